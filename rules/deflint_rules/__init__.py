@@ -1,0 +1,1 @@
+"""What deflint knows about frameworks. Every folder with a `DIALECT` is found by the engine."""
