@@ -1,0 +1,9 @@
+"""How large a definition may be. Past these, a file is refused instead of exhausting the machine."""
+
+MAX_BYTES = 10 * 2**20
+MAX_DEPTH = 100
+MAX_NODES = 1_000_000
+
+TOO_LARGE = "the file is over the size limit of 10 MiB"
+TOO_DEEP = f"the file is nested beyond the limit of {MAX_DEPTH} levels"
+TOO_MANY = f"the file is over the limit of {MAX_NODES:,} values"

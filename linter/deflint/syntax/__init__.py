@@ -1,0 +1,1 @@
+"""Readers, one for each file syntax. None of them knows a framework."""

@@ -1,0 +1,72 @@
+"""The Python reader. Code is parsed, never imported or run."""
+
+from __future__ import annotations
+
+import ast
+import io
+import re
+import warnings
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from deflint.document import Document, ReadError, Span, Spot, Syntax
+from deflint.problems import Place
+
+if TYPE_CHECKING:
+    from deflint.files import File
+
+
+def parse_python(code: str) -> ast.Module:
+    """Raises SyntaxError for anything that the parser cannot take, however it fails."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # An odd escape in someone's code is not ours to print.
+        try:
+            return ast.parse(code)
+        except (RecursionError, MemoryError):
+            raise SyntaxError("the code is nested too deeply") from None
+        except ValueError as error:
+            raise SyntaxError(str(error)) from None
+
+
+class Python(Syntax):
+    """A document's data is the module's syntax tree."""
+
+    comment_prefix = "#"
+
+    def parse(self, document: Document) -> object:
+        try:
+            return parse_python(document.text)
+        except SyntaxError as error:
+            offset = document.lines.bounds(error.lineno or 1)[0] + max((error.offset or 1) - 1, 0)
+            raise ReadError(f"invalid Python: {error.msg}", (offset, offset + 1)) from None
+
+    def layout(self, document: Document) -> Spot:
+        return Spot(0, len(document.text), "indirect")
+
+    def comments(self, document: Document) -> Iterable[Span]:
+        import tokenize
+
+        text = re.sub(r"\r(?!\n)", "\n", document.text)
+        for token in tokenize.generate_tokens(io.StringIO(text).readline):
+            if token.type == tokenize.COMMENT:
+                start = document.lines.bounds(token.start[0])[0] + token.start[1]
+                yield start, start + len(token.string.rstrip("\r"))
+
+
+PYTHON = Python()
+
+
+def python_module(file: File) -> ast.Module | None:
+    """A file's syntax tree, or None if it does not parse. Newer syntax than this Python's looks the same."""
+    tree = file.read(PYTHON).data
+    return tree if isinstance(tree, ast.Module) else None
+
+
+def python_place(file: File, node: ast.expr | ast.stmt) -> Place:
+    """Where a node of `python_module(file)` starts, up to the end of that line at most."""
+    document = file.read(PYTHON)
+    start, end = document.lines.bounds(node.lineno)
+    line = document.text[start:end].encode()  # The tree counts columns in bytes.
+    if node.end_lineno == node.lineno:
+        end = start + len(line[: node.end_col_offset].decode(errors="ignore"))
+    return document.place(start + len(line[: node.col_offset].decode(errors="ignore")), end)
