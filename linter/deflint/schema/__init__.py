@@ -1,0 +1,124 @@
+"""Check a node against a JSON Schema and say what is wrong once per mistake.
+
+These annotations steer the wording. Validators elsewhere ignore them.
+
+`x-rule`, `x-level`, `x-message`, `x-help`
+    The tag, level, expectation ("must be ...") and help for failures of the subschema's own keywords.
+    Each is one string, or a mapping from keyword to string. For `required`, the message is used whole.
+`x-aliases`
+    Usual wrong keys or enum values, mapped to the right one.
+`x-hints`
+    Wrong keys or enum values, mapped to a help text that takes the place of a guess.
+`x-open`
+    On a mapping that tolerates unknown keys: `near-miss` reports misspellings of known keys
+    (tag `misspelt-key`), and `report` warns of every unknown key (tag `unknown-key`).
+`x-depends`
+    On a `then`: the keys that its condition reads. If one is misspelt, nothing is reported missing.
+`x-string-keys`
+    The mapping's keys must be strings.
+`x-strict`
+    The value is not coerced.
+
+Write a tagged union as `if`/`then` on its tag, so that only the chosen branch is ever explained.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from deflint.nodes import Node
+from deflint.problems import Problem
+from deflint.schema.view import STRING_KEYS, json_view
+
+if TYPE_CHECKING:
+    import jsonschema_rs
+
+JsonSchema = Mapping[str, Any]
+Coerce = Callable[[object, Sequence[str]], object]
+"""Given a value and the JSON types wanted, what the framework converts it to, or MISSING."""
+
+
+class Validation:
+    """The outcome of a check, which rules can also ask in order not to report a mistake again."""
+
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self._misspelt: set[tuple[object, ...]] = set()
+        self._faulty: set[tuple[object, ...]] = set()
+
+    def add(self, problem: Problem, node: Node, meant: Hashable = None) -> None:
+        self.problems.append(problem)
+        self._faulty.update((node.document, node.path[:depth]) for depth in range(len(node.path) + 1))
+        if meant is not None:
+            self._misspelt.add((node.document, node.path[:-1], meant))
+
+    def extend(self, other: Validation) -> None:
+        self.problems += other.problems
+        self._misspelt |= other._misspelt
+        self._faulty |= other._faulty
+
+    def is_misspelt(self, mapping: Node, key: Hashable) -> bool:
+        """Whether another key of the mapping has been reported as a misspelling of this one."""
+        return (mapping.document, mapping.path, key) in self._misspelt
+
+    def is_faulty(self, node: Node) -> bool:
+        """Whether something has been reported at or below the node."""
+        return (node.document, node.path) in self._faulty
+
+
+class Schema:
+    """A JSON Schema (draft 2020-12 unless it says otherwise). A `$ref` is never fetched."""
+
+    def __init__(self, definition: JsonSchema, coerce: Coerce | None = None) -> None:
+        self.definition = definition
+        self.coerce = coerce
+
+    @cached_property
+    def validator(self) -> jsonschema_rs.Validator:
+        """Raises ValueError if the definition is not a usable schema."""
+        import jsonschema_rs
+
+        try:
+            return jsonschema_rs.validator_for(_enforce_annotations(self.definition), offline=True)
+        except jsonschema_rs.ReferencingError as error:
+            raise ValueError(str(error)) from None
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """Every property name anywhere in the schema."""
+        words: set[str] = set()
+        pending: list[Any] = [self.definition]
+        while pending:
+            part = pending.pop()
+            if isinstance(part, dict):
+                words.update(part["properties"] if isinstance(part.get("properties"), dict) else ())
+                pending += part.values()
+            elif isinstance(part, list):
+                pending += part
+        return frozenset(words)
+
+    def check(self, node: Node) -> Validation:
+        if node.is_unknown or not node.exists:
+            return Validation()
+        view = json_view(node.value)
+        if self.validator.is_valid(view):
+            return Validation()
+        from deflint.schema.explain import explain
+
+        return explain(self, node, view)
+
+
+def _enforce_annotations(part: Any) -> Any:
+    """A copy in which the validator also fails on what the annotations ask to have reported."""
+    if isinstance(part, list):
+        return [_enforce_annotations(item) for item in part]
+    if not isinstance(part, dict):
+        return part
+    copy = {key: _enforce_annotations(value) if type(value) is not str else value for key, value in part.items()}
+    if "x-open" in part:
+        copy["additionalProperties"] = False
+    if "x-string-keys" in part:
+        copy["propertyNames"] = STRING_KEYS
+    return copy

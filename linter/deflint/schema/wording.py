@@ -1,0 +1,142 @@
+"""Plain words, and a fix where there is one, for a value that fails a schema keyword."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from deflint.edits import add_quotes, replace_value, wrap_value
+from deflint.nodes import Node
+from deflint.problems import Fix, Problem
+from deflint.schema.failures import Failure, allowed_values
+from deflint.suggest import suggest
+from deflint.values import describe, join_words, quote, quote_all
+
+_TYPE_NAMES = {
+    "string": "a string",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "a mapping",
+    "null": "null",
+}
+_BOUNDS = {
+    "minimum": "at least",
+    "maximum": "at most",
+    "exclusiveMinimum": "above",
+    "exclusiveMaximum": "below",
+}
+_UNITS = {"Length": "character", "Items": "item", "Properties": "key"}
+_OTHERS = {
+    "uniqueItems": "must not repeat an item",
+    "contains": "lacks an item that it must contain",
+    "oneOf": "must fit exactly one of the allowed forms",
+    "anyOf": "fits none of the allowed forms",
+    "not": "has a value that is ruled out",
+}
+
+
+def value_problem(failure: Failure) -> Problem:
+    node, keyword = failure.node, failure.keyword
+    if keyword == "type":
+        return _wrong_type(failure)
+    if keyword in ("enum", "const"):
+        return _wrong_choice(failure)
+    if keyword == "falseSchema":
+        return Problem(node.key_place, f"{node.label} is not allowed here", "remove it", tag="unknown-key")
+    expectation = failure.annotation("x-message") or _expectation(failure)
+    return Problem(
+        node,
+        f"{node.label} {expectation}{_found(failure)}",
+        failure.annotation("x-help") or "",
+        tag="invalid-value",
+    )
+
+
+def _expectation(failure: Failure) -> str:
+    keyword, details, subschema = failure.keyword, failure.details, failure.subschema
+    if keyword in ("minimum", "maximum") and {"minimum", "maximum"} <= subschema.keys():
+        return f"must be from {subschema['minimum']} to {subschema['maximum']}"
+    if keyword in _BOUNDS:
+        return f"must be {_BOUNDS[keyword]} {details['limit']}"
+    if keyword[3:] in _UNITS:
+        limit, is_least = details["limit"], keyword.startswith("min")
+        if is_least and limit == 1:
+            return "must not be empty"
+        return f"must have at {'least' if is_least else 'most'} {limit} {_UNITS[keyword[3:]]}{'s' * (limit != 1)}"
+    if keyword == "pattern":
+        return f"must match {details['pattern']}"
+    if keyword == "multipleOf":
+        return f"must be a multiple of {details['multiple_of']}"
+    if keyword == "format":
+        return f"must be a valid {details['format']}"
+    return _OTHERS.get(keyword, f"does not satisfy {quote(keyword)}")
+
+
+def _found(failure: Failure) -> str:
+    node, value = failure.node, failure.node.value
+    if failure.keyword[3:] in _UNITS:
+        return f", not {len(value)}" if isinstance(value, str | list | dict) and value else ""
+    is_blank = isinstance(value, str) and not value.strip()
+    is_worth_showing = failure.keyword != "not" and not (is_blank or node.is_mapping or node.is_list)
+    return f", not {node.shown}" if is_worth_showing else ""
+
+
+def _wrong_choice(failure: Failure) -> Problem:
+    node = failure.node
+    options = [option for option in allowed_values(failure) if option is not None] or [None]
+    expectation = failure.annotation("x-message") or f"must be {quote_all(options)}"
+    hint = failure.subschema.get("x-hints", {}).get(node.text)
+    # A bare word such as `off` or `null` may have been meant as the string that it spells.
+    written = node.text if node.text is not None or node.is_mapping or node.is_list else node.place.text
+    guess = None if hint else suggest(written, options, failure.subschema.get("x-aliases"))
+    help, fix = hint or failure.annotation("x-help") or "", None
+    if node.text is None and written in options:
+        help, fix = f"put it in quotes: {quote(written)}", add_quotes(node)
+    elif guess:
+        help, fix = f"did you mean {quote(guess.word)}?", replace_value(node, guess.word, safe=guess.certain)
+    return Problem(node, f"{node.label} {expectation}, not {node.shown}", help, fix, tag="invalid-value")
+
+
+def _wrong_type(failure: Failure) -> Problem:
+    node, types = failure.node, failure.types
+    names = [_TYPE_NAMES[name] for name in types if name != "null"] or ["null"]
+    found = describe(node.value) if not node.is_secret else "another type"
+    message = f"{node.label} must be {join_words(names)}, not {found}"
+    if node.value is None and (spot := node.spot) and spot.start == spot.end:
+        message = f"{node.label} must be {join_words(names)}, but it is left empty"
+    if node.value is None and not node.path:
+        message = f"the file holds nothing, but it must be {join_words(names)}"
+    help, fix = _type_repair(node, types)
+    own_help = failure.subschema.get("x-help")
+    if isinstance(own_help, dict) and "type" in own_help and node.value is not None:
+        help, fix = own_help["type"], None
+    return Problem(node, message, help, fix, tag="wrong-type")
+
+
+def _type_repair(node: Node, types: list[str]) -> tuple[str, Fix | None]:
+    value, spot = node.value, node.spot
+    if value is None:
+        return ("give it a value, or remove it", None) if node.path else ("", None)
+    if "string" in types and spot and spot.style == "plain":
+        return "put it in quotes" + ("" if node.is_secret else f": {quote(node.place.text)}"), add_quotes(node)
+    is_braced_word = isinstance(value, dict) and list(value.values()) == [None] and spot and spot.style == "flow"
+    if "string" in types and is_braced_word:
+        return "put it in quotes, or the braces are read as a mapping", add_quotes(node)
+    if isinstance(value, str) and (meant := _unquoted(value, types)) is not None:
+        return f"write it as {quote(meant)}", replace_value(node, meant, safe=True)
+    if "array" in types and isinstance(value, str):
+        is_one_word = re.fullmatch(r"[\w./@-]+", value) is not None
+        fix = wrap_value(node, "[", "]", title="Make it a list", safe=True) if is_one_word else None
+        return "write it as a list" + (f": [{node.shown}]" if is_one_word else ""), fix
+    return "", None
+
+
+def _unquoted(text: str, types: list[str]) -> object:
+    """The number or boolean that a string spells, if one is wanted."""
+    if "boolean" in types and text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    fraction = r"(\.[0-9]{1,12})?" if "number" in types else ""
+    is_wanted = "number" in types or "integer" in types
+    return json.loads(text) if is_wanted and re.fullmatch(rf"-?(0|[1-9][0-9]{{0,14}}){fraction}", text) else None
