@@ -1,0 +1,45 @@
+"""A linter for AI-agent definition files. `check` is the library entry; `deflint.api` is for rules."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from deflint.errors import UsageError
+from deflint.findings import Finding, Level, Location, Result
+
+if TYPE_CHECKING:
+    StrPath = str | os.PathLike[str]
+
+__version__ = "0.1.0"
+__all__ = ["Finding", "Level", "Location", "Result", "UsageError", "__version__", "check"]
+
+
+def check(
+    paths: StrPath | Iterable[StrPath] = ".",
+    *,
+    select: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    dialect: str | None = None,
+    targets: Mapping[str, str] | None = None,
+    config: StrPath | None = None,
+    plugins: bool = True,
+) -> Result:
+    """Check files and folders as `deflint check` does, without printing and without a baseline.
+
+    Raises `UsageError` for a path that does not exist, bad settings or an unknown rule.
+    """
+    from deflint.engine import run
+    from deflint.settings import Options
+
+    options = Options(
+        select=tuple(select),
+        ignore=tuple(ignore),
+        dialect=dialect,
+        dialect_options={name: {"target": target} for name, target in (targets or {}).items()},
+        config=None if config is None else os.fspath(config),
+        plugins=plugins,
+    )
+    named = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return run([os.fspath(path) for path in named], options)

@@ -1,0 +1,3 @@
+from deflint.cli import main
+
+main()

@@ -1,0 +1,81 @@
+"""The `deflint` command. A subcommand's module is imported only when it runs."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import os
+import sys
+from enum import IntEnum
+from typing import NoReturn
+
+import click
+
+from deflint import __version__
+from deflint.catalog import built_in_dialects
+from deflint.errors import UsageError
+
+
+class Exit(IntEnum):
+    CLEAN = 0
+    FINDINGS = 1
+    USAGE = 2
+    BUG = 3
+    INTERRUPTED = 130
+
+
+def _commands() -> dict[str, str]:
+    modules = map(os.path.splitext, os.listdir(os.path.join(os.path.dirname(__file__), "commands")))
+    own = {name: f"{__name__}.commands.{name}:{name}" for name, suffix in modules if suffix == ".py" and name[0] != "_"}
+    return {name: target for dialect in built_in_dialects() for name, target in dialect.commands.items()} | own
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_commands())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _commands():
+            if os.path.exists(cmd_name):
+                ctx.fail(f'"{cmd_name}" is not a command. To check it, run: deflint check {cmd_name}')
+            return None
+        module, _, attribute = _commands()[cmd_name].partition(":")
+        command: click.Command = getattr(importlib.import_module(module), attribute)
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, "-V", "--version", message="deflint %(version)s")
+def command_line() -> None:
+    """Find the mistakes in AI-agent definition files before the framework does."""
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe gets UTF-8 whatever the locale; no character may abort a report.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    sys.exit(invoke(sys.argv[1:]))
+
+
+def invoke(arguments: list[str]) -> int:
+    """Run a command line and give its exit status. Nothing escapes as a traceback."""
+    from deflint.cli.console import warn
+
+    try:
+        return int(command_line.main(arguments, "deflint", standalone_mode=False) or Exit.CLEAN)
+    except click.ClickException as error:
+        error.show()
+        return Exit.USAGE
+    except UsageError as error:
+        first, *details = str(error).split("\n") if str(error).startswith("bad settings\n") else [str(error)]
+        warn(f"error: {first}", *details)
+        return Exit.USAGE
+    except (click.Abort, KeyboardInterrupt):
+        warn("interrupted")
+        return Exit.INTERRUPTED
+    except Exception as error:
+        if os.environ.get("DEFLINT_TRACEBACK"):
+            raise
+        warn(f"internal error: {type(error).__name__}: {error}", "Set DEFLINT_TRACEBACK=1 for the details.")
+        return Exit.BUG

@@ -1,0 +1,1 @@
+"""The subcommands. Each module holds the click command of the same name."""

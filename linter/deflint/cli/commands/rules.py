@@ -1,0 +1,30 @@
+"""`deflint rules`."""
+
+from __future__ import annotations
+
+import json
+
+import click
+
+from deflint.cli.console import write
+from deflint.cli.options import config_options, current_catalog
+from deflint.errors import UsageError
+from deflint.settings import Options
+
+
+@click.command()
+@click.argument("prefix", required=False)
+@click.option("--format", "format_name", type=click.Choice(["text", "json"]), default="text")
+@config_options
+def rules(prefix: str | None, format_name: str, options: Options) -> None:
+    """List the rules, or those whose id starts with PREFIX."""
+    catalog = current_catalog(options)
+    listed = catalog.matching(prefix) if prefix else catalog.rules()
+    if prefix and not listed:
+        raise UsageError(catalog.unknown_rule(prefix))
+    if format_name == "json":
+        entries = [{"id": r.id, "level": r.level, "fixable": r.fixable, "summary": r.summary} for r in listed]
+        write(json.dumps(entries, indent=2) + "\n")
+        return
+    width = max(len(rule.id) for rule in listed)
+    write("".join(f"{r.id:{width}}  {r.level:7}  {'fix' if r.fixable else '':3}  {r.summary}\n" for r in listed))

@@ -1,0 +1,76 @@
+"""Writing to the terminal, a pipe or a CI log."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import time
+from collections.abc import Iterable
+from types import TracebackType
+
+import click
+
+from deflint.report.common import printable
+
+_PROGRESS_DELAY = 1.0
+_PROGRESS_INTERVAL = 0.1
+
+
+def in_github_actions() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def wants_colour() -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+
+
+def defuse(text: str) -> str:
+    """Break up what the Actions runner would obey as a command, should a file name or a value hold it."""
+    if not in_github_actions():
+        return text
+    return re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1: ", text.replace("##[", "## ["))
+
+
+def write(text: str, *, to_stderr: bool = False) -> None:
+    """Write to standard output. A reader that has gone away, as `head` does, is not an error."""
+    try:
+        click.echo(text, nl=False, err=to_stderr, color=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def write_lines(lines: Iterable[str]) -> None:
+    """Write lines that hold users' text, which then cannot steer a terminal or a CI runner."""
+    write(defuse("".join(f"{printable(line)}\n" for line in lines)))
+
+
+def warn(message: str, *details: str) -> None:
+    lines = [f"deflint: {printable(message)}", *(f"  {printable(line)}" for line in details)]
+    click.echo(defuse("\n".join(lines)), err=True)
+
+
+class ProgressLine:
+    """A counter on the terminal that appears only once a run is slow, and leaves no trace."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + _PROGRESS_DELAY if sys.stderr.isatty() else float("inf")
+        self._width = 0
+
+    def __call__(self, done: int, total: int) -> None:
+        if (now := time.monotonic()) >= self._due:
+            self._due = now + _PROGRESS_INTERVAL
+            self._show(f"Checking {done} of {total} files" if total else f"Searching: {done} files")
+
+    def _show(self, text: str) -> None:
+        click.echo(f"\r{text:{self._width}}\r", nl=False, err=True)
+        self._width = len(text)
+
+    def __enter__(self) -> ProgressLine:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        if self._width:
+            self._show("")

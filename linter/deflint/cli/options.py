@@ -1,0 +1,116 @@
+"""The options that several commands share, gathered into one `Options`."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from deflint.catalog import Catalog, built_in_dialects
+from deflint.engine import verify_options
+from deflint.errors import UsageError
+from deflint.files import File
+from deflint.scope import open_projects
+from deflint.settings import Options
+from deflint.settings.finder import SettingsFinder
+from deflint.source import Disk
+from deflint.values import quote
+
+T = TypeVar("T")
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+_SETTINGS: list[Decorator] = [
+    click.option("--config", metavar="FILE", help="Use this settings file instead of the nearest one."),
+    click.option("--no-plugins", is_flag=True, help="Do not run the plug-ins that the settings name."),
+]
+_TARGET: Decorator = click.option(
+    "--target",
+    "targets",
+    metavar="DIALECT=VERSION",
+    multiple=True,
+    help="Check against this framework version.",
+)
+_SELECTION: list[Decorator] = [
+    click.option("--select", metavar="RULE", multiple=True, help="Run only these rules: ids or prefixes."),
+    click.option("--ignore", metavar="RULE", multiple=True, help="Leave out these rules: ids or prefixes."),
+    click.option("--dialect", metavar="NAME", help="Read named files as this dialect; search folders for it alone."),
+    click.option("--force-exclude", is_flag=True, help="Apply the excludes to named files too."),
+]
+
+
+def config_options(command: Callable[..., T]) -> Callable[..., T]:
+    """Add the options that choose the settings. The command receives `options`."""
+    return _gather(command, _SETTINGS)
+
+
+def settings_options(command: Callable[..., T]) -> Callable[..., T]:
+    """As `config_options`, and also those that say how files are read."""
+    return _gather(command, [*_SETTINGS, _TARGET, *_dialect_flags()])
+
+
+def check_options(command: Callable[..., T]) -> Callable[..., T]:
+    """As `settings_options`, and also those that select rules and files."""
+    return _gather(command, [*_SELECTION, *_SETTINGS, _TARGET, *_dialect_flags()])
+
+
+def _dialect_flags() -> list[Decorator]:
+    return [
+        click.option(f"--{flag.name}", metavar=flag.metavar, help=flag.help, is_flag=False, flag_value=flag.bare_value)
+        for dialect in built_in_dialects()
+        for flag in dialect.flags
+    ]
+
+
+def _gather(command: Callable[..., T], decorators: list[Decorator]) -> Callable[..., T]:
+    @functools.wraps(command)
+    def with_options(**values: Any) -> T:
+        options = Options(
+            select=_selectors(values.pop("select", ())),
+            ignore=_selectors(values.pop("ignore", ())),
+            dialect=values.pop("dialect", None),
+            dialect_options=_dialect_options(values),
+            config=values.pop("config"),
+            force_exclude=values.pop("force_exclude", False),
+            plugins=not values.pop("no_plugins"),
+        )
+        return command(options=options, **values)
+
+    decorated: Callable[..., T] = with_options
+    for decorator in reversed(decorators):
+        decorated = decorator(decorated)
+    return decorated
+
+
+def _selectors(values: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(part.strip() for value in values for part in value.split(",") if part.strip())
+
+
+def _dialect_options(values: dict[str, Any]) -> dict[str, dict[str, object]]:
+    found: dict[str, dict[str, object]] = {}
+    for target in values.pop("targets", ()):
+        name, _, version = target.partition("=")
+        if not name or not version:
+            raise UsageError(f"--target takes DIALECT=VERSION, not {quote(target)}")
+        found.setdefault(name, {})["target"] = version
+    for dialect in built_in_dialects():
+        for flag in dialect.flags:
+            if (value := values.pop(flag.name.replace("-", "_"), None)) is not None:
+                found.setdefault(dialect.name, {})[flag.name] = value
+    return found
+
+
+def current_catalog(options: Options) -> Catalog:
+    """The rules and dialects that are available in the working directory."""
+    return SettingsFinder(options).for_folder(os.path.realpath(os.curdir)).catalog
+
+
+def open_file(path: str, options: Options) -> File:
+    """A file that was named on the command line, within its project. Raises UsageError."""
+    ((project, (file,)),) = open_projects([path], options, Disk()).items()
+    if not file.is_file:
+        raise UsageError(f"{path}: not a file inside the project")
+    verify_options([project.settings_for(file)])
+    return file

@@ -1,0 +1,57 @@
+"""Send a result to standard output, report files and standard error."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from deflint.cli.console import defuse, wants_colour, warn, write
+from deflint.errors import UsageError
+from deflint.findings import Result, shown_path
+from deflint.project import lone_file
+from deflint.report import FORMATS, render
+from deflint.values import quote
+
+
+def parse_reports(requests: Sequence[str]) -> list[tuple[str, str]]:
+    reports = []
+    for request in requests:
+        format_name, _, path = request.partition(":")
+        if format_name not in FORMATS or not path:
+            raise UsageError(f"--report takes FORMAT:FILE, not {quote(request)}; formats: {', '.join(FORMATS)}")
+        reports.append((format_name, path))
+    return reports
+
+
+def publish(result: Result, format_name: str, reports: Sequence[tuple[str, str]], *, to_stderr: bool = False) -> None:
+    report = render(format_name, result, colour=wants_colour() and not to_stderr)
+    if format_name in ("json", "sarif"):
+        report = report.replace("##[", "#\\u0023[")  # The same JSON, but no command to an Actions runner.
+    write(defuse(report) if format_name == "text" else report, to_stderr=to_stderr)
+    for name, path in reports:
+        try:
+            os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)
+            with open(path, "w", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
+                stream.write(render(name, result))
+        except OSError as error:
+            raise UsageError(f"cannot write the report {path}: {error.strerror}") from None
+
+
+def tell_about(result: Result, *, quiet_unrecognised: bool = False) -> None:
+    """Everything that is not a finding goes to standard error, so machine formats stay pure."""
+    for path in () if quiet_unrecognised else result.unrecognised:
+        warn(f"{shown_path(path)}: not checked, because {_why_unrecognised(path)}; --dialect NAME checks it anyway")
+    for notice in result.notices:
+        warn(notice)
+    for crash in result.crashes:
+        warn(
+            f"internal error in {crash.step} on {shown_path(crash.path)}: {crash.error}",
+            "This is a bug in deflint or a plug-in, not in your file. Set DEFLINT_TRACEBACK=1 for the details.",
+        )
+
+
+def _why_unrecognised(path: str) -> str:
+    file = lone_file(path)
+    if file.is_file and file.defect:
+        return file.defect.message
+    return "it is empty" if file.is_file and not file.text.strip() else "no dialect recognises it"

@@ -1,0 +1,217 @@
+"""A path in a project, with its text and parsed forms, each read once."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+from collections.abc import Callable, Hashable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from deflint import limits
+from deflint.source import Kind
+from deflint.values import MISSING, Missing
+
+if TYPE_CHECKING:
+    from deflint.document import Document, Syntax
+    from deflint.project import Project
+
+T = TypeVar("T")
+
+_BLOCK_KEY = re.compile(r"\n[\"']?([\w$][\w$-]*)[\"']?[ \t]*[:=]")
+_ANY_KEY = re.compile(r"[\n{,][ \t]*[\"']?([\w$][\w$-]*)[\"']?[ \t]*[:=]")
+_STARTS_OFF_MARGIN = re.compile(r"(?:\s*+(?:#[^\n]*+|%[^\n]*+|---)(?=\s))*+(?:\s*\{|(?:[ \t\r]*\n)*+[ \t]+\S)")
+_WIDE_MARKS = (
+    (codecs.BOM_UTF32_LE, "UTF-32"),
+    (codecs.BOM_UTF32_BE, "UTF-32"),
+    (codecs.BOM_UTF16_LE, "UTF-16"),
+    (codecs.BOM_UTF16_BE, "UTF-16"),
+)
+_SAMPLE_BYTES = 2**18
+
+
+class Defect(NamedTuple):
+    """Why a file cannot be parsed, whatever its syntax."""
+
+    tag: str
+    message: str
+    help: str
+    offset: int = 0
+
+
+class File:
+    """A file or folder, which need not exist. A project has one object for each path."""
+
+    __slots__ = ("_defect", "_kept", "_keys", "_kind", "_real", "_text", "name", "path", "project")
+
+    def __init__(self, project: Project, path: str, name: str, kind: Kind | Missing = MISSING) -> None:
+        self.project = project
+        self.path = path
+        self.name = name
+        self._kind: Kind | Missing | None = kind
+        self._real: File | None = self if kind in ("file", "folder") else None
+        self._text: str | None = None
+        self._keys: frozenset[str] | None = None
+        self._defect: Defect | None = None
+        self._kept: dict[Hashable, Any] | None = None
+
+    def __repr__(self) -> str:
+        return f"File({self.path!r})"
+
+    @property
+    def suffix(self) -> str:
+        """The last extension in lower case, with its dot."""
+        dot = self.name.rfind(".")
+        return self.name[dot:].lower() if dot > 0 else ""
+
+    @property
+    def parent(self) -> File:
+        return self.project.file(os.path.dirname(self.path))
+
+    @property
+    def project_path(self) -> str:
+        """The path from the project root, with forward slashes."""
+        return self.project.relative(self.path)
+
+    def join(self, relative: str) -> File:
+        """The file that a path written in this folder refers to."""
+        return self.project.file(os.path.normpath(os.path.join(self.path, relative)))
+
+    def ancestors(self) -> list[File]:
+        """The folders above this file, nearest first, up to the project root."""
+        found, folder = [], self
+        while folder.path != self.project.root and self.project.contains(folder.path):
+            folder = folder.parent
+            found.append(folder)
+        return found
+
+    def children(self) -> list[File]:
+        """What a folder holds, sorted by name. Empty for anything else."""
+        if not self.is_folder:
+            return []
+        try:
+            return [self.join(name) for name in sorted(self.project.source.entries(self.real.path))]
+        except OSError:
+            return []
+
+    @property
+    def real(self) -> File:
+        """The file that this one is, once links are followed."""
+        if self._real is None:
+            source = self.project.source
+            direct = self._own_kind() != "link" and self.project.is_direct(os.path.dirname(self.path))
+            self._real = self if direct or "\0" in self.path else self.project.file(source.resolve(self.path))
+        return self._real
+
+    @property
+    def is_outside(self) -> bool:
+        """Whether it lies outside the project. Such a file is never read, and nothing is known about it."""
+        return not self.project.may_read(self.real.path)
+
+    @property
+    def is_file(self) -> bool:
+        """Whether it is a regular file inside the project."""
+        return not self.is_outside and self.real._own_kind() == "file"
+
+    @property
+    def is_folder(self) -> bool:
+        return not self.is_outside and self.real._own_kind() == "folder"
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether it is certain that no file or folder is there."""
+        return not self.is_outside and self.real._own_kind() not in ("file", "folder")
+
+    @property
+    def is_ignored(self) -> bool:
+        """Whether a .gitignore covers it. Such a file may exist on its author's machine alone."""
+        return self.project.discovery.is_ignored(self)
+
+    def _own_kind(self) -> Kind | None:
+        if self._kind is MISSING:
+            self._kind = self.project.source.kind(self.path)
+        return self._kind
+
+    @property
+    def text(self) -> str:
+        """The content without a byte order mark, line ends untouched. A best effort if there is a `defect`."""
+        if self._text is None:
+            self._text, self._defect = self._load()
+        return self._text
+
+    @property
+    def defect(self) -> Defect | None:
+        if self._text is None:
+            self._text, self._defect = self._load()
+        return self._defect
+
+    def _load(self) -> tuple[str, Defect | None]:
+        if not self.is_file:
+            return "", Defect("syntax", "this is not a regular file inside the project", "")
+        try:
+            data = self.project.source.read(self.real.path, limits.MAX_BYTES + 1)
+        except OSError as error:
+            return "", Defect("unreadable", f"the file cannot be read: {error.strerror}", "")
+        return decode(data)
+
+    @property
+    def top_keys(self) -> frozenset[str]:
+        """The keys that look top-level in the raw text, for recognising a file without parsing it.
+
+        Where layout gives no clue (JSON, flow style, an indented document), keys at every depth count.
+        """
+        if self._keys is None:
+            text = self.text
+            pattern = _ANY_KEY if _STARTS_OFF_MARGIN.match(text) else _BLOCK_KEY
+            self._keys = frozenset(pattern.findall("\n" + (text if "\n" in text else text.replace("\r", "\n"))))
+        return self._keys
+
+    def read(self, syntax: Syntax) -> Document:
+        """The file parsed in this syntax. Never raises: a failure is among the document's problems."""
+        return self.real.derive(syntax.read)
+
+    def derive(self, compute: Callable[[File], T]) -> T:
+        """`compute(self)`, worked out once for this file."""
+        if self._kept is None:
+            self._kept = {}
+        kept = self._kept
+        if compute not in kept:
+            kept[compute] = compute(self)
+        result: T = kept[compute]
+        return result
+
+    def release(self) -> None:
+        """Drop the content of a file that turned out to be of no interest."""
+        if self._kept is None:
+            self._text = self._keys = None
+
+    def options(self, dialect: str) -> Mapping[str, object]:
+        """The dialect's table from the settings, as it applies to this file."""
+        return self.project.settings_for(self).dialect_options(dialect, self.path)
+
+
+def decode(data: bytes) -> tuple[str, Defect | None]:
+    """Decode UTF-8. Other content is decoded loosely, so that it can still be recognised and reported."""
+    if len(data) > limits.MAX_BYTES:
+        sample = data[:_SAMPLE_BYTES].decode("utf-8-sig", "replace")
+        return sample, Defect("limit", limits.TOO_LARGE, "move bulky content into a file of its own")
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        return _decode_foreign(data)
+    if text.startswith("\ufeff"):
+        text = text[1:]
+    if "\0" in text:
+        message = "the file holds NUL bytes, so it is binary or not UTF-8"
+        return text, Defect("syntax", message, "save it as UTF-8 text", text.index("\0"))
+    return text, None
+
+
+def _decode_foreign(data: bytes) -> tuple[str, Defect]:
+    for mark, encoding in _WIDE_MARKS:
+        if data.startswith(mark):
+            defect = Defect("syntax", f"the file is saved as {encoding}", "save it as UTF-8")
+            return data.decode(encoding, "replace"), defect
+    text = data.decode("utf-8-sig", "replace")
+    message = "the file is binary, not UTF-8 text" if "\0" in text else "the file is not valid UTF-8"
+    return text, Defect("syntax", message, "save it as UTF-8 text", text.index("\ufffd"))

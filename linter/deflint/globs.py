@@ -1,0 +1,46 @@
+"""Path patterns, in the syntax of .gitignore."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+
+class Globs:
+    """Patterns that are relative to a folder."""
+
+    def __init__(self, folder: str, patterns: Iterable[str]) -> None:
+        self._prefix = os.path.join(folder, "")
+        self._spec = None
+        if lines := [line.removeprefix("./") for line in patterns if line.strip()]:
+            from pathspec import GitIgnoreSpec
+
+            self._spec = GitIgnoreSpec.from_lines(filter(is_valid_glob, lines), backend="simple")
+
+    def __bool__(self) -> bool:
+        return self._spec is not None
+
+    def verdict(self, path: str, is_folder: bool = False) -> bool | None:
+        """True if the path is matched, False if a `!` pattern takes it back, None if no pattern applies."""
+        if self._spec is None or not path.startswith(self._prefix):
+            return None
+        relative = path[len(self._prefix) :].replace(os.sep, "/")
+        return self._spec.check_file(relative + "/" * is_folder).include
+
+    def matches(self, path: str, is_folder: bool = False) -> bool:
+        return self.verdict(path, is_folder) is True
+
+
+def is_valid_glob(pattern: str) -> bool:
+    import re
+
+    from pathspec import GitIgnoreSpec
+
+    # Only these characters can make a pattern malformed.
+    if not any(character in pattern for character in "\\[!"):
+        return True
+    try:
+        GitIgnoreSpec.from_lines([pattern], backend="simple")
+    except (ValueError, re.error):
+        return False
+    return True

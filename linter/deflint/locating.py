@@ -1,0 +1,103 @@
+"""Turn a rule's problem into a finding: lines and columns, masked excerpts and a lasting identity."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from typing import TYPE_CHECKING
+
+from deflint.findings import Excerpt, Finding, Level, Location, Repair, Replacement
+from deflint.masking import MASK, blank_out, embedded_secrets, secret_spans
+from deflint.nodes import Node, place_of
+from deflint.problems import Fix, Place, Problem
+
+if TYPE_CHECKING:
+    from deflint.document import Document
+    from deflint.rules import Rule
+
+_EXCERPT_BEFORE, _EXCERPT_WIDTH = 80, 200
+_SHORTEST_SECRET = 6
+
+
+def locate(place: Place) -> Location:
+    lines, file = place.document.lines, place.document.file
+    return Location(file.path, file.project_path, *lines.position(place.start), *lines.position(place.end))
+
+
+class Masked:
+    """A document's text with its credentials blanked out, and what they were."""
+
+    def __init__(self, document: Document) -> None:
+        text = document.text
+        spans = secret_spans(text) + _secret_values(document)
+        self.text = blank_out(text, spans)
+        self._secrets = {text[start:end] for start, end in spans if end - start >= _SHORTEST_SECRET}
+
+    def scrub(self, message: str, place: Place) -> str:
+        """A message without the credential that it may quote, whole or shortened."""
+        if self.text[place.start : place.end] != place.text:
+            for secret in self._secrets:
+                if secret in place.text or place.text in secret:
+                    message = message.replace(secret, MASK).replace(secret[:20], MASK)
+        return blank_out(message, embedded_secrets(message))
+
+
+def _secret_values(document: Document) -> list[tuple[int, int]]:
+    """Credentials that a look at single lines misses: block scalars, and values on the line below their key."""
+    if not re.search(r"(?i)(?:key|secret|password|token)[\"']?\s*[:=][ \t]*(?:[|>&!]|\"\"\"|'''|\r?\n)", document.text):
+        return []
+    spots = (node.spot for node in document.root.walk() if node.is_secret)
+    return [(spot.start, spot.end) for spot in spots if spot and spot.style != "indirect"]
+
+
+class Locator:
+    """Keeps what is costly per document while the findings of one definition are made."""
+
+    def __init__(self) -> None:
+        self._masked: dict[Document, Masked] = {}
+
+    def finding(self, rule: Rule, problem: Problem, place: Place, level: Level) -> Finding:
+        masked = self._mask(place.document)
+        message = masked.scrub(problem.message, place)
+        related = tuple(self._excerpt(place_of(target), label) for target, label in problem.related)
+        written = " ".join(masked.text[place.start : place.end].strip("\"'").split())
+        described = "\0".join((rule.id, *_key_path(place), message, written))
+        return Finding(
+            rule.id,
+            level,
+            message,
+            masked.scrub(problem.help, place),
+            self._excerpt(place, ""),
+            problem.error_type or rule.error_type,
+            hashlib.sha256(described.encode(errors="replace")).hexdigest()[:20],
+            related,
+            problem.fix and _repair(problem.fix, masked.scrub(problem.fix.title, place)),
+            place.document.lines.position(place.start if place.anchor is None else place.anchor)[0],
+        )
+
+    def _mask(self, document: Document) -> Masked:
+        if document not in self._masked:
+            self._masked[document] = Masked(document)
+        return self._masked[document]
+
+    def _excerpt(self, place: Place, label: str) -> Excerpt:
+        line_start, line_end = place.document.lines.around(place.start)
+        is_long = line_end - line_start > _EXCERPT_WIDTH
+        start = max(line_start, place.start - _EXCERPT_BEFORE) if is_long else line_start
+        text = self._mask(place.document).text[start : min(line_end, start + _EXCERPT_WIDTH)]
+        return Excerpt(locate(place), text, start - line_start + 1, label)
+
+
+def _key_path(place: Place) -> list[str]:
+    """The keys that lead to a place. List items go by their name, since their index changes when others move."""
+    steps: list[str] = []
+    node: Node = place.document.root
+    for key in place.path:
+        in_list, node = node.is_list, node[key]
+        steps.append(f"[{node['name'].text or ''}]" if in_list else str(key))
+    return steps
+
+
+def _repair(fix: Fix, title: str) -> Repair:
+    replacements = (Replacement(locate(edit.place), edit.place.start, edit.place.end, edit.text) for edit in fix.edits)
+    return Repair(title, tuple(sorted(replacements, key=lambda edit: (edit.start, edit.end))), fix.safe)

@@ -1,0 +1,15 @@
+"""Report formats. Each is a module with `render(result, colour) -> str`."""
+
+from __future__ import annotations
+
+import importlib
+
+from deflint.findings import Result
+
+FORMATS = ("text", "json", "sarif", "github")
+
+
+def render(format_name: str, result: Result, *, colour: bool = False) -> str:
+    module = importlib.import_module(f"{__name__}.{format_name}")
+    report: str = module.render(result, colour)
+    return report

@@ -1,0 +1,47 @@
+"""Wording and bookkeeping that several formats share."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from deflint.findings import Finding, Level, Result
+
+
+def printable(text: str) -> str:
+    """Text on one line that cannot steer a terminal: control characters are shown as escapes."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def full_message(finding: Finding) -> str:
+    """The message and its help as running text."""
+    return f"{finding.message}; {finding.help}" if finding.help else finding.message
+
+
+def summary_line(result: Result) -> str:
+    if not result.files:
+        return "No agent definition files were recognised, so nothing was checked."
+    dialects = Counter(file.dialect for file in result.files)
+    shares = ", ".join(f"{count} {name}" for name, count in sorted(dialects.items()))
+    levels = result.count_levels()
+    found = ", ".join(counted(levels[level], level) for level in Level if levels[level]) or "no findings"
+    return f"Checked {counted(len(result.files), 'file')} ({shares}): {found}."
+
+
+def fingerprints(findings: Sequence[Finding]) -> list[str]:
+    """A value for each finding that is unique in the run and does not change when lines move."""
+    import hashlib
+
+    seen: Counter[str] = Counter()
+    values = []
+    for finding in findings:
+        key = f"{finding.location.project_path}\0{finding.identity}"
+        seen[key] += 1
+        values.append(hashlib.sha256(f"{key}\0{seen[key]}".encode(errors="replace")).hexdigest()[:32])
+    return values

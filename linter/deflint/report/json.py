@@ -1,0 +1,48 @@
+"""The JSON report. Fields may be added within a version, but never changed or removed."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+
+from deflint.findings import Finding, Level, Location, Result
+
+
+def render(result: Result, colour: bool) -> str:
+    levels = result.count_levels()
+    summary = {
+        "files": len(result.files),
+        "dialects": dict(sorted(Counter(file.dialect for file in result.files).items())),
+        **{f"{level}s": levels[level] for level in Level},
+    }
+    report = {
+        "version": 1,
+        "findings": [_finding(finding) for finding in result.findings],
+        "summary": summary,
+    }
+    return json.dumps(report, indent=2) + "\n"
+
+
+def _finding(finding: Finding) -> dict[str, object]:
+    repair = finding.repair
+    edits = [{**_location(edit.location), "text": edit.text} for edit in repair.replacements] if repair else []
+    return {
+        "rule": finding.rule,
+        "level": finding.level,
+        **_location(finding.location),
+        "message": finding.message,
+        "details": finding.help,
+        "error_type": finding.error_type,
+        "related": [{**_location(excerpt.location), "message": excerpt.label} for excerpt in finding.related],
+        "fix": {"title": repair.title, "safe": repair.safe, "edits": edits} if repair else None,
+    }
+
+
+def _location(location: Location) -> dict[str, object]:
+    return {
+        "file": location.file,
+        "line": location.line,
+        "column": location.column,
+        "end_line": location.end_line,
+        "end_column": location.end_column,
+    }

@@ -1,0 +1,35 @@
+"""A rule's documentation, for `explain`, SARIF help and the rule reference."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from deflint.rules import Example, Rule
+
+
+def _sections(rule: Rule) -> Iterator[tuple[str, Example]]:
+    """The bad example whole, then only the files that the good one changes."""
+    if rule.bad:
+        yield "Reported", rule.bad
+        changed = {name: text for name, text in rule.good.items() if rule.bad.get(name) != text}
+        yield "Accepted", changed or rule.good
+
+
+def rule_text(rule: Rule) -> str:
+    parts = [f"{rule.id} ({rule.level}{', fixable' if rule.fixable else ''})", rule.summary, rule.explanation]
+    for title, example in _sections(rule):
+        for name, text in example.items():
+            parts.append(f"{title}, in {name}:\n\n{textwrap.indent(text.rstrip(), '    ')}")
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def rule_markdown(rule: Rule) -> str:
+    parts = [rule.summary, rule.explanation]
+    for title, example in _sections(rule):
+        for name, text in example.items():
+            fence = "````" if "```" in text else "```"
+            parts.append(f"{title}, in `{name}`:\n\n{fence}{name.rpartition('.')[2]}\n{text.rstrip()}\n{fence}")
+    return "\n\n".join(filter(None, parts)) + "\n"

@@ -1,0 +1,97 @@
+"""Where a project's bytes come from: the disk, or something laid over or in place of it."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Mapping
+from typing import Literal, Protocol
+
+Kind = Literal["file", "folder", "link", "special"]
+
+# Without O_NONBLOCK, a file that turns into a pipe after it was listed would hang the run.
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+_FIRST_READ = 2**16
+
+
+class Source(Protocol):
+    """A read-only tree. All paths are absolute."""
+
+    def kind(self, path: str) -> Kind | None:
+        """What is at the path, without following a final link; None if nothing is."""
+
+    def entries(self, folder: str) -> Mapping[str, Kind]:
+        """A folder's names and their kinds. Raises OSError."""
+
+    def read(self, path: str, limit: int) -> bytes:
+        """At most `limit` bytes of a file. Raises OSError."""
+
+    def resolve(self, path: str) -> str:
+        """The path with every link followed."""
+
+
+class Disk:
+    def kind(self, path: str) -> Kind | None:
+        try:
+            mode = os.lstat(path).st_mode
+        except (OSError, ValueError):
+            return None
+        if stat.S_ISREG(mode):
+            return "file"
+        return "folder" if stat.S_ISDIR(mode) else "link" if stat.S_ISLNK(mode) else "special"
+
+    def entries(self, folder: str) -> Mapping[str, Kind]:
+        with os.scandir(folder) as listing:
+            return {entry.name: _kind_of(entry) for entry in listing}
+
+    def read(self, path: str, limit: int) -> bytes:
+        descriptor = os.open(path, _READ_FLAGS)
+        try:
+            data = os.read(descriptor, min(limit, _FIRST_READ))
+            while len(data) < limit and (more := os.read(descriptor, min(limit - len(data), len(data) + 1))):
+                data += more
+            return data
+        finally:
+            os.close(descriptor)
+
+    def resolve(self, path: str) -> str:
+        return os.path.realpath(path)
+
+
+def _kind_of(entry: os.DirEntry[str]) -> Kind:
+    if entry.is_symlink():
+        return "link"
+    return "file" if entry.is_file() else "folder" if entry.is_dir() else "special"
+
+
+class Overlay:
+    """Another source with some files replaced or added: standard input, unsaved buffers, pending fixes."""
+
+    def __init__(self, base: Source, files: Mapping[str, bytes]) -> None:
+        self._base = base
+        self._files = {base.resolve(os.path.abspath(path)): data for path, data in files.items()}
+        self._added: dict[str, dict[str, Kind]] = {}
+        for path in self._files:
+            kind: Kind = "file"
+            while (parts := os.path.split(path))[1]:
+                path, name = parts
+                self._added.setdefault(path, {})[name] = kind
+                kind = "folder"
+
+    def kind(self, path: str) -> Kind | None:
+        if path in self._files:
+            return "file"
+        return "folder" if path in self._added else self._base.kind(path)
+
+    def entries(self, folder: str) -> Mapping[str, Kind]:
+        added = self._added.get(folder, {})
+        if added and self._base.kind(folder) is None:
+            return added
+        return {**self._base.entries(folder), **added}
+
+    def read(self, path: str, limit: int) -> bytes:
+        data = self._files.get(path)
+        return self._base.read(path, limit) if data is None else data[:limit]
+
+    def resolve(self, path: str) -> str:
+        return self._base.resolve(path)

@@ -1,0 +1,152 @@
+"""Suppression comments: `deflint: ignore[rule]` and `deflint: ignore-file[rule]`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from deflint.dialect import Definition
+from deflint.findings import Finding, Level
+from deflint.problems import Edit, Fix, Place, Problem
+from deflint.rules import Rule
+from deflint.values import quote
+
+if TYPE_CHECKING:
+    from deflint.catalog import Catalog
+    from deflint.document import Document
+
+_MENTION = re.compile(r"(?:#|//|/\*)\s*(deflint:\s*(?:(ignore(?:-file)?)\s*\[([^\]\r\n]*)\])?)")
+
+
+def _example(comment: str, line: str = "owner: 7") -> dict[str, str]:
+    return {
+        "bot.yaml": f"{line}{comment}\n",
+        "deflint.toml": '[[schemas]]\nname = "owner"\nschema = "owner.json"\npaths = ["bot.yaml"]\n',
+        "owner.json": '{"properties": {"owner": {"type": "string"}}}\n',
+    }
+
+
+UNUSED = Rule(
+    "deflint/unused-suppression",
+    Level.WARNING,
+    Definition,
+    lambda _: (),
+    """A suppression comment matches no finding.
+
+    The mistake it excused is gone, or the comment is on the wrong line. Left in place, it would hide a
+    future mistake. A comment for a rule that is turned off or not selected is not reported.
+    """,
+    bad=_example("  # deflint: ignore[team/owner]", "owner: billing"),
+    good=_example("", "owner: billing"),
+    fixable=True,
+)
+INVALID = Rule(
+    "deflint/invalid-suppression",
+    Level.WARNING,
+    Definition,
+    lambda _: (),
+    """A suppression comment is malformed or names no known rule.
+
+    Such a comment suppresses nothing. Write `deflint: ignore[rule, rule]` or `deflint: ignore-file[rule]`,
+    followed by a reason if you like.
+    """,
+    bad=_example("  # deflint: ignore[team/onwer]"),
+    good=_example("  # deflint: ignore[team/owner] numbered until the teams have names"),
+)
+RULES = (UNUSED, INVALID)
+
+
+class _Entry:
+    """One rule name in one comment."""
+
+    def __init__(self, name: Place, comment: Place, line: int | None, rules: list[Rule], is_alone: bool) -> None:
+        self.name = name
+        self.comment = comment
+        self.line = line
+        self.rules = rules
+        self.is_alone = is_alone
+        self.is_used = False
+
+
+class Suppressions:
+    """The comments of one document."""
+
+    def __init__(self, document: Document, catalog: Catalog) -> None:
+        self._document = document
+        self._catalog = catalog
+        self._malformed: list[Place] = []
+        self._by_line: dict[int | None, list[_Entry]] = {}
+        comments = list(document.comments())
+        position = document.lines.position
+        self._comment_lines = {position(start)[0] for start, _ in comments if self._stands_alone(start)}
+        for start, end in comments:
+            for match in _MENTION.finditer(document.text, start, end):
+                self._read(match, start, end)
+
+    def _stands_alone(self, start: int) -> bool:
+        return not self._document.text[self._document.lines.around(start)[0] : start].strip()
+
+    def _read(self, match: re.Match[str], start: int, end: int) -> None:
+        document = self._document
+        names = list(re.compile(r"[^\s,]+").finditer(document.text, *match.span(3))) if match[2] else []
+        if not names:
+            # Prose that merely starts with the product's name is not an attempt at a suppression.
+            if re.match(r"deflint:\s*(ignor|disable|skip|noqa|off)", document.text[match.start(1) : end]):
+                self._malformed.append(document.place(match.start(1), end))
+            return
+        line = document.lines.position(start)[0]
+        while line in self._comment_lines:
+            line += 1
+        scope = line if match[2] == "ignore" else None
+        for name in names:
+            rules, comment = self._catalog.matching(name[0]), document.place(match.start(), end)
+            entry = _Entry(document.place(*name.span()), comment, scope, rules, len(names) == 1)
+            self._by_line.setdefault(scope, []).append(entry)
+
+    def covers(self, finding: Finding) -> bool:
+        """Whether a comment suppresses the finding. That comment then counts as used."""
+        scopes = {None, finding.location.line, finding.anchor_line}
+        entries = (entry for scope in scopes for entry in self._by_line.get(scope, ()))
+        matching = [entry for entry in entries if any(rule.id == finding.rule for rule in entry.rules)]
+        for entry in matching:
+            entry.is_used = True
+        return bool(matching)
+
+    def problems(self, has_run: Callable[[Rule], bool], knows_all_rules: bool) -> Iterator[tuple[Rule, Problem]]:
+        for place in self._malformed:
+            help = 'write "deflint: ignore[rule]" or "deflint: ignore-file[rule]"'
+            yield INVALID, Problem(place, "this suppression comment names no rule", help)
+        for entry in (entry for entries in self._by_line.values() for entry in entries):
+            name = quote(entry.name.text)
+            if not entry.rules and knows_all_rules:
+                guess = self._catalog.guess_rule(entry.name.text)
+                help = f"did you mean {quote(guess)}?" if guess else '"deflint rules" lists the rules'
+                yield INVALID, Problem(entry.name, f"there is no rule {name} to suppress", help)
+            elif entry.rules and not entry.is_used and all(has_run(r) and r not in RULES for r in entry.rules):
+                yield (
+                    UNUSED,
+                    Problem(
+                        entry.name,
+                        f"no finding of {name} is suppressed here",
+                        "remove it",
+                        self._removal(entry),
+                    ),
+                )
+
+    def _removal(self, entry: _Entry) -> Fix:
+        text, lines = self._document.text, self._document.lines
+        if not entry.is_alone:
+            after = re.compile(r"[ \t]*,[ \t]*").match(text, entry.name.end)
+            start = entry.name.start if after else len(text[: entry.name.start].rstrip(", \t"))
+            end = after.end() if after else entry.name.end
+        elif (
+            self._stands_alone(entry.comment.start)
+            and not text[entry.comment.end : lines.around(entry.comment.end)[1]].strip()
+        ):
+            start, end = lines.around(entry.comment.start)[0], lines.next_start(entry.comment.end)
+        else:
+            start, end = len(text[: entry.comment.start].rstrip(" \t")), entry.comment.end
+        # A reason written after the brackets would go with the comment.
+        is_safe = not entry.is_alone or entry.comment.text.rstrip(" */\r").endswith("]")
+        return Fix("Remove the suppression", [Edit(self._document.place(start, end), "")], is_safe)
