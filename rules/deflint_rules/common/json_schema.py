@@ -1,0 +1,81 @@
+"""JSON Schemas that are embedded in a definition."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from deflint.api import Node, Problem, Schema
+from deflint_rules.common.shapes import BOOLEAN, STRING, Shape, choice, either, integer, list_of, number
+
+TYPE_NAME = choice(
+    *("string", "number", "integer", "boolean", "array", "object", "null"),
+    aliases={
+        **dict.fromkeys(("float", "double", "decimal"), "number"),
+        **dict.fromkeys(("dict", "map", "json", "json_object", "json_schema"), "object"),
+        "int": "integer",
+        "bool": "boolean",
+        "str": "string",
+        "text": "string",
+        "list": "array",
+        "none": "null",
+    },
+)
+
+_HOLD_ONE = (
+    *("additionalProperties", "additionalItems", "contains", "propertyNames", "not", "if", "then", "else"),
+    *("unevaluatedItems", "unevaluatedProperties"),
+)
+_HOLD_A_LIST = ("allOf", "anyOf", "oneOf", "prefixItems")
+_HOLD_A_MAP = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas")
+_COUNTS = ("Length", "Items", "Properties", "Contains")
+KEYWORDS = (
+    *(*_HOLD_ONE, *_HOLD_A_LIST, *_HOLD_A_MAP, *(bound + unit for bound in ("min", "max") for unit in _COUNTS)),
+    *("type", "items", "required", "enum", "const", "default", "title", "description", "examples", "format", "pattern"),
+    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems", "dependentRequired"),
+    *("$ref", "$id", "$schema", "$comment", "$anchor", "deprecated", "readOnly", "writeOnly"),
+)
+
+_SUBSCHEMA: Shape = {"$ref": "#"}
+_UNIQUE: Shape = {"uniqueItems": True}
+# Lenient where drafts differ, so that it fails only what every draft from 4 on fails.
+_META: Shape = {
+    "type": ["object", "boolean"],
+    "x-help": {"type": "write a schema, such as {type: string}"},
+    "properties": {
+        "type": {"if": {"type": "array"}, "then": list_of(TYPE_NAME, 1) | _UNIQUE, "else": TYPE_NAME},
+        "items": {"if": {"type": "array"}, "then": list_of(_SUBSCHEMA), "else": _SUBSCHEMA},
+        "required": list_of(STRING) | _UNIQUE | {"x-help": {"type": 'list the names in the object\'s own "required"'}},
+        "enum": {"type": "array"},
+        "examples": {"type": "array"},
+        "multipleOf": number(above=0),
+        "uniqueItems": BOOLEAN,
+        **dict.fromkeys(_HOLD_ONE, _SUBSCHEMA),
+        **dict.fromkeys(_HOLD_A_LIST, list_of(_SUBSCHEMA, 1)),
+        **{keyword: {"type": "object", "additionalProperties": _SUBSCHEMA} for keyword in _HOLD_A_MAP},
+        **{bound + unit: integer(0) for bound in ("min", "max") for unit in _COUNTS},
+        **dict.fromkeys(("minimum", "maximum"), number()),
+        **dict.fromkeys(("exclusiveMinimum", "exclusiveMaximum"), either(number(), BOOLEAN)),
+        **dict.fromkeys(("title", "description", "format", "pattern", "$ref", "$id", "$schema", "$comment"), STRING),
+    },
+}
+_META_SCHEMA = Schema(_META)
+
+
+def schema_faults(schema: Node) -> list[Problem]:
+    """What makes this no valid JSON Schema. Unknown keywords are valid."""
+    return _META_SCHEMA.check(schema).problems
+
+
+def subschemas(schema: Node, enters: Callable[[str], bool] = lambda _: True) -> Iterator[tuple[Node, str]]:
+    """Each mapping that is a schema, with the keyword that holds it; that is empty for the root."""
+    pending = [(schema, "")]
+    while pending:
+        node, holder = pending.pop()
+        if not isinstance(node.value, dict):
+            continue
+        yield node, holder
+        for keyword in reversed(node.value):
+            if keyword in _HOLD_A_MAP and enters(keyword):
+                pending += [(child, keyword) for child in reversed(node[keyword].entries())]
+            elif (keyword == "items" or keyword in _HOLD_ONE or keyword in _HOLD_A_LIST) and enters(keyword):
+                pending += [(child, keyword) for child in reversed(node[keyword].items() or [node[keyword]])]

@@ -1,0 +1,234 @@
+"""The JSON Schema in `response_format`, inline or in a file."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Collection, Iterator
+
+from deflint.api import (
+    ERROR,
+    WARNING,
+    Edit,
+    Fix,
+    Node,
+    Problem,
+    add_quotes,
+    describe,
+    near_miss,
+    quote,
+    remove,
+    rename_key,
+    replace_value,
+    rule,
+    suggest,
+)
+from deflint_rules.common.json_schema import KEYWORDS, schema_faults, subschemas
+from deflint_rules.holodeck.agents import Agent, RuntimeAgent
+from deflint_rules.holodeck.editions import CONTRACT, RUNTIME
+from deflint_rules.holodeck.provider_limits import exceeded_limits
+from deflint_rules.holodeck.rules.examples import agent
+
+_CONTRACT_KEYWORDS = ("type", "properties", "required", "additionalProperties")
+_KEYWORDS = {
+    CONTRACT: _CONTRACT_KEYWORDS,
+    RUNTIME: (*_CONTRACT_KEYWORDS, "items", "enum", "default", "description", "minimum", "maximum"),
+}
+_ANNOTATIONS = ("$schema", "$id", "$comment", "title", "examples")
+_OTHER_SOURCES_OF_PROPERTIES = ("$ref", "allOf", "anyOf", "oneOf", "patternProperties", "if")
+_ABOUT_THE_SAME_OBJECT = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas")
+
+
+def _reply(answer: str, rest: str = "") -> dict[str, str]:
+    return dict(agent(f"response_format:\n  type: object\n  properties:\n    answer: {answer}\n{rest}"))
+
+
+def _allowed(agent: Agent) -> list[str]:
+    return [*_KEYWORDS[agent.edition], *agent.allowed_keywords]
+
+
+def _schemas(agent: Agent) -> list[tuple[Node, str]]:
+    """What lies below a keyword that is not allowed is left alone until that is settled."""
+    return list(subschemas(agent.response_schema, _allowed(agent).__contains__)) if agent.response_schema else []
+
+
+@rule(
+    "holodeck/response-format-keyword",
+    ERROR,
+    on=Agent,
+    bad=_reply("{type: string, maxLength: 80}"),
+    good=_reply("{type: string}"),
+    error_type="unknown_schema_keyword",
+    fixable=True,
+)
+def response_format_keyword(agent: Agent) -> Iterator[Problem]:
+    """A `response_format` uses a JSON Schema keyword outside HoloDeck's list.
+
+    Contract 1.0 allows `type`, `properties`, `required` and `additionalProperties`. 0.7 adds `items`, `enum`,
+    `default`, `description`, `minimum` and `maximum`, and there pure annotations such as `title` give only a
+    warning. HoloDeck 0.7 publishes this list but no longer enforces it: to use another keyword, list it in
+    `allow-keywords` under `[holodeck]` in the settings.
+    """
+    allowed = _allowed(agent)
+    for schema, _ in _schemas(agent):
+        assert isinstance(schema.value, dict)
+        for keyword in schema.value:
+            if keyword not in allowed and isinstance(keyword, str | int | float | None):
+                yield _keyword_problem(agent, schema[keyword], [word for word in allowed if word not in schema])
+
+
+def _keyword_problem(agent: Agent, entry: Node, absent: Collection[str]) -> Problem:
+    keyword, place = entry.key, entry.key_place
+    if keyword not in KEYWORDS and (guess := near_miss(keyword, absent)):
+        message = f"{quote(keyword)} is not a JSON Schema keyword"
+        return Problem(
+            place, message, f"did you mean {quote(guess.word)}?", rename_key(entry, guess.word, safe=guess.certain)
+        )
+    message = f"the keyword {quote(keyword)} is not allowed in a response format"
+    if keyword not in KEYWORDS and "type" in entry:
+        return Problem(place, message, 'if it is a field of the reply, move it under "properties"')
+    help = f"remove it, or set allow-keywords = [{quote(keyword)}] under [holodeck]"
+    if agent.edition == CONTRACT and keyword in _KEYWORDS[RUNTIME]:
+        help = f"it is allowed only in HoloDeck 0.7; {help}"
+    is_harmless = agent.edition == RUNTIME and keyword in _ANNOTATIONS
+    # Removing a container would take a part of the reply's structure with it.
+    fix = (
+        remove(entry, safe=False)
+        if is_harmless or not (entry.is_mapping or entry.is_list or keyword == "$ref")
+        else None
+    )
+    return Problem(place, message, help, fix, level=WARNING if is_harmless else None)
+
+
+@rule(
+    "holodeck/response-format-schema",
+    ERROR,
+    on=Agent,
+    bad=_reply("{type: float}"),
+    good=_reply("{type: number}"),
+    error_type="invalid_json_schema",
+    fixable=True,
+)
+def response_format_schema(agent: Agent) -> Iterator[Problem]:
+    """A `response_format` is not a valid JSON Schema.
+
+    HoloDeck 0.7 loads it, and then fails on the first reply. Contract 1.0 is narrower than JSON Schema:
+    `type` is one name, `additionalProperties` is a boolean, and each property is a mapping.
+    """
+    schema = agent.response_schema
+    if schema is None or schema.is_unknown:
+        return
+    if not schema.is_mapping:
+        yield Problem(
+            schema, f"a schema file must hold a mapping, not {describe(schema.value)}", 'start with {"type": "object"}'
+        )
+        return
+    faults = schema_faults(schema)
+    yield from faults
+    if agent.edition == CONTRACT:
+        reported = [fault.at.path for fault in faults]
+        for problem in _beyond_the_contract(agent):
+            if not any(path[: len(problem.at.path)] == problem.at.path for path in reported):
+                yield problem
+
+
+def _beyond_the_contract(agent: Agent) -> Iterator[Problem]:
+    later = "this form is allowed only in HoloDeck 0.7"
+    for schema, holder in _schemas(agent):
+        if holder == "additionalProperties":
+            yield Problem(schema, '"additionalProperties" must be true or false, not a mapping', later)
+        if schema["type"].is_list:
+            yield Problem(schema["type"], '"type" must be one name, not a list', later)
+        for entry in schema["properties"].entries():
+            if isinstance(entry.value, bool):
+                yield Problem(entry, f"{entry.label} must be a mapping", "write a schema, such as {type: string}")
+
+
+@rule(
+    "holodeck/response-format-required",
+    ERROR,
+    on=Agent,
+    bad=_reply("{type: string}", "  required: [anwser]\n"),
+    good=_reply("{type: string}", "  required: [answer]\n"),
+    error_type="invalid_json_schema",
+    fixable=True,
+)
+def response_format_required(agent: Agent) -> Iterator[Problem]:
+    """`required` names something that is not among the `properties` beside it.
+
+    The contract forbids this. With `additionalProperties: false`, no reply can satisfy the schema.
+    """
+    for schema, holder in _schemas(agent):
+        if "required" not in schema or not _lists_all_properties(schema, holder):
+            continue
+        properties = schema["properties"].entries()
+        # A key such as `on` is a boolean in YAML 1.1. That is another rule's finding.
+        names = [entry.key if isinstance(entry.key, str) else entry.key_place.text for entry in properties]
+        required, known = schema["required"].items(), set(names)
+        for item in required:
+            if item.text is not None and item.text not in known:
+                guess = suggest(item.text, [name for name in names if name not in {other.text for other in required}])
+                help = f"did you mean {quote(guess.word)}?" if guess else 'add it under "properties", or remove it here'
+                fix = replace_value(item, guess.word, safe=guess.certain) if guess else None
+                yield Problem(item, f"{item.shown} is required, but it is not a property", help, fix)
+
+
+def _lists_all_properties(schema: Node, holder: str) -> bool:
+    if holder in _ABOUT_THE_SAME_OBJECT or any(keyword in schema for keyword in _OTHER_SOURCES_OF_PROPERTIES):
+        return False
+    if "properties" in schema:
+        return schema["properties"].is_mapping and schema["properties"].is_complete
+    return schema.is_complete and all(entry.key in KEYWORDS for entry in schema.entries())
+
+
+@rule(
+    "holodeck/unquoted-word",
+    WARNING,
+    on=RuntimeAgent,
+    bad=_reply("{type: string, enum: [yes, maybe]}"),
+    good=_reply('{type: string, enum: ["yes", maybe]}'),
+    fixable=True,
+)
+def unquoted_word(agent: RuntimeAgent) -> Iterator[Problem]:
+    """A property name or an enum value in a response format is read as a boolean or a date.
+
+    HoloDeck reads YAML 1.1, where a bare `yes`, `no`, `on` or `off` is a boolean. The model is then asked
+    for `true`, not for the word.
+    """
+    for schema, _ in _schemas(agent):
+        for entry in schema["properties"].entries():
+            if isinstance(entry.key, bool) and (place := entry.key_place).text.lower() not in ("true", "false"):
+                fix = Fix("Add quotes", [Edit(place, quote(place.text))], safe=True)
+                yield Problem(place, f"this name is read as {describe(entry.key)}", f"write {quote(place.text)}", fix)
+        for item in schema["enum"].items() if schema["type"].text != "boolean" else ():
+            if isinstance(item.value, bool | datetime.date):
+                written = item.place.text
+                if written.lower() not in ("true", "false") or schema["type"].text == "string":
+                    fix_or_none = add_quotes(item) if item.file.suffix != ".json" else None
+                    yield Problem(
+                        item, f"this value is read as {describe(item.value)}", f"write {quote(written)}", fix_or_none
+                    )
+
+
+_STRICT = "  required: [answer]\n  additionalProperties: false\n"
+
+
+@rule(
+    "holodeck/response-format-limits",
+    WARNING,
+    on=RuntimeAgent,
+    bad=_reply("{type: object, properties: {text: {type: string}}, required: [text]}", _STRICT),
+    good=_reply(
+        "{type: object, properties: {text: {type: string}}, required: [text], additionalProperties: false}", _STRICT
+    ),
+    error_type="invalid_json_schema",
+)
+def response_format_limits(agent: RuntimeAgent) -> Iterator[Problem]:
+    """A `response_format` exceeds what the agent's provider accepts.
+
+    HoloDeck asks OpenAI and Azure for strict mode when the top level has `additionalProperties: false` and
+    requires every property. Strict mode wants the same of every nested object, and limits keywords and
+    sizes. `oneOf` is refused in any mode. Providers change these limits, so this is a warning. No limits
+    are known to apply on the Claude backend.
+    """
+    if agent.uses_openai_backend and agent.response_schema:
+        yield from exceeded_limits(_schemas(agent), _allowed(agent), is_azure=agent.provider == "azure_openai")

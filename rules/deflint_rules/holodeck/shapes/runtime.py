@@ -1,0 +1,89 @@
+"""Runtime 0.7: the agent and the config."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from deflint.api import Schema
+from deflint_rules.common.lax import coerce
+from deflint_rules.common.shapes import STRING, TEXT, Shape, either, list_of, map_of, mapping
+from deflint_rules.holodeck.editions import CONTRACT, CONTRACT_AGENT_KEYS, RUNTIME, only_in
+from deflint_rules.holodeck.shapes import store_choice
+from deflint_rules.holodeck.shapes.evaluations import EVALUATIONS, TEST_CASES
+from deflint_rules.holodeck.shapes.model import FREE_MAPPING, MODEL
+from deflint_rules.holodeck.shapes.operations import CLAUDE, DEPLOYMENT, EXECUTION, OBSERVABILITY, OPENAI
+from deflint_rules.holodeck.shapes.tools import MCP, TOOL
+
+_INSTRUCTIONS = mapping(
+    {"file?": TEXT, "inline?": TEXT}, aliases={"path": "file", "text": "inline", "content": "inline"}
+) | {"x-help": {"type": 'put the text under "inline", or a path under "file"'}}
+
+_AGENT = mapping(
+    {
+        "name*": TEXT,
+        "description?": TEXT,
+        "author?": TEXT,
+        "model*": MODEL,
+        "embedding_provider?": MODEL,
+        "instructions*": _INSTRUCTIONS,
+        "response_format?": either(FREE_MAPPING, STRING),
+        "tools?": list_of(TOOL, most=50),
+        "evaluations?": EVALUATIONS,
+        "test_cases?": TEST_CASES,
+        "test_cases_file?": TEXT,
+        "execution?": EXECUTION,
+        "observability?": OBSERVABILITY,
+        "deployment?": DEPLOYMENT,
+        "claude?": CLAUDE,
+        "openai?": OPENAI,
+    },
+    aliases={"system_prompt": "instructions", "prompt": "instructions", "tests": "test_cases", "llm": "model"},
+    hints={
+        **dict.fromkeys(CONTRACT_AGENT_KEYS, only_in(CONTRACT)),
+        **dict.fromkeys(("vectorstores", "mcp_servers"), "move it to config.yml beside this file"),
+        "$schema": 'name the schema in a comment: "# yaml-language-server: $schema=..."',
+    },
+)
+AGENT = Schema(_AGENT, coerce)
+
+_ANY_CASE_POSTGRESQL = "^" + "".join(f"[{letter}{letter.upper()}]" for letter in "postgresql") + "$"
+_STORE = mapping(
+    {
+        "provider*": {"if": {"type": "string", "pattern": _ANY_CASE_POSTGRESQL}, "else": store_choice(RUNTIME)},
+        "connection_string*": TEXT,
+        "options?": FREE_MAPPING,
+    },
+    aliases={"url": "connection_string"},
+)
+CONFIG = Schema(
+    mapping(
+        {
+            "providers?": map_of(MODEL),
+            "vectorstores?": map_of(_STORE),
+            "execution?": EXECUTION,
+            "deployment?": DEPLOYMENT,
+            "mcp_servers?": list_of(MCP),
+        }
+    ),
+    coerce,
+)
+
+
+def _optional(shape: Shape) -> Shape:
+    """The shape with nothing required at any depth."""
+    loose: dict[str, Any] = {key: value for key, value in shape.items() if key not in ("required", "allOf")}
+    if "properties" in loose:
+        loose["properties"] = {key: _optional(part) for key, part in loose["properties"].items()}
+    return loose
+
+
+def _for_editors() -> Shape:
+    """An editor sees the agent before merging, when the config may still supply parts of it."""
+    keys = _AGENT["properties"]
+    model = _optional(MODEL) | {"required": ["provider"]}
+    evaluations = keys["evaluations"] | {"properties": EVALUATIONS["properties"] | {"model": model}}
+    inherited = {"model": model, "evaluations": evaluations, "deployment": _optional(keys["deployment"])}
+    return _AGENT | {"properties": keys | inherited}
+
+
+EDITOR_AGENT = _for_editors()
