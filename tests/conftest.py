@@ -1,0 +1,65 @@
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import deflint
+from deflint.cli import invoke
+from support import places, write_files
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-positions", action="store_true", help="Rewrite each case's positions.txt.")
+
+
+@pytest.fixture(autouse=True)
+def plain_environment(monkeypatch):
+    """Tests give the same result on a laptop, in a hook and in CI, and a bug raises instead of being caught."""
+    for name in ("GITHUB_ACTIONS", "NO_COLOR", "FORCE_COLOR", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("DEFLINT_TRACEBACK", "1")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working directory."""
+    path = tmp_path.resolve() / "project"
+    path.mkdir()
+    monkeypatch.chdir(path)
+    return path
+
+
+@pytest.fixture
+def check(folder):
+    """Write files into `folder` and give the `Result` of checking it, or the named paths."""
+
+    def run(files, *paths, **options):
+        write_files(folder, files)
+        return deflint.check(paths or ".", **options)
+
+    return run
+
+
+@pytest.fixture
+def lint(check):
+    """As `check`, but give each finding as `file:line:column level rule`."""
+    return lambda files, *paths, **options: places(check(files, *paths, **options))
+
+
+@pytest.fixture
+def cli(folder, capsys):
+    """Write files into `folder` and run a command line in this process."""
+
+    def run(*arguments, files=None):
+        write_files(folder, files or {})
+        capsys.readouterr()
+        status = invoke(list(arguments))
+        captured = capsys.readouterr()
+        return SimpleNamespace(status=status, out=captured.out, err=captured.err)
+
+    return run

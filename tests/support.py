@@ -1,0 +1,42 @@
+"""Helpers that the tests share."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+CASES = REPOSITORY / "tests" / "cases"
+DEFLINT = shutil.which("deflint", path=Path(sys.executable).parent)
+
+AGENT = "name: helper\nmodel:\n  provider: openai\n  name: gpt-4o\ninstructions:\n  inline: Answer briefly.\n"
+"""A clean six-line HoloDeck agent, for tests of the engine."""
+HOT_AGENT = AGENT.replace("gpt-4o\n", "gpt-4o\n  temperature: 3\n")
+"""The same with one error: holodeck/invalid-value at 5:16."""
+
+
+def write_files(folder, files):
+    """Write text or bytes exactly as given."""
+    for name, content in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def places(result):
+    """Each finding as `file:line:column level rule`."""
+    return [
+        f"{f.location.project_path}:{f.location.line}:{f.location.column} {f.level} {f.rule}" for f in result.findings
+    ]
+
+
+def git(*arguments, cwd=None, check=True):
+    identity = ["-c", "user.name=deflint tests", "-c", "user.email=tests@example.invalid", "-c", "commit.gpgsign=false"]
+    return subprocess.run(["git", *identity, *arguments], cwd=cwd, check=check, capture_output=True, text=True)
+
+
+def run_process(*arguments, env=None, **options):
+    """Run the installed command, for what only a real process shows."""
+    environment = {**os.environ, **(env or {})}
+    return subprocess.run([DEFLINT, *arguments], capture_output=True, encoding="utf-8", env=environment, **options)
