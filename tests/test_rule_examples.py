@@ -45,12 +45,12 @@ def test_fix_removes_the_finding_adds_no_error_and_settles(rule, saved, check, c
 
     before = check({name: saved(text) for name, text in rule.bad.items()})
     original = contents()
-    cli("check", "--fix", "--unsafe-fixes", "--select", rule.id)
+    cli("check", "--fix", "--unsafe-fixes")
     fixed, after = contents(), check({})
     assert fixed != original
     assert all(file.parses for file in after.files)
     assert rule.id not in {finding.rule for finding in after.findings}
     assert errors(after) <= errors(before)
     assert all((b"\n" in data.replace(b"\r\n", b"")) == (saved is str) for data in fixed.values() if b"\n" in data)
-    cli("check", "--fix", "--unsafe-fixes", "--select", rule.id)
+    cli("check", "--fix", "--unsafe-fixes")
     assert contents() == fixed
