@@ -1,0 +1,64 @@
+"""Install a pinned framework apart from everything else, and say how to start its oracle there."""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+from conformance.framework import CACHE, HERE, Framework, SetupError, digest
+
+NO_TELEMETRY = {
+    "ANONYMIZED_TELEMETRY": "False",
+    "CREWAI_DISABLE_TELEMETRY": "true",
+    "CREWAI_TRACING_ENABLED": "false",
+    "DEEPEVAL_TELEMETRY_OPT_OUT": "YES",
+    "DO_NOT_TRACK": "1",
+    "HF_HUB_OFFLINE": "1",
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+    "OTEL_SDK_DISABLED": "true",
+}
+
+
+def install(framework: Framework) -> Path:
+    """The framework's own environment, made on first use. This is the only step that needs a network."""
+    folder = CACHE / f"{framework.name}-{digest(*framework.packages)[:8]}"
+    stamp = folder / "installed"
+    if not stamp.exists():
+        print(f"Installing {' '.join(framework.packages)} in {folder} ...", file=sys.stderr)
+        if framework.installer == "pip":
+            venv.create(folder, clear=True, with_pip=True, symlinks=os.name != "nt")
+            command = [_python(folder), "-m", "pip", "install", "--quiet", "--no-compile"]
+        else:
+            folder.mkdir(parents=True, exist_ok=True)
+            command = [_program("npm"), "install", "--prefix", str(folder), "--save-exact", "--ignore-scripts"]
+            command += ["--no-audit", "--no-fund"]
+        if subprocess.call([*command, *framework.packages], stdout=sys.stderr):
+            raise SetupError(f"could not install {' '.join(framework.packages)}")
+        stamp.touch()
+    return folder
+
+
+def oracle_command(framework: Framework, environment: Path) -> list[str]:
+    if framework.installer == "pip":
+        start = [_python(environment), "-I", "-B", str(HERE / "serve.py")]
+    else:
+        start = [_program("node"), str(HERE / "serve.mjs"), str(environment)]
+    return [*start, str(framework.oracle), *framework.packages]
+
+
+def oracle_variables(framework: Framework, home: Path) -> dict[str, str]:
+    """Next to nothing of the caller's, so that no key, proxy or user setting reaches a framework."""
+    kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
+    return {**kept, "HOME": str(home), "USERPROFILE": str(home), **NO_TELEMETRY, **framework.environment}
+
+
+def _python(environment: Path) -> str:
+    return str(environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+
+
+def _program(name: str) -> str:
+    if path := shutil.which(name):
+        return path
+    raise SetupError(f"{name} is not on the PATH")

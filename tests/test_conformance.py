@@ -1,0 +1,119 @@
+"""Replay the recorded verdicts of the real loaders, and check the runner that records them."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from support import AGENT, HOT_AGENT, REPOSITORY, write_files
+
+sys.path.append(str(REPOSITORY))
+
+from conformance import oracle
+from conformance.comparison import Outcome, compare, compare_all
+from conformance.framework import Excuse, Framework, SetupError, frameworks
+from conformance.recording import record, replay
+from conformance.summary import DISAGREEMENTS, Summary
+from conformance.variants import variants
+
+# A stand-in loader. It keeps state in a module of the project, which must not outlive a variant.
+ORACLE = """
+import sys, yaml
+
+def load(folder):
+    print("noise on standard output")
+    sys.path.insert(0, str(folder))
+    from package import state
+    state.calls.append(folder)
+    assert len(state.calls) == 1
+    if "name" not in yaml.safe_load((folder / "agent.yaml").read_text()):
+        raise ValueError("no name")
+"""
+
+
+@pytest.mark.parametrize("framework", frameworks().values(), ids=lambda framework: framework.name)
+def test_recorded_verdicts_hold(framework, tmp_path):
+    comparisons = list(replay(framework, tmp_path))
+    assert {Outcome.PASSED, Outcome.CAUGHT} <= {comparison.outcome for comparison in comparisons}
+    assert [f"{c.outcome}: {c.variant}" for c in comparisons if c.outcome in DISAGREEMENTS] == []
+
+
+@pytest.fixture
+def make_framework(tmp_path, monkeypatch):
+    monkeypatch.setattr(oracle, "CACHE", tmp_path / "cache")
+
+    def make(seed, packages=()):
+        settings = f'installer = "pip"\npackages = {json.dumps(packages)}\nmutate = ["*"]\nkeep = ["*.py"]\n'
+        files = {f"seeds/one/{name}": text for name, text in {"package/state.py": "calls = []", **seed}.items()}
+        write_files(tmp_path / "toy", {"framework.toml": settings, "oracle.py": ORACLE, **files})
+        return Framework.read(tmp_path / "toy")
+
+    return make
+
+
+def run(framework, *names):
+    chosen = [variant for variant in variants(framework) if variant.name.partition(" ")[2] in names]
+    return list(compare_all(framework, chosen, Path(sys.prefix), fresh=True))
+
+
+def test_each_variant_is_one_change(make_framework):
+    texts = {v.name: v.text for v in variants(make_framework({"a.yaml": "# mark\nsize: 3\ntags: [red]\n"}))}
+    assert texts["one/a.yaml .size delete"] == "# mark\ntags:\n- red\n"
+    assert texts["one/a.yaml .size duplicate"] == "# mark\nsize: 3\nsize: 3\ntags:\n- red\n"
+    assert yaml.safe_load(texts["one/a.yaml .size misspell"]) == {"szie": 3, "tags": ["red"]}
+    assert yaml.safe_load(texts["one/a.yaml .size quote"]) == {"size": "3", "tags": ["red"]}
+    assert yaml.safe_load(texts["one/a.yaml .tags[0] null"]) == {"size": 3, "tags": [None]}
+    assert "# mark\nsize: 3\ntags:\n- red\n" not in texts.values()
+
+
+def test_json_inside_a_source_file_is_changed_in_place(make_framework):
+    texts = {v.name: v.text for v in variants(make_framework({"a.ts": 'f(/*<*/{"a": 1}/*>*/);'}))}
+    assert texts["one/a.ts .a duplicate"] == 'f(/*<*/{\n  "a": 1,\n  "a": 1\n}/*>*/);'
+
+
+@pytest.mark.parametrize(
+    ("text", "refusal", "excuse", "outcome"),
+    [
+        (AGENT, None, None, Outcome.PASSED),
+        (AGENT, "no", Excuse("warning", "needs a warning to cover"), Outcome.MISSED),
+        (AGENT + "name: again\n", "no", Excuse("warning", "why"), Outcome.WARNED),
+        (AGENT + "name: again\n", "no", Excuse("start-up", "of the other direction"), Outcome.MISSED),
+        (HOT_AGENT, "no", None, Outcome.CAUGHT),
+        (HOT_AGENT, None, None, Outcome.FALSE_ERROR),
+        (HOT_AGENT, None, Excuse("start-up", "why", ["*/invalid-value"], "^hot$"), Outcome.STRICTER),
+        (HOT_AGENT, None, Excuse("start-up", "of another variant", variants="cold"), Outcome.FALSE_ERROR),
+        (HOT_AGENT + "extra: 1\n", None, Excuse("start-up", "of one error", ["*/invalid-value"]), Outcome.FALSE_ERROR),
+    ],
+)
+def test_outcomes(folder, text, refusal, excuse, outcome):
+    write_files(folder, {"agent.yaml": text})
+    assert compare("hot", folder, refusal, [excuse] if excuse else []).outcome == outcome
+
+
+def test_a_run_asks_the_oracle_and_a_false_error_misses_the_target(make_framework):
+    framework = make_framework({"agent.yaml": AGENT})
+    comparisons = run(framework, ".name delete", ".name string", ".model.provider string")
+    assert [(c.refusal, c.outcome) for c in comparisons] == [
+        ("ValueError: no name", Outcome.CAUGHT),
+        (None, Outcome.PASSED),
+        (None, Outcome.FALSE_ERROR),
+    ]
+    assert Summary(framework, comparisons[:2]).meets_target
+    assert not Summary(framework, comparisons).meets_target
+
+
+def test_a_recording_is_replayed_until_a_seed_changes(make_framework, tmp_path):
+    framework = make_framework({"agent.yaml": AGENT})
+    record(framework, run(framework, ".name delete", ".name string"))
+    assert [c.outcome for c in replay(framework, tmp_path / "replay")] == [Outcome.CAUGHT, Outcome.PASSED]
+    with pytest.raises(SetupError, match="stale"):
+        list(replay(make_framework({"agent.yaml": AGENT + "author: x\n"}), tmp_path / "again"))
+
+
+def test_a_bad_seed_or_another_version_stops_the_run(make_framework):
+    with pytest.raises(SetupError, match="error in the seed one"):
+        run(make_framework({"agent.yaml": HOT_AGENT}))
+    with pytest.raises(SetupError, match=r"has pytest .*, not 0\.1"):
+        run(make_framework({"agent.yaml": AGENT}, ["pytest==0.1"]))
