@@ -6,6 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from deflint.project import Project
+from deflint.settings import Options
+from deflint.settings.finder import SettingsFinder
+from deflint.source import Disk, Overlay
+
 REPOSITORY = Path(__file__).resolve().parent.parent
 CASES = REPOSITORY / "tests" / "cases"
 DEFLINT = shutil.which("deflint", path=Path(sys.executable).parent)
@@ -14,6 +21,17 @@ AGENT = "name: helper\nmodel:\n  provider: openai\n  name: gpt-4o\ninstructions:
 """A clean six-line HoloDeck agent, for tests of the engine."""
 HOT_AGENT = AGENT.replace("gpt-4o\n", "gpt-4o\n  temperature: 3\n")
 """The same with one error: holodeck/invalid-value at 5:16."""
+
+
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="uses POSIX links, modes, pipes or signals")
+
+
+def parse(text, syntax):
+    """The `Document` that a reader makes of a text."""
+    root = str(REPOSITORY / "tests")
+    path = os.path.join(root, "in-memory")
+    project = Project(root, Overlay(Disk(), {path: text.encode()}), SettingsFinder(Options()))
+    return project.file(path).read(syntax)
 
 
 def write_files(folder, files):

@@ -92,9 +92,14 @@ def entry_span(node: Node) -> Span | None:
     document = node.document
     line_start = document.lines.around(start)[0]
     lead = document.text[line_start:start].strip()
-    if lead != ("-" if node.parent.is_list else ""):
-        return None
-    return line_start, document.lines.next_start(spot.end)
+    end = document.lines.next_start(spot.end)
+    if lead == ("-" if node.parent.is_list else ""):
+        return line_start, end
+    # The first key of a list item: the next key moves up behind the dash.
+    following = min(
+        (child.key[0] for child in container.children.values() if child.key and child.key[0] >= end), default=0
+    )
+    return (start, following) if lead == "-" and following and not document.text[end:following].strip() else None
 
 
 def _flow_entry(node: Node, start: int, end: int) -> Span | None:

@@ -42,12 +42,12 @@ def check_project(project: Project, named: Sequence[File], progress: Progress | 
         [project.settings.for_folder(file.path) if file.is_folder else project.settings_for(file) for file in named]
     )
     scope = Scope(project, named)
-    judge = Judge(project, scope.targets())
+    judge = Judge(scope)
     own, affected = scope.dependents()
     definitions = list(dict.fromkeys([*scope.definitions(scope.entries), *own]))
     judge.check(_counted(definitions, progress) if progress else definitions)
     judge.check(affected, only_effects=True)
-    judge.apply_suppressions()
+    judge.check_comments([*definitions, *affected])
     rules = {}
     for finding in judge.findings:
         if finding.rule not in rules:

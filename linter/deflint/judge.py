@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from deflint.errors import UsageError
@@ -14,24 +15,24 @@ if TYPE_CHECKING:
     from deflint.document import Document
     from deflint.files import File
     from deflint.locating import Locator
-    from deflint.problems import Problem
-    from deflint.project import Project
+    from deflint.problems import Place, Problem
     from deflint.rules import Rule
+    from deflint.scope import Scope
+    from deflint.suppression import Suppressions
 
 
 class Judge:
-    def __init__(self, project: Project, targets: Set[File]) -> None:
-        """`targets` are the files that were named, or found in a named folder."""
-        self._project = project
-        self._targets = targets
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._project = scope.project
         self._locator: Locator | None = None
         self._seen: set[tuple[object, ...]] = set()
-        self._commented: dict[File, Document] = {}
+        self._comments: dict[File, Suppressions | None] = {}
         self.findings: list[Finding] = []
         self.files: dict[str, CheckedFile] = {}
 
     def check(self, definitions: Iterable[Definition], *, only_effects: bool = False) -> None:
-        """With `only_effects`, keep just the problems that lie in a target or are caused by one."""
+        """With `only_effects`, keep just the problems that lie in a named file or are caused by one."""
         for definition in definitions:
             self._locator = None
             if not only_effects:
@@ -48,26 +49,35 @@ class Judge:
 
     def _is_effect(self, problem: Problem) -> bool:
         involved = (problem.at.document.file, *problem.because)
-        return any(file.real in self._targets for file in involved)
-
-    def _is_excluded(self, file: File) -> bool:
-        return file not in self._targets and self._project.discovery.is_excluded(file)
+        return any(file.real in self._scope.targets for file in involved)
 
     def _note_file(self, definition: Definition, document: Document) -> None:
         file = document.file
-        if file.path not in self.files and not self._is_excluded(file):
-            self.files[file.path] = CheckedFile(
-                file.path, file.project_path, definition.dialect, definition.kind, not document.failed
-            )
+        if file.path not in self.files and not self._scope.hides(file):
+            dialect, kind = definition.dialect, definition.kind
+            self.files[file.path] = CheckedFile(file.path, file.project_path, dialect, kind, not document.failed)
+            self._comments_in(document)
+
+    def _comments_in(self, document: Document) -> Suppressions | None:
+        file = document.file
+        if file not in self._comments:
+            self._comments[file] = None
             if "deflint:" in document.text:
-                self._commented[file] = document
+                from deflint.suppression import Suppressions
+
+                self._comments[file] = Suppressions(document, self._project.settings_for(file).catalog)
+        return self._comments[file]
+
+    def _is_suppressed(self, rule: Rule, place: Place) -> bool:
+        comments = self._comments_in(place.document)
+        return comments is not None and comments.covers(rule, place)
 
     def _record(self, rule: Rule, problem: Problem, definition: Definition | None = None) -> None:
         place = place_of(problem.at)
         file = place.document.file
         level = self._project.settings_for(file).level_of(rule, file.path, problem.level)
         identity = (rule.id, file, place.start, place.end, problem.message)
-        if level is None or identity in self._seen or self._is_excluded(file):
+        if self._is_suppressed(rule, place) or level is None or identity in self._seen or self._scope.hides(file):
             return
         self._seen.add(identity)
         if definition:
@@ -78,32 +88,26 @@ class Judge:
             self._locator = Locator()
         self.findings.append(self._locator.finding(rule, problem, place, level))
 
-    def apply_suppressions(self) -> None:
-        """Drop the findings that comments suppress, and report the comments that are of no use."""
-        if not self._commented:
-            return
-        from deflint.suppression import Suppressions
-
-        comments = {}
-        for file, document in self._commented.items():
-            comments[file.path] = Suppressions(document, self._project.settings_for(file).catalog)
-
-        def drop_suppressed() -> None:
-            self.findings = [
-                finding
-                for finding in self.findings
-                if not ((found := comments.get(finding.location.path)) and found.covers(finding))
-            ]
-
-        drop_suppressed()
+    def check_comments(self, definitions: Sequence[Definition]) -> None:
+        """Report the suppression comments that are of no use, once all the definitions have been checked."""
         # In a file that was only loaded, a comment may be there for a definition that this run leaves out.
-        for file in self._commented.keys() & self._targets:
-            settings = self._project.settings_for(file)
-
-            def has_run(rule: Rule, file: File = file) -> bool:
-                return self._project.settings_for(file).level_of(rule, file.path) is not None
-
+        own = [found for file, found in self._comments.items() if found and file in self._scope.targets]
+        if not own:
+            return
+        self._try_idle_rules(definitions, {rule.id for comments in own for rule in comments.unused_rules()})
+        crashed = {crash.step for crash in self._project.crashes}
+        for comments in own:
+            settings = self._project.settings_for(comments.document.file)
             knows_all_rules = settings.options.plugins or not settings.table.get("plugins")
-            for rule, problem in comments[file.path].problems(has_run, knows_all_rules):
+            for rule, problem in comments.problems(crashed, knows_all_rules):
                 self._record(rule, problem)
-        drop_suppressed()
+
+    def _try_idle_rules(self, definitions: Sequence[Definition], wanted: set[str]) -> None:
+        """A comment is unused only if it would be so with every rule on, so that rules stay independent."""
+        for definition in definitions if wanted else ():
+            settings, kind = self._project.settings_for(definition.file), type(definition)
+            idle = wanted - {rule.id for rule in settings.rules_for(kind)}
+            for rule in settings.catalog.rules_for(kind) if idle else ():
+                if rule.id in idle:
+                    for problem in self._project.guard(definition.file, rule.id, partial(rule.check, definition)):
+                        self._is_suppressed(rule, place_of(problem.at))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from deflint.masking import MASK, is_secret_key
+from deflint.masking import MASK, may_be_secret_key
 from deflint.problems import KeyPath, Place
 from deflint.values import MISSING, Unknown, quote
 
@@ -138,7 +138,7 @@ class Node:
 
     @property
     def is_secret(self) -> bool:
-        return not isinstance(self.value, dict | list | Unknown | None) and is_secret_key(self.key)
+        return not isinstance(self.value, dict | list | Unknown | None) and may_be_secret_key(self.key)
 
     @property
     def shown(self) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from deflint.dialect import Definition
 from deflint.errors import UsageError
@@ -52,7 +52,22 @@ class Scope:
         found = [file for folder in wanted if folder.is_folder for file in self._in_folder(folder)]
         self.entries = list(dict.fromkeys([*filter(project.dialect_of, self.named_files), *found]))
         project.named = self.entries
+        self.targets = {file.real for file in (*self.named_files, *self.entries)}
         self.loaded_by_others: set[File] = set()
+        self._named = wanted
+
+    def hides(self, file: File) -> bool:
+        """Whether a file that was only loaded is excluded. Naming something excluded lifts that around it."""
+        return (
+            file not in self.targets
+            and self.project.discovery.is_excluded(file)
+            and not file.path.startswith(self._exempt)
+        )
+
+    @cached_property
+    def _exempt(self) -> tuple[str, ...]:
+        excluded = filter(self.project.discovery.is_excluded, self._named)
+        return tuple(os.path.join(file.path if file.is_folder else file.parent.path, "") for file in excluded)
 
     def _is_forced_out(self, file: File) -> bool:
         discovery = self.project.discovery
@@ -98,12 +113,9 @@ class Scope:
                     continue
                 for other in self.project.guard(file, f"search by {dialect.name}", partial(dialect.dependents, file)):
                     self.loaded_by_others.add(file)
-                    if other not in entries and not self.project.discovery.is_excluded(other):
+                    if other not in entries and not self.hides(other):
                         others[other] = None
-        reached, targets = self.definitions(others), self.targets()
+        reached, targets = self.definitions(others), self.targets
         own = self._with_loaded(definition for definition in reached if definition.file in targets)
         settled = set(own)
         return own, [definition for definition in reached if definition not in settled]
-
-    def targets(self) -> set[File]:
-        return {file.real for file in (*self.named_files, *self.entries)}

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Set
 from typing import TYPE_CHECKING
 
 from deflint.dialect import Definition
-from deflint.findings import Finding, Level
+from deflint.findings import Level
 from deflint.problems import Edit, Fix, Place, Problem
 from deflint.rules import Rule
 from deflint.values import quote
@@ -35,7 +35,7 @@ UNUSED = Rule(
     """A suppression comment matches no finding.
 
     The mistake it excused is gone, or the comment is on the wrong line. Left in place, it would hide a
-    future mistake. A comment for a rule that is turned off or not selected is not reported.
+    future mistake.
     """,
     bad=_example("  # deflint: ignore[team/owner]", "owner: billing"),
     good=_example("", "owner: billing"),
@@ -73,7 +73,7 @@ class Suppressions:
     """The comments of one document."""
 
     def __init__(self, document: Document, catalog: Catalog) -> None:
-        self._document = document
+        self.document = document
         self._catalog = catalog
         self._malformed: list[Place] = []
         self._by_line: dict[int | None, list[_Entry]] = {}
@@ -85,10 +85,10 @@ class Suppressions:
                 self._read(match, start, end)
 
     def _stands_alone(self, start: int) -> bool:
-        return not self._document.text[self._document.lines.around(start)[0] : start].strip()
+        return not self.document.text[self.document.lines.around(start)[0] : start].strip()
 
     def _read(self, match: re.Match[str], start: int, end: int) -> None:
-        document = self._document
+        document = self.document
         names = list(re.compile(r"[^\s,]+").finditer(document.text, *match.span(3))) if match[2] else []
         if not names:
             # Prose that merely starts with the product's name is not an attempt at a suppression.
@@ -104,26 +104,34 @@ class Suppressions:
             entry = _Entry(document.place(*name.span()), comment, scope, rules, len(names) == 1)
             self._by_line.setdefault(scope, []).append(entry)
 
-    def covers(self, finding: Finding) -> bool:
-        """Whether a comment suppresses the finding. That comment then counts as used."""
-        scopes = {None, finding.location.line, finding.anchor_line}
+    def covers(self, rule: Rule, place: Place) -> bool:
+        """Whether a comment suppresses the rule at a place. That comment then counts as used."""
+        position = self.document.lines.position
+        scopes = {None, place.line, position(place.start if place.anchor is None else place.anchor)[0]}
         entries = (entry for scope in scopes for entry in self._by_line.get(scope, ()))
-        matching = [entry for entry in entries if any(rule.id == finding.rule for rule in entry.rules)]
+        matching = [entry for entry in entries if any(named.id == rule.id for named in entry.rules)]
         for entry in matching:
             entry.is_used = True
         return bool(matching)
 
-    def problems(self, has_run: Callable[[Rule], bool], knows_all_rules: bool) -> Iterator[tuple[Rule, Problem]]:
+    def _entries(self) -> Iterator[_Entry]:
+        return (entry for entries in self._by_line.values() for entry in entries)
+
+    def unused_rules(self) -> Iterator[Rule]:
+        return (rule for entry in self._entries() if not entry.is_used for rule in entry.rules)
+
+    def problems(self, crashed: Set[str], knows_all_rules: bool) -> Iterator[tuple[Rule, Problem]]:
+        """`crashed` holds the ids of rules whose findings are not known."""
         for place in self._malformed:
             help = 'write "deflint: ignore[rule]" or "deflint: ignore-file[rule]"'
             yield INVALID, Problem(place, "this suppression comment names no rule", help)
-        for entry in (entry for entries in self._by_line.values() for entry in entries):
+        for entry in self._entries():
             name = quote(entry.name.text)
             if not entry.rules and knows_all_rules:
                 guess = self._catalog.guess_rule(entry.name.text)
                 help = f"did you mean {quote(guess)}?" if guess else '"deflint rules" lists the rules'
                 yield INVALID, Problem(entry.name, f"there is no rule {name} to suppress", help)
-            elif entry.rules and not entry.is_used and all(has_run(r) and r not in RULES for r in entry.rules):
+            elif entry.rules and not entry.is_used and all(r.id not in crashed and r not in RULES for r in entry.rules):
                 yield (
                     UNUSED,
                     Problem(
@@ -135,7 +143,7 @@ class Suppressions:
                 )
 
     def _removal(self, entry: _Entry) -> Fix:
-        text, lines = self._document.text, self._document.lines
+        text, lines = self.document.text, self.document.lines
         if not entry.is_alone:
             after = re.compile(r"[ \t]*,[ \t]*").match(text, entry.name.end)
             start = entry.name.start if after else len(text[: entry.name.start].rstrip(", \t"))
@@ -149,4 +157,4 @@ class Suppressions:
             start, end = len(text[: entry.comment.start].rstrip(" \t")), entry.comment.end
         # A reason written after the brackets would go with the comment.
         is_safe = not entry.is_alone or entry.comment.text.rstrip(" */\r").endswith("]")
-        return Fix("Remove the suppression", [Edit(self._document.place(start, end), "")], is_safe)
+        return Fix("Remove the suppression", [Edit(self.document.place(start, end), "")], is_safe)

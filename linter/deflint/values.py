@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import Final
 
+from deflint.masking import mask
+
 _LONGEST_QUOTE = 60
 
 
@@ -48,7 +50,9 @@ def quote(value: object) -> str:
     if isinstance(value, list):
         return "a list"
     if isinstance(value, str):
-        short = value if len(value) <= _LONGEST_QUOTE else value[: _LONGEST_QUOTE - 3] + "..."
+        # Masked first, since a credential that is cut short can no longer be recognised.
+        short = value if value.isidentifier() and len(value) < 20 else mask(value[:1000])
+        short = short if len(short) <= _LONGEST_QUOTE else short[: _LONGEST_QUOTE - 3] + "..."
         return json.dumps(short, ensure_ascii=False)
     if value is None or isinstance(value, bool):
         return json.dumps(value)
