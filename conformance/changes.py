@@ -39,7 +39,9 @@ def _of_the_same_type(value: Any) -> dict[str, Any]:
         near = {"plus-one": value + 1, "minus-one": value - 1, "quote": str(value)}
         return {"zero": 0, "negative": -1, "huge": 1_000_000_000, **near}
     if isinstance(value, str):
-        spelt = {"misspell-value": misspell(value), "upper-case": value.upper()} if len(value.split()) == 1 else {}
+        # Whether a variable is set depends on the machine, not on the file.
+        is_word = len(value.split()) == 1 and not value.startswith("${")
+        spelt = {"misspell-value": misspell(value), "upper-case": value.upper()} if is_word else {}
         return {"empty": "", "blank": " ", **spelt}
     if isinstance(value, list):
         return {"empty": [], **({"unwrap": value[0]} if value else {})}
@@ -59,7 +61,8 @@ def replacements(value: Any) -> Iterator[tuple[str, Any]]:
 
 def changes(value: Any, where: str = "") -> Iterator[Change]:
     for name, other in replacements(value):
-        yield where or ".", name, other
+        if where or name == "extra-key":  # A file that is replaced whole is no longer anyone's definition.
+            yield where or ".", name, other
     if isinstance(value, dict):
         pairs = list(value.items())
         for at, (key, item) in enumerate(pairs):
