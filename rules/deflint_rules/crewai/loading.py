@@ -1,0 +1,24 @@
+"""From a file to its definitions, and to the crews that it affects."""
+
+from __future__ import annotations
+
+from deflint.api import PYTHON, Definition, File
+from deflint_rules.crewai.code.classes import classes_in
+from deflint_rules.crewai.code.modules import module_of
+from deflint_rules.crewai.configs import config_of
+from deflint_rules.crewai.crews import UnparsedCrew, crew_of
+from deflint_rules.crewai.index import index_of
+from deflint_rules.crewai.recognition import AGENTS, TASKS, kind_of
+
+
+def load(file: File) -> list[Definition]:
+    if file.suffix == ".py":
+        return [*map(crew_of, classes_in(file))] if module_of(file) else [UnparsedCrew(file.read(PYTHON).root)]
+    kinds = index_of(file).kinds_of(file)
+    return [config_of(file, kind) for kind in kinds or [kind_of(file) or (TASKS if "task" in file.name else AGENTS)]]
+
+
+def dependents(file: File) -> list[File]:
+    if file.suffix == ".py":
+        return index_of(file).dependents.get(file.real, [])
+    return [code.module.file for code, _ in index_of(file).loaders.get(file.real, ())]

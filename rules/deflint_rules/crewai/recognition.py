@@ -1,0 +1,86 @@
+"""Tell CrewAI's files by their own content. A YAML file that fails here is still checked if a class loads it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from deflint.api import File, Yaml, near_miss
+
+AGENTS, TASKS = "agents", "tasks"
+KINDS = (AGENTS, TASKS)
+REQUIRED = {AGENTS: ("role", "goal", "backstory"), TASKS: ("description", "expected_output")}
+SYNTAX = Yaml("1.1")
+
+
+def holds_crew(file: File) -> bool:
+    if "CrewBase" not in file.text:
+        return False
+    from deflint_rules.crewai.code.classes import classes_in
+    from deflint_rules.crewai.code.modules import module_of
+
+    if module_of(file):
+        return bool(classes_in(file))
+    return re.search(r"(?m)^[ \t]*@(?:\w+\.)*CrewBase\b", file.text) is not None
+
+
+def kind_of(file: File) -> str | None:
+    text = file.text
+    if "backstory" in text or "expected_" in text or ("goal" in text and "role" in text) or "task" in file.name:
+        return file.derive(_kind_by_content)
+    return None
+
+
+def _kind_by_content(file: File) -> str | None:
+    document = file.read(SYNTAX)
+    data = _sketch(file.text) if document.failed else document.data
+    if not isinstance(data, dict) or "apiVersion" in data:
+        return None
+    entries = [entry for entry in data.values() if isinstance(entry, dict)]
+    agents = sum(sum(_has(entry, key) for key in REQUIRED[AGENTS]) >= 2 for entry in entries)
+    tasks = sum(_is_task(entry, file) for entry in entries)
+    # One such block among many others is a section of some other product's settings.
+    if not max(agents, tasks) or max(agents, tasks) * 2 < len(entries):
+        return None
+    return AGENTS if agents >= tasks else TASKS
+
+
+def _is_task(entry: Collection[object], file: File) -> bool:
+    if not _has(entry, "expected_output"):
+        return False
+    is_test_case = "input" in entry or "inputs" in entry or "command" in entry
+    return "agent" in entry or (not is_test_case and (_has(entry, "description") or "task" in file.name))
+
+
+def _has(entry: Collection[object], key: str) -> bool:
+    return key in entry or any(near_miss(other, [key]) for other in entry)
+
+
+def _sketch(text: str) -> dict[int, dict[str, None]]:
+    """The keys of each top-level block, in a text that does not parse."""
+    entries: dict[int, dict[str, None]] = {}
+    block = depth = 0
+    for indent, key in re.findall(r"(?m)^([ \t]*+)[\"']?([\w-]++)[\"']?:", text):
+        if not indent:
+            block, depth = block + 1, 0
+        elif block and len(indent) <= (depth := depth or len(indent)) + 1:
+            entries.setdefault(block, {})[key] = None
+    return entries
+
+
+def may_affect_a_crew(file: File) -> bool:
+    """Whether a named file is worth a search of the project for crews."""
+    dialect = file.project.dialect_of(file)
+    if file.suffix == ".py":
+        return "crewai" in file.text or "kickoff" in file.text or ".crew(" in file.text
+    if dialect:
+        return dialect.name == "crewai"
+    if file.suffix not in (".yaml", ".yml", ".json"):
+        return False
+    if file.suffix != ".json" and ("agents" in file.name or "tasks" in file.name):
+        return True
+    return any(file.name in text for folder in file.ancestors()[:3] for text in folder.derive(_crew_sources))
+
+
+def _crew_sources(folder: File) -> list[str]:
+    return [child.text for child in folder.children() if child.suffix == ".py" and "CrewBase" in child.text]

@@ -1,0 +1,188 @@
+"""Rules about how a class finds its two files, and the entries in them."""
+
+from __future__ import annotations
+
+import ast
+import os
+from collections.abc import Iterator
+
+from deflint.api import ERROR, WARNING, Edit, Fix, Place, Problem, quote, quote_all, rule, suggest
+from deflint_rules.common.references import similar_path
+from deflint_rules.common.standard import changed
+from deflint_rules.crewai.code.usage import Lookup
+from deflint_rules.crewai.configs import Config, is_anchor
+from deflint_rules.crewai.crews import Crew, UnparsedCrew
+from deflint_rules.crewai.index import index_of
+from deflint_rules.crewai.recognition import REQUIRED
+from deflint_rules.crewai.rules.examples import BAKER, bakery
+from deflint_rules.crewai.structure import stray_for
+
+_MOST_LISTED = 8
+
+
+def _with_path(line: str) -> dict[str, str]:
+    return dict(changed(bakery(), "class Bakery:\n", f"class Bakery:\n    {line}\n\n"))
+
+
+def _respell(place: Place, text: str, *, safe: bool) -> Fix | None:
+    """Replace the content of a one-line Python string."""
+    mark = place.text[:1]
+    is_plain = mark in ("'", '"') and place.text.count(mark) == 2 and place.text.endswith(mark)
+    if not is_plain or not text.isprintable() or set(text) & {mark, "\\"}:
+        return None
+    return Fix(f"Replace with {quote(text)}", [Edit(place, mark + text + mark)], safe)
+
+
+@rule(
+    "crewai/config-path",
+    ERROR,
+    on=Crew,
+    bad=_with_path('agents_config = "config/agents.yml"'),
+    good=_with_path('agents_config = "config/agents.yaml"'),
+    error_type="file_not_found",
+    fixable=True,
+)
+def config_path(crew: Crew) -> Iterator[Problem]:
+    """A class looks up entries, but its `agents_config` or `tasks_config` leads to no file.
+
+    The path starts from the folder of the Python file, and must be a `str` class attribute. CrewAI answers a
+    missing file, a `Path` or a dictionary with an empty config, and it overwrites a value set in `__init__`.
+    """
+    for kind, path in crew.code.paths.items():
+        usage = crew.usage[kind]
+        needed = [found for found in usage.lookups if found.entry not in usage.tested]
+        if usage.is_replaced or not needed or not crew.is_certain:
+            continue
+        if not path.is_string or (path.file and (path.file.is_absent or path.file.is_folder)):
+            is_sure = any(crew.always_evaluates(found.member, found.at) for found in needed)
+            is_local = path.is_string and path.file is not None and path.file.is_ignored
+            level = None if is_sure and not is_local else WARNING
+            yield _no_file(crew, kind)._replace(level=level, because=crew.code.files)
+        elif not path.attribute or path.file:
+            yield from _overwritten(crew, kind)
+
+
+def _no_file(crew: Crew, kind: str) -> Problem:
+    path, name, folder = crew.code.paths[kind], f"{kind}_config", crew.file.parent
+    value = getattr(path.attribute.node, "value", None) if path.attribute else None
+    at = path.attribute.module.place(value) if path.attribute and value else crew.code.place
+    if not path.is_string or not path.file:
+        help = "wrap the path in str(...)" if path.file else f'write {name} = "config/{kind}.yaml"'
+        return Problem(at, f"{quote(name)} is not a string, so CrewAI loads no {kind}", help)
+    relative = os.path.relpath(path.file.path, folder.path).replace(os.sep, "/")
+    help, fix = "the path starts from the folder of this Python file", None
+    if meant := similar_path(folder, relative):
+        help = f"did you mean {quote(meant)}?" if value else f"add to the class: {name} = {quote(meant)}"
+        fix = _respell(at, meant, safe=False) if isinstance(value, ast.Constant) else None
+    elif crew.usage[kind].set_in_init:
+        help = f"make {quote(name)} a class attribute; CrewAI overwrites what __init__ sets"
+    elif not value:
+        help = f"create it, or set {quote(name)} in the class to a path from the folder of this Python file"
+    return Problem(at, f"the {kind} file {quote(relative)} does not exist", help, fix)
+
+
+def _overwritten(crew: Crew, kind: str) -> Iterator[Problem]:
+    file = crew.code.paths[kind].file
+    for member, target in crew.usage[kind].set_in_init:
+        value = getattr(member.scope.parents[target], "value", None) if member.scope else None
+        if (
+            isinstance(value, ast.Constant)
+            and isinstance(value.value, str)
+            and crew.file.parent.join(value.value) != file
+        ):
+            message = f"setting {quote(target.attr)} in __init__ has no effect"
+            yield Problem(member.module.place(target), message, "make it a class attribute", level=WARNING)
+
+
+@rule(
+    "crewai/missing-entry",
+    ERROR,
+    on=Crew,
+    bad=changed(bakery(), '["baker"]', '["bakers"]'),
+    good=bakery(),
+    fixable=True,
+)
+def missing_entry(crew: Crew) -> Iterator[Problem]:
+    """The class looks up an entry, or a key of one, that its file does not have.
+
+    `self.agents_config["name"]` raises a `KeyError`. It is a warning in code that may not run, and nothing is
+    said about `.get` or computed keys.
+    """
+    for kind, root in crew.roots.items():
+        usage = crew.usage[kind]
+        if usage.is_replaced or not root.is_mapping or not all(entry.is_mapping for entry in root.entries()):
+            continue
+        for lookup in usage.lookups:
+            problem = _absent_entry(crew, kind, lookup) if lookup.key is None else _absent_key(crew, kind, lookup)
+            if problem and (lookup.key or lookup.entry) not in usage.tested:
+                level = None if crew.always_evaluates(lookup.member, lookup.at) else WARNING
+                yield problem._replace(level=level, because=crew.sources)
+
+
+def _absent_entry(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
+    root = crew.roots[kind]
+    if lookup.entry in root:
+        return None
+    message = f"{quote(root.file.name)} has no entry {quote(lookup.entry)}"
+    spare = [entry.key for entry in root.entries() if entry.key not in crew.usage[kind].named]
+    if guess := suggest(lookup.entry, spare):
+        fix = _respell(lookup.place, guess.word, safe=guess.certain)
+        related = [(root[guess.word].key_place, "this entry is not used")]
+        return Problem(lookup.place, message, f"did you mean {quote(guess.word)}?", fix, related)
+    help = f"add it, or use {quote_all(spare)}" if 0 < len(spare) <= _MOST_LISTED else "add it to that file"
+    if root[kind][lookup.entry].exists:
+        help = f"remove the {quote(kind)} wrapper in that file; entries stand at the top level"
+    return Problem(lookup.place, message, help)
+
+
+def _absent_key(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
+    entry = crew.roots[kind][lookup.entry]
+    if not lookup.key or not entry.is_mapping or lookup.key in entry or crew.usage[kind].is_editable(lookup.entry):
+        return None
+    builds = crew.usage[kind].builds.get(lookup.entry, ())
+    if lookup.key in REQUIRED[kind] and any(lookup.key not in build.keywords for build in builds):
+        return None  # Reported as a missing key.
+    stray = stray_for(entry, lookup.key)
+    help = f"the entry has {stray.label}; make the two agree" if stray else f"add it to {quote(entry.file.name)}"
+    message = f"the entry {entry.label} has no key {quote(lookup.key)}"
+    return Problem(lookup.place, message, help, related=[((stray or entry).key_place, "written here")])
+
+
+@rule(
+    "crewai/unused-entry",
+    WARNING,
+    on=Config,
+    bad=bakery(baker=BAKER.replace("aker", "uyer")),
+    good=bakery(),
+)
+def unused_entry(config: Config) -> Iterator[Problem]:
+    """No class that loads the file uses this entry.
+
+    An entry becomes an agent or a task only when a method passes it to `Agent` or `Task`. Entries with an
+    anchor are left alone, and so are files whose entries the code picks by computed keys.
+    """
+    absent = [name for name in config.named if name not in config.node]
+    if config.is_computed or absent or len(index_of(config.file).kinds_of(config.file)) > 1:
+        return  # With a name absent, an unused entry is most likely the other half of that mistake.
+    mark = config.kind.removesuffix("s")
+    for entry in config.entries:
+        if entry.key not in config.named and not is_anchor(entry):
+            help = f"remove it, or build it in a method marked @{mark}"
+            yield Problem(entry.key_place, f"the {mark} {entry.label} is never used", help, because=config.sources)
+
+
+@rule(
+    "crewai/python-syntax",
+    WARNING,
+    on=UnparsedCrew,
+    bad=changed(bakery(), "def baker(self):", "def baker(self)"),
+    good=bakery(),
+)
+def python_syntax(crew: UnparsedCrew) -> Iterator[Problem]:
+    """The file of a crew class does not parse, so its YAML files are not checked against it.
+
+    This is no error, because the file may use syntax that is newer than the Python which runs deflint.
+    """
+    for problem in crew.node.document.problems:
+        help = problem.help or "correct it, or run deflint on a Python as new as the project's"
+        yield problem._replace(message=f"the crew class cannot be checked: {problem.message}", help=help)
