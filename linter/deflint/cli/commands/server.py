@@ -1,0 +1,28 @@
+"""`deflint server`."""
+
+from __future__ import annotations
+
+import click
+
+from deflint.cli.options import settings_options
+from deflint.errors import UsageError
+from deflint.settings import Options
+
+
+@click.command()
+@click.option("--stdio", is_flag=True, expose_value=False, help="Accepted because many clients pass it. No effect.")
+@click.option("--plugins", is_flag=True, help="Run the plug-ins that the settings name. Off by default: they are code.")
+@settings_options
+def server(plugins: bool, options: Options) -> int:
+    """Run the language server on standard input and output."""
+    try:
+        from deflint.server.protocol import serve
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in ("pygls", "lsprotocol"):
+            raise
+        raise UsageError(
+            'the language server needs pygls 2 or later; install deflint with its "server" extra, '
+            'as in: pip install ".[server]" (in a clone)'
+        ) from None
+    # An editor names every file that it opens, whether or not the settings want it checked.
+    return serve(options._replace(plugins=plugins and options.plugins, force_exclude=True))

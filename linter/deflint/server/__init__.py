@@ -1,0 +1,1 @@
+"""The language server. Only `deflint server` imports it, since it needs the `server` extra."""

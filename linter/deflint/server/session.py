@@ -1,0 +1,125 @@
+"""Keep an editor's diagnostics in step with its buffers and the disk."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from deflint.server.actions import Actions
+from deflint.server.snapshot import Buffer, Snapshot
+from deflint.settings import Options
+
+T = TypeVar("T")
+
+_TYPING_PAUSE = 0.15
+_POLL_INTERVAL = 1.0
+# In a huge project, looking at the disk gets no more than this share of the time.
+_POLL_SHARE = 0.02
+
+
+class Session:
+    def __init__(self, server: LanguageServer, options: Options) -> None:
+        self._server = server
+        self._options = options
+        self._snapshot = Snapshot([], options, "utf-16")
+        self._actions = Actions(self._snapshot, versioned=False)
+        self._published: Mapping[str, types.PublishDiagnosticsParams] = {}
+        self._said: set[str] = set()
+        # Checks run off the event loop, so that edits keep arriving, and one at a time.
+        self._worker = ThreadPoolExecutor(max_workers=1)
+        self._due = 0.0
+        self._outdated = asyncio.Event()
+        self._current = asyncio.Event()
+        self._current.set()
+        self._tasks: list[asyncio.Task[None]] = []
+
+    def start(self) -> None:
+        self._tasks = [asyncio.create_task(self._keep_checking()), asyncio.create_task(self._keep_watching())]
+
+    def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    def recheck(self, *, is_typing: bool = False) -> None:
+        self._due = time.monotonic() + (_TYPING_PAUSE if is_typing else 0)
+        self._current.clear()
+        self._outdated.set()
+
+    async def actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
+        """Edits must fit the text that the editor has now, so this waits for a pending check."""
+        while not self._current.is_set():
+            await self._current.wait()
+        return await self._in_worker(self._actions.at, params)
+
+    async def _in_worker(self, work: Callable[..., T], *arguments: object) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._worker, work, *arguments)
+
+    async def _keep_checking(self) -> None:
+        while await self._outdated.wait():
+            while (pause := self._due - time.monotonic()) > 0:
+                await asyncio.sleep(pause)
+            self._outdated.clear()
+            try:
+                await self._check()
+            except Exception as error:
+                message = f"deflint: internal error: {type(error).__name__}: {error}"
+                self._server.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+            if not self._outdated.is_set():
+                self._current.set()
+
+    async def _check(self) -> None:
+        workspace = self._server.workspace
+        buffers = [Buffer(item.uri, item.version, item.source) for item in workspace.text_documents.values()]
+        encoding = types.PositionEncodingKind(workspace.position_encoding).value
+        snapshot = await self._in_worker(Snapshot, buffers, self._options, encoding)
+        publications = await self._in_worker(snapshot.publications)
+        if self._outdated.is_set():
+            return
+        abilities = self._server.client_capabilities.workspace
+        versioned = bool(abilities and abilities.workspace_edit and abilities.workspace_edit.document_changes)
+        self._snapshot, self._actions = snapshot, Actions(snapshot, versioned=versioned)
+        self._tell(snapshot)
+        self._publish(publications)
+
+    async def _keep_watching(self) -> None:
+        spent = 0.0
+        while True:
+            await asyncio.sleep(max(_POLL_INTERVAL, spent / _POLL_SHARE))
+            if self._current.is_set():
+                has_changed, spent = await self._in_worker(_look, self._snapshot)
+                if has_changed and self._current.is_set():
+                    self.recheck()
+
+    def _publish(self, publications: Mapping[str, types.PublishDiagnosticsParams]) -> None:
+        for uri in self._published.keys() - publications.keys():
+            self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+        for uri, publication in publications.items():
+            if publication != self._published.get(uri):
+                self._server.text_document_publish_diagnostics(publication)
+        self._published = publications
+
+    def forget(self, uri: str) -> None:
+        """Clients drop a file's diagnostics when it is closed or reloaded, so they are to be sent again."""
+        if uri in self._published:
+            self._published = {**self._published, uri: types.PublishDiagnosticsParams(uri, [], version=-1)}
+
+    def _tell(self, snapshot: Snapshot) -> None:
+        """Say each thing once for as long as it stays true, not at every keystroke."""
+        for text in dict.fromkeys(snapshot.complaints):
+            if text not in self._said:
+                self._server.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"deflint: {text}"))
+        for text in dict.fromkeys(snapshot.notices):
+            if text not in self._said:
+                self._server.window_log_message(types.LogMessageParams(types.MessageType.Warning, text))
+        self._said = {*snapshot.complaints, *snapshot.notices}
+
+
+def _look(snapshot: Snapshot) -> tuple[bool, float]:
+    started = time.monotonic()
+    return snapshot.disk.has_changed(), time.monotonic() - started
