@@ -1,0 +1,152 @@
+"""The three things that `deflint init` adds, each only if it is not there yet."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from deflint import limits
+from deflint.document import Document, Syntax
+from deflint.files import File, decode
+from deflint.findings import shown_path
+from deflint.init import CannotEditError, toml_files, yaml_files
+from deflint.init.origin import PLACEHOLDER_MARK, Origin
+from deflint.init.yaml_files import HOOK_ID, YAML
+from deflint.nodes import place_of
+from deflint.project import Project, find_root
+from deflint.report.common import counted
+from deflint.settings import Options
+from deflint.settings.finder import SettingsFinder
+from deflint.source import Disk
+from deflint.syntax.toml import TOML
+from deflint.writing import ChangedError, write_atomically
+
+# In the order in which prek looks for them. pre-commit reads only the second.
+_HOOK_FILES = ("prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml")
+_RUNS_DEFLINT = r"(?m)^[^#\n]*(?:\buses:[^#\n]*/deflint@|\bdeflint check\b)"
+
+
+class Outcome(NamedTuple):
+    message: str
+    details: Sequence[str] = ()
+    is_done: bool = True
+
+
+class Setup:
+    """Works at the project root, which is where hook runners and GitHub look."""
+
+    def __init__(self) -> None:
+        root = find_root(os.path.realpath(os.curdir), is_folder=True)
+        project = Project(root, Disk(), SettingsFinder(Options(plugins=False)))
+        self._root = project.file(root)
+        self._settings = project.settings.for_folder(root)
+        dialects = filter(None, map(project.dialect_of, project.recognised_in(self._root)))
+        counts = Counter(dialect for dialect in dialects if dialect.name != "team")
+        self._in_use = dict(sorted(counts.items(), key=lambda entry: entry[0].name))
+
+    def survey(self) -> str:
+        found = ", ".join(f"{dialect.title} ({counted(count, 'file')})" for dialect, count in self._in_use.items())
+        return f"Found {found or 'no agent definition files yet'}."
+
+    def add_settings(self) -> Outcome:
+        own, shared = self._root.join("deflint.toml"), self._root.join("pyproject.toml")
+        if self._settings.folder:
+            folder = self._root.project.file(self._settings.folder)
+            name = own.name if os.path.isfile(folder.join(own.name).path) else shared.name
+            return Outcome(f"{shown_path(folder.join(name).path)}: already has the settings")
+        text = toml_files.settings_text(self._in_use, in_pyproject=shared.is_file)
+        if not shared.is_file:
+            return _create(own, "the settings", text)
+        return _extend(shared, TOML, "the settings", text, lambda old: toml_files.append_tables(old.text, text, "tool"))
+
+    def add_hook(self, origin: Origin) -> Outcome:
+        present = (file for file in map(self._root.join, _HOOK_FILES) if os.path.lexists(file.path))
+        file = next(present, self._root.join(_HOOK_FILES[1]))
+        is_toml = file.suffix == ".toml"
+        text = toml_files.hook_text(origin, HOOK_ID) if is_toml else "repos:\n" + yaml_files.hook_text(origin)
+
+        def edit(old: Document) -> str:
+            return toml_files.append_tables(old.text, text, "repos") if is_toml else yaml_files.add_hook(old, origin)
+
+        if _has_hook(file.read(TOML if is_toml else YAML)):
+            return Outcome(f"{shown_path(file.path)}: already has the hook", _placeholder_note(file.text))
+        if os.path.lexists(file.path):
+            outcome = _extend(file, TOML if is_toml else YAML, "the hook", text, edit)
+        else:
+            outcome = _create(file, "the hook", text)
+        if not outcome.is_done:
+            return outcome
+        notes = _placeholder_note(text)
+        if origin.is_local:
+            notes.append(f"It takes deflint from {origin.repo}. Before sharing it, put in a URL that others can reach.")
+        runner = "pre-commit" if file.name == _HOOK_FILES[1] else "prek"
+        return outcome._replace(details=[*notes, f"To turn it on, run: {runner} install"])
+
+    def add_workflow(self, origin: Origin) -> Outcome:
+        folder = self._root.join(".github/workflows")
+        own, text = folder.join("deflint.yml"), yaml_files.workflow_text(origin)
+        for file in folder.children():
+            if file.suffix in (".yml", ".yaml") and (re.search(_RUNS_DEFLINT, file.text) or file.text == text):
+                return Outcome(f"{shown_path(file.path)}: already runs deflint", _placeholder_note(file.text))
+        if own.is_file:
+            return Outcome(f"{shown_path(own.path)}: already exists")
+        outcome = _create(own, "the workflow", text)
+        return outcome._replace(details=_placeholder_note(text)) if outcome.is_done else outcome
+
+
+def _has_hook(document: Document) -> bool:
+    hooks = (hook for entry in document.root["repos"].items() for hook in entry["hooks"].items())
+    return any(
+        re.match(rf"{HOOK_ID}(-|$)", hook["id"].text or "") or re.search(r"\bdeflint check\b", hook["entry"].text or "")
+        for hook in hooks
+    )
+
+
+def _placeholder_note(text: str) -> list[str]:
+    note = "It cannot run until you replace the marked placeholder with deflint's repository and a tag or commit."
+    return [note] if PLACEHOLDER_MARK in text else []
+
+
+def _create(file: File, what: str, text: str) -> Outcome:
+    def write() -> None:
+        if os.path.lexists(file.path):
+            raise CannotEditError("it is not a regular file")
+        os.makedirs(os.path.dirname(file.path), exist_ok=True)
+        write_atomically(file.path, text.encode())
+
+    return _attempt(file, what, text, write)
+
+
+def _extend(file: File, syntax: Syntax, what: str, text: str, edit: Callable[[Document], str]) -> Outcome:
+    def write() -> None:
+        document = file.read(syntax)
+        if document.failed:
+            problem = document.problems[0]
+            raise CannotEditError(f"it cannot be read (line {place_of(problem.at).line}: {problem.message})")
+        before = file.project.source.read(file.path, limits.MAX_BYTES + 1)
+        if decode(before)[0] != document.text:
+            raise ChangedError
+        mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
+        write_atomically(file.path, mark + edit(document).encode(), expected=before)
+
+    return _attempt(file, what, text, write)
+
+
+def _attempt(file: File, what: str, text: str, write: Callable[[], None]) -> Outcome:
+    name = shown_path(file.path)
+    try:
+        if file.is_outside:
+            raise CannotEditError("it links out of the project")
+        write()
+        return Outcome(f"{name}: added {what}")
+    except CannotEditError as error:
+        reason = str(error)
+    except ChangedError:
+        reason = "it changed meanwhile"
+    except OSError as error:
+        reason = f"it cannot be written: {error.strerror}"
+    return Outcome(f"{name}: left alone, because {reason}. Add {what} by hand:", text.splitlines(), is_done=False)
