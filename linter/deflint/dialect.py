@@ -99,7 +99,7 @@ class Dialect:
         return ()
 
     def rules(self) -> Sequence[Rule]:
-        raise NotImplementedError
+        return ()
 
     def schemas(self) -> Mapping[str, Mapping[str, Any]]:
         """JSON Schemas for editors, by the name that `deflint schema` knows them under."""

@@ -41,7 +41,9 @@ class Discovery:
             try:
                 entries = project.source.entries(folder)
             except OSError as error:
-                project.notices.append(f"{project.relative(folder)}: skipped, because of: {error.strerror}")
+                project.notices.append(
+                    f"{project.relative(folder)}: skipped, because the folder cannot be read: {error.strerror}"
+                )
                 continue
             if folder != start.path and any(mark in entries for mark in _ENVIRONMENT_MARKS):
                 continue

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 from collections.abc import Callable, Hashable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from deflint import limits
+from deflint.decoding import Defect, decode
 from deflint.source import Kind
 from deflint.values import MISSING, Missing
 
@@ -21,22 +21,6 @@ T = TypeVar("T")
 _BLOCK_KEY = re.compile(r"\n[\"']?([\w$][\w$-]*)[\"']?[ \t]*[:=]")
 _ANY_KEY = re.compile(r"[\n{,][ \t]*[\"']?([\w$][\w$-]*)[\"']?[ \t]*[:=]")
 _STARTS_OFF_MARGIN = re.compile(r"(?:\s*+(?:#[^\n]*+|%[^\n]*+|---)(?=\s))*+(?:\s*\{|(?:[ \t\r]*\n)*+[ \t]+\S)")
-_WIDE_MARKS = (
-    (codecs.BOM_UTF32_LE, "UTF-32"),
-    (codecs.BOM_UTF32_BE, "UTF-32"),
-    (codecs.BOM_UTF16_LE, "UTF-16"),
-    (codecs.BOM_UTF16_BE, "UTF-16"),
-)
-_SAMPLE_BYTES = 2**18
-
-
-class Defect(NamedTuple):
-    """Why a file cannot be parsed, whatever its syntax."""
-
-    tag: str
-    message: str
-    help: str
-    offset: int = 0
 
 
 class File:
@@ -188,30 +172,3 @@ class File:
     def options(self, dialect: str) -> Mapping[str, object]:
         """The dialect's table from the settings, as it applies to this file."""
         return self.project.settings_for(self).dialect_options(dialect, self.path)
-
-
-def decode(data: bytes) -> tuple[str, Defect | None]:
-    """Decode UTF-8. Other content is decoded loosely, so that it can still be recognised and reported."""
-    if len(data) > limits.MAX_BYTES:
-        sample = data[:_SAMPLE_BYTES].decode("utf-8-sig", "replace")
-        return sample, Defect("limit", limits.TOO_LARGE, "move bulky content into a file of its own")
-    try:
-        text = data.decode()
-    except UnicodeDecodeError:
-        return _decode_foreign(data)
-    if text.startswith("\ufeff"):
-        text = text[1:]
-    if "\0" in text:
-        message = "the file holds NUL bytes, so it is binary or not UTF-8"
-        return text, Defect("syntax", message, "save it as UTF-8 text", text.index("\0"))
-    return text, None
-
-
-def _decode_foreign(data: bytes) -> tuple[str, Defect]:
-    for mark, encoding in _WIDE_MARKS:
-        if data.startswith(mark):
-            defect = Defect("syntax", f"the file is saved as {encoding}", "save it as UTF-8")
-            return data.decode(encoding, "replace"), defect
-    text = data.decode("utf-8-sig", "replace")
-    message = "the file is binary, not UTF-8 text" if "\0" in text else "the file is not valid UTF-8"
-    return text, Defect("syntax", message, "save it as UTF-8 text", text.index("\ufffd"))

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from deflint import limits
+from deflint.decoding import decode
 from deflint.engine import Progress, run
-from deflint.files import decode
 from deflint.findings import Finding, Replacement, Result, shown_path
 from deflint.settings import Options
 from deflint.source import Overlay, Source

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from deflint.errors import UsageError
 from deflint.findings import CheckedFile, Finding
+from deflint.limits import MAX_FINDINGS
 from deflint.nodes import place_of
 
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ class Judge:
         self._project = scope.project
         self._locator: Locator | None = None
         self._seen: set[tuple[object, ...]] = set()
+        self._counts: Counter[tuple[str, File]] = Counter()
         self._comments: dict[File, Suppressions | None] = {}
         self.findings: list[Finding] = []
         self.files: dict[str, CheckedFile] = {}
@@ -40,8 +43,9 @@ class Judge:
             for rule in self._project.settings_for(definition.file).rules_for(type(definition)):
                 try:
                     for problem in rule.check(definition):
-                        if not only_effects or self._is_effect(problem):
-                            self._record(rule, problem, definition)
+                        is_wanted = not only_effects or self._is_effect(problem)
+                        if is_wanted and not self._record(rule, problem, definition):
+                            break
                 except UsageError:
                     raise
                 except Exception as error:
@@ -72,14 +76,21 @@ class Judge:
         comments = self._comments_in(place.document)
         return comments is not None and comments.covers(rule, place)
 
-    def _record(self, rule: Rule, problem: Problem, definition: Definition | None = None) -> None:
+    def _record(self, rule: Rule, problem: Problem, definition: Definition | None = None) -> bool:
+        """False once the rule has said enough about the file."""
         place = place_of(problem.at)
         file = place.document.file
         level = self._project.settings_for(file).level_of(rule, file.path, problem.level)
         identity = (rule.id, file, place.start, place.end, problem.message)
         if self._is_suppressed(rule, place) or level is None or identity in self._seen or self._scope.hides(file):
-            return
+            return True
         self._seen.add(identity)
+        self._counts[rule.id, file] += 1
+        if self._counts[rule.id, file] > MAX_FINDINGS:
+            self._project.notices.append(
+                f"{file.project_path}: only the first {MAX_FINDINGS:,} findings of {rule.id} are listed"
+            )
+            return False
         if definition:
             self._note_file(definition, place.document)
         if self._locator is None:
@@ -87,6 +98,7 @@ class Judge:
 
             self._locator = Locator()
         self.findings.append(self._locator.finding(rule, problem, place, level))
+        return True
 
     def check_comments(self, definitions: Sequence[Definition]) -> None:
         """Report the suppression comments that are of no use, once all the definitions have been checked."""
@@ -100,7 +112,8 @@ class Judge:
             settings = self._project.settings_for(comments.document.file)
             knows_all_rules = settings.options.plugins or not settings.table.get("plugins")
             for rule, problem in comments.problems(crashed, knows_all_rules):
-                self._record(rule, problem)
+                if not self._record(rule, problem):
+                    break
 
     def _try_idle_rules(self, definitions: Sequence[Definition], wanted: set[str]) -> None:
         """A comment is unused only if it would be so with every rule on, so that rules stay independent."""

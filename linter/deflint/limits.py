@@ -3,6 +3,10 @@
 MAX_BYTES = 10 * 2**20
 MAX_DEPTH = 100
 MAX_NODES = 1_000_000
+CHARACTERS_PER_NODE = 64
+"""A repeated string counts as one more value for every this many characters."""
+MAX_FINDINGS = 1000
+"""For one rule in one file. More would help nobody."""
 
 TOO_LARGE = "the file is over the size limit of 10 MiB"
 TOO_DEEP = f"the file is nested beyond the limit of {MAX_DEPTH} levels"

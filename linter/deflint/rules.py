@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from types import ModuleType
+from types import MappingProxyType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from deflint.dialect import Definition
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 D = TypeVar("D", bound=Definition)
 Example = Mapping[str, str]
 """A small project: the text of each file, by path."""
+_NO_EXAMPLE: Example = MappingProxyType({})
 
 
 class Rule(NamedTuple):
@@ -46,8 +47,8 @@ def rule(
     level: Level,
     *,
     on: type[D],
-    bad: Example,
-    good: Example,
+    bad: Example = _NO_EXAMPLE,
+    good: Example = _NO_EXAMPLE,
     error_type: ErrorType = "schema_validation_error",
     fixable: bool = False,
 ) -> Callable[[Callable[[D], Iterable[Problem]]], Rule]:
@@ -65,8 +66,8 @@ def tagged_rule(
     doc: str,
     *,
     on: type[Definition],
-    bad: Example,
-    good: Example,
+    bad: Example = _NO_EXAMPLE,
+    good: Example = _NO_EXAMPLE,
     error_type: ErrorType = "schema_validation_error",
     fixable: bool = False,
 ) -> Rule:

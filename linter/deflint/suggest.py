@@ -7,6 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _SEPARATORS = str.maketrans("", "", "_- ")
+# Among more words than this, something is always close, and looking would take quadratic time.
+_MOST_CANDIDATES = 2000
 
 
 class Suggestion(NamedTuple):
@@ -43,6 +45,8 @@ def _fold(word: str) -> str:
 
 
 def _closest(word: str, known: tuple[object, ...], slack: int) -> Suggestion | None:
+    if len(known) > _MOST_CANDIDATES:
+        return None
     folded = _fold(word)
     ranked = []
     for candidate in known:
@@ -64,7 +68,7 @@ def _closest(word: str, known: tuple[object, ...], slack: int) -> Suggestion | N
 def _sharing_a_stem(folded: str, known: tuple[object, ...]) -> Suggestion | None:
     """Match abbreviations and longer forms, such as `desc` or `cache_directory`."""
     matches = []
-    for candidate in known:
+    for candidate in known if len(known) <= _MOST_CANDIDATES else ():
         if isinstance(candidate, str):
             short, long = sorted((folded, _fold(candidate)), key=len)
             if (len(short) >= 3 and long.startswith(short)) or (len(short) >= 5 and long.endswith(short)):

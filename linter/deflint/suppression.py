@@ -79,7 +79,9 @@ class Suppressions:
         self._by_line: dict[int | None, list[_Entry]] = {}
         comments = list(document.comments())
         position = document.lines.position
-        self._comment_lines = {position(start)[0] for start, _ in comments if self._stands_alone(start)}
+        self._next_code_line: dict[int, int] = {}
+        for line in reversed([position(start)[0] for start, _ in comments if self._stands_alone(start)]):
+            self._next_code_line[line] = self._next_code_line.get(line + 1, line + 1)
         for start, end in comments:
             for match in _MENTION.finditer(document.text, start, end):
                 self._read(match, start, end)
@@ -96,9 +98,7 @@ class Suppressions:
                 self._malformed.append(document.place(match.start(1), end))
             return
         line = document.lines.position(start)[0]
-        while line in self._comment_lines:
-            line += 1
-        scope = line if match[2] == "ignore" else None
+        scope = self._next_code_line.get(line, line) if match[2] == "ignore" else None
         for name in names:
             rules, comment = self._catalog.matching(name[0]), document.place(match.start(), end)
             entry = _Entry(document.place(*name.span()), comment, scope, rules, len(names) == 1)

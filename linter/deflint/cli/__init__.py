@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import os
@@ -51,6 +52,8 @@ def command_line() -> None:
 
 
 def main() -> NoReturn:
+    # Nearly everything that a run allocates lives until its end, so frequent collection only costs time.
+    gc.set_threshold(500_000, 20, 20)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe gets UTF-8 whatever the locale; no character may abort a report.

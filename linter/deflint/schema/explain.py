@@ -7,6 +7,7 @@ from typing import Any
 
 from deflint.edits import rename_key
 from deflint.findings import Level
+from deflint.limits import MAX_FINDINGS
 from deflint.nodes import Node
 from deflint.problems import Edit, Fix, Problem
 from deflint.schema import Schema, Validation
@@ -17,6 +18,7 @@ from deflint.values import describe, quote, quote_all
 
 _UNKNOWN_KEYS = ("additionalProperties", "unevaluatedProperties")
 _MOST_KEYS_LISTED = 14
+_MOST_PROBLEMS = 2 * MAX_FINDINGS
 
 
 def explain(schema: Schema, root: Node, view: Any) -> Validation:
@@ -25,6 +27,8 @@ def explain(schema: Schema, root: Node, view: Any) -> Validation:
         by_place.setdefault(failure.steps, []).append(failure)
     validation = Validation()
     for failures in by_place.values():
+        if len(validation.problems) > _MOST_PROBLEMS:
+            break
         of_value = [f for f in failures if f.keyword not in (*_UNKNOWN_KEYS, "required", "propertyNames")]
         if of_value:
             # A wrong type makes every other complaint about the value beside the point.
@@ -60,7 +64,7 @@ class _Keys:
     def explain(self) -> None:
         for failure in self._failures:
             if failure.keyword in _UNKNOWN_KEYS:
-                for name in failure.details["unexpected"]:
+                for name in failure.details["unexpected"][:_MOST_PROBLEMS]:
                     self._unknown(failure, self._mapping[key_of(self._mapping, name)])
             elif failure.keyword == "propertyNames":
                 self._bad_name(failure, self._mapping[key_of(self._mapping, failure.details["error"].instance)])

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _KEYWORDS = {"constant": "const", "oneOfNotValid": "oneOf", "oneOfMultipleValid": "oneOf"}
 _JUDGE_WHOLE_VALUE = ("not", "enum", "const", "uniqueItems", "contains", "oneOf")
+_HUGE = 100_000
 _NEED_EVERY_ENTRY = ("required", "minProperties", "minItems")
 
 
@@ -40,11 +41,35 @@ class Failure(NamedTuple):
 
 def find_failures(schema: Schema, root: Node, view: Any) -> list[Failure]:
     """What is still wrong once the framework's coercions are applied. They are applied to `view`."""
+    locator = _Locator(schema, root)
+    if _is_huge(view) and (first := _first_failures(schema, locator, view)):
+        return first
     while True:
-        failures = list(_Locator(schema, root).locate(schema.validator.iter_errors(view)))
+        failures = list(locator.locate(schema.validator.iter_errors(view)))
         coerced = [_coerce(schema, failure, view) for failure in failures]
         if not any(coerced):
             return failures
+
+
+def _is_huge(view: Any) -> bool:
+    level, count = [view], 0
+    while level and count < _HUGE:
+        containers = (value for value in level if type(value) is dict or type(value) is list)
+        level = [item for value in containers for item in (value.values() if type(value) is dict else value)]
+        count += len(level)
+    return count >= _HUGE
+
+
+def _first_failures(schema: Schema, locator: _Locator, view: Any) -> list[Failure]:
+    """The validator builds all its errors at once, which for huge data could take all memory."""
+    import jsonschema_rs
+
+    try:
+        schema.validator.validate(view)
+    except jsonschema_rs.ValidationError as error:
+        failures = locator.locate([error])
+        return [f for f in failures if "x-open" not in f.subschema and not _coerce(schema, f, view)]
+    return []
 
 
 def _coerce(schema: Schema, failure: Failure, view: Any) -> bool:

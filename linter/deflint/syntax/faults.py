@@ -31,6 +31,8 @@ def enforce_limits(data: object) -> None:
 
 
 def report_duplicate(document: Document, key: object, first: Span, again: Span) -> None:
+    if len(document.problems) > limits.MAX_FINDINGS:
+        return
     document.report(
         Problem(
             document.place(*again),

@@ -8,7 +8,7 @@ from sys import intern
 from typing import TYPE_CHECKING, Any
 
 from deflint.document import Document, ReadError, Span
-from deflint.limits import MAX_DEPTH, MAX_NODES
+from deflint.limits import CHARACTERS_PER_NODE, MAX_DEPTH, MAX_FINDINGS, MAX_NODES
 from deflint.syntax.faults import report_duplicate, too_deep, too_many
 from deflint.syntax.yaml.events import OPEN, DisputedError, Event, reveal
 from deflint.syntax.yaml.scalars import construct
@@ -144,7 +144,7 @@ class _Builder:
 
     def _content(self, event: Event, kind: str, depth: int) -> object:
         if kind == "ScalarEvent":
-            self._count(event, 1, depth)
+            self._count(event, 1 + len(event.value) // CHARACTERS_PER_NODE if self._anchors else 1, depth)
             if self._flow_depth:
                 self._check_flow_scalar(event)
             return self._scalars.value(event)
@@ -179,7 +179,7 @@ class _Builder:
             if key is MERGE:
                 merged |= _merged_entries(event, value)
                 continue
-            if key in mapping:
+            if key in mapping and len(self.reports) <= MAX_FINDINGS:
                 spans = span_of(key_events[key]), span_of(event)
                 self.reports.append(partial(report_duplicate, self._document, key, *spans))
             key_events[key] = event

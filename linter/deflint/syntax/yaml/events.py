@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import yaml
 
 from deflint.document import ReadError
+from deflint.syntax.faults import too_deep
 
 if TYPE_CHECKING:
     from deflint.syntax.yaml import Yaml
@@ -106,6 +107,8 @@ def _explain(text: str, error: Exception) -> ReadError:
         span = control.span() if control else (position, position + 1)
         return ReadError("invalid YAML: control characters are not allowed", span, "remove the character")
     problem, context = reveal(getattr(error, "problem", None) or ""), getattr(error, "context", None) or ""
+    if "nesting depth" in problem:
+        return too_deep(mark.index)
     at, opened = mark.index, getattr(error, "context_mark", None)
     message, help = _reword(text[at : at + 1], problem, context)
     # The parser notices these only later; the mistake is where the construct began.
