@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from deflint.cli.options import open_file, settings_options
     from deflint.settings import Options
     from deflint.syntax.python import PYTHON, parse_python, python_module, python_place
+    from deflint.syntax.typescript import TYPESCRIPT, UNDEFINED, Evaluator, Imported, Module, Value, typescript_module
 
 ERROR, WARNING, NOTE = Level.ERROR, Level.WARNING, Level.NOTE
 
@@ -44,6 +45,15 @@ _ON_FIRST_USE = {
     "deflint.cli.options": ("open_file", "settings_options"),
     "deflint.settings": ("Options",),
     "deflint.syntax.python": ("PYTHON", "parse_python", "python_module", "python_place"),
+    "deflint.syntax.typescript": (
+        "TYPESCRIPT",
+        "UNDEFINED",
+        "Evaluator",
+        "Imported",
+        "Module",
+        "Value",
+        "typescript_module",
+    ),
 }
 
 if not TYPE_CHECKING:
@@ -62,19 +72,24 @@ __all__ = [
     "NOTE",
     "PYTHON",
     "TOML",
+    "TYPESCRIPT",
+    "UNDEFINED",
     "WARNING",
     "Definition",
     "Dialect",
     "Document",
     "Edit",
     "ErrorType",
+    "Evaluator",
     "Example",
     "File",
     "Fix",
     "Flag",
+    "Imported",
     "Json",
     "JsonSchema",
     "Level",
+    "Module",
     "Node",
     "Options",
     "Place",
@@ -90,6 +105,7 @@ __all__ = [
     "Unknown",
     "UsageError",
     "Validation",
+    "Value",
     "Yaml",
     "add_quotes",
     "describe",
@@ -116,6 +132,7 @@ __all__ = [
     "shown_path",
     "suggest",
     "tagged_rule",
+    "typescript_module",
     "wrap_value",
     "write_lines",
 ]

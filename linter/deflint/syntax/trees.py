@@ -16,17 +16,25 @@ class Tree:
 
     def __init__(self, text: str, grammar: object) -> None:
         self.text = text
-        data = text.encode()
-        self.root = tree_sitter.Parser(tree_sitter.Language(grammar)).parse(data).root_node
+        self.data = text.encode()
+        self.parser = tree_sitter.Parser(tree_sitter.Language(grammar))
+        self.root = self.parser.parse(self.data).root_node
+        # Where each run of non-ASCII characters starts and ends, and the bytes to spare up to its end.
+        self._wide_starts = [0]
         self._wide_ends = [0]
         self._extra_bytes = [0]
-        for match in re.finditer(rb"[\x80-\xff]+", data):
+        # Long runs are cut between characters, so that a position inside one costs little.
+        for match in re.finditer(rb"(?:[\xc0-\xff][\x80-\xbf]+){1,200}", self.data):
+            self._wide_starts.append(match.start())
             self._wide_ends.append(match.end())
             self._extra_bytes.append(self._extra_bytes[-1] + len(match[0]) - len(match[0].decode()))
 
     def offset(self, byte: int) -> int:
-        # Tokens never start or end inside a run of non-ASCII characters.
-        return byte - self._extra_bytes[bisect_right(self._wide_ends, byte) - 1]
+        run = bisect_right(self._wide_starts, byte) - 1
+        if byte >= self._wide_ends[run]:
+            return byte - self._extra_bytes[run]
+        start = self._wide_starts[run]
+        return start - self._extra_bytes[run - 1] + len(self.data[start:byte].decode(errors="ignore"))
 
     def span(self, node: tree_sitter.Node) -> Span:
         return self.offset(node.start_byte), self.offset(node.end_byte)

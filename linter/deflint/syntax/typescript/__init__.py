@@ -1,0 +1,63 @@
+"""The TypeScript reader. Code is parsed and its literals are worked out; nothing is imported or run.
+
+A `Module` lists what a file does with its imports. An `Evaluator` turns one of those expressions into a
+`Value`, and a value into a `Document` like that of any other syntax. Importing this loads the grammar.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from deflint import limits
+from deflint.document import Document, Span, Spot, Syntax
+from deflint.syntax.faults import too_many
+from deflint.syntax.typescript.evaluator import Evaluator
+from deflint.syntax.typescript.literals import spell
+from deflint.syntax.typescript.module import Module
+from deflint.syntax.typescript.scopes import Imported
+from deflint.syntax.typescript.values import UNDEFINED, Value
+
+if TYPE_CHECKING:
+    from deflint.files import File
+
+__all__ = ["TYPESCRIPT", "UNDEFINED", "Evaluator", "Imported", "Module", "Value", "typescript_module"]
+
+_ROUGH_TOKEN = (
+    r"""(?s)(?:\w+|//[^\n]*|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
+    r"""|`(?:[^`\\$]|\\.|\$(?!\{))*+`?|\S)[,:]?"""
+)
+
+
+class TypeScript(Syntax):
+    """A file's data is its `Module`. What the grammar cannot parse is a fault only in a value that is asked for."""
+
+    comment_prefix = "//"
+
+    def parse(self, document: Document) -> object:
+        text = document.text
+        # The syntax tree alone could exhaust memory, so the count comes first.
+        if len(text) > limits.MAX_NODES and any(islice(re.finditer(_ROUGH_TOKEN, text), limits.MAX_NODES, None)):
+            raise too_many()
+        return Module(document)
+
+    def layout(self, document: Document) -> Spot:
+        return Spot(0, len(document.text), "indirect")
+
+    def comments(self, document: Document) -> Iterable[Span]:
+        module = typescript_module(document.file)
+        return module.tree.comments() if module else ()
+
+    def spell(self, value: object, like: str, is_key: bool = False) -> str:
+        return spell(value, like, is_key)
+
+
+TYPESCRIPT = TypeScript()
+
+
+def typescript_module(file: File) -> Module | None:
+    """None if the file is not text or is past a limit. `file.read(TYPESCRIPT)` then has the problem."""
+    module = file.read(TYPESCRIPT).data
+    return module if isinstance(module, Module) else None
