@@ -1,0 +1,122 @@
+"""The kinds of definition, and how the version bears on what their schemas find."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from deflint.api import WARNING, Definition, Document, Node, Problem, Unknown, Validation, remove
+from deflint_rules.objectstack.advice import Removal
+from deflint_rules.objectstack.recognition import SPEC
+from deflint_rules.objectstack.settling import YAML, Settled
+from deflint_rules.objectstack.shapes import schema_for
+from deflint_rules.objectstack.versions import Era, Version, version_of
+
+
+class Metadata(Definition):
+    dialect = "objectstack"
+
+    def __init__(
+        self,
+        document: Document,
+        shape: str,
+        *,
+        undefined: Unknown | None = None,
+        is_conditional: bool = False,
+        is_validated: bool = True,
+    ) -> None:
+        self.shape = shape
+        self.is_conditional = is_conditional
+        """It is made inside a function or a test, so it may never be registered."""
+        self.is_validated = is_validated
+        """False inside a stack that turns validation off."""
+        self.version: Version = version_of(document.file)
+        self._schema = schema_for(shape, self.version.era)
+        self.settled = Settled(document.root, self._schema.definition, undefined)
+        super().__init__(self.settled.node)
+        if document.syntax is not YAML:  # Of the three, only YAML refuses a repeated key.
+            document.problems = [
+                p._replace(level=WARNING) if p.tag == "duplicate-key" else p for p in document.problems
+            ]
+
+    def part(self, shape: str, key: str) -> Node:
+        """An agent's block, or this definition if it is such a block on its own. Otherwise an absent node."""
+        return self.node if self.shape == shape else self.node[key if self.shape == "agent" else None]
+
+    @cached_property
+    def name(self) -> str | None:
+        return self.node["name"].text
+
+    def is_sound(self, node: Node) -> bool:
+        """Whether a value is known, and nothing has been said about it yet."""
+        return node.is_set and not self.validation.is_faulty(node) and node.path not in self._doubtful_paths
+
+    @cached_property
+    def _doubtful_paths(self) -> set[object]:
+        return {node.path for node, _ in self.settled.doubtful}
+
+    def validate(self) -> Validation:
+        validation = self._schema.check(self.node)
+        validation.problems = [self._for_version(problem) for problem in validation.problems]
+        validation.problems += [self._removed(*found) for found in self.settled.removed]
+        for node in self.settled.not_finite:
+            validation.add(Problem(node, f"{node.label} must be a finite number", tag="invalid-value"), node)
+        validation.problems = [self.judged(problem) for problem in validation.problems]
+        return validation
+
+    def judged(self, problem: Problem) -> Problem:
+        """A refusal by the schema, lowered if nothing applies the schema, and tied to the version's source."""
+        because = [self.version.manifest] if self.version.manifest else []
+        return problem._replace(because=because, level=problem.level if self.is_validated else WARNING)
+
+    def _for_version(self, problem: Problem) -> Problem:
+        if problem.tag != "unknown-key" or "triggerConditions" in problem.at.path[:-1] or self.shape == "condition":
+            return problem
+        if self.version.era == Era.LENIENT and problem.level == WARNING:
+            return problem._replace(message=f"{problem.message}, and {SPEC} 17 refuses it")
+        is_slip = problem.fix is not None and problem.fix.safe
+        if self.version.era > Era.BASELINE and not is_slip:
+            return problem._replace(message=f"{problem.message}, unless it is new since {SPEC} 17.4", level=WARNING)
+        return problem
+
+    def _removed(self, node: Node, removal: Removal) -> Problem:
+        is_lenient = self.version.era == Era.LENIENT
+        where = f"in {SPEC} {removal.version}" if removal.version else f"from {SPEC}"
+        message = f"{node.label} will be refused by {SPEC} 17" if is_lenient else f"{node.label} was removed {where}"
+        is_still_used = is_lenient and removal.version == "17"
+        fix = None if is_still_used else remove(node, safe=node.value in (None, [], {}, ""))
+        return Problem(
+            node.key_place, message, removal.help, fix, level=WARNING if is_lenient else None, tag="removed-key"
+        )
+
+
+class Record(Metadata):
+    """Something with a name and a label, which a package can protect."""
+
+
+class Agent(Record):
+    kind = "agent"
+
+
+class Skill(Record):
+    kind = "skill"
+
+
+class Tool(Record):
+    kind = "tool"
+
+
+class Stack(Metadata):
+    """The top of a project's config. Its agents, skills and tools are definitions of their own."""
+
+    kind = "stack"
+
+
+class Part(Metadata):
+    """A block of an agent or a skill that is checked on its own, such as a model."""
+
+    kind = "part"
+
+
+def class_for(shape: str) -> type[Metadata]:
+    classes: dict[str, type[Metadata]] = {"agent": Agent, "skill": Skill, "tool": Tool, "stack": Stack}
+    return classes.get(shape, Part)
