@@ -1,0 +1,1 @@
+"""Speed measurements. They are no part of the tests, since timings depend on the machine."""
