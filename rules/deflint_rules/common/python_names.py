@@ -6,10 +6,10 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from deflint.api import File, python_module
+from deflint.api import File, parse_python, python_module
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_DYNAMIC = ("globals", "vars", "exec", "setattr", "__getattr__")
+_DYNAMIC = ("globals", "vars", "exec", "setattr", "locals", "__getattr__")
 
 
 class ModuleNames(NamedTuple):
@@ -40,7 +40,7 @@ def find_module(root: File, dotted: str) -> File | None:
 
 
 def _read_names(file: File) -> ModuleNames:
-    tree = python_module(file)
+    tree = python_module(file) or _read_as_older(file)
     if tree is None:
         return ModuleNames({}, is_complete=False)
     bindings = {name: statement for statement in tree.body for name in _bound_by(statement)}
@@ -48,9 +48,24 @@ def _read_names(file: File) -> ModuleNames:
     for node in ast.walk(tree):
         if isinstance(node, ast.Global):
             bindings |= dict.fromkeys(node.names, node)
-        elif isinstance(node, ast.Name) and node.id in _DYNAMIC:
+        elif (isinstance(node, ast.Name) and node.id in _DYNAMIC) or _is_module_table(node):
             is_complete = False
     return ModuleNames(bindings, is_complete)
+
+
+def _is_module_table(node: ast.AST) -> bool:
+    """Through `sys.modules`, a module can add to itself or put another in its place."""
+    return isinstance(node, ast.Attribute) and node.attr == "modules" and getattr(node.value, "id", "") == "sys"
+
+
+def _read_as_older(file: File) -> ast.Module | None:
+    """The tree of a module whose syntax is newer than this interpreter, so that all versions see the same names."""
+    from deflint_rules.common.python_older import without_new_syntax
+
+    try:
+        return None if file.defect else parse_python(without_new_syntax(file.text))
+    except (SyntaxError, RecursionError):
+        return None
 
 
 def _bound_by(statement: ast.stmt) -> Iterator[str]:
@@ -64,4 +79,6 @@ def _bound_by(statement: ast.stmt) -> Iterator[str]:
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             yield node.id
         else:
+            if isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
+                yield node.name
             pending += ast.iter_child_nodes(node)

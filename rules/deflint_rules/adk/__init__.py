@@ -1,0 +1,64 @@
+"""Google ADK: `root_agent.yaml`, every file that it reaches, and the Python that they name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from deflint.api import Definition, Dialect, File, JsonSchema, Rule
+
+_ROOT_NAMES = ("root_agent.yaml", "root_agent.yml")
+_WORTH_A_LOOK = frozenset(("instruction", "agent_class", "sub_agents"))
+
+
+class Adk(Dialect):
+    name = "adk"
+    title = "Google ADK"
+    suffixes = (".yaml", ".yml")
+
+    def recognise(self, file: File) -> bool:
+        if not _is_worth_a_look(file):
+            return False
+        from deflint_rules.adk.recognition import is_agent
+
+        return is_agent(file)
+
+    def load(self, file: File) -> Iterable[Definition]:
+        from deflint_rules.adk.definitions import agent_in
+
+        return [agent_in(file)]
+
+    def dependents(self, file: File) -> Iterable[File]:
+        if file.suffix == ".py":
+            if not file.project.search(self.name):
+                return ()
+        elif (dialect := file.project.dialect_of(file)) not in (None, self) or not (
+            dialect or _is_worth_a_look(file) or any(map(_holds_root, file.ancestors()))
+        ):
+            return ()
+        from deflint_rules.adk.recognition import agents_that_may_load
+
+        return agents_that_may_load(file)
+
+    def rules(self) -> Sequence[Rule]:
+        from deflint_rules.adk.rules import RULES
+
+        return RULES
+
+    def schemas(self) -> Mapping[str, JsonSchema]:
+        from deflint_rules.adk.shapes.agents import editor_schema
+
+        return {"adk": editor_schema()}
+
+
+def _is_worth_a_look(file: File) -> bool:
+    keys = file.top_keys
+    if file.name in _ROOT_NAMES or not _WORTH_A_LOOK.isdisjoint(keys):
+        return True
+    return "name" in keys and ("AgentConfig.json" in file.text or "config_path" in file.text)
+
+
+def _holds_root(folder: File) -> bool:
+    return folder.join(_ROOT_NAMES[0]).is_file
+
+
+DIALECT = Adk()

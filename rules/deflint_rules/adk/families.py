@@ -1,0 +1,137 @@
+"""The files that are loaded together.
+
+A reference cannot leave the folder of the file that holds it, so whatever loads a file lies beside or above it.
+Each folder's families are worked out once, which keeps a long chain of files linear.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property
+from typing import Any, TypeVar
+
+from deflint.api import File
+from deflint_rules.adk import evidence, surroundings
+from deflint_rules.adk.outline import Link, outline_of
+from deflint_rules.adk.vocabulary import ROOT_NAME, YAML_SUFFIXES
+
+T = TypeVar("T")
+
+
+class Family:
+    """The files that are reached from one or more entry points in a folder."""
+
+    def __init__(self, folder: File, starts: list[File], *, is_idle: bool = False) -> None:
+        self.folder = folder
+        self.starts = starts
+        self.is_idle = is_idle
+        """Whether nothing is known to load it, although a root_agent.yaml lies beside or above it."""
+        self.cycles: dict[File, list[tuple[Link, list[File]]]] = {}
+        """By file, each link that leads back, with the files on the way round."""
+        self.members: dict[File, None] = {}
+        self._kept: dict[Hashable, Any] = {}
+        for start in starts:
+            if start not in self.members:
+                self._walk(start)
+        self.files = list(self.members)
+
+    def _walk(self, start: File) -> None:
+        trail, depth_of, pending = [start], {start: 0}, [links_from(start)]
+        self.members[start] = None
+        while pending:
+            link = next(pending[-1], None)
+            if link is None:
+                pending.pop()
+                del depth_of[trail.pop()]
+            elif link.target in depth_of:
+                self.cycles.setdefault(trail[-1], []).append((link, trail[depth_of[link.target] :]))
+            elif link.target not in self.members:
+                self.members[link.target] = None
+                depth_of[link.target] = len(trail)
+                trail.append(link.target)
+                pending.append(links_from(link.target))
+
+    def derive(self, compute: Callable[[Family], T]) -> T:
+        """`compute(self)`, worked out once for all the members."""
+        if compute not in self._kept:
+            self._kept[compute] = compute(self)
+        result: T = self._kept[compute]
+        return result
+
+    @property
+    def has_root(self) -> bool:
+        return self.starts[0].name == ROOT_NAME
+
+    @cached_property
+    def linked(self) -> set[File]:
+        """The members that another member refers to."""
+        return {link.target for file in self.files for link in links_from(file)}
+
+    @cached_property
+    def shadowed_by(self) -> File | None:
+        return surroundings.shadowing_module(self.folder) if self.has_root else None
+
+    @cached_property
+    def doubt(self) -> str | None:
+        """Why ADK may never read these files."""
+        if self.is_idle:
+            return "nothing is known to load this file"
+        if self.shadowed_by:
+            return f"ADK takes the agent in {self.shadowed_by.name} instead"
+        parser = next(filter(None, map(surroundings.own_parser, self.starts)), None)
+        return f"{parser.name} parses the YAML itself" if parser else None
+
+
+def links_from(file: File) -> Iterator[Link]:
+    return (link for link in outline_of(file).links if not link.fault)
+
+
+def _rooted_family(folder: File) -> Family | None:
+    root = folder.join(ROOT_NAME)
+    return Family(folder, [root]) if evidence.is_root(root) and not evidence.is_draft(root) else None
+
+
+def rooted_families_above(file: File) -> list[Family]:
+    return [family for folder in file.ancestors() if (family := folder.derive(_rooted_family))]
+
+
+def is_entry_point(file: File) -> bool:
+    """Whether a file counts as an agent even if no other file refers to it."""
+    if evidence.is_draft(file):
+        return False
+    if evidence.has_mark(file):
+        return True
+    return evidence.has_agent_keys(file) and (
+        file.name == "root_agent.yml" or bool(rooted_families_above(file)) or surroundings.is_loaded_nearby(file)
+    )
+
+
+def _loose_families(folder: File) -> list[Family]:
+    """The agents in a folder that no root_agent.yaml reaches: those in use, and those that seem not to be."""
+    rooted = rooted_families_above(folder.join(ROOT_NAME))
+    above = [*rooted, *(family for each in folder.ancestors() for family in each.derive(_loose_families))]
+    used: list[File] = []
+    idle: list[File] = []
+    for file in folder.children():
+        if file.suffix in YAML_SUFFIXES and file.is_file and not any(file.real in f.members for f in above):
+            if file.project.assigned_dialect(file) == "adk":
+                used.append(file)
+            elif file.name != ROOT_NAME and is_entry_point(file):
+                (idle if rooted and not surroundings.is_loaded_by_script(file) else used).append(file)
+    families = [Family(folder, _outermost_first(used))] if used else []
+    idle = [file for file in idle if not any(file in family.members for family in families)]
+    return families + ([Family(folder, _outermost_first(idle), is_idle=True)] if idle else [])
+
+
+def _outermost_first(files: list[File]) -> list[File]:
+    linked = {link.target for file in files for link in links_from(file)}
+    return sorted(files, key=lambda file: file in linked)
+
+
+def families_of(file: File) -> list[Family]:
+    """The families that a file belongs to, the nearest first."""
+    found = [family for family in rooted_families_above(file) if file in family.members or file.real in family.members]
+    if found:
+        return found
+    loose = (family for folder in file.ancestors() for family in folder.derive(_loose_families))
+    return [family for family in loose if file in family.members]

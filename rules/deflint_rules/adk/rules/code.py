@@ -1,0 +1,224 @@
+"""Dotted paths to Python. The code is parsed, never imported."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from deflint.api import ERROR, WARNING, File, Fix, Level, Problem, near_miss, quote, replace_value, rule, suggest
+from deflint_rules.adk import surroundings
+from deflint_rules.adk import vocabulary as adk
+from deflint_rules.adk.definitions import Agent
+from deflint_rules.adk.imports import is_well_formed
+from deflint_rules.adk.outline import Code, Wanted
+from deflint_rules.adk.python import Symbol, takes_one_argument
+from deflint_rules.adk.rules.examples import with_tool
+from deflint_rules.common.python_names import module_names
+
+_GOOD = with_tool("shop.tools.price")
+_FOUND = {"function": "a function", "class": "a class", "data": "plain data", "module": "a module"}
+_WANTED: dict[Wanted, tuple[str, tuple[str, ...]]] = {
+    "class": ("an agent class", ("function", "data", "module")),
+    "tool": ("a function or a tool", ("data", "module")),
+    "factory": ("a function or a tool", ("data", "module")),
+    "callable": ("a function", ("data", "module")),
+    "agent": ("an agent instance", ("function", "class", "data", "module")),
+    "node": ("a function or a node instance", ("class", "data", "module")),
+    "model": ("a model instance", ("function", "class", "data", "module")),
+    "schema": ("a pydantic class", ("function", "data", "module")),
+    "state": ("a pydantic class", ("function", "data", "module")),
+    "examples": ("an example provider instance", ("function", "class", "data", "module")),
+}
+"""What each place needs, and the kinds of symbol that are certainly not that."""
+_LITERALS_THAT_FIT = {"model": (ast.Constant, ast.JoinedStr), "schema": (ast.Dict,)}
+
+
+def _level(agent: Agent, code: Code, is_certain: bool = True) -> Level | None:
+    return None if is_certain and (code.wanted == "class" or agent.class_of(code.body)) else WARNING
+
+
+def _instead(code: Code, meant: str, *, safe: bool) -> tuple[str, Fix | None]:
+    return f"did you mean {quote(meant)}?", replace_value(code.node, meant, safe=safe)
+
+
+@rule("adk/dotted-path", ERROR, on=Agent, bad=with_tool(".tools.price"), good=_GOOD, fixable=True)
+def dotted_path(agent: Agent) -> Iterator[Problem]:
+    """A reference to code is not of the form `package.module.attribute`.
+
+    A leading dot stands for the file's folder only in `model_code`, `func_code` and workflow edges.
+    """
+    for code in agent.code:
+        node, text = code.node, code.node.text or ""
+        if is_well_formed(agent.imports.dotted(code)) or (
+            agent.imports.is_relative(code) and is_well_formed(f"a{text}")
+        ):
+            continue
+        message, help, fix = f"{node.shown} is not a dotted path", 'write it like "my_agent.module.attribute"', None
+        meant = text.strip().replace(".py:", ".").replace(":", ".").replace("/", ".").removesuffix("()")
+        if (text.startswith(".") and is_well_formed(text[1:])) or (text[:1] == "." and text[1:].isidentifier()):
+            message = f"{node.shown} cannot start with a dot here"
+            meant = (agent.imports.package_path(agent.source.parent) or "") + text
+        if is_well_formed(meant):
+            help, fix = _instead(code, meant, safe=True)
+        yield Problem(node, message, help, fix, level=_level(agent, code))
+
+
+@rule("adk/blocked-module", ERROR, on=Agent, bad=with_tool("os.getcwd"), good=_GOOD)
+def blocked_module(agent: Agent) -> Iterator[Problem]:
+    """A reference leads into a module that ADK refuses to import.
+
+    It blocks the standard library, a few of its own dependencies and its private parts. It goes by the first
+    word, so an agent in a folder called `test` or `calendar` cannot refer to its own code.
+    """
+    for code in agent.code:
+        if is_well_formed(agent.imports.dotted(code)) and (blocked := agent.imports.blocked(code)):
+            is_own = any(home.name == blocked for home in agent.imports.homes)
+            help = "rename the agent's folder" if is_own else "wrap it in a function of your own, and name that"
+            yield Problem(code.node, f"ADK refuses to import from {quote(blocked)}", help, level=_level(agent, code))
+
+
+@rule("adk/missing-module", ERROR, on=Agent, bad=with_tool("tools.price"), good=_GOOD, fixable=True)
+def missing_module(agent: Agent) -> Iterator[Problem]:
+    """A dotted path leads to no module.
+
+    Imports start from the parent of the agent's folder, so a path to your own code begins with that folder's
+    name. It is a warning where the module may yet be found: it may be installed, or the project sets
+    `PYTHONPATH` or starts from a script. A package that the project requires or imports is taken on trust.
+    """
+    for code in agent.code:
+        dotted = agent.imports.dotted(code)
+        if is_well_formed(dotted) and not agent.imports.blocked(code) and not agent.imports.find(code):
+            problem = _in_adk(code, dotted) if dotted.startswith("google.") else _missing_module(agent, code, dotted)
+            if problem:
+                yield problem._replace(level=problem.level or _level(agent, code))
+
+
+def _in_adk(code: Code, dotted: str) -> Problem | None:
+    """Not all of ADK's modules are listed here, so only a slip in a known path is reported."""
+    guess = near_miss(dotted, adk.CLASS_SPELLINGS if code.wanted == "class" else adk.TOOL_SPELLINGS)
+    if (
+        guess is None
+        or dotted in adk.TOOL_SPELLINGS
+        or guess.word.lower().replace("_", "") == dotted.lower().replace("_", "")
+    ):
+        return None
+    return Problem(code.node, f"ADK has no {code.node.shown}", *_instead(code, guess.word, safe=False), level=WARNING)
+
+
+def _missing_module(agent: Agent, code: Code, dotted: str) -> Problem | None:
+    imports, node = agent.imports, code.node
+    path, _, name = dotted.rpartition(".")
+    first, home = path.partition(".")[0], imports.homes[0]
+    if imports.is_relative(code) and agent.source.parent not in imports.homes:
+        package = imports.package_path(agent.source.parent)
+        message = f"the leading dot stands for {quote(first)}, which is not where imports start"
+        help, fix = _instead(code, f"{package}{node.text}", safe=False) if package else ("write the full path", None)
+        return Problem(
+            node, message, help, fix, level=WARNING if home.derive(surroundings.may_be_import_root) else None
+        )
+    if first != home.name and (inside := imports.inside(path)):
+        return _missing_prefix(agent, code, *inside)
+    own = next((each for each in imports.homes if each.name == first), None)
+    if own:
+        return _missing_in_package(code, own, path.split(".")[1:], name)
+    if surroundings.is_dependency(first, home):
+        return None
+    message = f"the module {quote(path)} is not in the repository"
+    rest = dotted.partition(".")[2]
+    if not home.parent.is_outside and (near_miss(first, [home.name]) or imports.inside(rest.rpartition(".")[0] or "-")):
+        return Problem(node, message, *_instead(code, f"{home.name}.{rest}", safe=False), level=WARNING)
+    help = f"correct the path, or add {quote(first)} to the project's requirements"
+    return Problem(node, message, help, level=WARNING)
+
+
+def _missing_prefix(agent: Agent, code: Code, module: File, folder: File) -> Problem:
+    home, node = agent.imports.homes[0], code.node
+    first = (node.text or "").partition(".")[0]
+    may_load = home.derive(surroundings.may_be_import_root) or not agent.families[0].has_root
+    if not may_load and agent.imports.python.lookup(module, (node.text or "").rpartition(".")[2]).kind == "absent":
+        may_load = surroundings.is_dependency(first, home)
+    help, fix = f"put the name of the agent's folder first: {quote(f'<folder>.{node.text}')}", None
+    if package := agent.imports.package_path(folder):
+        help, fix = _instead(code, f"{package}.{node.text}", safe=not may_load)
+    message = f"{node.shown} lacks the agent's folder: imports start from the folder above it"
+    return Problem(node, message, help, fix, level=WARNING if may_load else None, because=[module])
+
+
+def _missing_in_package(code: Code, package: File, parts: list[str], name: str) -> Problem:
+    folder, depth = package, 0
+    while depth < len(parts) - 1 and folder.join(parts[depth]).is_folder:
+        folder, depth = folder.join(parts[depth]), depth + 1
+    part, node = parts[depth] if parts else package.name, code.node
+    source = folder.join(f"{part}.py")
+    if source.is_file:
+        message = f"{node.shown} reaches inside {quote(parts[depth + 1])}, but only the last word can be an attribute"
+        return Problem(node, message, f"name something at the top level of {source.name}", because=[source])
+    stems = [
+        child.name.partition(".")[0]
+        for child in folder.children()
+        if child.is_folder or child.suffix in (".py", ".pyx", ".so", ".pyd")
+    ]
+    # Without `__init__.py`, an installed package of the same name would win over the folder.
+    marker = package.join("__init__.py")
+    is_certain = marker.is_file and "__path__" not in marker.text and not package.parent.is_outside
+    is_certain = is_certain and part not in stems and not source.is_ignored and not folder.join(part).is_outside
+    help, fix = f"add {source.project_path}, or correct the path", None
+    if guess := suggest(part, stems):
+        written = (node.text or "").split(".")
+        help, fix = _instead(code, ".".join([*written[: depth + 1], guess.word, *written[depth + 2 :]]), safe=False)
+    message = f"there is no module {quote('.'.join([package.name, *parts[: depth + 1]]))}"
+    return Problem(node, message, help, fix, level=None if is_certain else WARNING, because=[source])
+
+
+@rule("adk/missing-attribute", ERROR, on=Agent, bad=with_tool("shop.tools.prices"), good=_GOOD, fixable=True)
+def missing_attribute(agent: Agent) -> Iterator[Problem]:
+    """A dotted path names something that its module does not define.
+
+    Imports within the repository are followed. The rule keeps quiet about a module that has a star import or a
+    `__getattr__`, or that does not parse.
+    """
+    for code in agent.code:
+        found = agent.imports.find(code)
+        if found and found.symbol.kind == "absent":
+            symbol = found.symbol
+            module = symbol.files[-1]
+            names = [] if module.is_folder else module_names(module).bindings
+            help, fix = "define it at the top level there, or correct the path", None
+            if len(symbol.files) > 1:
+                help = f"{symbol.files[-2].project_path} imports it from there"
+            elif guess := suggest(symbol.name, names):
+                help, fix = _instead(code, (code.node.text or "").removesuffix(symbol.name) + guess.word, safe=False)
+            message = f"{module.project_path} defines no {quote(symbol.name)}"
+            yield Problem(
+                code.node, message, help, fix, level=_level(agent, code, found.is_certain), because=symbol.files
+            )
+
+
+@rule("adk/wrong-attribute", ERROR, on=Agent, bad=with_tool("shop.tools.CURRENCY"), good=_GOOD)
+def wrong_attribute(agent: Agent) -> Iterator[Problem]:
+    """A dotted path names the wrong kind of thing.
+
+    `code` needs an agent instance and not its class, a tool or callback must be callable, and `agent_class` needs
+    a subclass of one of ADK's. A tool function with `args` is called at load with those as its one argument.
+    """
+    for code in agent.code:
+        symbol, node = agent.imports.symbol(code), code.node
+        wanted, level = _WANTED[code.wanted][0], _level(agent, code)
+        if found := _misfit(agent, code, symbol):
+            is_class = symbol.kind == "class" and code.wanted in ("agent", "node")
+            help = 'name an instance of it, or use it as an "agent_class"' if is_class else f"name {wanted}"
+            yield Problem(node, f"{node.shown} is {found}, not {wanted}", help, level=level, because=symbol.files)
+        elif code.wanted == "factory" and not takes_one_argument(symbol):
+            message = f'with "args", ADK calls {node.shown} with one argument to make the tool, which it does not take'
+            yield Problem(
+                node, message, 'remove "args"; the model supplies the arguments', level=level, because=symbol.files
+            )
+
+
+def _misfit(agent: Agent, code: Code, symbol: Symbol) -> str | None:
+    if symbol.kind in _WANTED[code.wanted][1]:
+        return None if isinstance(symbol.definition, _LITERALS_THAT_FIT.get(code.wanted, ())) else _FOUND[symbol.kind]
+    if symbol.kind == "class" and code.wanted in ("class", "state"):
+        origins = ("object", "pydantic.BaseModel") if code.wanted == "class" else ("object",)
+        return "an unrelated class" if agent.imports.python.lineage(symbol)[1] in origins else None
+    return None

@@ -1,0 +1,204 @@
+"""Keys, classes and names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from deflint.api import ERROR, WARNING, Node, Problem, near_miss, quote, quote_all, replace_value, rule
+from deflint_rules.adk import vocabulary as adk
+from deflint_rules.adk.definitions import Agent
+from deflint_rules.adk.rules.examples import agent, of_class
+from deflint_rules.adk.shapes.genai import camel_case
+from deflint_rules.common.lax import as_bool
+from deflint_rules.common.standard import DEEP_LIST, standard_rules
+
+_SUB_AGENT = "sub_agents:\n  - config_path: refunds.yaml\n"
+_BELONGS_IN = {"tools": "tools", "system_instruction": "instruction", "response_schema": "output_schema"}
+
+STANDARD = standard_rules(
+    Agent,
+    agent("include_contents: none\ntools:\n  - name: google_search\n"),
+    {
+        "syntax": ("Help the", "Help: the"),
+        "limit": ("none", DEEP_LIST),
+        "duplicate-key": ("tools:", "tools: []\ntools:"),
+        "unknown-key": ("instruction", "instructions"),
+        "missing-key": ("name: clerk\n", ""),
+        "wrong-type": ("name: google_search", "google_search"),
+        "invalid-value": ("none", "None"),
+    },
+    fixable=("unknown-key", "wrong-type", "invalid-value"),
+)
+
+
+@rule(
+    "adk/agent-class",
+    ERROR,
+    on=Agent,
+    bad=of_class("SequentalAgent", _SUB_AGENT),
+    good=of_class("SequentialAgent", _SUB_AGENT),
+    fixable=True,
+)
+def agent_class(agent: Agent) -> Iterator[Problem]:
+    """`agent_class` names no class that ADK has.
+
+    Names are case-sensitive. A class of your own needs its dotted path, starting with the agent's folder.
+    """
+    for body in agent.outline.bodies:
+        entry = body.node["agent_class"]
+        if entry.text and entry.text not in adk.CLASS_SPELLINGS and adk.is_adk_class_name(entry.text):
+            message = f"ADK has no agent class {entry.shown}"
+            if guess := adk.guess_class(entry.text):
+                fix = replace_value(entry, guess.word, safe=guess.certain)
+                yield Problem(entry, message, f"did you mean {quote(guess.word)}?", fix)
+            else:
+                usual = quote_all(["LlmAgent", "SequentialAgent", "ParallelAgent", "LoopAgent", "Workflow"])
+                yield Problem(entry, message, f"use {usual}, or the dotted path of your own class")
+
+
+@rule("adk/agent-name", ERROR, on=Agent, bad=agent(name="shop-clerk"), good=agent(name="shop_clerk"), fixable=True)
+def agent_name(agent: Agent) -> Iterator[Problem]:
+    """A name is not a Python identifier, or an agent is called `user`.
+
+    The fix is unsafe, since instructions and workflow edges may use the name.
+    """
+    for body in agent.outline.bodies:
+        entry, class_name = body.node["name"], agent.class_of(body)
+        name = entry.text
+        if name is None or (class_name == "FunctionNode" and not name):
+            continue
+        level = None if class_name else WARNING
+        if name == "user" and class_name not in adk.NODE_CLASSES:
+            message = 'the name "user" is reserved for the person who talks to the agent'
+            yield Problem(entry, message, 'choose another, such as "user_agent"', level=level)
+        elif not name.isidentifier():
+            meant = re.sub(r"\W+", "_", name).strip("_")
+            meant = f"agent_{meant}" if meant[:1].isdigit() or meant == "user" else meant
+            message = f"the name {entry.shown} is not a Python identifier"
+            if meant.isidentifier():
+                yield Problem(
+                    entry, message, f"write {quote(meant)}", replace_value(entry, meant, safe=False), level=level
+                )
+            else:
+                yield Problem(entry, message, "use letters, digits and underscores, with no digit first", level=level)
+
+
+@rule(
+    "adk/key-combination",
+    ERROR,
+    on=Agent,
+    bad=agent("tools:\n  - name: McpToolset\n    args:\n      tool_filter: [search]\n"),
+    good=agent(
+        "tools:\n  - name: McpToolset\n    args:\n      sse_connection_params: {url: 'https://example.invalid'}\n"
+    ),
+)
+def key_combination(agent: Agent) -> Iterator[Problem]:
+    """Keys that exclude each other are both set, or one that another needs is not.
+
+    An agent takes `model` or `model_code`, a reference `config_path` or `code`, an MCP toolset exactly one
+    connection, and `VertexAiSearchTool` a data store or a search engine. A function node that pauses for
+    credentials or confirmation needs `rerun_on_resume`.
+    """
+    yield from agent.tagged_problems.get("key-combination", ())
+    for body in agent.bodies("LlmAgent"):
+        if body["model"].text and body["model_code"].is_mapping:
+            yield _both(body["model"], body["model_code"])
+    for tool in agent.tools:
+        name, args = adk.tool_of(tool), tool["args"]
+        if name in adk.MCP_TOOLSETS:
+            yield from _exactly_one(agent, args, adk.MCP_CONNECTIONS)
+        elif name == "VertexAiSearchTool":
+            yield from _exactly_one(agent, args, ("data_store_id", "search_engine_id"))
+    for body in agent.bodies("FunctionNode"):
+        rerun = body["rerun_on_resume"]
+        pauses = [body["require_confirmation"]] * bool(as_bool(body["require_confirmation"].value))
+        pauses += [body["auth_config"]] * bool(body["auth_config"].is_mapping and body["auth_config"].value)
+        if pauses and (not rerun.exists or rerun.value in (False, 0)):
+            yield Problem(
+                pauses[0].key_place, f'{pauses[0].label} needs "rerun_on_resume"', 'set "rerun_on_resume: true"'
+            )
+
+
+def _both(first: Node, second: Node) -> Problem:
+    message = f"{second.label} cannot be set together with {first.label}"
+    return Problem(second.key_place, message, "remove one of them", related=[(first.key_place, "also set here")])
+
+
+def _exactly_one(agent: Agent, args: Node, keys: tuple[str, ...]) -> Iterator[Problem]:
+    given = [entry for entry in args.entries() if entry.key in keys and entry.is_set]
+    if len(given) > 1:
+        yield _both(*given[:2])
+    elif args.is_mapping and not given:
+        # A stray key that is already an error is most likely the one that was meant.
+        is_strict = keys == adk.MCP_CONNECTIONS
+        if not (is_strict and agent.validation.is_faulty(args)):
+            yield Problem(args, f'"args" needs one of {quote_all(keys)}', "add one of them")
+
+
+@rule(
+    "adk/misplaced-setting",
+    ERROR,
+    on=Agent,
+    bad=agent("generate_content_config:\n  system_instruction: Be brief.\n"),
+    good=agent("generate_content_config:\n  temperature: 0.2\n"),
+)
+def misplaced_setting(agent: Agent) -> Iterator[Problem]:
+    """`generate_content_config` sets something that ADK wants on the agent or its model.
+
+    Tools, the system instruction and the response schema are keys of the agent. A base URL belongs to a model
+    object.
+    """
+    for body in agent.bodies("LlmAgent"):
+        config = body["generate_content_config"]
+        for key, home in _BELONGS_IN.items():
+            for entry in _set_in(config, key):
+                message = f'{entry.label} cannot be set in "generate_content_config"'
+                yield Problem(entry.key_place, message, f"use the agent's own {quote(home)}")
+        for entry in (url for options in _set_in(config, "http_options") for url in _set_in(options, "base_url")):
+            message = f'{entry.label} cannot be set in "generate_content_config"'
+            yield Problem(entry.key_place, message, 'set it on a model object in Python, and name that in "model_code"')
+
+
+def _set_in(mapping: Node, key: str) -> list[Node]:
+    return [entry for entry in mapping.entries() if entry.key in (key, camel_case(key)) and entry.value]
+
+
+@rule(
+    "adk/model-name",
+    WARNING,
+    on=Agent,
+    bad=agent("model: gemeni-2.5-flash\n"),
+    good=agent("model: gemini-2.5-flash\n"),
+    fixable=True,
+)
+def model_name(agent: Agent) -> Iterator[Problem]:
+    """A model's name is nearly that of a Gemini model.
+
+    ADK looks the name up on the first turn, not at load, and knows Gemini models by the prefix `gemini-`.
+    Other names pass, since code can register more.
+    """
+    for body in agent.bodies("LlmAgent"):
+        entry = body["model"]
+        parts = re.fullmatch(r"([A-Za-z]+)[-_ ]?(\d[\w. -]*)", entry.text or "")
+        is_gemini = parts and (parts[1] == "gemini" or near_miss(parts[1], ["gemini"]))
+        if parts and is_gemini and (meant := "gemini-" + re.sub("[_ ]", "-", parts[2].lower())) != entry.text:
+            fix = replace_value(entry, meant, safe=False)
+            yield Problem(entry, f"ADK knows no model {entry.shown}", f"did you mean {quote(meant)}?", fix)
+
+
+@rule(
+    "adk/unbounded-loop",
+    WARNING,
+    on=Agent,
+    bad=of_class("LoopAgent", _SUB_AGENT),
+    good=of_class("LoopAgent", f"max_iterations: 5\n{_SUB_AGENT}"),
+)
+def unbounded_loop(agent: Agent) -> Iterator[Problem]:
+    """A `LoopAgent` has no `max_iterations`.
+
+    It then calls the model until a sub-agent escalates, as with `exit_loop`, which may never happen.
+    """
+    for body in agent.bodies("LoopAgent"):
+        if body["agent_class"].text in adk.CLASS_SPELLINGS and agent.lacks(body, "max_iterations"):
+            yield Problem(body["agent_class"], "this loop has no limit", 'add "max_iterations"')

@@ -1,0 +1,89 @@
+"""Placeholders in instructions, which ADK fills from the session's state on every turn."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from deflint.api import WARNING, File, Node, Problem, near_miss, quote, replace_within, rule
+from deflint_rules.adk import surroundings
+from deflint_rules.adk.definitions import Agent, agent_in
+from deflint_rules.adk.families import Family
+from deflint_rules.adk.outline import outline_of
+from deflint_rules.adk.rules.examples import of_class
+from deflint_rules.adk.rules.launch import has_loose_ends
+
+_BRACES = re.compile(r"(?<![${\\])(\{++)([^{}]*+)\}+")
+_MOST_KEYS_COMPARED = 200
+
+
+def _pipeline(key: str) -> dict[str, str]:
+    steps = {
+        "shop/find.yaml": "name: find\ninstruction: Find the order.\noutput_key: order_id\n",
+        "shop/refund.yaml": f"name: refund\ninstruction: Refund order {{{key}}}.\n",
+    }
+    return dict(
+        of_class("SequentialAgent", "sub_agents:\n  - config_path: find.yaml\n  - config_path: refund.yaml\n", steps)
+    )
+
+
+def _is_state_key(name: str) -> bool:
+    scope, colon, key = name.rpartition(":")
+    return key.isidentifier() and (not colon or scope in ("app", "user", "temp"))
+
+
+def _output_keys(family: Family) -> dict[str, None]:
+    keys = (body.node["output_key"].text for file in family.files for body in outline_of(file).bodies)
+    return dict.fromkeys(key for key in keys if key)
+
+
+def _scripts(family: Family) -> list[File]:
+    agents = map(agent_in, family.files)
+    found = (agent.imports.find(code) for agent in agents for code in agent.code)
+    named = [file for each in found if each for file in each.symbol.files if file.is_file]
+    return list(dict.fromkeys([*surroundings.scripts_around(family.folder), *named]))
+
+
+def _keys_in_code(family: Family) -> set[str]:
+    return set().union(*(script.derive(surroundings.possible_state_keys) for script in family.derive(_scripts)))
+
+
+def _writers(family: Family) -> list[File]:
+    return [*family.files, *family.derive(_scripts)]
+
+
+@rule("adk/unset-state", WARNING, on=Agent, bad=_pipeline("orderid"), good=_pipeline("order_id"), fixable=True)
+def unset_state(agent: Agent) -> Iterator[Problem]:
+    """An instruction has a `{placeholder}` that nothing sets.
+
+    The file loads, and the turn fails when the key is not in the state. Doubled braces are no escape. A key counts
+    as set if an `output_key` of the same agent tree has it, or if Python code around the agent mentions it.
+    """
+    for body in agent.bodies("LlmAgent"):
+        instruction, seen = body["instruction"], set()
+        for match in _BRACES.finditer(instruction.text or ""):
+            key = match[2].strip()
+            if _is_state_key(key) and key not in seen and not any(_may_set(family, key) for family in agent.families):
+                seen.add(key)
+                yield _unset(instruction, match, agent.families[0])
+
+
+def _may_set(family: Family, key: str) -> bool:
+    if key in family.derive(_output_keys) or family.derive(has_loose_ends):
+        return True
+    return key in family.derive(_keys_in_code) or bool(family.doubt)
+
+
+def _unset(instruction: Node, match: re.Match[str], family: Family) -> Problem:
+    key, known = match[2].strip(), family.derive(_output_keys)
+    message, fix = f"nothing sets the state key {quote(key)}", None
+    help = f'set it with "output_key", or write {quote(f"{{{key}?}}")} if it may be absent'
+    if len(known) <= _MOST_KEYS_COMPARED and (guess := near_miss(key, known)):
+        help = f"did you mean {quote(guess.word)}?"
+        if _is_state_key(guess.word):
+            fix = replace_within(
+                instruction, *match.span(2), guess.word, title=f"Replace with {quote(guess.word)}", safe=False
+            )
+    elif len(match[1]) > 1:
+        help = 'doubled braces are no escape; put literal braces in "static_instruction"'
+    return Problem(instruction.within(*match.span()), message, help, fix, because=family.derive(_writers))

@@ -1,0 +1,67 @@
+"""Built-in tools."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from deflint.api import ERROR, WARNING, Problem, quote, replace_value, rule, suggest
+from deflint_rules.adk import vocabulary as adk
+from deflint_rules.adk.definitions import Agent
+from deflint_rules.adk.rules.examples import with_tool
+
+_ELSEWHERE = {"load_web_page": "google.adk.tools.load_web_page.load_web_page"}
+_ALIASES = {"web_search": "google_search", "search": "google_search", "mcp": "McpToolset"}
+
+
+@rule("adk/unknown-tool", ERROR, on=Agent, bad=with_tool("google_serch"), good=with_tool("google_search"), fixable=True)
+def unknown_tool(agent: Agent) -> Iterator[Problem]:
+    """A tool's name has no dot, and is not built in.
+
+    A function of your own needs its dotted path, starting with the agent's folder.
+    """
+    for tool in agent.tools:
+        entry = tool["name"]
+        if entry.text is None or adk.tool_of(tool):
+            continue
+        name = entry.text.removeprefix("google.adk.tools.")
+        if "." in name:
+            continue
+        message = f"ADK has no built-in tool {quote(name)}"
+        guess = suggest(name, adk.BUILT_IN_TOOLS, _ALIASES)
+        meant = _ELSEWHERE.get(name) or _own_function(agent, name)
+        if meant or guess:
+            is_safe = name in _ELSEWHERE or bool(not meant and guess and guess.certain)
+            meant = meant or entry.text.removesuffix(name) + (guess.word if guess else "")
+            yield Problem(entry, message, f"did you mean {quote(meant)}?", replace_value(entry, meant, safe=is_safe))
+        elif "code_exec" in name:
+            yield Problem(entry, message, 'code execution needs "code_executor", which only Python can set')
+        else:
+            yield Problem(entry, message, 'name a function of your own by its path, like "my_agent.tools.function"')
+
+
+def _own_function(agent: Agent, name: str) -> str | None:
+    """The dotted path of a function of that name in the agent's folder."""
+    from deflint_rules.common.python_names import module_names
+
+    home = agent.imports.homes[0]
+    for folder in (home, home.join("tools")):
+        for file in folder.children():
+            is_candidate = file.suffix == ".py" and name.isidentifier() and f"def {name}(" in file.text
+            if is_candidate and name in module_names(file).bindings and (package := agent.imports.package_path(folder)):
+                return f"{package}.{file.name[:-3]}.{name}".replace(".__init__.", ".")
+    return None
+
+
+@rule("adk/tool-args", ERROR, on=Agent, bad=with_tool("exit_loop", "reason: done"), good=with_tool("exit_loop"))
+def tool_args(agent: Agent) -> Iterator[Problem]:
+    """A tool that takes no `args` is given some.
+
+    With `args`, ADK calls a function at load, as a factory that is to return the tool. A ready-made tool such as
+    `google_search` ignores them, which is a warning.
+    """
+    for tool in agent.tools:
+        name, args = adk.tool_of(tool), tool["args"]
+        if name in adk.BUILT_IN_FUNCTIONS and args.is_mapping:
+            yield Problem(args.key_place, f'{quote(name)} takes no "args"', "remove them")
+        elif name in adk.BUILT_IN_INSTANCES and args.is_mapping and args.value:
+            yield Problem(args.key_place, f'{quote(name)} ignores "args"', "remove them", level=WARNING)

@@ -1,0 +1,38 @@
+"""References to agents and to code, and a workflow's edges."""
+
+from __future__ import annotations
+
+from deflint.api import Schema
+from deflint_rules.common.lax import coerce
+from deflint_rules.common.shapes import ANYTHING, BOOLEAN, STRING, Shape, either, integer, list_of, mapping
+
+ALIASES = dict.fromkeys(("path", "file", "config", "config_file", "$ref", "ref"), "config_path")
+
+
+def explained(shape: Shape, help: str) -> Shape:
+    """With a help for a value of the wrong type."""
+    return {**shape, "x-help": {"type": help}}
+
+
+AGENT = explained(
+    mapping(
+        {"config_path?": STRING, "code?": STRING},
+        aliases=ALIASES,
+        hints=dict.fromkeys(("name", "description"), "remove it; the agent's own definition says that"),
+    ),
+    'write "config_path: other_agent.yaml", or "code: my_agent.module.agent"',
+)
+CODE = explained(
+    mapping({"name*": STRING}, hints={"args": "remove it, and name an object that is set up in Python"}),
+    'write "name: my_agent.module.attribute"',
+)
+_ROUTE = either(STRING, integer(), BOOLEAN)
+
+REFERENCE = Schema(AGENT)
+EDGE = Schema(
+    mapping(
+        {"from_node*": ANYTHING, "to_node*": ANYTHING, "route?": either(_ROUTE, list_of(_ROUTE))},
+        aliases={"from": "from_node", "source": "from_node", "to": "to_node", "target": "to_node", "when": "route"},
+    ),
+    coerce,
+)
