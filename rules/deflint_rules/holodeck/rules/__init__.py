@@ -8,8 +8,9 @@ from deflint_rules.holodeck.rules import (
     paths,
     response_format,
     shape,
+    templates,
     values,
     variables,
 )
 
-RULES = rules_in(backends, combinations, layering, paths, response_format, shape, values, variables)
+RULES = rules_in(backends, combinations, layering, paths, response_format, shape, templates, values, variables)
