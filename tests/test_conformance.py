@@ -7,16 +7,13 @@ from pathlib import Path
 import pytest
 import yaml
 
-from support import AGENT, HOT_AGENT, REPOSITORY, write_files
-
-sys.path.append(str(REPOSITORY))
-
 from conformance import oracle
 from conformance.comparison import Outcome, compare, compare_all
 from conformance.framework import Excuse, Framework, SetupError, frameworks
 from conformance.recording import record, replay
 from conformance.summary import DISAGREEMENTS, Summary
 from conformance.variants import variants
+from support import AGENT, HOT_AGENT, write_files
 
 # A stand-in loader. It keeps state in a module of the project, which must not outlive a variant.
 ORACLE = """

@@ -1,0 +1,2 @@
+def price(item):
+    return 3

@@ -1,0 +1,2 @@
+def exact(context):
+    return True

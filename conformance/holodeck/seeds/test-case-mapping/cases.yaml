@@ -1,0 +1,3 @@
+source: written for this seed
+test_cases:
+  - input: Hello
