@@ -10,6 +10,8 @@ def missing_file(reference: Node, folder: File, what: str = "file", help: str = 
     path = reference.text or ""
     target = folder.join(path)
     message = f"the {what} {reference.shown} does not exist"
+    if not path:
+        return Problem(reference, f"the path of the {what} is empty", help, error_type="file_not_found")
     if target.is_folder:
         return Problem(reference, f"{reference.shown} is a folder, not a file", help, error_type="file_not_found")
     if target.is_ignored:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 
-from deflint.api import Definition, File, Json, Node, Problem, Syntax, Validation
-from deflint_rules.holodeck import configs
+from deflint.api import Definition, File, Json, Node, Problem, Syntax, Validation, replace_value
+from deflint_rules.common.lax import as_int
+from deflint_rules.holodeck import advice, configs
 from deflint_rules.holodeck.definitions import Config, Layer, NamedFile
 from deflint_rules.holodeck.editions import CONTRACT, RUNTIME, SYNTAX, chosen_edition
 from deflint_rules.holodeck.layers import Inherited, deep_merge
 
 _JSON = Json(allow_nan=True)
-_INHERITING = (("model",), ("evaluations", "model"), ("deployment",), ("tools",))
 
 
 class Agent(Layer):
@@ -162,25 +162,25 @@ class RuntimeAgent(Agent):
         if inherited.sections["deployment"].value is not None:
             parts["deployment"] = deep_merge(inherited.sections["deployment"], node["deployment"])
         if self.test_case_file and (listed := self.test_case_file.node).value and not node["test_cases"].is_set:
-            parts["test_cases"] = listed["test_cases"] if "test_cases" in listed else listed
+            parts["test_cases"] = listed["test_cases"] if listed.is_mapping else listed
         return self._with(parts)
 
     def validate(self) -> Validation:
         from deflint_rules.holodeck.shapes import runtime
 
-        return runtime.AGENT.check(self.merged)
+        validation = runtime.AGENT.check(self.merged)
+        if self.test_case_file and (listed := self.test_case_file.node).value and listed.is_mapping:
+            validation.extend(runtime.TEST_CASE_MAPPING.check(listed))
+        for entry in self.expected_tools:
+            # To JSON Schema 2.0 is an integer, but this is the one count that the loader does not convert.
+            if type((count := entry["count"]).value) is float and not validation.is_faulty(count):
+                message = f'"count" must be a whole number without a decimal point, not {count.shown}'
+                fix = replace_value(count, as_int(count.value), safe=True)
+                validation.add(Problem(count, message, f"write {as_int(count.value)}", fix, tag="wrong-type"), count)
+        return validation
 
     def refine(self, problem: Problem) -> Problem:
-        problem = super().refine(problem)
-        path = problem.at.path
-        is_inheriting = any(
-            path[: len(part)] == part and (part != ("tools",) or len(path) == 1) for part in _INHERITING
-        )
-        if is_inheriting and (problem.tag == "missing-key" or path == ("tools",)):
-            problem = problem._replace(because=self.config_files)
-            if path[-1] == "model" and problem.help in ('add "name"', 'add "endpoint"'):
-                return problem._replace(help=f"{problem.help}, here or in a provider of the config beside this file")
-        return problem
+        return advice.for_agent(self, super().refine(problem))
 
     @cached_property
     def exchanges(self) -> list[Node]:
@@ -189,10 +189,15 @@ class RuntimeAgent(Agent):
         return [*cases, *(turn for case in cases if "turns" in case for turn in case["turns"].items())]
 
     @cached_property
+    def expected_tools(self) -> list[Node]:
+        """Those that are written as mappings."""
+        listed = (case["expected_tools"] for case in self.exchanges if "expected_tools" in case)
+        return [entry for entries in listed for entry in entries.items() if entry.is_mapping]
+
+    @cached_property
     def matchers(self) -> list[Node]:
         """The arguments that tests expect tools to be called with."""
-        expected = (entry for case in self.exchanges for entry in case["expected_tools"].items() if entry.is_mapping)
-        return [argument for entry in expected for argument in entry["args"].entries()]
+        return [argument for entry in self.expected_tools for argument in entry["args"].entries()]
 
     @cached_property
     def metrics(self) -> list[Node]:

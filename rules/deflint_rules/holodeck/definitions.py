@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from deflint.api import ERROR, Definition, File, Node, Problem, Validation
+from deflint_rules.holodeck import advice
 from deflint_rules.holodeck.editions import CONTRACT, RUNTIME, SYNTAX
 
 
@@ -21,10 +21,7 @@ class HoloDeckFile(Definition):
         """Add what only this framework can say about a reader's or schema's problem."""
         if problem.tag == "duplicate-key" and self.edition == CONTRACT and self.file.suffix != ".json":
             return problem._replace(level=ERROR)  # YAML 1.2 forbids it.
-        text = problem.at.text if isinstance(problem.at, Node) else None
-        if text and re.match(r"\$(\{\w+[:-]|[A-Z_]+$)", text):
-            return problem._replace(help="only ${NAME} is substituted, and it takes no default", fix=None)
-        return problem
+        return advice.for_any_file(problem)
 
     @cached_property
     def tagged_problems(self) -> Mapping[str, Sequence[Problem]]:

@@ -65,18 +65,23 @@ def agent_edition(file: File) -> str:
 
 
 def lone_config_edition(file: File) -> str:
-    """For a config with no agent beside it."""
+    """For a config with no agent beside it. One slip among several marks of 0.7 does not change its edition."""
     root = file.read(SYNTAX[RUNTIME]).root
-    is_contract = (
-        "type" in root["deployment"]
-        or any(map(_marks_contract, root["providers"].entries()))
-        or any(store["provider"].text in ("redis", "milvus") for store in root["vectorstores"].entries())
-    )
-    return CONTRACT if is_contract else RUNTIME
+    providers = [entry for entry in root["providers"].entries() if entry.is_mapping and entry.is_complete]
+    stores = [store["provider"].text for store in root["vectorstores"].entries()]
+    contract = [
+        "type" in root["deployment"],
+        *(entry["provider"].text == "custom" or "base_url" in entry or _is_nameless(entry) for entry in providers),
+        *(store in ("redis", "milvus") for store in stores),
+    ]
+    runtime = [
+        "execution" in root,
+        "target" in root["deployment"],
+        *(entry["provider"].text == "ollama" for entry in providers),
+        *(store in STORES[RUNTIME] and store not in STORES[CONTRACT] for store in stores),
+    ]
+    return CONTRACT if any(contract) and sum(contract) >= sum(runtime) else RUNTIME
 
 
-def _marks_contract(provider: Node) -> bool:
-    if not provider.is_mapping or not provider.is_complete:
-        return False
-    has_name = "name" in provider or any(near_miss(entry.key, ["name"]) for entry in provider.entries())
-    return provider["provider"].text == "custom" or "base_url" in provider or not has_name
+def _is_nameless(provider: Node) -> bool:
+    return "name" not in provider and not any(near_miss(entry.key, ["name"]) for entry in provider.entries())

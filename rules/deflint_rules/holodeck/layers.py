@@ -79,6 +79,9 @@ class Inherited:
         providers, name = self.sections["providers"], model["provider"].text
         if not model.is_mapping or not providers.value or not providers.exists:
             return model
+        if "provider" not in model and model.is_complete:
+            # That is the one mistake: with a provider, the name might have been inherited.
+            return model if "name" in model else model.overlay({"name": unknown_at(model["name"])})
         entries = [entry for entry in providers.entries() if entry.key == name] + [
             entry for entry in providers.entries() if entry["provider"].text == name
         ]

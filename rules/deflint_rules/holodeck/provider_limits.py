@@ -72,7 +72,9 @@ def _keywords(schema: Node, refused: Sequence[str], mode: str) -> Iterator[Probl
     for keyword in refused:
         if keyword in schema:
             yield Problem(
-                schema[keyword].key_place, f"{mode} does not support {quote(keyword)}", f"remove it, {_RELAX}"
+                schema[keyword].key_place,
+                f"{quote(keyword)} is documented as unsupported in {mode}",
+                f"remove it, {_RELAX}",
             )
 
 

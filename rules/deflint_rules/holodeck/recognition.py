@@ -42,7 +42,7 @@ def _kind_by_content(file: File) -> str | None:
         return None
     if _is_agent(data) or _is_contract_agent(file, data):
         return "agent"
-    if _is_config(data):
+    if _is_config(data) or (file.name in CONFIG_NAMES and _is_config_with_extra_key(data)):
         return "config"
     if "useholodeck" in file.text and re.search(_SCHEMA_COMMENT, file.text):
         return "config" if file.name in CONFIG_NAMES else "agent"
@@ -100,13 +100,26 @@ def _entries(value: object) -> list[Data]:
 
 
 def _is_config(data: Data) -> bool:
-    stores = _entries(_section(data, "vectorstores"))
+    stores = _stores(data)
     return _only(data, CONFIG_KEYS) and (
         any(map(_is_provider, _entries(_section(data, "providers"))))
         or any(_has(store, "provider") and _has(store, "connection_string") for store in stores)
         or any(store and _only(store, ("provider", "connection_string", "options")) for store in stores)
         or any(_section(server, "type") == "mcp" for server in _items(_section(data, "mcp_servers")))
     )
+
+
+def _is_config_with_extra_key(data: Data) -> bool:
+    """With a section that HoloDeck does not have, it takes an entry that is ours in every key."""
+    providers = (entry for entry in _entries(data.get("providers")) if str(entry.get("provider")) in _PROVIDERS)
+    return len(data.keys() - CONFIG_KEYS) == 1 and (
+        any("name" in entry and _only(entry, _PROVIDER_KEYS) for entry in providers)
+        or any(store.keys() - {"options"} == {"provider", "connection_string"} for store in _stores(data))
+    )
+
+
+def _stores(data: Data) -> list[Data]:
+    return _entries(_section(data, "vectorstores"))
 
 
 def _is_provider(entry: Data) -> bool:

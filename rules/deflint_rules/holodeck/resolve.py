@@ -2,32 +2,20 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Hashable, Iterator
 
 import click
 
-from deflint.api import (
-    MASK,
-    WARNING,
-    Node,
-    Options,
-    Unknown,
-    UsageError,
-    is_secret_key,
-    mask,
-    open_file,
-    settings_options,
-    shown_path,
-    write_lines,
-)
+from deflint.api import WARNING, File, Node, Options, UsageError, open_file, settings_options, shown_path, write_lines
 from deflint_rules.holodeck.agents import Agent, RuntimeAgent
-from deflint_rules.holodeck.definitions import Layer
-from deflint_rules.holodeck.editions import RUNTIME, SYNTAX
+from deflint_rules.holodeck.definitions import Config
 from deflint_rules.holodeck.layers import merge_set_values
+from deflint_rules.holodeck.listing import rows
 from deflint_rules.holodeck.loading import load_agent
-from deflint_rules.holodeck.recognition import kind_of
+from deflint_rules.holodeck.recognition import is_agent
 
-_ORIGIN_COLUMN = 60
+_WIDEST_ALIGNED = 60
 
 
 @click.command()
@@ -36,23 +24,45 @@ _ORIGIN_COLUMN = 60
 def resolve(path: str, options: Options) -> None:
     """Print a HoloDeck agent merged with its configs, and where each value comes from."""
     file = open_file(path, options)
-    if kind_of(file) != "agent" and file.project.assigned_dialect(file) != "holodeck":
+    if not is_agent(file):
         raise UsageError(f"{path} is not a HoloDeck agent")
     agent = load_agent(file)
-    for layer in (agent, *agent.configs):
-        if not _is_usable(layer):
-            raise UsageError(f'{shown_path(layer.file.path)} does not load; "deflint check" says why')
-    layers = ", ".join(shown_path(layer.file.path) for layer in (*agent.configs, agent))
-    rows = (f"{text:{_ORIGIN_COLUMN}}  # {_origin(node)}" if node else text for text, node in _rows(_effective(agent)))
-    write_lines([f"# HoloDeck {agent.edition}; layers, lowest first: {layers}", *rows])
+    # An agent with faults can still be shown. A config with faults has nothing certain to hand down.
+    broken = [*filter(_has_errors, agent.configs), *([] if agent.node.is_mapping else [agent])]
+    if broken:
+        raise UsageError(f'{shown_path(broken[0].file.path)} does not load; "deflint check" says why')
+    write_lines([*_heading(agent), *_body(agent)])
 
 
-def _is_usable(layer: Layer) -> bool:
-    """An agent with faults can still be shown. A config with faults has nothing certain to hand down."""
-    if isinstance(layer, Agent):
-        return layer.node.is_mapping
-    errors = [p for p in layer.validation.problems if p.level is not WARNING and p.tag != "misspelt-key"]
-    return not layer.node.document.failed and not errors
+def _has_errors(config: Config) -> bool:
+    faults = [p for p in config.validation.problems if p.level is not WARNING and p.tag != "misspelt-key"]
+    return config.node.document.failed or bool(faults)
+
+
+def _heading(agent: Agent) -> Iterator[str]:
+    layers = " < ".join(_name(layer.file, agent) for layer in (*agent.configs, agent))
+    yield f"# HoloDeck {agent.edition}: {layers}"
+    if len(agent.configs) > 1:
+        user, project = agent.configs
+        for section in user.node.entries():
+            if section.value and not agent.inherited.sections[str(section.key)].is_set:
+                yield f'# The user\'s "{section.key}" is erased, because {project.file.name} has no such section.'
+    yield from (f"# {notice}" for notice in agent.file.project.notices)
+
+
+def _body(agent: Agent) -> Iterator[str]:
+    listed = list(rows(_effective(agent)))
+    width = max((len(text) for text, node in listed if node and len(text) <= _WIDEST_ALIGNED), default=0)
+    for text, node in listed:
+        yield f"{text:{width}}  # {_name(node.file, agent)}:{node.key_place.line}" if node else text
+
+
+def _name(file: File, agent: Agent) -> str:
+    """As short as is clear: from the agent's folder, else from the home folder."""
+    for folder, prefix in ((agent.folder.real.path, ""), (os.path.realpath(os.path.expanduser("~")), "~/")):
+        if file.path.startswith(start := os.path.join(folder, "")):
+            return prefix + file.path.removeprefix(start).replace(os.sep, "/")
+    return shown_path(file.path)
 
 
 def _effective(agent: Agent) -> Node:
@@ -75,48 +85,3 @@ def _with_store(tool: Node, stores: Node) -> Node:
     store = stores[name]
     parts = [store["provider"], store["connection_string"], *store["options"].entries()]
     return tool.overlay({"database": tool["database"].overlay({part.key: part for part in parts})})
-
-
-def _rows(container: Node, indent: str = "") -> Iterator[tuple[str, Node | None]]:
-    """The lines of a YAML rendering, each with the node whose origin it shows."""
-    value = container.value
-    assert isinstance(value, dict | list)
-    for key in value if isinstance(value, dict) else range(len(value)):
-        child = container[key]
-        if isinstance(key, Unknown) and not key.text:
-            continue
-        lead = f"{indent}{_spell(key)}:" if isinstance(value, dict) else f"{indent}-"
-        if not (isinstance(child.value, dict | list) and child.value):
-            follows_secret_flag = isinstance(key, int) and _is_secret_flag(container[key - 1].text)
-            yield f"{lead} {_scalar(child, follows_secret_flag)}", child
-        elif isinstance(value, dict):
-            yield lead, None
-            yield from _rows(child, indent + "  ")
-        else:
-            (text, node), *rest = _rows(child, indent + "  ")
-            yield from [(f"{lead} {text.lstrip()}", node), *rest]
-
-
-def _is_secret_flag(text: str | None) -> bool:
-    return text is not None and text.startswith("--") and is_secret_key(text)
-
-
-def _scalar(node: Node, is_secret: bool) -> str:
-    if node.is_secret or (is_secret and not node.is_unknown):
-        return f'"{MASK}"'
-    text = node.value.text if isinstance(node.value, Unknown) else node.text
-    if text is None:
-        return _spell(node.value)
-    # With its key in front, a literal part beside a variable is seen for the credential that it may be.
-    lead = "token: " if is_secret_key(node.key) else ""
-    return _spell(mask(lead + text)[len(lead) :])
-
-
-def _spell(value: object) -> str:
-    plain = value.text if isinstance(value, Unknown) else value
-    return SYNTAX[RUNTIME].spell(plain, "") if isinstance(plain, str | int | float | list | dict | None) else str(plain)
-
-
-def _origin(node: Node) -> str:
-    place = node.key_place
-    return f"{shown_path(node.file.path)}:{place.line}"

@@ -149,7 +149,7 @@ def _authentication(agent: RuntimeAgent, model: Node) -> Iterator[Problem]:
         is_other = auth.text not in (None, "custom") or agent.lacks(model, "auth_provider")
         if is_other:
             message = 'HoloDeck 0.7 sends chat to this "endpoint" only with "auth_provider: custom"'
-            help = 'add "auth_provider: custom" beside it, or chat goes to Anthropic'
+            help = 'add "auth_provider: custom" beside it and set ANTHROPIC_AUTH_TOKEN, or chat goes to Anthropic'
             yield Problem(endpoint.key_place, message, help, because=agent.config_files)
 
 

@@ -42,10 +42,14 @@ def missing_files(agent: Agent) -> Iterator[Problem]:
 
     Paths start from the agent's folder. Those that HoloDeck resolves from the working directory are also
     accepted from any folder above it. A path that .gitignore covers, a test's input file and an MCP
-    argument give only a warning. Absolute paths and paths out of the project are not checked.
+    server's argument or `env_file` give only a warning. Absolute paths and paths out of the project are not checked.
     """
-    if _is_wanting(agent, agent.node["response_format"], agent.schema_folders):
-        yield missing_file(agent.node["response_format"], agent.folder, "schema file")
+    schema = agent.node["response_format"]
+    is_blank = schema.text == "" and not agent.validation.is_faulty(schema)
+    if is_blank or _is_wanting(agent, schema, agent.schema_folders):
+        is_mode = schema.text in ("", "text", "json", "json_object", "json_schema", "auto")
+        help = "a string here is a path; write a JSON Schema, or null for free text" if is_mode else ""
+        yield missing_file(schema, agent.folder, "schema file", help)
     if isinstance(agent, RuntimeAgent):
         yield from _needed_files(agent)
         yield from _sources(agent)
@@ -77,9 +81,9 @@ def _sources(agent: RuntimeAgent) -> Iterator[Problem]:
 
 
 def _optional_files(agent: RuntimeAgent) -> Iterator[Problem]:
-    """These fail only when they are used, and may be made by then."""
+    """These are often made just before they are used."""
     inputs = [file["path"] for exchange in agent.exchanges if "files" in exchange for file in exchange["files"].items()]
-    for reference in inputs:
+    for reference in (*inputs, *(tool["env_file"] for tool in agent.tools("mcp"))):
         if (
             _is_wanting(agent, reference, agent.working_folders)
             and not agent.folder.join(reference.text or "").is_ignored

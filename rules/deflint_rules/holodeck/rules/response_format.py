@@ -84,6 +84,8 @@ def _keyword_problem(agent: Agent, entry: Node, absent: Collection[str]) -> Prob
             place, message, f"did you mean {quote(guess.word)}?", rename_key(entry, guess.word, safe=guess.certain)
         )
     message = f"the keyword {quote(keyword)} is not allowed in a response format"
+    if keyword in ("json_schema", "schema") and entry.is_mapping:
+        return Problem(place, message, "write the JSON Schema itself here, without a provider's wrapper")
     if keyword not in KEYWORDS and "type" in entry:
         return Problem(place, message, 'if it is a field of the reply, move it under "properties"')
     help = f"remove it, or set allow-keywords = [{quote(keyword)}] under [holodeck]"

@@ -7,7 +7,7 @@ import re
 import warnings
 from collections.abc import Hashable, Iterator
 
-from deflint.api import ERROR, WARNING, Node, Problem, embedded_secrets, is_secret_key, rule
+from deflint.api import ERROR, WARNING, Node, Problem, Unknown, embedded_secrets, is_secret_key, rule
 from deflint_rules.common.lax import as_float, as_int
 from deflint_rules.holodeck.agents import RuntimeAgent
 from deflint_rules.holodeck.definitions import Layer
@@ -19,8 +19,10 @@ _REDACTING = "observability:\n  traces:\n    redaction_patterns: ['{}']\n"
 # Prompts, schemas and tests may talk about passwords without holding one.
 _PROSE_SECTIONS = ("instructions", "response_format", "test_cases")
 _PLACEHOLDER = (
-    r"(?i)\.\.\.|\$\{?\w|<.*>|your[-_ ]|x{4}|\*{3}|^(ollama|none|empty|dummy|unused|not.needed|change.?me|todo)$"
+    r"(?i)\.\.\.|\$\{?\w|<.*>|your[-_ ]|x{4}|\*{3}|^\s*$|^[.~]{0,2}/\S+\.\w{2,4}$|\.(json|pem)$"
+    r"|^(ollama|none|empty|dummy|unused|not.needed|change.?me|todo|true|false)$"
 )
+_CONNECTION_SECRET = r"(?i)(?:^|[; ])(?:password|pwd|accountkey)=([^; ]+)"
 
 
 @rule(
@@ -52,8 +54,35 @@ def invalid_regex(agent: RuntimeAgent) -> Iterator[Problem]:
             )
 
 
-def _may_be_credential(key: Hashable, value: object) -> bool:
-    return type(value) is str and (is_secret_key(key) or (len(value) < 400 and bool(embedded_secrets(value))))
+def _may_hold_credential(key: Hashable, value: object) -> bool:
+    """A quick test, made of every scalar."""
+    if type(value) is Unknown:
+        value = value.text
+    if type(value) is not str:
+        return False
+    is_token_or_url = len(value) < 400 and ("://" in value or (len(value) >= 19 and " " not in value))
+    return is_token_or_url or isinstance(key, int) or key == "connection_string" or is_secret_key(key)
+
+
+def _credentials(node: Node) -> list[str]:
+    """The parts of a value that stand where a credential does."""
+    text = node.value.text if isinstance(node.value, Unknown) else node.text or ""
+    flag, _, assigned = text.partition("=")
+    if isinstance(node.key, int) and assigned and _is_secret_flag(flag):
+        return [assigned]
+    is_argument = node.path[-2:-1] == ("args",) and isinstance(node.key, int)
+    if is_secret_key(node.key) or (is_argument and _is_secret_flag(_before(node)) and not text.startswith("-")):
+        return [text]
+    found = re.findall(_CONNECTION_SECRET, text) if node.key == "connection_string" else []
+    return [*found, *(text[start:end] for start, end in embedded_secrets(text))]
+
+
+def _before(item: Node) -> str:
+    return (item.parent[item.key - 1].text or "") if isinstance(item.key, int) else ""
+
+
+def _is_secret_flag(text: str) -> bool:
+    return text.startswith("--") and is_secret_key(text)
 
 
 @rule(
@@ -72,10 +101,9 @@ def credential(layer: Layer) -> Iterator[Problem]:
     if layer.file.project_path.startswith("../"):  # The user's own config is in no repository.
         return
     for section in layer.node.entries():
-        for node in section.find(_may_be_credential) if section.key not in _PROSE_SECTIONS else ():
-            text = node.text or ""
+        for node in section.find(_may_hold_credential) if section.key not in _PROSE_SECTIONS else ():
             is_described = "parameters" in node.path
-            if text.strip() and not is_described and not re.search(_PLACEHOLDER, text):
+            if not is_described and not all(re.search(_PLACEHOLDER, text) for text in _credentials(node)):
                 help = 'write "${NAME}" and set that environment variable; replace the credential if it was committed'
                 yield Problem(node, f"{node.label} holds a credential in plain text", help)
 

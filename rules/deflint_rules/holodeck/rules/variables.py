@@ -10,7 +10,11 @@ from deflint_rules.holodeck.definitions import HoloDeckFile, Layer
 from deflint_rules.holodeck.editions import RUNTIME, VARIABLE
 from deflint_rules.holodeck.rules.examples import agent
 
-_UNSUPPORTED = r"\$\{([A-Za-z_]\w*+)(?::?[-=?+])[^{}\n]{0,200}\}|(?<![\w$])\$([A-Z][A-Z0-9]*+_[A-Z0-9_]++|[A-Z]{3,}+$)"
+_UNSUPPORTED = (
+    r"\$\{(?P<defaulted>[A-Za-z_]\w*+):?[-=?+][^{}\n]{0,200}\}"
+    r"|(?<![\w$])\$(?P<bare>[A-Z][A-Z0-9]*+_[A-Z0-9_]++|[A-Z]{3,}+$)"
+    r"|\$\{(?: ++|env[:.])(?P<padded>[A-Za-z_]\w*+) *+\}"
+)
 _PROSE_KEYS = (
     "instructions",
     "response_format",
@@ -69,7 +73,8 @@ def _holds_dollar(key: Hashable, value: object) -> bool:
 def variable_syntax(layer: Layer) -> Iterator[Problem]:
     """A variable is written in a form that HoloDeck does not substitute.
 
-    Only `${NAME}` is replaced. `$NAME` and `${NAME:-default}` stay as they are, so the literal text is used.
+    Only `${NAME}` is replaced. `$NAME`, `${NAME:-default}` and `${env:NAME}` stay as they are, so the
+    literal text is used.
     """
     if "$" not in layer.node.document.text:
         return
@@ -78,9 +83,9 @@ def variable_syntax(layer: Layer) -> Iterator[Problem]:
         if any(key in _PROSE_KEYS for key in node.path) or layer.validation.is_faulty(node):
             continue
         for match in re.finditer(_UNSUPPORTED, text):
-            place, wanted = node.within(*match.span()), f"${{{match[1] or match[2]}}}"
+            place, wanted = node.within(*match.span()), f"${{{match[match.lastindex or 0]}}}"
             # A default may be a credential.
-            found = "this variable" if match[1] and is_secret_key(node.key) else quote(match[0])
-            help = f"write {wanted}" + ("; a default is not supported" if match[1] else "")
+            found = "this variable" if match["defaulted"] and is_secret_key(node.key) else quote(match[0])
+            help = f"write {wanted}" + ("; a default is not supported" if match["defaulted"] else "")
             fix = Fix(f"Replace with {wanted}", [Edit(place, wanted)], safe=False) if place.text == match[0] else None
             yield Problem(place, f"{found} is not substituted, so it is used as literal text", help, fix)

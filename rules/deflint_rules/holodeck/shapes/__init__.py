@@ -28,3 +28,8 @@ def provider_choice(edition: str) -> Shape:
 def store_choice(edition: str) -> Shape:
     aliases = {"postgresql": "postgres", "pgvector": "postgres", "chroma": "chromadb", "memory": "in-memory"}
     return owned(edition_choice(editions.STORES, edition, aliases), "provider")
+
+
+def unless(key: str, shape: Shape) -> Shape:
+    """A condition that asks for nothing while a wrong key stands in its place, since that is one mistake."""
+    return {"if": {"required": [key]}, "else": shape}

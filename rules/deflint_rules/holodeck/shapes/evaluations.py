@@ -24,6 +24,7 @@ from deflint_rules.holodeck.shapes.model import FRACTION, FREE_MAPPING, MODEL
 
 _WORD = r"\p{L}\p{N}_"
 _SEGMENT = rf"[A-Za-z_][{_WORD}-]*(\[[0-9]+\])*"
+_RAG_METRICS = ("faithfulness", "answer_relevancy", "contextual_relevancy", "contextual_precision", "contextual_recall")
 _STANDARD_FLAGS = (
     "case_insensitive",
     "strip_whitespace",
@@ -42,7 +43,18 @@ _METRICS = {
         "standard",
         {
             "metric*": choice(
-                *("groundedness", "relevance", "coherence", "fluency", "bleu", "rouge", "meteor", "equality", "numeric")
+                *(
+                    "groundedness",
+                    "relevance",
+                    "coherence",
+                    "fluency",
+                    "bleu",
+                    "rouge",
+                    "meteor",
+                    "equality",
+                    "numeric",
+                ),
+                hints={name: f'write "type: rag" and "metric_type: {name}"' for name in _RAG_METRICS},
             ),
             "threshold?": number(),
             "model?": MODEL,
@@ -71,9 +83,7 @@ _METRICS = {
     "rag": _metric(
         "rag",
         {
-            "metric_type*": choice(
-                "faithfulness", "answer_relevancy", "contextual_relevancy", "contextual_precision", "contextual_recall"
-            ),
+            "metric_type*": choice(*_RAG_METRICS),
             "threshold": FRACTION,
             "include_reason": BOOLEAN,
             "model?": MODEL,
@@ -93,16 +103,18 @@ _NO_BARE_NAME: Shape = {"x-help": {"type": "write a mapping, such as {type: stan
 _METRIC = tagged("type", _METRICS) | _NO_BARE_NAME
 
 
+_DECIDING_KEYS = {"criteria": "geval", "metric_type": "rag", "grader": "code", "metric": "standard"}
+
+
 def _by_keys() -> Shape:
     """Without a type, the key that only one kind of metric has decides."""
-    shape = _METRICS["standard"]
-    for key, kind in (
-        ("name", "geval"),
-        ("criteria", "geval"),
-        ("metric_type", "rag"),
-        ("grader", "code"),
-        ("metric", "standard"),
-    ):
+    any_key = {key: ANYTHING for metric in _METRICS.values() for key in metric["properties"]}
+    shape = mapping({**any_key, "type*": choice(*_METRICS)}) | {
+        "x-depends": list(_DECIDING_KEYS),
+        "x-message": {"required": 'a metric needs "metric", "criteria", "metric_type" or "grader"'},
+        "x-help": {"required": "add the one that fits its kind"},
+    }
+    for key, kind in _DECIDING_KEYS.items():
         shape = {"if": {"required": [key]}, "then": _METRICS[kind], "else": shape}
     return shape
 
@@ -136,7 +148,7 @@ _MATCHER: Shape = {
 _EXPECTED_TOOL = mapping(
     {
         "name*": TEXT,
-        "count": integer(1) | {"x-strict": True},
+        "count": {"if": {"const": True}, "else": integer(1) | {"x-strict": True}},  # To Python, true is 1.
         "args?": {"type": "object", "additionalProperties": _MATCHER},
     }
 )

@@ -16,12 +16,13 @@ from deflint_rules.common.shapes import (
     when,
 )
 from deflint_rules.holodeck.editions import RUNTIME
-from deflint_rules.holodeck.shapes import provider_choice
+from deflint_rules.holodeck.shapes import provider_choice, unless
 
 FREE_MAPPING = map_of(ANYTHING)
 NOT_EMPTY: Shape = {"type": "string", "minLength": 1}
 FRACTION = number(0, 1)
 
+_NEEDS_ENDPOINT = needs("endpoint", TEXT, 'an "azure_openai" model needs an "endpoint"')
 MODEL = mapping(
     {
         "provider*": provider_choice(RUNTIME),
@@ -34,7 +35,7 @@ MODEL = mapping(
         "api_version?": STRING,
         "auth_provider?": choice("api_key", "oauth_token", "bedrock", "vertex", "foundry", "custom"),
     },
-    when("provider", {"const": "azure_openai"}, needs("endpoint", TEXT, 'an "azure_openai" model needs an "endpoint"')),
+    unless("base_url", when("provider", {"const": "azure_openai"}, _NEEDS_ENDPOINT)),
     aliases={
         **dict.fromkeys(("model", "model_name", "deployment", "deployment_name"), "name"),
         **dict.fromkeys(("url", "api_base", "azure_endpoint"), "endpoint"),

@@ -20,6 +20,7 @@ from deflint_rules.common.shapes import (
     when,
 )
 from deflint_rules.holodeck.editions import CONTRACT, only_in
+from deflint_rules.holodeck.shapes import unless
 from deflint_rules.holodeck.shapes.model import FRACTION, NOT_EMPTY
 
 TIMEOUTS = ("file_timeout", "llm_timeout", "download_timeout")
@@ -193,13 +194,14 @@ _TARGET = mapping(
 )
 DEPLOYMENT = mapping(
     {
-        "registry*": _REGISTRY,
-        "target*": _TARGET,
+        "registry": _REGISTRY,
+        "target": _TARGET,
         "runtime": choice("container"),
         "protocol": choice("rest", "ag-ui", "both"),
         "port": integer(1, 65535),
         **dict.fromkeys(("health_check_path", "platform"), STRING),
         "environment": map_of(STRING),
     },
+    unless("type", {"required": ["registry", "target"]}),
     hints=dict.fromkeys(("type", "settings"), only_in(CONTRACT)),
 )

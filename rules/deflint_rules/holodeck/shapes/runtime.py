@@ -45,6 +45,11 @@ _AGENT = mapping(
     },
 )
 AGENT = Schema(_AGENT, coerce)
+# The cases themselves are judged as a part of the agent, which may also have null for them.
+TEST_CASE_MAPPING = Schema(
+    mapping({"test_cases*": {"not": {"type": "null"}, "x-message": "must be a list"}}, unknown="allow")
+    | {"x-help": {"required": 'list the cases under "test_cases", or make the whole file a list'}}
+)
 
 _ANY_CASE_POSTGRESQL = "^" + "".join(f"[{letter}{letter.upper()}]" for letter in "postgresql") + "$"
 _STORE = mapping(

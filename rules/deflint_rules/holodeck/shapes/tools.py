@@ -21,7 +21,7 @@ from deflint_rules.common.shapes import (
     when,
 )
 from deflint_rules.holodeck.editions import RUNTIME, TOOL_TYPES
-from deflint_rules.holodeck.shapes import edition_choice, store_choice
+from deflint_rules.holodeck.shapes import edition_choice, store_choice, unless
 from deflint_rules.holodeck.shapes.model import FRACTION, FREE_MAPPING, MODEL, NOT_EMPTY
 
 _NAME = owned(
@@ -73,6 +73,12 @@ _COMMAND = choice(
     *("npx", "node", "uvx", "docker"),
     hints=dict.fromkeys(("python", "python3", "uv"), 'run a Python server through "uvx" or "docker"'),
 )
+_NEEDS_COMMAND = needs(
+    "command",
+    {"not": {"type": "null"}, "x-message": "must be set for the stdio transport"},
+    'an MCP server on the "stdio" transport, which is the default, needs a "command"',
+    'add "command" with "npx", "node", "uvx" or "docker"; for a "url", set "transport"',
+)
 MCP = _tool(
     "mcp",
     {
@@ -89,17 +95,7 @@ MCP = _tool(
         **dict.fromkeys(("terminate_on_close?", "load_tools", "load_prompts", "is_retrieval"), BOOLEAN),
         "config?": FREE_MAPPING,
     },
-    when(
-        "transport",
-        {"const": "stdio"},
-        needs(
-            "command",
-            {"not": {"type": "null"}, "x-message": "must be set for the stdio transport"},
-            'an MCP server on the "stdio" transport, which is the default, needs a "command"',
-            'add "command" with "npx", "node", "uvx" or "docker"; for a "url", set "transport"',
-        ),
-        by_default=True,
-    ),
+    unless("server", when("transport", {"const": "stdio"}, _NEEDS_COMMAND, by_default=True)),
     when("transport", choice("sse", "websocket", "http"), needs("url", STRING, 'this "transport" needs a "url"')),
     hints={
         "server": 'start the server with "command" and "args", or reach it by "url"',
