@@ -5,6 +5,7 @@ python3 dev.py test [ARGUMENT...]  run pytest
 python3 dev.py setup               only set up
 """
 
+import compileall
 import hashlib
 import os
 import subprocess
@@ -30,6 +31,8 @@ def set_up() -> None:
     for arguments in (["-r", str(LOCK)], ["--no-build-isolation", "--editable", str(ROOT)]):
         if subprocess.call([*install, *arguments], stdout=sys.stderr):
             sys.exit("Set-up failed; pip's message is above.")
+    for source in ("linter", "rules"):  # pip does this for an ordinary install, and start-up depends on it.
+        compileall.compile_dir(ROOT / source, quiet=1)
     stamp.write_text(wanted)
 
 

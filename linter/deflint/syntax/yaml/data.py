@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
-from sys import intern
 from typing import TYPE_CHECKING, Any
 
 from deflint.document import Document, ReadError, Span
@@ -22,6 +21,7 @@ MERGE = object()
 """The key `<<`, where it merges."""
 _SCALAR_TAGS = frozenset(STANDARD_TAG + name for name in ("str", "int", "float", "bool", "null", "timestamp"))
 _RARE_TAGS = frozenset(STANDARD_TAG + name for name in ("binary", "set", "omap", "pairs"))
+_LONGEST_WORD, _MOST_WORDS = 40, 20_000
 _UNFINISHED = (None, 0, 0)
 
 
@@ -60,7 +60,17 @@ class Scalars:
     def _plain(self, event: Event, text: str) -> object:
         if text in ("=", "<<") and self._syntax.version == "1.1":
             raise ReadError(f"invalid YAML: a bare {text} is not a value", span_of(event), "put it in quotes")
-        return self.resolve(text)
+        value = self.resolve(text)
+        words = self._syntax.words
+        if (
+            value is text
+            and len(text) < _LONGEST_WORD
+            and len(words) < _MOST_WORDS
+            and "?" not in text
+            and text != "<<"
+        ):
+            words[text] = text
+        return value
 
     def key(self, event: Event) -> Hashable:
         if not event.style and event.tag is None:
@@ -68,8 +78,7 @@ class Scalars:
                 return MERGE
             if event.value == "=":
                 return "="
-        key = self.value(event)
-        return intern(key) if type(key) is str else key
+        return self.value(event)
 
 
 def other_tag(event: Event) -> Unknown:
@@ -84,7 +93,9 @@ class _Builder:
     def __init__(self, syntax: Yaml, document: Document, events: Iterator[Event]) -> None:
         self._syntax = syntax
         self._document = document
+        self._events = events
         self._next = events.__next__
+        self._words = syntax.words
         self._scalars = Scalars(syntax)
         self._anchors: dict[str, tuple[object, int, int]] = {}
         """Each anchor's value, with the number of nodes and levels that it expands to."""
@@ -163,19 +174,41 @@ class _Builder:
         if from_libyaml and "?" in event.value and self._syntax.version == "1.1":
             raise DisputedError
 
+    # Most scalars are words that were seen before. The two loops below spare those every further call.
+
     def _sequence(self, depth: int) -> list[object]:
-        items = []
-        while type(event := self._next()).__name__ != "SequenceEndEvent":
-            items.append(self._node(event, depth))
+        items: list[object] = []
+        words = self._words
+        for event in self._events:
+            kind = type(event).__name__
+            if kind == "SequenceEndEvent":
+                break
+            is_bare = kind == "ScalarEvent" and event.anchor is None and event.tag is None
+            if is_bare and (word := words.get(event.value)) and self._nodes < MAX_NODES:
+                self._nodes += 1
+                items.append(word)
+            else:
+                items.append(self._node(event, depth))
         return items
 
     def _mapping(self, depth: int) -> dict[Hashable, object]:
         mapping: dict[Hashable, object] = {}
         merged: dict[Hashable, object] = {}
         key_events: dict[Hashable, Event] = {}
-        while type(event := self._next()).__name__ != "MappingEndEvent":
-            key = self._key(event, depth)
-            value = self._node(self._next(), depth)
+        words, following = self._words, self._next
+        for event in self._events:
+            kind = type(event).__name__
+            if kind == "MappingEndEvent":
+                break
+            is_bare = kind == "ScalarEvent" and event.anchor is None and event.tag is None
+            key = (is_bare and words.get(event.value)) or self._key(event, depth)
+            after = following()
+            is_bare = type(after).__name__ == "ScalarEvent" and after.anchor is None and after.tag is None
+            value: object = is_bare and self._nodes < MAX_NODES and words.get(after.value)
+            if value:
+                self._nodes += 1
+            else:
+                value = self._node(after, depth)
             if key is MERGE:
                 merged |= _merged_entries(event, value)
                 continue
