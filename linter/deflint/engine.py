@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from deflint.batches import in_batches
 from deflint.errors import UsageError
 from deflint.findings import Finding, Result
 from deflint.judge import Judge
 from deflint.scope import Scope, open_projects
 from deflint.settings import Options, Settings
 from deflint.source import Disk, Source
+from deflint.verdicts import Verdicts
 
 if TYPE_CHECKING:
-    from deflint.dialect import Definition
     from deflint.files import File
     from deflint.project import Project
 
 Progress = Callable[[int, int], None]
-"""Called with the number of definitions done and their total."""
+"""Called with the number of files looked at so far, and their total."""
 
 
 def run(
@@ -26,47 +27,37 @@ def run(
 ) -> Result:
     """Check files and folders. Raises UsageError."""
     projects = open_projects(paths, options, source or Disk())
-    results = [check_project(project, named, progress) for project, named in projects.items()]
+    results = [_check_project(project, named, progress) for project, named in projects.items()]
     return Result(
         sorted((finding for result in results for finding in result.findings), key=_order),
         sorted(file for result in results for file in result.files),
         {rule_id: rule for result in results for rule_id, rule in result.rules.items()},
         [path for result in results for path in result.unrecognised],
-        list(dict.fromkeys(notice for result in results for notice in result.notices)),
-        [crash for result in results for crash in result.crashes],
+        sorted({notice for result in results for notice in result.notices}),
+        sorted({crash for result in results for crash in result.crashes}),
     )
 
 
-def check_project(project: Project, named: Sequence[File], progress: Progress | None = None) -> Result:
-    verify_options(
-        [project.settings.for_folder(file.path) if file.is_folder else project.settings_for(file) for file in named]
-    )
+def _check_project(project: Project, named: Sequence[File], progress: Progress | None) -> Result:
+    verify_options(project.settings.for_folder(file.path if file.is_folder else file.parent.path) for file in named)
     scope = Scope(project, named)
-    judge = Judge(scope)
-    own, affected = scope.dependents()
-    definitions = list(dict.fromkeys([*scope.definitions(scope.entries), *own]))
-    judge.check(_counted(definitions, progress) if progress else definitions)
-    judge.check(affected, only_effects=True)
-    judge.check_comments([*definitions, *affected])
-    rules = {}
-    for finding in judge.findings:
-        if finding.rule not in rules:
-            catalog = project.settings_for(project.file(finding.location.path)).catalog
-            if rule := catalog.find(finding.rule):
-                rules[rule.id] = rule
+    # Another source may hold state, such as a pipe, that processes cannot share.
+    jobs = project.settings.options.jobs if type(project.source) is Disk else 1
+    total = Verdicts.empty()
+    for done, verdicts in in_batches(Judge(scope).check, scope.candidates, jobs):
+        total.add(verdicts)
+        if progress:
+            progress(done, len(scope.candidates))
+    findings = total.standing_findings()
+    one_for_each_rule = {finding.rule: project.file(finding.location.path) for finding in findings}
+    rules = (project.settings_for(file).catalog.find(rule_id) for rule_id, file in one_for_each_rule.items())
     unrecognised = [
         file.path
         for file in scope.named_files
-        if file.real.path not in judge.files and file not in scope.loaded_by_others and not file.is_outside
+        if file.real.path not in total.files and file.path not in total.loaded_by_others and not file.is_outside
     ]
-    files = list(judge.files.values())
-    return Result(sorted(judge.findings, key=_order), files, rules, unrecognised, project.notices, project.crashes)
-
-
-def _counted(definitions: Sequence[Definition], progress: Progress) -> Iterator[Definition]:
-    for done, definition in enumerate(definitions):
-        progress(done, len(definitions))
-        yield definition
+    known = {rule.id: rule for rule in rules if rule}
+    return Result(findings, list(total.files.values()), known, unrecognised, total.notices, total.crashes)
 
 
 def _order(finding: Finding) -> tuple[object, ...]:

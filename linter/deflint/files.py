@@ -159,16 +159,17 @@ class File:
         """`compute(self)`, worked out once for this file."""
         if self._kept is None:
             self._kept = {}
+            self.project.holding.append(self)
         kept = self._kept
         if compute not in kept:
             kept[compute] = compute(self)
         result: T = kept[compute]
         return result
 
-    def release(self) -> None:
-        """Drop the content of a file that turned out to be of no interest."""
-        if self._kept is None:
-            self._text = self._keys = None
+    def release(self, *, even_if_parsed: bool = False) -> None:
+        """Drop the content of a file that is of no further interest. It is read again if need be."""
+        if self._kept is None or even_if_parsed:
+            self._text = self._keys = self._kept = None
 
     def options(self, dialect: str) -> Mapping[str, object]:
         """The dialect's table from the settings, as it applies to this file."""

@@ -8,9 +8,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from deflint.errors import UsageError
-from deflint.findings import CheckedFile, Finding
+from deflint.findings import CheckedFile
 from deflint.limits import MAX_FINDINGS
 from deflint.nodes import place_of
+from deflint.verdicts import Verdicts
 
 if TYPE_CHECKING:
     from deflint.dialect import Definition
@@ -30,11 +31,28 @@ class Judge:
         self._locator: Locator | None = None
         self._seen: set[tuple[object, ...]] = set()
         self._counts: Counter[tuple[str, File]] = Counter()
+        self._judged: set[Definition] = set()
         self._comments: dict[File, Suppressions | None] = {}
-        self.findings: list[Finding] = []
-        self.files: dict[str, CheckedFile] = {}
+        self._verdicts = Verdicts.empty()
 
-    def check(self, definitions: Iterable[Definition], *, only_effects: bool = False) -> None:
+    def check(self, batch: Sequence[File]) -> Verdicts:
+        """Judge some of the scope's candidates."""
+        project, work = self._project, self._scope.definitions(batch)
+        self._verdicts = Verdicts([], {}, set(), set(work.loaded_by_others), project.notices, project.crashes)
+        self._comments = {}
+        own, affected = (
+            [found for found in listed if found not in self._judged] for listed in (work.own, work.affected)
+        )
+        self._run_rules(own, only_effects=False)
+        self._run_rules(affected, only_effects=True)
+        self._check_comments([*own, *affected])
+        project.notices, project.crashes = [], []
+        self._judged.update(own)
+        if project.forget():
+            self._judged.clear()
+        return self._verdicts
+
+    def _run_rules(self, definitions: Iterable[Definition], *, only_effects: bool) -> None:
         """With `only_effects`, keep just the problems that lie in a named file or are caused by one."""
         for definition in definitions:
             self._locator = None
@@ -53,13 +71,15 @@ class Judge:
 
     def _is_effect(self, problem: Problem) -> bool:
         involved = (problem.at.document.file, *problem.because)
-        return any(file.real in self._scope.targets for file in involved)
+        return any(self._scope.is_target(file.real) for file in involved)
 
     def _note_file(self, definition: Definition, document: Document) -> None:
         file = document.file
-        if file.path not in self.files and not self._scope.hides(file):
+        if file.path not in self._verdicts.files and not self._scope.hides(file):
             dialect, kind = definition.dialect, definition.kind
-            self.files[file.path] = CheckedFile(file.path, file.project_path, dialect, kind, not document.failed)
+            self._verdicts.files[file.path] = CheckedFile(
+                file.path, file.project_path, dialect, kind, not document.failed
+            )
             self._comments_in(document)
 
     def _comments_in(self, document: Document) -> Suppressions | None:
@@ -97,21 +117,21 @@ class Judge:
             from deflint.locating import Locator
 
             self._locator = Locator()
-        self.findings.append(self._locator.finding(rule, problem, place, level))
+        self._verdicts.findings.append(self._locator.finding(rule, problem, place, level))
         return True
 
-    def check_comments(self, definitions: Sequence[Definition]) -> None:
-        """Report the suppression comments that are of no use, once all the definitions have been checked."""
-        # In a file that was only loaded, a comment may be there for a definition that this run leaves out.
-        own = [found for file, found in self._comments.items() if found and file in self._scope.targets]
-        if not own:
-            return
-        self._try_idle_rules(definitions, {rule.id for comments in own for rule in comments.unused_rules()})
+    def _check_comments(self, definitions: Sequence[Definition]) -> None:
+        """Report the suppression comments that are of no use."""
+        commented = [found for found in self._comments.values() if found]
+        self._try_idle_rules(definitions, {rule.id for comments in commented for rule in comments.unused_rules()})
         crashed = {crash.step for crash in self._project.crashes}
-        for comments in own:
-            settings = self._project.settings_for(comments.document.file)
+        for comments in commented:
+            file = comments.document.file
+            self._verdicts.used_comments.update(comments.used())
+            settings = self._project.settings_for(file)
             knows_all_rules = settings.options.plugins or not settings.table.get("plugins")
-            for rule, problem in comments.problems(crashed, knows_all_rules):
+            # In a file that was only loaded, a comment may be there for a definition that this run leaves out.
+            for rule, problem in comments.problems(crashed, knows_all_rules) if self._scope.is_target(file) else ():
                 if not self._record(rule, problem):
                     break
 

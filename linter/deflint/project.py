@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from deflint.discovery import Discovery
@@ -44,8 +45,9 @@ class Project:
         self.discovery = Discovery(self)
         self.crashes: list[Crash] = []
         self.notices: list[str] = []
-        self.named: list[File] = []
-        """Recognised files that are being checked. They count even where a search would skip them."""
+        self.list_named: Callable[[], list[File]] = list
+        self.holding: list[File] = []
+        """The files that keep something derived from them."""
         self._prefix = os.path.join(root, "")
         self._files: dict[str, File] = {}
         self._direct = {root: True}
@@ -53,6 +55,21 @@ class Project:
         self._dialects: dict[File, Dialect | None] = {}
         self._definitions: dict[File, Sequence[Definition]] = {}
         self._kept: dict[Hashable, Any] = {}
+
+    @cached_property
+    def named(self) -> list[File]:
+        """Files that are being checked, and that count even though a search may skip them."""
+        return self.list_named()
+
+    def forget(self) -> bool:
+        """Drop all that was parsed, to bound the memory of a long run. Not while an index holds on to it."""
+        if self._kept:
+            return False
+        for file in self.holding:
+            file.release(even_if_parsed=True)
+        self.holding.clear()
+        self._definitions.clear()
+        return True
 
     def file(self, path: str) -> File:
         """The file at an absolute, normalised path."""
@@ -165,7 +182,6 @@ class Project:
     def recognised_in(self, folder: File) -> Iterator[File]:
         """The recognised files below a folder, less those that are ignored or excluded."""
         for file, settings, is_skipped in self.discovery.walk(folder):
-            # Patterns cost more than a glance at the file, and few files get past the glance.
             if self.dialect_of(file, settings) and not is_skipped(file):
                 yield file
 

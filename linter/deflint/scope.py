@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from deflint.dialect import Definition
 from deflint.errors import UsageError
 from deflint.files import File
 from deflint.project import Project, find_root
-from deflint.settings import Options
+from deflint.settings import Options, Settings
 from deflint.settings.finder import SettingsFinder
 from deflint.source import Source
 
@@ -38,36 +39,37 @@ def open_projects(paths: Sequence[str], options: Options, source: Source) -> dic
     return named
 
 
+class Work(NamedTuple):
+    own: list[Definition]
+    """In the entries and named files, or loaded by those."""
+    affected: list[Definition]
+    """Of these, only what a named file breaks is reported."""
+    loaded_by_others: list[str]
+
+
 class Scope:
-    """`entries` are the recognised files among those named or below a named folder."""
+    """`candidates` are the files that were named or lie below a named folder. Those recognised are entries."""
 
     def __init__(self, project: Project, named: Sequence[File]) -> None:
         self.project = project
         self._options = project.settings.options
-        self._covers_root = any(file.path == project.root for file in named)
-        wanted = [file for file in dict.fromkeys(named) if not self._is_forced_out(file)]
-        self.named_files = [file for file in wanted if not file.is_folder]
+        self._named = [file for file in dict.fromkeys(named) if not self._is_forced_out(file)]
+        self.named_files = [file for file in self._named if not file.is_folder]
+        self._covers_root = any(file.path == project.root for file in self._named)
         for file in self.named_files:
             self._prepare(file)
-        found = [file for folder in wanted if folder.is_folder for file in self._in_folder(folder)]
-        self.entries = list(dict.fromkeys([*filter(project.dialect_of, self.named_files), *found]))
-        project.named = self.entries
-        self.targets = {file.real for file in (*self.named_files, *self.entries)}
-        self.loaded_by_others: set[File] = set()
-        self._named = wanted
-
-    def hides(self, file: File) -> bool:
-        """Whether a file that was only loaded is excluded. Naming something excluded lifts that around it."""
-        return (
-            file not in self.targets
-            and self.project.discovery.is_excluded(file)
-            and not file.path.startswith(self._exempt)
-        )
-
-    @cached_property
-    def _exempt(self) -> tuple[str, ...]:
-        excluded = filter(self.project.discovery.is_excluded, self._named)
-        return tuple(os.path.join(file.path if file.is_folder else file.parent.path, "") for file in excluded)
+        self._explicit = set(self.named_files)
+        self._listed: dict[File, tuple[Settings, Callable[[File], bool]]] = {}
+        for folder in (file for file in self._named if file.is_folder):
+            for file, settings, is_skipped in project.discovery.walk(folder):
+                if file not in self._listed or not is_skipped(file):
+                    self._listed[file] = settings, is_skipped
+        self.candidates = list(dict.fromkeys([*self.named_files, *self._listed]))
+        self._links: dict[File, list[File]] = {}
+        for file in self.candidates:
+            if file.real is not file:
+                self._links.setdefault(file.real, []).append(file)
+        project.list_named = self._unskipped
 
     def _is_forced_out(self, file: File) -> bool:
         discovery = self.project.discovery
@@ -81,14 +83,63 @@ class Scope:
         elif self._options.dialect:
             self.project.assign(file, self.project.settings_for(file).catalog.dialect(self._options.dialect))
 
-    def _in_folder(self, folder: File) -> Iterator[File]:
-        for file in self.project.recognised_in(folder):
-            dialect = self.project.dialect_of(file)
-            if dialect and self._options.dialect in (None, dialect.name):
-                yield file
+    def _unskipped(self) -> list[File]:
+        if self._covers_root and len(self._named) == 1:
+            return []  # A search finds them all.
+        return [file for file in self.candidates if file in self._explicit or not self._listed[file][1](file)]
 
-    def definitions(self, files: Iterable[File]) -> list[Definition]:
-        """The definitions in the files, and all that those load."""
+    def is_entry(self, file: File) -> bool:
+        if file in self._explicit:
+            return self.project.dialect_of(file) is not None
+        if file not in self._listed:
+            return False
+        settings, is_skipped = self._listed[file]
+        # Patterns cost more than a glance at the file, and few files get past the glance.
+        dialect = self.project.dialect_of(file, settings)
+        return dialect is not None and self._options.dialect in (None, dialect.name) and not is_skipped(file)
+
+    def is_target(self, file: File) -> bool:
+        """Whether the file, or a link to it, is an entry or was named."""
+        return any(one in self._explicit or self.is_entry(one) for one in (file, *self._links.get(file, ())))
+
+    def hides(self, file: File) -> bool:
+        """Whether a file that was only loaded is excluded. Naming something excluded lifts that around it."""
+        is_excluded = not self.is_target(file) and self.project.discovery.is_excluded(file)
+        return is_excluded and not file.path.startswith(self._exempt)
+
+    @cached_property
+    def _exempt(self) -> tuple[str, ...]:
+        excluded = filter(self.project.discovery.is_excluded, self._named)
+        return tuple(os.path.join(file.path if file.is_folder else file.parent.path, "") for file in excluded)
+
+    def definitions(self, batch: Sequence[File]) -> Work:
+        """What some of the candidates call for."""
+        entries = list(filter(self.is_entry, batch))
+        loaders = self._loaders([*filter(self._explicit.__contains__, batch), *(() if self._covers_root else entries)])
+        others = dict.fromkeys(other for found in loaders.values() for other in found)
+        reached = self._load(other for other in others if not self.is_entry(other) and not self.hides(other))
+        own = self._with_loaded(
+            [
+                *(found for file in entries for found in self.project.load(file)),
+                *(found for found in reached if self.is_target(found.file)),
+            ]
+        )
+        settled = set(own)
+        return Work(own, [found for found in reached if found not in settled], [file.path for file in loaders])
+
+    def _loaders(self, files: Iterable[File]) -> dict[File, list[File]]:
+        """For each of the files that others may load, those others."""
+        found: dict[File, list[File]] = {}
+        for file in dict.fromkeys(files):
+            for dialect in () if file.is_outside else self.project.settings_for(file).catalog.dialects.values():
+                if self._options.dialect in (None, dialect.name):
+                    for other in self.project.guard(
+                        file, f"search by {dialect.name}", partial(dialect.dependents, file)
+                    ):
+                        found.setdefault(file, []).append(other)
+        return found
+
+    def _load(self, files: Iterable[File]) -> list[Definition]:
         return self._with_loaded(definition for file in files for definition in self.project.load(file))
 
     def _with_loaded(self, definitions: Iterable[Definition]) -> list[Definition]:
@@ -100,22 +151,3 @@ class Scope:
                     seen.add(loaded)
                     found.append(loaded)
         return found
-
-    def dependents(self) -> tuple[list[Definition], list[Definition]]:
-        """From files that load the named ones: what lies in named files, and what may be broken by them."""
-        if self._covers_root and not self.named_files:
-            return [], []
-        entries = set(self.entries)
-        others: dict[File, None] = {}
-        for file in dict.fromkeys([*self.named_files, *self.entries]):
-            for dialect in self.project.settings_for(file).catalog.dialects.values():
-                if self._options.dialect not in (None, dialect.name) or file.is_outside:
-                    continue
-                for other in self.project.guard(file, f"search by {dialect.name}", partial(dialect.dependents, file)):
-                    self.loaded_by_others.add(file)
-                    if other not in entries and not self.hides(other):
-                        others[other] = None
-        reached, targets = self.definitions(others), self.targets
-        own = self._with_loaded(definition for definition in reached if definition.file in targets)
-        settled = set(own)
-        return own, [definition for definition in reached if definition not in settled]

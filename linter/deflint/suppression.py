@@ -7,7 +7,8 @@ from collections.abc import Iterator, Set
 from typing import TYPE_CHECKING
 
 from deflint.dialect import Definition
-from deflint.findings import Level
+from deflint.findings import Level, Location
+from deflint.locating import locate
 from deflint.problems import Edit, Fix, Place, Problem
 from deflint.rules import Rule
 from deflint.values import quote
@@ -116,6 +117,9 @@ class Suppressions:
 
     def _entries(self) -> Iterator[_Entry]:
         return (entry for entries in self._by_line.values() for entry in entries)
+
+    def used(self) -> Iterator[Location]:
+        return (locate(entry.name) for entry in self._entries() if entry.is_used)
 
     def unused_rules(self) -> Iterator[Rule]:
         return (rule for entry in self._entries() if not entry.is_used for rule in entry.rules)

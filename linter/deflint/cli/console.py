@@ -62,7 +62,7 @@ class ProgressLine:
     def __call__(self, done: int, total: int) -> None:
         if (now := time.monotonic()) >= self._due:
             self._due = now + _PROGRESS_INTERVAL
-            self._show(f"Checking {done} of {total} files" if total else f"Searching: {done} files")
+            self._show(f"Checking: {done} of {total} files")
 
     def _show(self, text: str) -> None:
         click.echo(f"\r{text:{self._width}}\r", nl=False, err=True)

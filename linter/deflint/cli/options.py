@@ -38,6 +38,7 @@ _SELECTION: list[Decorator] = [
     click.option("--ignore", metavar="RULE", multiple=True, help="Leave out these rules: ids or prefixes."),
     click.option("--dialect", metavar="NAME", help="Read named files as this dialect; search folders for it alone."),
     click.option("--force-exclude", is_flag=True, help="Apply the excludes to named files too."),
+    click.option("--jobs", metavar="N", type=click.IntRange(0), default=0, help="Use at most N processes."),
 ]
 
 
@@ -75,6 +76,7 @@ def _gather(command: Callable[..., T], decorators: list[Decorator]) -> Callable[
             config=values.pop("config"),
             force_exclude=values.pop("force_exclude", False),
             plugins=not values.pop("no_plugins"),
+            jobs=values.pop("jobs", 1),
         )
         return command(options=options, **values)
 

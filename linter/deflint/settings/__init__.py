@@ -31,6 +31,8 @@ class Options(NamedTuple):
     config: str | None = None
     force_exclude: bool = False
     plugins: bool = True
+    jobs: int = 1
+    """The most processes to use; 0 is one for each core."""
 
 
 class Settings:

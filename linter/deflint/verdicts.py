@@ -1,0 +1,35 @@
+"""The outcome of one batch of files, and how outcomes add up."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from deflint.findings import CheckedFile, Crash, Finding, Location
+
+
+class Verdicts(NamedTuple):
+    """What some of a run's files gave. It is plain data, so that it can come from another process."""
+
+    findings: list[Finding]
+    files: dict[str, CheckedFile]
+    used_comments: set[Location]
+    loaded_by_others: set[str]
+    notices: list[str]
+    crashes: list[Crash]
+
+    @classmethod
+    def empty(cls) -> Verdicts:
+        return cls([], {}, set(), set(), [], [])
+
+    def add(self, later: Verdicts) -> None:
+        self.findings.extend(later.findings)
+        self.files.update({path: file for path, file in later.files.items() if path not in self.files})
+        self.used_comments.update(later.used_comments)
+        self.loaded_by_others.update(later.loaded_by_others)
+        self.notices.extend(later.notices)
+        self.crashes.extend(later.crashes)
+
+    def standing_findings(self) -> list[Finding]:
+        """Each finding once, less those that call a comment unused for which another batch had a use."""
+        unique = {(f.rule, f.location, f.message): f for f in reversed(self.findings)}
+        return [finding for finding in unique.values() if finding.location not in self.used_comments]

@@ -1,0 +1,56 @@
+"""However a run is divided, it gives the same result."""
+
+import os
+import shutil
+import sys
+
+import pytest
+
+from deflint import batches
+from deflint.engine import run
+from deflint.settings import Options
+from support import AGENT, CASES, REPOSITORY, places, write_files
+
+needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="several processes are used on Linux only")
+
+
+@pytest.fixture
+def divide(monkeypatch):
+    def into(size):
+        monkeypatch.setattr(batches, "BATCH_SIZE", size)
+        monkeypatch.setattr(batches, "SECONDS_PER_PROCESS", 1e-12)
+
+    return into
+
+
+@needs_fork
+def test_work_moves_to_other_processes_only_when_it_pays(divide):
+    def processes():
+        return {pid for _, pid in batches.in_batches(lambda _: os.getpid(), range(1000), jobs=2)}
+
+    assert processes() == {os.getpid()}
+    divide(10)
+    assert processes() > {os.getpid()}
+
+
+@pytest.mark.parametrize("jobs", [1, pytest.param(3, marks=needs_fork)])
+@pytest.mark.parametrize("tree", [CASES, CASES / "holodeck", REPOSITORY / "examples"], ids=lambda tree: tree.name)
+def test_batches_and_processes_change_nothing(divide, folder, tree, jobs):
+    shutil.copytree(tree, folder, dirs_exist_ok=True)
+    divide(10**6)
+    whole = run(["."], Options())
+    divide(3)
+    assert whole.findings
+    assert run(["."], Options(jobs=jobs)) == whole
+
+
+@pytest.mark.parametrize("jobs", [1, pytest.param(3, marks=needs_fork)])
+def test_comment_in_a_shared_file_counts_as_used_from_any_batch(divide, folder, jobs):
+    config = (
+        "providers:\n  local:\n    provider: ollama\n    name: small\n"
+        "    endpoint: http://gpu:11434  # deflint: ignore[holodeck/ignored-setting, holodeck/provider]\n"
+    )
+    others = {f"d{number}.yaml": AGENT for number in range(5)}
+    write_files(folder, {"config.yml": config, **others, "z.yaml": AGENT.replace("openai", "ollama")})
+    divide(1)
+    assert places(run(["."], Options(jobs=jobs))) == ["config.yml:5:77 warning deflint/unused-suppression"]
