@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from deflint.findings import Finding, Level, Result
+from deflint.findings import Finding, Level, Location, Result
 
 
 def printable(text: str) -> str:
@@ -22,6 +22,23 @@ def counted(count: int, noun: str) -> str:
 def full_message(finding: Finding) -> str:
     """The message and its help as running text."""
     return f"{finding.message}; {finding.help}" if finding.help else finding.message
+
+
+def place(location: Location) -> str:
+    """`path:line:column`, from the project root."""
+    return f"{location.project_path}:{location.line}:{location.column}"
+
+
+def by_severity(findings: Sequence[Finding]) -> list[Finding]:
+    """Errors first, for the places that show only the first few."""
+    return sorted(findings, key=lambda finding: -finding.level.rank)
+
+
+def as_json(report: object) -> str:
+    import json
+
+    # The same JSON, but no command to an Actions runner.
+    return json.dumps(report, indent=2).replace("##[", "#\\u0023[") + "\n"
 
 
 def summary_line(result: Result) -> str:

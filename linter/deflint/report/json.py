@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 
 from deflint.findings import Finding, Level, Location, Result
+from deflint.report.common import as_json
 
 
 def render(result: Result, colour: bool) -> str:
@@ -20,7 +20,7 @@ def render(result: Result, colour: bool) -> str:
         "findings": [_finding(finding) for finding in result.findings],
         "summary": summary,
     }
-    return json.dumps(report, indent=2) + "\n"
+    return as_json(report)
 
 
 def _finding(finding: Finding) -> dict[str, object]:

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import json
 import os
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from deflint import __version__
 from deflint.findings import Finding, Level, Location, Repair, Result, shown_path
-from deflint.report.common import fingerprints, full_message, printable
+from deflint.report.common import as_json, fingerprints, full_message, printable
 from deflint.report.rule_docs import rule_markdown, rule_text
 
 if TYPE_CHECKING:
     from deflint.rules import Rule
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+# The project has no web page to link to, so the link holds the information itself.
+_INFORMATION = "data:text/plain," + quote('deflint checks AI-agent definition files. See "deflint explain RULE".')
 _MOST_RESULTS = 25_000
 _MOST_RELATED = 9
 _LONGEST_DESCRIPTION = 1024
@@ -39,6 +40,7 @@ def render(result: Result, colour: bool) -> str:
     rule_ids = sorted({finding.rule for finding, _ in entries})
     driver = {
         "name": "deflint",
+        "informationUri": _INFORMATION,
         "semanticVersion": __version__,
         "rules": [_rule(result.rules[id]) for id in rule_ids],
     }
@@ -49,7 +51,7 @@ def render(result: Result, colour: bool) -> str:
         "artifacts": [{"location": _artifact(path)} for path in sorted({file.project_path for file in result.files})],
         "results": [_result(finding, fingerprint, rule_ids.index(finding.rule)) for finding, fingerprint in entries],
     }
-    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return as_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
 def _message(text: str) -> Json:
@@ -74,7 +76,9 @@ def _rule(rule: Rule) -> Json:
 
 
 def _description(text: str) -> Json:
-    return {"text": _message(text)["text"][:_LONGEST_DESCRIPTION]}
+    while len((description := _message(text))["text"]) > _LONGEST_DESCRIPTION:
+        text = text[:-1]  # Cutting the escaped text could part a pair of braces.
+    return description
 
 
 def _result(finding: Finding, fingerprint: str, rule_index: int) -> Json:
