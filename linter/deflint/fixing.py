@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import codecs
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from deflint import limits
@@ -15,6 +15,8 @@ from deflint.source import Overlay, Source
 
 # One fix can uncover the next: a renamed key has its value checked for the first time.
 _MOST_ROUNDS = 20
+
+Sift = Callable[[Result], Result]
 
 
 class Change(NamedTuple):
@@ -46,15 +48,24 @@ class _Watched(Overlay):
 
 
 def fix(
-    paths: Sequence[str], options: Options, source: Source, *, unsafe: bool, progress: Progress | None = None
+    paths: Sequence[str],
+    options: Options,
+    source: Source,
+    *,
+    unsafe: bool,
+    progress: Progress | None = None,
+    sift: Sift | None = None,
 ) -> tuple[Fixed, list[str]]:
-    """The changes that fixing would make, and notices about files that must be left alone. Nothing is written."""
+    """The changes that fixing would make, and notices about files that must be left alone. Nothing is written.
+
+    Only the findings that `sift` keeps are fixed.
+    """
     base = _Watched(source)
     changes: dict[str, Change] = {}
     refused: set[str] = set()
     result = run(paths, options, base, progress)
     for _ in range(_MOST_ROUNDS):
-        proposed = _next_changes(result.findings, changes, base, refused, unsafe)
+        proposed = _next_changes((sift(result) if sift else result).findings, changes, base, refused, unsafe)
         while proposed:
             trial = run(paths, options, _with(base, changes | proposed), progress)
             if not (broken := _broken(trial, proposed)):

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from deflint.cli import Exit
 from deflint.cli.console import ProgressLine, defuse, warn, write
 from deflint.findings import shown_path
-from deflint.fixing import Change, Fixed, changed_meanwhile, fix
+from deflint.fixing import Change, Fixed, Sift, changed_meanwhile, fix
 from deflint.limits import MAX_BYTES
 from deflint.masking import mask
 from deflint.report.common import counted, printable
@@ -19,9 +19,9 @@ from deflint.source import Overlay, Source
 from deflint.writing import ChangedError, write_atomically
 
 
-def _plan(paths: Sequence[str], options: Options, source: Source, unsafe: bool) -> Fixed:
+def _plan(paths: Sequence[str], options: Options, source: Source, unsafe: bool, sift: Sift) -> Fixed:
     with ProgressLine() as progress:
-        fixed, notices = fix(paths, options, source, unsafe=unsafe, progress=progress)
+        fixed, notices = fix(paths, options, source, unsafe=unsafe, progress=progress, sift=sift)
     for notice in notices:
         warn(notice)
     return fixed
@@ -31,9 +31,9 @@ def _tally(changes: Sequence[Change]) -> str:
     return f"{counted(sum(change.fixed for change in changes), 'finding')} in {counted(len(changes), 'file')}"
 
 
-def fix_files(paths: Sequence[str], options: Options, source: Source, *, unsafe: bool) -> None:
+def fix_files(paths: Sequence[str], options: Options, source: Source, *, unsafe: bool, sift: Sift) -> None:
     written = []
-    for change in _plan(paths, options, source, unsafe).changes:
+    for change in _plan(paths, options, source, unsafe, sift).changes:
         try:
             write_atomically(change.path, change.after, expected=change.before)
             written.append(change)
@@ -45,17 +45,17 @@ def fix_files(paths: Sequence[str], options: Options, source: Source, *, unsafe:
         warn(f"fixed {_tally(written)}")
 
 
-def fix_standard_input(path: str, options: Options, source: Source, *, unsafe: bool) -> Source:
+def fix_standard_input(path: str, options: Options, source: Source, *, unsafe: bool, sift: Sift) -> Source:
     """Print the fixed text, as editors expect of a filter. Gives the tree with that text in it."""
     real = source.resolve(path)
-    fixed = _plan([path], options, source, unsafe).source.read(real, MAX_BYTES + 1)
+    fixed = _plan([path], options, source, unsafe, sift).source.read(real, MAX_BYTES + 1)
     sys.stdout.flush()
     sys.stdout.buffer.write(fixed)
     return Overlay(source, {real: fixed})
 
 
-def show_diff(paths: Sequence[str], options: Options, source: Source, *, unsafe: bool) -> Exit:
-    changes = _plan(paths, options, source, unsafe).changes
+def show_diff(paths: Sequence[str], options: Options, source: Source, *, unsafe: bool, sift: Sift) -> Exit:
+    changes = _plan(paths, options, source, unsafe, sift).changes
     write(defuse("".join(line for change in changes for line in _diff(change))))
     warn(f"would fix {_tally(changes)}" if changes else "nothing to fix")
     return Exit.FINDINGS if changes else Exit.CLEAN

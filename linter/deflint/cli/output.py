@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
+from deflint.cli import Exit
 from deflint.cli.console import defuse, wants_colour, warn, write
 from deflint.errors import UsageError
-from deflint.findings import Result, shown_path
+from deflint.findings import Level, Result, shown_path
 from deflint.project import lone_file
 from deflint.report import FORMATS, render
 from deflint.values import quote
+
+FAIL_LEVELS = (*(level.value for level in Level), "never")
 
 
 def parse_reports(requests: Sequence[str]) -> list[tuple[str, str]]:
@@ -25,9 +28,11 @@ def parse_reports(requests: Sequence[str]) -> list[tuple[str, str]]:
 
 def publish(result: Result, format_name: str, reports: Sequence[tuple[str, str]], *, to_stderr: bool = False) -> None:
     report = render(format_name, result, colour=wants_colour() and not to_stderr)
-    if format_name in ("json", "sarif"):
-        report = report.replace("##[", "#\\u0023[")  # The same JSON, but no command to an Actions runner.
     write(defuse(report) if format_name == "text" else report, to_stderr=to_stderr)
+    write_reports(result, reports)
+
+
+def write_reports(result: Result, reports: Sequence[tuple[str, str]]) -> None:
     for name, path in reports:
         try:
             os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)
@@ -48,6 +53,12 @@ def tell_about(result: Result, *, quiet_unrecognised: bool = False) -> None:
             f"internal error in {crash.step} on {shown_path(crash.path)}: {crash.error}",
             "This is a bug in deflint or a plug-in, not in your file. Set DEFLINT_TRACEBACK=1 for the details.",
         )
+
+
+def exit_status(result: Result, fail_on: str) -> Exit:
+    if result.crashes:
+        return Exit.BUG
+    return Exit.FINDINGS if fail_on != "never" and result.reaches(Level(fail_on)) else Exit.CLEAN
 
 
 def _why_unrecognised(path: str) -> str:

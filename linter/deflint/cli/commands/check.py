@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-import os
-import sys
-
 import click
 
-from deflint import limits
-from deflint.cli import Exit
 from deflint.cli.console import ProgressLine, in_github_actions
+from deflint.cli.inputs import APPENDED_NAMES, HookAwareCommand, read_inputs
 from deflint.cli.options import check_options
-from deflint.cli.output import parse_reports, publish, tell_about
+from deflint.cli.output import FAIL_LEVELS, exit_status, parse_reports, publish, tell_about
 from deflint.engine import run
 from deflint.errors import UsageError
-from deflint.findings import Level, Result
+from deflint.news import Sieve
 from deflint.report import FORMATS
 from deflint.settings import Options
-from deflint.source import Disk, Overlay, Source
 
 
-@click.command()
+@click.command(cls=HookAwareCommand)
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option(
     "--format",
@@ -31,21 +26,33 @@ from deflint.source import Disk, Overlay, Source
 @click.option("--report", "reports", metavar="FORMAT:FILE", multiple=True, help="Also write this report.")
 @click.option(
     "--fail-on",
-    type=click.Choice([*(level.value for level in Level), "never"]),
+    type=click.Choice(FAIL_LEVELS),
     default="error",
     help="Exit with 1 at this level or above. Default: error.",
 )
+@click.option("--since", metavar="GIT-REF", help="Report only the findings that the merge base with this ref lacks.")
+@click.option("--baseline", metavar="FILE", help="Use this baseline instead of the nearest .deflint-baseline.json.")
+@click.option("--no-baseline", is_flag=True, help="Report the findings in the baseline too.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, then report what is left.")
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: also the fixes that need a review.")
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and change nothing.")
 @click.option("--stdin-filename", metavar="PATH", help='The path that the text read from "-" stands for.')
 @click.option("--quiet-unrecognised", is_flag=True, help="Say nothing about named files that no dialect recognises.")
+@click.option(
+    APPENDED_NAMES,
+    is_flag=True,
+    expose_value=False,
+    help='For hooks: an argument that names a file is one, even if it starts with "-".',
+)
 @check_options
 def check(
     paths: tuple[str, ...],
     format_name: str | None,
     reports: tuple[str, ...],
     fail_on: str,
+    since: str | None,
+    baseline: str | None,
+    no_baseline: bool,
     fix: bool,
     unsafe_fixes: bool,
     diff: bool,
@@ -55,42 +62,28 @@ def check(
 ) -> int:
     """Check files and folders (default: the current folder). "-" reads standard input."""
     report_files = parse_reports(reports)
-    named, source = _inputs(paths, stdin_filename)
+    named, source = read_inputs(paths, stdin_filename)
     if unsafe_fixes and not (fix or diff):
         raise UsageError("--unsafe-fixes needs --fix or --diff")
+    if diff and reports:
+        raise UsageError("--diff writes no report; leave out --diff or --report")
+    if no_baseline and baseline is not None:
+        raise UsageError("--baseline and --no-baseline contradict each other")
+    sieve = Sieve(named, options, source, baseline=baseline, use_baseline=not no_baseline, since=since)
     is_filter = fix and stdin_filename is not None
     if fix or diff:
         from deflint.cli import fixes
 
         if diff:
-            return fixes.show_diff(named, options, source, unsafe=unsafe_fixes)
+            return fixes.show_diff(named, options, source, unsafe=unsafe_fixes, sift=sieve.sift)
         if is_filter and len(named) > 1:
             raise UsageError('--fix prints the fixed text of "-", so it takes no other path with it')
         if is_filter:
-            source = fixes.fix_standard_input(named[0], options, source, unsafe=unsafe_fixes)
+            source = fixes.fix_standard_input(named[0], options, source, unsafe=unsafe_fixes, sift=sieve.sift)
         else:
-            fixes.fix_files(named, options, source, unsafe=unsafe_fixes)
+            fixes.fix_files(named, options, source, unsafe=unsafe_fixes, sift=sieve.sift)
     with ProgressLine() as progress:
-        result = run(named, options, source, progress)
+        result = sieve.sift(run(named, options, source, progress), progress)
     publish(result, format_name or ("github" if in_github_actions() else "text"), report_files, to_stderr=is_filter)
     tell_about(result, quiet_unrecognised=quiet_unrecognised)
-    return _status(result, fail_on)
-
-
-def _inputs(paths: tuple[str, ...], stdin_filename: str | None) -> tuple[list[str], Source]:
-    if stdin_filename is None:
-        if "-" in paths:
-            raise UsageError('"-" needs --stdin-filename, which decides the syntax, settings and related files')
-        return list(paths or [os.curdir]), Disk()
-    if paths and "-" not in paths:
-        raise UsageError('--stdin-filename needs "-" among the paths')
-    if not stdin_filename or os.path.isdir(stdin_filename):
-        raise UsageError(f'--stdin-filename must name a file, not "{stdin_filename}"')
-    source = Overlay(Disk(), {stdin_filename: sys.stdin.buffer.read(limits.MAX_BYTES + 1)})
-    return [stdin_filename if path == "-" else path for path in paths or ["-"]], source
-
-
-def _status(result: Result, fail_on: str) -> Exit:
-    if result.crashes:
-        return Exit.BUG
-    return Exit.FINDINGS if fail_on != "never" and result.reaches(Level(fail_on)) else Exit.CLEAN
+    return exit_status(result, fail_on)
