@@ -1,0 +1,159 @@
+"""The action's main step: one check gives the log, the annotations, the job summary, SARIF and the outputs.
+
+It runs in the workspace, so that paths are right wherever `working-directory` points. Its own exit code is 0:
+the action fails in a later step, after the upload.
+"""
+
+import json
+import os
+import secrets
+import shlex
+import tempfile
+from typing import Any
+
+from deflint.cli import Exit
+from deflint.cli.console import write
+from deflint.cli.output import FAIL_LEVELS, exit_status, tell_about, write_reports
+from deflint.engine import run
+from deflint.errors import UsageError
+from deflint.findings import Level, Result
+from deflint.known.git import Repository
+from deflint.news import Sieve
+from deflint.project import find_root
+from deflint.report import github, markdown, text
+from deflint.report.common import by_severity
+from deflint.settings import Options
+from deflint.source import Disk
+from deflint.values import quote
+
+_LARGEST_SUMMARY = 2**20  # GitHub discards a larger one whole.
+
+
+def given(name: str) -> str:
+    return os.environ.get(f"INPUT_{name.upper().replace('-', '_')}", "").strip()
+
+
+def is_on(name: str) -> bool:
+    if given(name).lower() not in ("true", "false", ""):
+        raise UsageError(f'the input "{name}" must be true or false, not {quote(given(name))}')
+    return given(name).lower() == "true"
+
+
+def in_working_directory(path: str) -> str:
+    return os.path.normpath(os.path.join(given("working-directory"), path))
+
+
+def optional_path(name: str) -> str | None:
+    return in_working_directory(given(name)) if given(name) else None
+
+
+def named_paths() -> list[str]:
+    paths = []
+    for line in filter(None, map(str.strip, given("paths").split("\n"))):
+        try:
+            paths += [line] if os.path.lexists(in_working_directory(line)) else shlex.split(line)
+        except ValueError:  # An open quote. The line is then reported as a path that does not exist.
+            paths.append(line)
+    return [in_working_directory(path) for path in paths or [os.curdir]]
+
+
+def options() -> Options:
+    select, ignore = (tuple(given(name).replace(",", " ").split()) for name in ("select", "ignore"))
+    return Options(select=select, ignore=ignore, config=optional_path("config"), plugins=is_on("plugins"))
+
+
+def base_ref(repository: Repository) -> str | None:
+    """What the change that started the workflow is to be compared with, if there is such a change."""
+    event: dict[str, Any] = {}
+    if os.path.isfile(path := os.environ.get("GITHUB_EVENT_PATH", "")):
+        with open(path, encoding="utf-8") as stream:
+            event = json.load(stream)
+    if branch := os.environ.get("GITHUB_BASE_REF"):
+        # The event's hash can be older than the commit that GitHub merged into, so the branch comes first.
+        commit = event.get("pull_request", {}).get("base", {}).get("sha", "")
+        return commit if not repository.commit(f"origin/{branch}") and repository.commit(commit) else f"origin/{branch}"
+    if "merge_group" in event:
+        return str(event["merge_group"]["base_sha"])
+    if before := str(event.get("before", "")):
+        if before.strip("0") and (repository.commit(before) or repository.is_shallow()):
+            return before
+        # A new branch, or a forced push whose old commit is gone.
+        default = event.get("repository", {}).get("default_branch")
+        if default and event.get("ref") != f"refs/heads/{default}":
+            return f"origin/{default}"
+    return None
+
+
+def set_outputs(values: dict[str, object]) -> None:
+    with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8", newline="\n") as stream:
+        for name, value in values.items():
+            end = secrets.token_hex(16)
+            stream.write(f"{name}={value}\n" if str(value).isprintable() else f"{name}<<{end}\n{value}\n{end}\n")
+
+
+def add_to_summary(content: str) -> None:
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with open(path, "a", encoding="utf-8", newline="\n") as stream:
+            stream.write(content)
+
+
+def show(result: Result) -> None:
+    token = secrets.token_hex(16)
+    # Between these two lines, the runner obeys nothing that a checked file holds.
+    write(f"::stop-commands::{token}\n{text.render(result, not os.environ.get('NO_COLOR'))}::{token}::\n")
+    tell_about(result)
+    if annotations := "".join(f"{github.annotation(finding)}\n" for finding in by_severity(result.findings)):
+        write(f"::group::Annotations\n{annotations}::endgroup::\n")
+    add_to_summary(markdown.render(result, False, most_bytes=_LARGEST_SUMMARY))
+    levels = result.count_levels()
+    set_outputs({"files": len(result.files), **{f"{level}s": levels[level] for level in Level}})
+
+
+def check() -> Exit:
+    fail_on, is_new_only, _ = given("fail-on") or "error", is_on("new-findings-only"), is_on("upload-sarif")
+    if fail_on not in FAIL_LEVELS:
+        raise UsageError(f'the input "fail-on" must be one of {", ".join(FAIL_LEVELS)}, not {quote(fail_on)}')
+    if not os.path.isdir(in_working_directory(os.curdir)):
+        raise UsageError(
+            f'the input "working-directory" must be a folder, and {quote(given("working-directory"))} is not'
+        )
+    paths, chosen, baseline = named_paths(), options(), optional_path("baseline")
+    everything = run(paths, chosen)
+    result = Sieve(paths, chosen, Disk(), baseline=baseline).sift(everything)
+    # Code scanning closes every alert that an upload lacks, so the SARIF file never holds just the new findings.
+    sarif = os.path.join(tempfile.mkdtemp(prefix="deflint-", dir=os.environ["RUNNER_TEMP"]), "deflint.sarif")
+    write_reports(result, [("sarif", sarif)])
+    root = find_root(os.path.realpath(paths[0]), os.path.isdir(paths[0]))
+    set_outputs({"sarif-file": sarif, "root": root})
+    if is_new_only and (ref := base_ref(Repository(root))):
+        result = Sieve(paths, chosen, Disk(), baseline=baseline, since=ref).sift(everything)
+    elif is_new_only:
+        result = result._replace(
+            notices=[*result.notices, "this event has no change to compare, so every finding is shown"]
+        )
+    show(result)
+    return exit_status(result, fail_on)
+
+
+def stop(reason: str, status: Exit) -> Exit:
+    first, *details = reason.split("\n")
+    message = f"{first}: {'; '.join(details)}" if details else first
+    write(github.command(Level.ERROR, message, {"title": "deflint"}) + "\n")
+    add_to_summary(markdown.refusal(message))
+    return status
+
+
+def main() -> None:
+    try:
+        status = check()
+    except UsageError as error:
+        status = stop(str(error), Exit.USAGE)
+    except Exception as error:
+        if os.environ.get("DEFLINT_TRACEBACK"):
+            raise
+        status = stop(f"internal error: {type(error).__name__}: {error}", Exit.BUG)
+    set_outputs({"exit-code": int(status)})
+
+
+if __name__ == "__main__":
+    main()

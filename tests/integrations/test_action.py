@@ -1,0 +1,192 @@
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+from filelock import FileLock
+
+from integrations.runner import run_action
+from support import AGENT, HOT_AGENT, REPOSITORY, git, write_files
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="uses file names that Windows does not have")
+UPLOAD = "github/codeql-action/upload-sarif"
+SOURCE = (REPOSITORY / "action.yml").read_text("utf-8")
+
+
+@pytest.fixture
+def action(release, shared_folder, folder):
+    temp = shared_folder / "runner temp"
+    temp.mkdir(exist_ok=True)
+
+    def run(inputs=None, event=None, workspace=folder, **variables):
+        with FileLock(shared_folder / "runner.lock"):  # The first run installs.
+            return run_action(release, workspace, temp, inputs or {}, event, **variables)
+
+    return run
+
+
+def annotated(job):
+    return [f"{each.name} {each.properties.get('file')}:{each.properties.get('line')}" for each in job.annotations]
+
+
+def in_sarif(job):
+    results = json.loads(Path(job.outputs["sarif-file"]).read_bytes())["runs"][0]["results"]
+    return [result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in results]
+
+
+def test_inputs_are_declared_used_and_passed_only_through_the_environment():
+    action = yaml.safe_load(SOURCE)
+    steps, script = action["runs"]["steps"], (REPOSITORY / "action" / "check.py").read_text("utf-8")
+    assert set(re.findall(r"inputs\.([\w-]+)", SOURCE)) == action["inputs"].keys()
+    assert not any("${{" in step.get("run", "") for step in steps)
+    assert all(re.search(r"@[0-9a-f]{40}$", step["uses"]) for step in steps if "uses" in step)
+    passed = {key: value for step in steps for key, value in step.get("env", {}).items() if key.startswith("INPUT_")}
+    names = {key.removeprefix("INPUT_").lower().replace("_", "-"): value for key, value in passed.items()}
+    assert all(value == f"${{{{ inputs.{name} }}}}" and f'"{name}"' in script for name, value in names.items())
+    assert set(re.findall(r'(?:given|is_on|optional_path)\("([\w-]+)"\)', script)) <= names.keys()
+
+
+def test_with_no_inputs_one_run_gives_everything(action, commit):
+    shadows = dict.fromkeys(["json.py", "venv.py", "pip.py", "deflint.py"], "raise SystemExit('shadowed')")
+    commit({**{f"a{n:02}/agent.yaml": HOT_AGENT for n in range(12)}, "_b.yaml": AGENT + "name: again\n", **shadows})
+    job = action()
+    assert job.status == 1, job.log
+    assert annotated(job) == [*(f"error a{n:02}/agent.yaml:5" for n in range(12)), "warning _b.yaml:7"]
+    assert "temperature: 3" in job.log
+    assert job.summary.count("| error |") == 12
+    assert {name: job.outputs[name] for name in ("errors", "warnings", "notes", "files", "exit-code")} == {
+        "errors": "12",
+        "warnings": "1",
+        "notes": "0",
+        "files": "13",
+        "exit-code": "1",
+    }
+    assert len(in_sarif(job)) == 13
+    assert job.used == {"actions/setup-python": {"python-version": "3.13", "update-environment": "False"}}
+    assert job.exported == git("status", "--porcelain", "--ignored").stdout == ""
+
+
+def test_a_clean_project_passes_with_the_locked_versions(action, commit, shared_folder):
+    commit({"agent.yaml": AGENT})
+    job = action()
+    assert (job.status, job.annotations, in_sarif(job)) == (0, [], []), job.log
+    assert "no findings" in job.summary
+    (python,) = shared_folder.glob("runner temp/deflint-*/bin/python")
+    installed = subprocess.check_output([python, "-I", "-m", "pip", "freeze"], text=True).lower().splitlines()
+    pins = {re.sub(r"[._](?=.*==)", "-", line) for line in installed if "==" in line}
+    assert pins
+    assert pins <= set((REPOSITORY / "requirements.lock").read_text().split())
+
+
+@pytest.mark.parametrize("is_repository", [True, False])
+def test_paths_stay_right_from_a_subfolder(action, folder, is_repository):
+    files = {
+        "svc/my agents/a.yaml": HOT_AGENT,
+        "svc/-b.yaml": HOT_AGENT,
+        "svc/c.yaml": HOT_AGENT,
+        "svc/d.yaml": HOT_AGENT,
+        "svc/e.yaml": HOT_AGENT,
+    }
+    write_files(folder, {**files, "svc/ci.toml": '[rules]\n"holodeck/invalid-value" = "note"\n'})
+    if is_repository:
+        git("init", "-q")
+    job = action(
+        {"working-directory": "svc", "paths": "my agents\n-b.yaml c.yaml\n", "config": "ci.toml", "fail-on": "note"}
+    )
+    assert annotated(job) == ["notice svc/-b.yaml:5", "notice svc/c.yaml:5", "notice svc/my agents/a.yaml:5"]
+    assert (job.status, in_sarif(job)[2]) == (1, "svc/my%20agents/a.yaml")
+
+
+def test_a_checkout_below_the_workspace(action, commit, folder):
+    commit({"a/agent.yaml": HOT_AGENT})
+    job = action({"working-directory": "project", "upload-sarif": "true", "fail-on": "never"}, workspace=folder.parent)
+    assert (job.status, annotated(job)) == (0, ["error a/agent.yaml:5"])
+    assert job.used[UPLOAD]["checkout_path"] == str(folder)
+
+
+@pytest.fixture
+def base(commit):
+    """The hash of main, with one finding. The checked-out branch adds another."""
+    first = commit({"old.yaml": HOT_AGENT})
+    git("update-ref", "refs/remotes/origin/main", first)
+    git("switch", "-c", "topic")
+    commit({"new.yaml": HOT_AGENT})
+    return first
+
+
+@pytest.mark.parametrize("kind", ["pull_request", "merge_group", "push", "new branch", "forced push"])
+def test_new_findings_only_still_uploads_the_full_scan(action, base, kind):
+    push = {"ref": "refs/heads/topic", "repository": {"default_branch": "main"}}
+    event = {
+        "pull_request": {"pull_request": {"base": {"sha": base}}},
+        "merge_group": {"merge_group": {"base_sha": base}},
+        "push": {"before": base},
+        "new branch": {"before": "0" * 40, **push},
+        "forced push": {"before": "1" * 40, **push},
+    }[kind]
+    inputs = {"new-findings-only": "true", "upload-sarif": "true"}
+    job = action(inputs, event, GITHUB_BASE_REF="main" if kind == "pull_request" else "")
+    assert (job.status, annotated(job), job.outputs["errors"]) == (1, ["error new.yaml:5"], "1")
+    assert "hides 1 older finding" in job.summary
+    assert in_sarif(job) == ["new.yaml", "old.yaml"]
+    assert job.used[UPLOAD]["sarif_file"] == job.outputs["sarif-file"]
+
+
+def test_an_event_without_a_change_shows_everything(action, base):
+    job = action({"new-findings-only": "true"}, {"schedule": "0 0 * * *"})
+    assert len(job.annotations) == 2
+    assert "no change to compare" in job.summary
+
+
+def test_a_shallow_checkout_is_told_what_to_do(action, base, folder):
+    git("clone", "--depth", "1", folder.as_uri(), "../shallow")
+    event = {"pull_request": {"base": {"sha": base}}}
+    job = action({"new-findings-only": "true"}, event, folder.parent / "shallow", GITHUB_BASE_REF="main")
+    assert job.status == 2
+    assert "fetch-depth: 0" in job.annotations[0].message
+    assert "fetch-depth: 0" in job.summary
+
+
+def test_a_baseline_applies_to_the_upload_too(action, cli):
+    cli("baseline", "--baseline", "known.json", files={"agent.yaml": HOT_AGENT, "b.yaml": AGENT})
+    cli("check", files={"b.yaml": AGENT + "colour: red\n"})
+    job = action({"baseline": "known.json", "select": "holodeck", "ignore": "holodeck/unknown-key, holodeck/syntax"})
+    assert (job.status, job.annotations, in_sarif(job)) == (0, [], [])
+
+
+def test_plugins_run_only_on_request(action, folder):
+    plugin = "import pathlib\npathlib.Path('ran').touch()\nRULES = []\n"
+    write_files(folder, {"agent.yaml": AGENT, "deflint.toml": 'plugins = ["house_rules"]\n', "house_rules.py": plugin})
+    assert action().status == 0
+    assert not (folder / "ran").exists()
+    action({"plugins": "true"})
+    assert (folder / "ran").exists()
+
+
+def test_names_values_and_inputs_stay_text(action, folder):
+    name = "::error::a,b%0A\n::warning::x ##[error]y.yaml"
+    write_files(folder, {name: HOT_AGENT.replace(": 3", ": 3  # ##[error]forged")})
+    assert annotated(action()) == [f"error {name}:5"]
+    job = action({"paths": '"$(touch${IFS}ran)`touch ran`##[warning]x"\n::notice::y'})
+    assert (job.status, annotated(job)) == (2, ["error None:None"])
+    assert not (folder / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("inputs", "complaint"),
+    [
+        ({"fail-on": "fatal"}, '"fail-on" must be one of error, warning, note, never'),
+        ({"new-findings-only": "yes"}, "must be true or false"),
+        ({"working-directory": "gone"}, '"working-directory" must be a folder'),
+        ({"config": "bad.toml"}, "bad.toml:1:1: "),
+    ],
+)
+def test_a_bad_input_fails_with_its_cause_and_uploads_nothing(action, folder, inputs, complaint):
+    write_files(folder, {"bad.toml": "exclde = []\n"})
+    job = action({**inputs, "upload-sarif": "true"})
+    assert (job.status, job.outputs["exit-code"]) == (2, "2")
+    assert complaint in job.annotations[0].message
+    assert UPLOAD not in job.used
