@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
 
 from deflint.errors import UsageError
 from deflint.findings import Finding, Level, Location, Result
 
-if TYPE_CHECKING:
-    StrPath = str | os.PathLike[str]
+StrPath = str | os.PathLike[str]
 
 __version__ = "0.1.0"
 __all__ = ["Finding", "Level", "Location", "Result", "UsageError", "__version__", "check"]
@@ -34,8 +32,8 @@ def check(
     from deflint.settings import Options
 
     options = Options(
-        select=tuple(select),
-        ignore=tuple(ignore),
+        select=(select,) if isinstance(select, str) else tuple(select),
+        ignore=(ignore,) if isinstance(ignore, str) else tuple(ignore),
         dialect=dialect,
         dialect_options={name: {"target": target} for name, target in (targets or {}).items()},
         config=None if config is None else os.fspath(config),

@@ -101,7 +101,7 @@ class Judge:
         place = place_of(problem.at)
         file = place.document.file
         level = self._project.settings_for(file).level_of(rule, file.path, problem.level)
-        identity = (rule.id, file, place.start, place.end, problem.message)
+        identity = (rule.id, file, place.start, place.end, problem.message, level)
         if self._is_suppressed(rule, place) or level is None or identity in self._seen or self._scope.hides(file):
             return True
         self._seen.add(identity)

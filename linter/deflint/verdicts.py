@@ -30,6 +30,7 @@ class Verdicts(NamedTuple):
         self.crashes.extend(later.crashes)
 
     def standing_findings(self) -> list[Finding]:
-        """Each finding once, less those that call a comment unused for which another batch had a use."""
-        unique = {(f.rule, f.location, f.message): f for f in reversed(self.findings)}
+        """Each finding once, at its highest level, less those about comments for which another batch had a use."""
+        by_level = sorted(reversed(self.findings), key=lambda finding: finding.level.rank)
+        unique = {(finding.rule, finding.location, finding.message): finding for finding in by_level}
         return [finding for finding in unique.values() if finding.location not in self.used_comments]
