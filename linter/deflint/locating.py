@@ -60,7 +60,9 @@ class Locator:
         masked = self._mask(place.document)
         message = masked.scrub(problem.message, place)
         related = tuple(self._excerpt(place_of(target), label) for target, label in problem.related)
-        written = " ".join(masked.text[place.start : place.end].strip("\"'").split())
+        # A finding about a whole definition is shown on whatever comes first, which says nothing about it.
+        is_about_all = not place.path and (place.anchor is not None or place.start == 0)
+        written = "" if is_about_all else " ".join(masked.text[place.start : place.end].strip("\"'").split())
         described = "\0".join((rule.id, *_key_path(place), message, written))
         return Finding(
             rule.id,

@@ -197,7 +197,7 @@ def test_closed_pipe_is_quiet_and_keeps_the_exit_code(folder):
 
 @needs_posix
 def test_ctrl_c_exits_130_without_a_traceback(folder):
-    plugin = "import time\nprint('ready', flush=True)\ntime.sleep(60)\n"
+    plugin = "import os, time\nos.write(1, b'ready\\n')\ntime.sleep(60)\n"
     write_files(folder, {"slow.py": plugin, "deflint.toml": 'plugins = ["slow"]'})
     with subprocess.Popen(
         [DEFLINT, "check"],
