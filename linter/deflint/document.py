@@ -68,6 +68,10 @@ class Syntax:
             document.fail(error)
         return document
 
+    def manner(self, text: str) -> Hashable:
+        """Equal for readers that make the same document of this text, so that dialects share one parse."""
+        return self
+
     def parse(self, document: Document) -> object:
         """The data in `document.text`. Raises ReadError; lesser faults go to `document.report`."""
         raise NotImplementedError

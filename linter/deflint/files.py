@@ -153,17 +153,21 @@ class File:
 
     def read(self, syntax: Syntax) -> Document:
         """The file parsed in this syntax. Never raises: a failure is among the document's problems."""
-        return self.real.derive(syntax.read)
+        real = self.real
+        return real._keep(syntax.manner(real.text), syntax.read)
 
     def derive(self, compute: Callable[[File], T]) -> T:
         """`compute(self)`, worked out once for this file."""
+        return self._keep(compute, compute)
+
+    def _keep(self, key: Hashable, compute: Callable[[File], T]) -> T:
         if self._kept is None:
             self._kept = {}
             self.project.holding.append(self)
         kept = self._kept
-        if compute not in kept:
-            kept[compute] = compute(self)
-        result: T = kept[compute]
+        if key not in kept:
+            kept[key] = compute(self)
+        result: T = kept[key]
         return result
 
     def release(self, *, even_if_parsed: bool = False) -> None:

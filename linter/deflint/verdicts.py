@@ -31,6 +31,7 @@ class Verdicts(NamedTuple):
 
     def standing_findings(self) -> list[Finding]:
         """Each finding once, at its highest level, less those about comments for which another batch had a use."""
-        by_level = sorted(self.findings[::-1], key=lambda finding: finding.level.rank)
+        latest_first = self.findings[::-1]  # Of equal keys the last one stays.
+        by_level = sorted(latest_first, key=lambda finding: finding.level.rank)
         unique = {(finding.rule, finding.location, finding.message): finding for finding in by_level}
         return [finding for finding in unique.values() if finding.location not in self.used_comments]

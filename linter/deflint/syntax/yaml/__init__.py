@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Literal
 
 from deflint.document import Document, Span, Spot, Syntax
@@ -39,6 +39,10 @@ class Yaml(Syntax):
         from deflint.syntax.yaml import scalars
 
         return self._resolve or (scalars.resolve_1_1 if self.version == "1.1" else scalars.resolve_1_2)
+
+    def manner(self, text: str) -> Hashable:
+        variables = self.variables if self.variables and "$" in text and re.search(self.variables, text) else None
+        return type(self), self.version, self.merge_keys, self._resolve, variables
 
     def parse(self, document: Document) -> object:
         from deflint.syntax.yaml.data import build_data
