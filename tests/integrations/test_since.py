@@ -174,3 +174,9 @@ def test_other_obstacles_are_named(commit, cli, folder, monkeypatch):
     assert "needs git" in complaint("main")
     shutil.move(folder / ".git", folder.parent / "moved")
     assert "needs a git repository" in complaint("main")
+
+
+def test_files_that_resemble_each_other_each_keep_their_own_past(commit, new, folder):
+    commit({f"old/{n}/agent.yaml": HOT_AGENT.replace(": 3", f": {n}") for n in range(3, 7)})
+    (folder / "old").rename(folder / "new")
+    assert new() == []

@@ -1,11 +1,14 @@
-"""Ask git about a repository. Only plumbing commands are used, and none of them writes."""
+"""Ask git about a repository. Nothing is written to it."""
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import shlex
+import shutil
 import subprocess
+import tempfile
 from collections.abc import Iterator
 
 from deflint.errors import UsageError
@@ -25,8 +28,12 @@ class Repository:
         """The absolute path for a name in git's output."""
         return os.path.join(self.root, *os.fsdecode(name).split("/"))
 
-    def _start(self, *arguments: str, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+    def _start(
+        self, *arguments: str, stderr: int = subprocess.PIPE, index: str | None = None
+    ) -> subprocess.Popen[bytes]:
         environment = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
+        if index:
+            environment["GIT_INDEX_FILE"] = index
         try:
             return subprocess.Popen(
                 ["git", "-C", self.root, *arguments],
@@ -38,10 +45,10 @@ class Repository:
         except OSError as error:
             raise UsageError(f"--since needs git, which cannot be run: {error.strerror}") from None
 
-    def _ask(self, *arguments: str, may_fail: bool = False) -> bytes:
+    def _ask(self, *arguments: str, may_fail: bool = False, index: str | None = None, feed: bytes = b"") -> bytes:
         """What git prints. With `may_fail`, a failure gives nothing."""
-        with self._start(*arguments) as process:
-            answer, complaint = process.communicate()
+        with self._start(*arguments, index=index) as process:
+            answer, complaint = process.communicate(feed)
         if process.returncode and not may_fail:
             raise UsageError(f"--since: git says: {' '.join(complaint.decode(errors='replace').split())}")
         return b"" if process.returncode else answer
@@ -101,8 +108,21 @@ class Repository:
             yield self.path(name), mode, object_name
 
     def renames(self, commit: str) -> dict[str, str]:
-        """For each tracked file that has moved since a commit, where it was."""
-        fields = self._ask("diff-index", "-M", "--diff-filter=R", "--name-status", "-z", commit, "--").split(b"\0")
+        """For each file that has moved since a commit, where it was."""
+        # Git sees a move only once the new name is in the index, so untracked files are entered in a copy of it.
+        # Their object name is a stand-in: an entry without a timestamp is read from the work tree.
+        untracked = self._ask("ls-files", "--others", "--exclude-standard", "-z").split(b"\0")[:-1]
+        additions = b"".join(b"100644 %s\t%s\0" % (commit.encode(), name) for name in untracked if name[-1:] != b"/")
+        with tempfile.TemporaryDirectory() as folder:
+            copy = os.path.join(folder, "index")
+            original = os.fsdecode(self._ask("rev-parse", "--git-path", "index").removesuffix(b"\n"))
+            with contextlib.suppress(FileNotFoundError):
+                shutil.copy2(os.path.join(self.root, original), copy)
+            self._ask("update-index", "--no-split-index", "-z", "--index-info", index=copy, feed=additions)
+            listing = self._ask(
+                "diff-index", "-M", "-l0", "--diff-filter=R", "--name-status", "-z", commit, "--", index=copy
+            )
+        fields = listing.split(b"\0")
         return {self.path(new): self.path(old) for old, new in zip(fields[1::3], fields[2::3], strict=True)}
 
     def blob(self, object_name: bytes, limit: int) -> bytes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import PurePath
 
 from deflint.known.git import Repository
@@ -44,9 +44,6 @@ class Revision:
     def close(self) -> None:
         for repository in self._repositories:
             repository.close()
-
-    def files(self) -> Iterator[str]:
-        return (path for path in self._blobs if self.kind(path) == "file")
 
     def kind(self, path: str) -> Kind | None:
         if not path.startswith(self._prefix):

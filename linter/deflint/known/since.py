@@ -16,8 +16,6 @@ from deflint.known.revision import Revision
 from deflint.settings import Options
 from deflint.source import Source
 
-_SIMILAR = 0.5  # The share of content that makes a rename, as in git.
-
 
 class MergeBase:
     """One repository as it was when HEAD parted from a ref."""
@@ -63,28 +61,9 @@ class MergeBase:
         return run(paths, self._options, then, progress)
 
     def _former_paths(self, paths: Collection[str], then: Revision) -> dict[str, str]:
-        added = sorted(path for path in paths if then.kind(path) != "file")
-        renames = self._repository.renames(self._commit) if added else {}
-        if unexplained := [path for path in added if path not in renames]:
-            renames |= self._untracked_moves(unexplained, set(renames.values()), then)
+        has_added = any(then.kind(path) != "file" for path in paths)
+        renames = self._repository.renames(self._commit) if has_added else {}
         return {path: renames.get(path, path) for path in paths}
-
-    def _untracked_moves(self, added: Sequence[str], taken: Collection[str], then: Revision) -> dict[str, str]:
-        """Git sees no rename until the new name is added to the index."""
-        suffixes = tuple({os.path.splitext(path)[1] for path in added} | {".yaml", ".yml"})
-        gone = {
-            path: set(_lines(then, path))
-            for path in then.files()
-            if path.endswith(suffixes) and path not in taken and self._today.kind(path) != "file"
-        }
-        moves = {}
-        for path in added:
-            lines = set(_lines(self._today, path))
-            share, best = max(((_share(lines, old), name) for name, old in gone.items()), default=(0, ""))
-            if share >= _SIMILAR:
-                moves[path] = best
-                del gone[best]
-        return moves
 
 
 def _grouped(findings: Iterable[Finding]) -> defaultdict[tuple[str, str], list[Finding]]:
@@ -99,10 +78,6 @@ def _lines(source: Source, path: str) -> list[bytes]:
         return source.read(path, limits.MAX_BYTES).splitlines()
     except OSError:
         return []
-
-
-def _share(one: set[bytes], other: set[bytes]) -> float:
-    return len(one & other) / max(len(one), len(other), 1)
 
 
 def _kept_lines(before: Sequence[bytes], after: Sequence[bytes]) -> set[int]:
