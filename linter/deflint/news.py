@@ -25,8 +25,8 @@ class BaselineFinder:
     def __init__(self) -> None:
         self._found: dict[str, str | None] = {}
 
-    def nearest(self, path: str) -> str | None:
-        folder, passed = path if os.path.isdir(path) else os.path.dirname(path), []
+    def nearest(self, folder: str) -> str | None:
+        passed = []
         while folder not in self._found:
             passed.append(folder)
             parent, candidate = os.path.dirname(folder), os.path.join(folder, BASELINE_NAME)
@@ -83,7 +83,7 @@ class Sieve:
     def _has_baseline(self, result: Result) -> bool:
         if not self._use_baseline or self._baseline is not None:
             return self._use_baseline
-        paths = (*(file.path for file in result.files), *map(os.path.abspath, self._paths))
+        paths = (*(os.path.dirname(file.path) for file in result.files), *map(os.path.abspath, self._paths))
         return any(map(BaselineFinder().nearest, paths))
 
     def _old(self, findings: Sequence[Finding], progress: Progress | None) -> set[Finding]:

@@ -152,7 +152,7 @@ def test_a_shallow_checkout_is_told_what_to_do(action, base, folder):
 
 def test_a_baseline_applies_to_the_upload_too(action, cli):
     cli("baseline", "--baseline", "known.json", files={"agent.yaml": HOT_AGENT, "b.yaml": AGENT})
-    cli("check", files={"b.yaml": AGENT + "colour: red\n"})
+    write_files(".", {"b.yaml": AGENT + "colour: red\n"})
     job = action({"baseline": "known.json", "select": "holodeck", "ignore": "holodeck/unknown-key, holodeck/syntax"})
     assert (job.status, job.annotations, in_sarif(job)) == (0, [], [])
 

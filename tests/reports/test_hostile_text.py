@@ -9,7 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import deflint
-from deflint.report import FORMATS
+from deflint.report import FORMATS, render
 from deflint.report.common import full_message, printable
 from reports.actions_log import commands
 from support import AGENT, HOT_AGENT
@@ -123,3 +123,13 @@ def test_credentials_are_masked(cli, name):
     done = cli("check", "--format", name, files={"agent.yaml": agent})
     assert "opnai" in done.out
     assert secret[3:15] not in done.out + done.err
+
+
+@pytest.mark.parametrize("name", ["json", "sarif"])
+def test_a_fix_that_moves_a_credential_is_left_out(check, name):
+    result = check({"agent.yaml": AGENT.replace("provider", "provder")})
+    (finding,) = result.findings
+    edits = (finding.repair.replacements[0]._replace(text='api_key = "hunter2hunter2"'),)
+    moving = finding._replace(repair=finding.repair._replace(replacements=edits))
+    assert finding.repair.title.replace('"', '\\"') in render(name, result)
+    assert "hunter2" not in render(name, result._replace(findings=[moving]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from deflint.findings import Finding, Level, Location, Result
+from deflint.findings import Finding, Level, Location, Repair, Result
 
 
 def printable(text: str) -> str:
@@ -32,6 +32,14 @@ def place(location: Location) -> str:
 def by_severity(findings: Sequence[Finding]) -> list[Finding]:
     """Errors first, for the places that show only the first few."""
     return sorted(findings, key=lambda finding: -finding.level.rank)
+
+
+def publishable_repair(finding: Finding) -> Repair | None:
+    """The finding's fix, unless its text holds a credential. Masking that would spoil the fix."""
+    from deflint.masking import mask
+
+    repair = finding.repair
+    return repair if repair and all(mask(edit.text) == edit.text for edit in repair.replacements) else None
 
 
 def as_json(report: object) -> str:

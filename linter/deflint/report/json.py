@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from deflint.findings import Finding, Level, Location, Result
-from deflint.report.common import as_json
+from deflint.report.common import as_json, publishable_repair
 
 
 def render(result: Result, colour: bool) -> str:
@@ -24,7 +24,7 @@ def render(result: Result, colour: bool) -> str:
 
 
 def _finding(finding: Finding) -> dict[str, object]:
-    repair = finding.repair
+    repair = publishable_repair(finding)
     edits = [{**_location(edit.location), "text": edit.text} for edit in repair.replacements] if repair else []
     return {
         "rule": finding.rule,

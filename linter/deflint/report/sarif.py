@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from deflint import __version__
 from deflint.findings import Finding, Level, Location, Repair, Result, shown_path
-from deflint.report.common import as_json, fingerprints, full_message, printable
+from deflint.report.common import as_json, fingerprints, full_message, printable, publishable_repair
 from deflint.report.rule_docs import rule_markdown, rule_text
 
 if TYPE_CHECKING:
@@ -95,8 +95,8 @@ def _result(finding: Finding, fingerprint: str, rule_index: int) -> Json:
             {"id": number, **_location(excerpt.location), "message": _message(excerpt.label)}
             for number, excerpt in enumerate(finding.related[:_MOST_RELATED], 1)
         ]
-    if finding.repair:
-        entry["fixes"] = [_fix(finding.repair)]
+    if repair := publishable_repair(finding):
+        entry["fixes"] = [_fix(repair)]
     return entry
 
 
