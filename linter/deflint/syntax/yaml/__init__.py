@@ -42,7 +42,7 @@ class Yaml(Syntax):
 
     def manner(self, text: str) -> Hashable:
         variables = self.variables if self.variables and "$" in text and re.search(self.variables, text) else None
-        return type(self), self.version, self.merge_keys, self._resolve, variables
+        return id(type(self)), self.version, self.merge_keys, self._resolve, variables
 
     def parse(self, document: Document) -> object:
         from deflint.syntax.yaml.data import build_data
