@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 from deflint.catalog import Catalog
 from deflint.dialect import Definition, Dialect
-from deflint.document import Syntax
 from deflint.files import File
 from deflint.findings import Level
 from deflint.globs import Globs
-from deflint.nodes import Node
+from deflint.nodes import Node, place_of
 from deflint.problems import Problem
-from deflint.project import lone_file
 from deflint.rules import Rule
-from deflint.schema import Schema
+from deflint.settings import FILE_NAMES
 from deflint.settings.loading import refuse
-from deflint.syntax.json import Json
-from deflint.syntax.toml import TOML
-from deflint.syntax.yaml import Yaml
+from deflint.settings.team_files import SYNTAXES, SchemaFiles, read_data
+from deflint.settings.team_schemas import TeamSchema
 from deflint.values import quote_all
-
-_YAML = Yaml("1.2")
-_SYNTAXES: dict[str, Syntax] = {".json": Json(), ".yaml": _YAML, ".yml": _YAML, ".toml": TOML}
 
 
 class TeamFile(Definition):
@@ -36,17 +29,20 @@ class TeamFile(Definition):
 class TeamDialect(Dialect):
     name = "team"
     title = "team"
-    suffixes = tuple(_SYNTAXES)
+    suffixes = tuple(SYNTAXES)
     kinds = ("file",)
 
-    def __init__(self, claimed: Sequence[Globs]) -> None:
+    def __init__(self, claimed: Sequence[Globs], schema_paths: Set[str]) -> None:
         self._claimed = claimed
+        self._schema_paths = schema_paths
 
     def recognise(self, file: File) -> bool:
-        return any(globs.matches(file.path) for globs in self._claimed)
+        # A pattern such as "*.json" is not meant to take in the schema itself.
+        is_setting = file.name == FILE_NAMES[0] or file.path in self._schema_paths
+        return not is_setting and any(globs.matches(file.path) for globs in self._claimed)
 
     def load(self, file: File) -> Iterable[Definition]:
-        return [TeamFile(file.read(_SYNTAXES.get(file.suffix, _YAML)).root)]
+        return [TeamFile(read_data(file).root)]
 
     def rules(self) -> Sequence[Rule]:
         doc = "A file under a team rule's paths does not parse.\n\nNo schema can be checked until it does."
@@ -59,17 +55,20 @@ def team_dialect(
     """The given dialects and rules, with the team's added."""
     refuse(_faults(entries, catalog))
     claimed = [_globs(folder, entry) for entry in entries.items() if "dialect" not in entry]
-    return [*dialects, TeamDialect(claimed)], [
-        *rules,
-        *(_rule(folder, entry, catalog) for entry in entries.items()),
-    ]
+    files = [SchemaFiles(folder, entry["schema"]) for entry in entries.items()]
+    own = [_rule(folder, entry, found.schema(), catalog) for entry, found in zip(entries.items(), files, strict=True)]
+    return [*dialects, TeamDialect(claimed, {path for found in files for path in found.paths})], [*rules, *own]
 
 
 def _faults(entries: Node, catalog: Catalog) -> Iterator[Problem]:
     taken = {"syntax"}
     for entry in entries.items():
+        if "paths" in entry and not any((pattern.text or "").strip() for pattern in entry["paths"].items()):
+            yield Problem(entry["paths"], '"paths" must not be empty')
         if "dialect" not in entry and "paths" not in entry:
             yield Problem(entry, "this schema applies to nothing", 'add "dialect" or "paths"')
+        elif "dialect" not in entry and "kind" in entry:
+            yield Problem(entry["kind"].key_place, '"kind" means nothing without a dialect', 'add "dialect"')
         dialect = catalog.dialects.get(entry["dialect"].text or "")
         if dialect and "kind" in entry and entry["kind"].text not in dialect.kinds:
             yield Problem(entry["kind"], f'"kind" must be {quote_all(dialect.kinds)}, not {entry["kind"].shown}')
@@ -82,42 +81,37 @@ def _globs(folder: str, entry: Node) -> Globs:
     return Globs(folder, [pattern.text or "" for pattern in entry["paths"].items()])
 
 
-def _rule(folder: str, entry: Node, catalog: Catalog) -> Rule:
-    schema, paths = _schema(folder, entry["schema"]), _globs(folder, entry)
-    dialect_name, kind = entry["dialect"].text, entry["kind"].text
+def _rule(folder: str, entry: Node, schema: TeamSchema, catalog: Catalog) -> Rule:
+    paths, dialect_name = _globs(folder, entry), entry["dialect"].text
+    dialect = catalog.dialects.get(dialect_name or "")
+    kind = entry["kind"].text or (dialect.kinds[0] if dialect else None)
+    description = " ".join((entry["description"].text or "").split())
 
     def check(definition: Definition) -> Iterator[Problem]:
-        dialect = catalog.dialects.get(definition.dialect)
-        kinds = dialect.kinds if dialect else TeamDialect.kinds
-        wanted = kind or (kinds[0] if dialect_name else definition.kind)
-        if dialect_name not in (None, definition.dialect) or definition.kind != wanted:
+        if dialect_name and (definition.dialect, definition.kind) != (dialect_name, kind):
             return
-        if not paths or paths.matches(definition.file.path):
-            for problem in schema.check(definition.node).problems:
+        if paths and not paths.matches(definition.file.path):
+            return
+        problems = schema.check(definition.node)
+        reported = _misspellings(definition) if problems else set()
+        for problem in problems:
+            if _advice(problem) not in reported:
                 # Another value that the team allows is a decision, never a repair of spelling.
                 fix = problem.fix and problem.fix._replace(safe=False)
-                yield problem._replace(fix=fix, help=problem.help or entry["description"].text or "")
+                yield problem._replace(fix=fix, help=problem.help or description)
 
-    summary = entry["description"].text or f"The definition does not fit {entry['schema'].text}."
+    summary = description or f"The definition does not fit {entry['schema'].text}."
     doc = f"{summary}\n\nA team rule from the settings, defined by the JSON Schema in `{entry['schema'].text}`."
     level = Level(entry["level"].text or Level.ERROR)
     return Rule(f"team/{entry['name'].text}", level, Definition, check, doc, {}, {})
 
 
-def _schema(folder: str, reference: Node) -> Schema:
-    path = os.path.join(folder, reference.text or "")
-    if not os.path.isfile(path):
-        refuse([Problem(reference, f"the schema file {reference.shown} does not exist")])
-    file = lone_file(path)
-    document = file.read(_SYNTAXES.get(file.suffix, _YAML))
-    refuse(document.problems)
-    if not isinstance(document.data, dict):
-        refuse([Problem(reference, f"{reference.shown} must hold a JSON Schema, which is a mapping")])
-    assert isinstance(document.data, dict)
-    schema = Schema(document.data)
-    try:
-        schema.validator  # noqa: B018 - compiling it is the check
-    except ValueError as error:
-        reason = str(error).partition("\n")[0]
-        refuse([Problem(reference, f"{reference.shown} is not a usable JSON Schema: {reason}")])
-    return schema
+def _misspellings(definition: Definition) -> set[tuple[object, ...]]:
+    """The errors for which the dialect already says what to type. The team's schema would only repeat them."""
+    problems = definition.validation.problems
+    return {_advice(found) for found in problems if found.fix and not found.level and found.tag != "misspelt-key"}
+
+
+def _advice(problem: Problem) -> tuple[object, ...]:
+    place = place_of(problem.at)
+    return place.document, place.start, problem.help
