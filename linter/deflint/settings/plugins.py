@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import importlib
 import os
 import re
 import sys
+import traceback
+from collections.abc import Iterator, Sequence
 from types import ModuleType
 
 from deflint.catalog import ENGINE_PREFIX, Catalog
-from deflint.dialect import Dialect
+from deflint.dialect import Definition, Dialect
+from deflint.findings import Level, shown_path
 from deflint.nodes import Node
 from deflint.problems import Problem
 from deflint.rules import Rule, rules_in
 from deflint.settings.loading import refuse
+from deflint.settings.shape import settings_schema
+from deflint.values import quote
+
+_RESERVED_PREFIXES = (ENGINE_PREFIX, "team")
+
+
+class _UnfitError(Exception):
+    """The message completes "the plug-in NAME ..."."""
 
 
 def load_plugins(folder: str, names: Node) -> tuple[list[Dialect], list[Rule]]:
@@ -23,42 +35,94 @@ def load_plugins(folder: str, names: Node) -> tuple[list[Dialect], list[Rule]]:
     rules: list[Rule] = []
     for name in names.items():
         try:
-            module = _import(folder, name.text or "")
-            fault = _add(module, dialects, rules)
+            with contextlib.redirect_stdout(sys.stderr):  # Standard output is for the report.
+                _add(_import(folder, name.text or ""), dialects, rules)
+        except _UnfitError as error:
+            refuse([Problem(name, f"the plug-in {name.shown} {error}")])
         except (Exception, SystemExit) as error:
-            fault = f"cannot be loaded: {type(error).__name__}: {error}"
-        if fault:
-            refuse([Problem(name, f"the plug-in {name.shown} {fault}")])
+            refuse([Problem(name, f"the plug-in {name.shown} cannot be loaded: {_describe(error, folder)}")])
     return dialects, rules
 
 
-def _add(module: ModuleType, dialects: list[Dialect], rules: list[Rule]) -> str | None:
+def _describe(error: BaseException, folder: str) -> str:
+    """The error, with the last line of the project's own code that it passed through."""
+    frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    message = str(error)
+    if isinstance(error, SyntaxError) and error.filename:
+        frames, message = [(error.filename, error.lineno)], error.msg
+    ours = os.path.dirname(os.path.dirname(__file__))
+    own = [f"{shown_path(path)}:{line}: " for path, line in frames if path.startswith(folder) and ours not in path]
+    return f"{''.join(own[-1:])}{type(error).__name__}: {message}"
+
+
+def _add(module: ModuleType, dialects: list[Dialect], rules: list[Rule]) -> None:
     catalog, found = Catalog(dialects, rules), rules_in(module)
-    dialect = getattr(module, "DIALECT", None)
-    if not found and not isinstance(dialect, Dialect):
-        return "defines no rule and no DIALECT"
+    if hasattr(module, "DIALECT"):
+        _verify_dialect(module.DIALECT, catalog)
+        # Its rules need not be at the top level, nor have its name as their prefix.
+        found = list({rule.id: rule for rule in (*found, *module.DIALECT.rules())}.values())
+        dialects.append(module.DIALECT)
+    elif not found:
+        raise _UnfitError("defines no rule and no DIALECT")
     for rule in found:
-        if not re.fullmatch(r"[\w-]+/[\w-]+", rule.id):
-            return f'has a rule id that is not of the form "prefix/name": {rule.id}'
-        if catalog.find(rule.id):
-            return f"defines {rule.id}, which already exists"
-    if isinstance(dialect, Dialect):
-        if dialect.name in (*catalog.dialects, ENGINE_PREFIX, "team"):
-            return f"defines the dialect {dialect.name}, which already exists"
-        dialects.append(dialect)
+        _verify_rule(rule, catalog)
     rules += found
-    return None
+
+
+def _verify_dialect(dialect: object, catalog: Catalog) -> None:
+    if not isinstance(dialect, Dialect):
+        raise _UnfitError("must set DIALECT to an instance of a Dialect subclass")
+    for attribute, kind in (("name", str), ("title", str), ("suffixes", tuple), ("kinds", tuple)):
+        if not isinstance(value := getattr(dialect, attribute, None), kind) or not value:
+            raise _UnfitError(f"must give its dialect a {'string' if kind is str else 'tuple'} as {quote(attribute)}")
+    if not re.fullmatch(r"[\w-]+", dialect.name):
+        raise _UnfitError(f"must name its dialect with letters, digits and hyphens, not {quote(dialect.name)}")
+    # The name is also that of a table in the settings and in each override.
+    if dialect.name in (*catalog.dialects, *_RESERVED_PREFIXES, *settings_schema([])["properties"], "paths", "dialect"):
+        raise _UnfitError(f"defines the dialect {quote(dialect.name)}, but that name is taken")
+
+
+def _verify_rule(rule: Rule, catalog: Catalog) -> None:
+    if not re.fullmatch(r"[\w-]+/[\w-]+", rule.id):
+        raise _UnfitError(f'has a rule id that is not of the form "prefix/name": {quote(rule.id)}')
+    if rule.id.partition("/")[0] in _RESERVED_PREFIXES:
+        raise _UnfitError(f"defines {quote(rule.id)}, but that prefix is reserved")
+    if catalog.find(rule.id):
+        raise _UnfitError(f"defines {quote(rule.id)}, which already exists")
+    if not isinstance(rule.level, Level):
+        raise _UnfitError(f"must give {quote(rule.id)} the level ERROR, WARNING or NOTE from deflint.api")
+    if not (isinstance(rule.on, type) and issubclass(rule.on, Definition)):
+        raise _UnfitError(f'must give {quote(rule.id)} Definition, or a subclass of it, as "on"')
 
 
 def _import(folder: str, name: str) -> ModuleType:
-    relative = name if name.endswith(".py") else name.replace(".", os.sep) + ".py"
-    path = os.path.join(folder, relative)
-    if not name.endswith(".py") and not os.path.isfile(path):
-        sys.path.append(folder)  # Last, so that the project's files shadow nothing.
-        try:
-            return importlib.import_module(name)
-        finally:
-            sys.path.remove(folder)
+    stem = os.path.join(folder, name.removesuffix(".py") if name.endswith(".py") else name.replace(".", os.sep))
+    if os.path.isfile(f"{stem}.py") and (name.endswith(".py") or "." not in name):
+        with _importable([os.path.dirname(stem), folder]):
+            return _run_file(f"{stem}.py")
+    if name.endswith(".py"):
+        raise _UnfitError("does not exist; its path starts from the folder of this file")
+    with _importable([folder]):
+        module = importlib.import_module(name)
+    # Python holds one module of a name. Checking with another project's rules would be worse than stopping.
+    is_local = os.path.isfile(f"{stem}.py") or os.path.isfile(os.path.join(stem, "__init__.py"))
+    if is_local and not (module.__file__ or "").startswith(stem):
+        raise _UnfitError(f"is hidden by another module of that name, {module.__file__}; rename it")
+    return module
+
+
+@contextlib.contextmanager
+def _importable(folders: Sequence[str]) -> Iterator[None]:
+    added = [folder for folder in dict.fromkeys(folders) if folder not in sys.path]
+    sys.path += added  # Last, so that the project's files shadow nothing.
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.path[:] = [entry for entry in sys.path if entry not in added]
+
+
+def _run_file(path: str) -> ModuleType:
     with open(path, "rb") as stream:
         code = stream.read()
     # Named after its content, so that two projects' files do not clash and an edited one is run again.
