@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+from collections.abc import Mapping
 
 import click
 
@@ -19,13 +21,30 @@ from deflint.values import quote
 @config_options
 def schema(name: str | None, options: Options) -> None:
     """Print a JSON Schema for editors. Without NAME, list the names."""
-    dialects = current_catalog(options).dialects.values()
+    # The stand-in for files under team rules is no name that settings can use.
+    dialects = [dialect for dialect in current_catalog(options).dialects.values() if dialect.name != "team"]
     schemas = {title: shape for dialect in dialects for title, shape in dialect.schemas().items()}
     schemas["settings"] = settings_schema(dialects)
     if name is None:
         write("".join(f"{title}\n" for title in schemas))
     elif name in schemas:
         draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-        write(json.dumps({**draft, **schemas[name]}, indent=2) + "\n")
+        write(json.dumps(_portable({**draft, **schemas[name]}), indent=2) + "\n")
     else:
         raise UsageError(f"unknown schema {quote(name)}; the schemas are {', '.join(schemas)}")
+
+
+def _portable(part: object) -> object:
+    """A copy without Unicode classes, which Python's validators refuse. All that is not ASCII takes their place."""
+    if isinstance(part, list | tuple):
+        return [_portable(item) for item in part]
+    if not isinstance(part, Mapping):
+        return part
+    copy = {key: _portable(value) for key, value in part.items()}
+    if isinstance(pattern := part.get("pattern"), str):
+        copy["pattern"] = re.sub(r"\[(?:\\.|[^\]\\])*\]|\\.", lambda found: _widened(found[0]), pattern)
+    return copy
+
+
+def _widened(character_class: str) -> str:
+    return character_class.replace(r"\p{L}", "A-Za-z\x80-\U0010ffff").replace(r"\p{N}", "0-9")
