@@ -20,7 +20,7 @@ IGNORE = "# deflint: ignore[team/owner]"
 SCANNER = '''
 from deflint.api import WARNING, Definition, Problem, rule
 
-@rule("acme/todo", WARNING, on=Definition, bad={}, good={})
+@rule("acme/todo", WARNING, on=Definition)
 def todo(definition):
     """Has a TODO."""
     prompt = definition.node["prompt"]
@@ -92,6 +92,21 @@ def test_finding_inside_a_multi_line_string_is_suppressed_at_its_key(opened, nam
     files = {**TEAM, "deflint.toml": 'plugins = ["acme.py"]\n' + TEAM["deflint.toml"], "acme.py": SCANNER}
     assert findings(opened(name, text, files))[0].location.line == 3
     assert suppressed(opened, name, text, files) == f"# deflint: ignore[acme/todo]\n{text}"
+
+
+def test_typescript_gets_its_own_kind_of_comment(opened):
+    text = (
+        'import { defineAgent } from "@objectstack/spec";\n'
+        'export const desk = defineAgent({\n  name: "desk", label: "Desk", role: "Helper", instructions: "Help.",\n'
+        '  model: { provider: "opnai", model: "gpt-4o" },\n});\n'
+    )
+    after = suppressed(
+        opened,
+        "desk.agent.ts",
+        text,
+        {"deflint.toml": '[rules]\nobjectstack = "off"\n"objectstack/provider" = "error"'},
+    )
+    assert after == text.replace("  model: {", "  // deflint: ignore[objectstack/provider]\n  model: {")
 
 
 def test_unsafe_fix_is_marked_and_left_out_of_fix_all(opened, folder):

@@ -16,7 +16,7 @@ from deflint.api import NOTE, Definition, Problem, rule
 
 Path(__file__).with_name("ran").touch()
 
-@rule("acme/name", NOTE, on=Definition, bad={}, good={})
+@rule("acme/name", NOTE, on=Definition)
 def name(definition):
     """Has a name."""
     print("Content-Length: 5", flush=True)

@@ -1,0 +1,37 @@
+"""Each section of docs/custom-rules.md is a project. Its console blocks are run, and must match."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from support import DEFLINT, REPOSITORY, write_files
+
+PAGE = (REPOSITORY / "docs" / "custom-rules.md").read_text(encoding="utf-8")
+SECTIONS = {section.partition("\n")[0]: section for section in PAGE.split("\n## ") if "```" in section}
+
+
+def files_in(section):
+    return dict(re.findall(r"(?ms)^`(\S+)`:\n\n```\w+\n(.*?)^```$", section))
+
+
+def test_no_block_escapes_the_tests():
+    assert len(SECTIONS) == 4
+    assert PAGE.count("```") == 2 * (sum(len(files_in(section)) for section in SECTIONS.values()) + len(SECTIONS))
+
+
+@pytest.mark.parametrize("title", SECTIONS)
+def test_commands_print_what_the_page_shows(title, folder):
+    write_files(folder, files_in(SECTIONS[title]))
+    (console,) = re.findall(r"(?ms)^```console\n(.*?)^```$", SECTIONS[title])
+    transcript = ""
+    for command in re.findall(r"(?m)^\$ (.*)", console):
+        program, *arguments = shlex.split(command)
+        executable = {"deflint": DEFLINT, "python": sys.executable}[program]
+        ran = subprocess.run(
+            [executable, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+        )
+        transcript += f"$ {command}\n{ran.stdout}"
+    assert transcript == console
