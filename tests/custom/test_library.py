@@ -1,6 +1,7 @@
 """`deflint.check`, and the names that are public."""
 
 import json
+import typing
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,10 @@ def test_options_take_effect(folder):
     assert [file.dialect for file in deflint.check("notes.txt", dialect="holodeck").files] == ["holodeck"]
 
 
+def test_one_selector_may_be_a_plain_string():
+    assert places(deflint.check(select="holodeck/invalid-value")) == HOT
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -68,3 +73,8 @@ def test_bad_usage_raises(options, message):
 @pytest.mark.parametrize("module", [deflint, deflint.api])
 def test_every_public_name_exists(module):
     assert [name for name in module.__all__ if not hasattr(module, name)] == []
+
+
+def test_entry_is_typed():
+    assert typing.get_type_hints(deflint.check)["return"] is deflint.Result
+    assert Path(deflint.__file__).with_name("py.typed").exists()
