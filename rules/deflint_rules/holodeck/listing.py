@@ -69,13 +69,21 @@ def _scalar(lead: str, node: Node, indent: str, is_secret: bool) -> Iterator[Row
     value = node.value.text if isinstance(node.value, Unknown) else node.value
     if is_secret and _is_literal(value):
         value = MASK
-    elif isinstance(value, str) and (masked := mask(value)) != value:
-        value = re.sub(r"\*{3,}", MASK, masked)  # A credential's length is a clue too.
+    elif isinstance(value, str):
+        value = _masked(value, node.key)
     if isinstance(value, str) and "\n" in value.strip("\n") and not value[0].isspace():
         yield f"{lead} {'|' if value.endswith(chr(10)) else '|-'}", node
         yield from (((indent + line).rstrip(), None) for line in value.rstrip("\n").split("\n"))
     else:
         yield f"{lead} {_spell(value)}", node
+
+
+def _masked(text: str, key: Hashable) -> str:
+    masked = mask(text)
+    if key == "connection_string":
+        masked = re.sub(rf"({_SECRET_NAME}\w{{0,20}}=)(?!\$\{{)[^;&\s]+", rf"\1{MASK}", masked)
+    # A credential's length is a clue too.
+    return text if masked == text else re.sub(r"\*{3,}", MASK, masked)
 
 
 def _is_literal(value: object) -> bool:

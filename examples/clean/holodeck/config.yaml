@@ -1,0 +1,10 @@
+providers:
+  openai:
+    provider: openai
+    name: gpt-4o-mini
+    api_key: ${OPENAI_API_KEY}
+
+vectorstores:
+  workshop:
+    provider: qdrant
+    connection_string: ${QDRANT_URL}
