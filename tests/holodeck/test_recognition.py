@@ -35,6 +35,7 @@ def test_recognition_survives_any_one_key_being_wrong(check, name):
         ),
         ("any.yaml", AGENT + "broken: [\n", "agent"),
         ("any.yaml", "providers:\n  a: {provider: cohere, api_key: '${KEY}'}\n", "config"),
+        ("config.yml", "providers:\n  openai: {name: gpt-4o}\n", "config"),
         ("any.yaml", "mcp_servers: [{type: mcp}]\n", "config"),
         ("config.yml", PROVIDERS + "\tbroken: 1\n", "config"),
         ("config.yml", PROVIDERS + "logging: debug\n", "config"),

@@ -6,10 +6,11 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 
 from deflint.api import Definition, File, Json, Node, Problem, Syntax, Validation, replace_value
+from deflint_rules.common.json_schema import subschemas
 from deflint_rules.common.lax import as_int
 from deflint_rules.holodeck import advice, configs
 from deflint_rules.holodeck.definitions import Config, Layer, NamedFile
-from deflint_rules.holodeck.editions import CONTRACT, RUNTIME, SYNTAX, chosen_edition
+from deflint_rules.holodeck.editions import CONTRACT, RUNTIME, SCHEMA_KEYWORDS, SYNTAX, chosen_edition
 from deflint_rules.holodeck.layers import Inherited, deep_merge
 
 _JSON = Json(allow_nan=True)
@@ -22,7 +23,8 @@ class Agent(Layer):
         super().__init__(file.read(SYNTAX[edition]).root, edition)
         self.folder = file.parent
         allowed = file.options("holodeck").get("allow-keywords")
-        self.allowed_keywords: list[str] = allowed if isinstance(allowed, list) else []
+        self.keywords: list[str] = [*SCHEMA_KEYWORDS[edition], *(allowed if isinstance(allowed, list) else ())]
+        """Those that its response schema may use."""
         self.is_edition_guessed = chosen_edition(file) is None
         self._project_config = configs.project_config_file(self.folder) if self.inherits else None
         self._user_config = configs.user_config_file(file) if self.inherits else None
@@ -90,6 +92,11 @@ class Agent(Layer):
             return self.schema_file.node
         return self.node["response_format"] if self.node["response_format"].is_mapping else None
 
+    @cached_property
+    def subschemas(self) -> list[tuple[Node, str]]:
+        """What lies below a keyword that is not allowed is left alone until that is settled."""
+        return list(subschemas(self.response_schema, self.keywords.__contains__)) if self.response_schema else []
+
     def _with(self, parts: dict[Hashable, Node]) -> Node:
         present = {key: part for key, part in parts.items() if part.exists}
         return self.node.overlay(present) if self.node.is_mapping else self.node
@@ -134,7 +141,7 @@ class RuntimeAgent(Agent):
     def uses_openai_backend(self) -> bool:
         return self.provider in ("openai", "azure_openai")
 
-    @property
+    @cached_property
     def working_folders(self) -> list[File]:
         """The folders from which this agent may plausibly be started."""
         return [self.folder, *self.folder.ancestors()]

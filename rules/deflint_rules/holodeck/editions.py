@@ -38,6 +38,11 @@ TOOL_TYPES = {
     RUNTIME: ("vectorstore", "function", "mcp", "prompt", "hierarchical_document"),
     CONTRACT: ("vectorstore", "function", "mcp", "prompt", "plugin"),
 }
+_CONTRACT_KEYWORDS = ("type", "properties", "required", "additionalProperties")
+SCHEMA_KEYWORDS = {
+    RUNTIME: (*_CONTRACT_KEYWORDS, "items", "enum", "default", "description", "minimum", "maximum"),
+    CONTRACT: _CONTRACT_KEYWORDS,
+}
 
 
 def other(edition: str) -> str:

@@ -40,7 +40,8 @@ def _kind_by_content(file: File) -> str | None:
     data = _sketch(file.text) if document.failed else document.data
     if not isinstance(data, dict) or "apiVersion" in data or "kind" in data:
         return None
-    if _is_agent(data) or _is_contract_agent(file, data):
+    is_all_config = file.name in CONFIG_NAMES and data.keys() <= {*CONFIG_KEYS}
+    if not is_all_config and (_is_agent(data) or _is_contract_agent(file, data)):
         return "agent"
     if _is_config(data) or (file.name in CONFIG_NAMES and _is_config_with_extra_key(data)):
         return "config"
@@ -103,6 +104,7 @@ def _is_config(data: Data) -> bool:
     stores = _stores(data)
     return _only(data, CONFIG_KEYS) and (
         any(map(_is_provider, _entries(_section(data, "providers"))))
+        or _has_provider_by_label(data.get("providers"))
         or any(_has(store, "provider") and _has(store, "connection_string") for store in stores)
         or any(store and _only(store, ("provider", "connection_string", "options")) for store in stores)
         or any(_section(server, "type") == "mcp" for server in _items(_section(data, "mcp_servers")))
@@ -120,6 +122,12 @@ def _is_config_with_extra_key(data: Data) -> bool:
 
 def _stores(data: Data) -> list[Data]:
     return _entries(_section(data, "vectorstores"))
+
+
+def _has_provider_by_label(providers: object) -> bool:
+    """Whether an entry is ours in everything but its missing `provider`."""
+    entries = (providers.get(label) for label in _PROVIDERS) if isinstance(providers, dict) else ()
+    return any(isinstance(entry, dict) and "name" in entry and _only(entry, _PROVIDER_KEYS) for entry in entries)
 
 
 def _is_provider(entry: Data) -> bool:

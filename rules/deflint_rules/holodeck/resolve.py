@@ -15,7 +15,7 @@ from deflint_rules.holodeck.listing import rows
 from deflint_rules.holodeck.loading import load_agent
 from deflint_rules.holodeck.recognition import is_agent
 
-_WIDEST_ALIGNED = 60
+_WIDEST_ALIGNED = 72
 
 
 @click.command()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Iterator
 
@@ -22,7 +21,7 @@ _SCHEMA = {"reply.json": '{"type": "object"}\n'}
 def _is_wanting(agent: Agent, reference: Node, folders: list[File], *, folder_is_fine: bool = False) -> bool:
     """Whether the path is known, well formed, and certain to lead to nothing from any of the folders."""
     path = reference.text
-    if not path or re.match(r"[/\\~]|[A-Za-z]:[/\\]", path) or agent.validation.is_faulty(reference):
+    if not path or path[0] in "/\\~" or path[1:3] in (":/", ":\\") or agent.validation.is_faulty(reference):
         return False
     targets = (folder.join(path) for folder in folders)
     return all(target.is_absent or (target.is_folder and not folder_is_fine) for target in targets)
@@ -46,7 +45,7 @@ def missing_files(agent: Agent) -> Iterator[Problem]:
     """
     schema = agent.node["response_format"]
     is_blank = schema.text == "" and not agent.validation.is_faulty(schema)
-    if is_blank or _is_wanting(agent, schema, agent.schema_folders):
+    if is_blank or (schema.text and _is_wanting(agent, schema, agent.schema_folders)):
         is_mode = schema.text in ("", "text", "json", "json_object", "json_schema", "auto")
         help = "a string here is a path; write a JSON Schema, or null for free text" if is_mode else ""
         yield missing_file(schema, agent.folder, "schema file", help)
@@ -83,7 +82,7 @@ def _sources(agent: RuntimeAgent) -> Iterator[Problem]:
 def _optional_files(agent: RuntimeAgent) -> Iterator[Problem]:
     """These are often made just before they are used."""
     inputs = [file["path"] for exchange in agent.exchanges if "files" in exchange for file in exchange["files"].items()]
-    for reference in (*inputs, *(tool["env_file"] for tool in agent.tools("mcp"))):
+    for reference in (*inputs, *(tool["env_file"] for tool in agent.tools("mcp") if "env_file" in tool)):
         if (
             _is_wanting(agent, reference, agent.working_folders)
             and not agent.folder.join(reference.text or "").is_ignored

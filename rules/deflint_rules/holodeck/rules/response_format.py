@@ -22,17 +22,12 @@ from deflint.api import (
     rule,
     suggest,
 )
-from deflint_rules.common.json_schema import KEYWORDS, schema_faults, subschemas
+from deflint_rules.common.json_schema import KEYWORDS, schema_faults
 from deflint_rules.holodeck.agents import Agent, RuntimeAgent
-from deflint_rules.holodeck.editions import CONTRACT, RUNTIME
+from deflint_rules.holodeck.editions import CONTRACT, RUNTIME, SCHEMA_KEYWORDS
 from deflint_rules.holodeck.provider_limits import exceeded_limits
 from deflint_rules.holodeck.rules.examples import agent
 
-_CONTRACT_KEYWORDS = ("type", "properties", "required", "additionalProperties")
-_KEYWORDS = {
-    CONTRACT: _CONTRACT_KEYWORDS,
-    RUNTIME: (*_CONTRACT_KEYWORDS, "items", "enum", "default", "description", "minimum", "maximum"),
-}
 _ANNOTATIONS = ("$schema", "$id", "$comment", "title", "examples")
 _OTHER_SOURCES_OF_PROPERTIES = ("$ref", "allOf", "anyOf", "oneOf", "patternProperties", "if")
 _ABOUT_THE_SAME_OBJECT = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas")
@@ -40,15 +35,6 @@ _ABOUT_THE_SAME_OBJECT = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else"
 
 def _reply(answer: str, rest: str = "") -> dict[str, str]:
     return dict(agent(f"response_format:\n  type: object\n  properties:\n    answer: {answer}\n{rest}"))
-
-
-def _allowed(agent: Agent) -> list[str]:
-    return [*_KEYWORDS[agent.edition], *agent.allowed_keywords]
-
-
-def _schemas(agent: Agent) -> list[tuple[Node, str]]:
-    """What lies below a keyword that is not allowed is left alone until that is settled."""
-    return list(subschemas(agent.response_schema, _allowed(agent).__contains__)) if agent.response_schema else []
 
 
 @rule(
@@ -68,8 +54,8 @@ def response_format_keyword(agent: Agent) -> Iterator[Problem]:
     warning. HoloDeck 0.7 publishes this list but no longer enforces it: to use another keyword, list it in
     `allow-keywords` under `[holodeck]` in the settings.
     """
-    allowed = _allowed(agent)
-    for schema, _ in _schemas(agent):
+    allowed = agent.keywords
+    for schema, _ in agent.subschemas:
         assert isinstance(schema.value, dict)
         for keyword in schema.value:
             if keyword not in allowed and isinstance(keyword, str | int | float | None):
@@ -89,7 +75,7 @@ def _keyword_problem(agent: Agent, entry: Node, absent: Collection[str]) -> Prob
     if keyword not in KEYWORDS and "type" in entry:
         return Problem(place, message, 'if it is a field of the reply, move it under "properties"')
     help = f"remove it, or set allow-keywords = [{quote(keyword)}] under [holodeck]"
-    if agent.edition == CONTRACT and keyword in _KEYWORDS[RUNTIME]:
+    if agent.edition == CONTRACT and keyword in SCHEMA_KEYWORDS[RUNTIME]:
         help = f"it is allowed only in HoloDeck 0.7; {help}"
     is_harmless = agent.edition == RUNTIME and keyword in _ANNOTATIONS
     # Removing a container would take a part of the reply's structure with it.
@@ -135,7 +121,7 @@ def response_format_schema(agent: Agent) -> Iterator[Problem]:
 
 def _beyond_the_contract(agent: Agent) -> Iterator[Problem]:
     later = "this form is allowed only in HoloDeck 0.7"
-    for schema, holder in _schemas(agent):
+    for schema, holder in agent.subschemas:
         if holder == "additionalProperties":
             yield Problem(schema, '"additionalProperties" must be true or false, not a mapping', later)
         if schema["type"].is_list:
@@ -159,7 +145,7 @@ def response_format_required(agent: Agent) -> Iterator[Problem]:
 
     The contract forbids this. With `additionalProperties: false`, no reply can satisfy the schema.
     """
-    for schema, holder in _schemas(agent):
+    for schema, holder in agent.subschemas:
         if "required" not in schema or not _lists_all_properties(schema, holder):
             continue
         properties = schema["properties"].entries()
@@ -196,12 +182,12 @@ def unquoted_word(agent: RuntimeAgent) -> Iterator[Problem]:
     HoloDeck reads YAML 1.1, where a bare `yes`, `no`, `on` or `off` is a boolean. The model is then asked
     for `true`, not for the word.
     """
-    for schema, _ in _schemas(agent):
-        for entry in schema["properties"].entries():
+    for schema, _ in agent.subschemas:
+        for entry in schema["properties"].entries() if "properties" in schema else ():
             if isinstance(entry.key, bool) and (place := entry.key_place).text.lower() not in ("true", "false"):
                 fix = Fix("Add quotes", [Edit(place, quote(place.text))], safe=True)
                 yield Problem(place, f"this name is read as {describe(entry.key)}", f"write {quote(place.text)}", fix)
-        for item in schema["enum"].items() if schema["type"].text != "boolean" else ():
+        for item in schema["enum"].items() if "enum" in schema and schema["type"].text != "boolean" else ():
             if isinstance(item.value, bool | datetime.date):
                 written = item.place.text
                 if written.lower() not in ("true", "false") or schema["type"].text == "string":
@@ -233,4 +219,4 @@ def response_format_limits(agent: RuntimeAgent) -> Iterator[Problem]:
     are known to apply on the Claude backend.
     """
     if agent.uses_openai_backend and agent.response_schema:
-        yield from exceeded_limits(_schemas(agent), _allowed(agent), is_azure=agent.provider == "azure_openai")
+        yield from exceeded_limits(agent.subschemas, agent.keywords, is_azure=agent.provider == "azure_openai")

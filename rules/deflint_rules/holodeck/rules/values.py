@@ -56,33 +56,41 @@ def invalid_regex(agent: RuntimeAgent) -> Iterator[Problem]:
 
 def _may_hold_credential(key: Hashable, value: object) -> bool:
     """A quick test, made of every scalar."""
-    if type(value) is Unknown:
+    if type(value) is Unknown and not (value.text.startswith("${") and value.text.endswith("}")):
         value = value.text
     if type(value) is not str:
         return False
-    is_token_or_url = len(value) < 400 and ("://" in value or (len(value) >= 19 and " " not in value))
-    return is_token_or_url or isinstance(key, int) or key == "connection_string" or is_secret_key(key)
+    if key == "connection_string" or is_secret_key(key):
+        return True
+    if "://" in value:
+        return len(value) < 400 and ("@" in value or "?" in value)
+    return 19 <= len(value) < 400 and " " not in value and not value.islower()
 
 
 def _credentials(node: Node) -> list[str]:
     """The parts of a value that stand where a credential does."""
     text = node.value.text if isinstance(node.value, Unknown) else node.text or ""
-    flag, _, assigned = text.partition("=")
-    if isinstance(node.key, int) and assigned and _is_secret_flag(flag):
-        return [assigned]
-    is_argument = node.path[-2:-1] == ("args",) and isinstance(node.key, int)
-    if is_secret_key(node.key) or (is_argument and _is_secret_flag(_before(node)) and not text.startswith("-")):
+    if is_secret_key(node.key):
         return [text]
     found = re.findall(_CONNECTION_SECRET, text) if node.key == "connection_string" else []
     return [*found, *(text[start:end] for start, end in embedded_secrets(text))]
 
 
-def _before(item: Node) -> str:
-    return (item.parent[item.key - 1].text or "") if isinstance(item.key, int) else ""
-
-
-def _is_secret_flag(text: str) -> bool:
-    return text.startswith("--") and is_secret_key(text)
+def _candidates(layer: Layer) -> Iterator[tuple[Node, list[str]]]:
+    for section in layer.node.entries():
+        for node in section.find(_may_hold_credential) if section.key not in _PROSE_SECTIONS else ():
+            if "parameters" not in node.path:  # There a value describes, and gives nothing.
+                yield node, _credentials(node)
+    for tool in layer.tools("mcp"):
+        arguments = tool["args"].items()
+        for argument, following in zip(arguments, [*arguments[1:], None], strict=False):
+            flag, equals, assigned = (argument.text or "").partition("=")
+            if not (flag.startswith("--") and is_secret_key(flag)):
+                continue
+            if equals:
+                yield argument, [assigned]
+            elif following and following.text and not following.text.startswith("-"):
+                yield following, [following.text]
 
 
 @rule(
@@ -100,12 +108,10 @@ def credential(layer: Layer) -> Iterator[Problem]:
     """
     if layer.file.project_path.startswith("../"):  # The user's own config is in no repository.
         return
-    for section in layer.node.entries():
-        for node in section.find(_may_hold_credential) if section.key not in _PROSE_SECTIONS else ():
-            is_described = "parameters" in node.path
-            if not is_described and not all(re.search(_PLACEHOLDER, text) for text in _credentials(node)):
-                help = 'write "${NAME}" and set that environment variable; replace the credential if it was committed'
-                yield Problem(node, f"{node.label} holds a credential in plain text", help)
+    for node, texts in _candidates(layer):
+        if not all(re.search(_PLACEHOLDER, text) for text in texts):
+            help = 'write "${NAME}" and set that environment variable; replace the credential if it was committed'
+            yield Problem(node, f"{node.label} holds a credential in plain text", help)
 
 
 @rule(

@@ -44,7 +44,7 @@ def variable_in_comment(file: HoloDeckFile) -> Iterator[Problem]:
     document = file.node.document
     if file.edition != RUNTIME or file.kind == "response-format" or "${" not in document.text:
         return
-    if not any("${" in line.partition("#")[2] for line in document.text.splitlines()):
+    if not re.search(r"(?m)^[^#\n]*+#.*\$\{", document.text):
         return
     variable = re.compile(VARIABLE)
     commented = [match for span in document.comments() for match in variable.finditer(document.text, *span)]
@@ -76,7 +76,7 @@ def variable_syntax(layer: Layer) -> Iterator[Problem]:
     Only `${NAME}` is replaced. `$NAME`, `${NAME:-default}` and `${env:NAME}` stay as they are, so the
     literal text is used.
     """
-    if "$" not in layer.node.document.text:
+    if not re.search(r"\$(?:[A-Z]|\{(?!\w+\}))", layer.node.document.text):
         return
     for node in layer.node.find(_holds_dollar):
         text = node.value.text if isinstance(node.value, Unknown) else node.text or ""

@@ -34,7 +34,12 @@ _PROVIDER_KEYS = {
     "base_url": STRING,
 }
 # The contract requires a name, yet its extension shows a provider without one.
-_NAME_ADVISED: Shape = {"required": ["name"], "x-level": {"required": "warning"}}
+_NAME_ADVISED: Shape = {
+    "required": ["name"],
+    "x-level": {"required": "warning"},
+    "x-message": {"required": 'this provider has no "name", which contract 1.0 asks for and HoloDeck 0.7 requires'},
+    "x-help": {"required": 'add "name" with the model to use'},
+}
 _PROVIDER = mapping({"provider*": provider_choice(CONTRACT), **_PROVIDER_KEYS}, _NAME_ADVISED, unknown="near-miss")
 # An agent may put anything here, but a mapping overrides a provider and is judged as a part of one.
 _OVERRIDE = mapping({"provider": provider_choice(CONTRACT), **_PROVIDER_KEYS}, unknown="near-miss")
