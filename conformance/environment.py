@@ -28,8 +28,10 @@ def install(framework: Framework) -> Path:
     if not stamp.exists():
         print(f"Installing {' '.join(framework.packages)} in {folder} ...", file=sys.stderr)
         if framework.installer == "pip":
-            venv.create(folder, clear=True, with_pip=True, symlinks=os.name != "nt")
-            command = [_python(folder), "-m", "pip", "install", "--quiet", "--no-compile"]
+            uv = shutil.which("uv")  # With hundreds of dependencies, it saves minutes.
+            venv.create(folder, clear=True, with_pip=not uv, symlinks=os.name != "nt")
+            python = _python(folder)
+            command = [uv, "pip", "install", "-q", "--python", python] if uv else [python, "-m", "pip", "install", "-q"]
         else:
             folder.mkdir(parents=True, exist_ok=True)
             command = [_program("npm"), "install", "--prefix", str(folder), "--save-exact", "--ignore-scripts"]
