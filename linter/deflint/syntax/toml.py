@@ -9,13 +9,8 @@ from collections.abc import Iterable
 from deflint.document import Document, ReadError, Span, Spot, Syntax
 from deflint.syntax.faults import enforce_limits, too_deep
 
-_POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
-_HELP = {
-    "Unescaped '\\'": "double the backslash, or use a literal string in single quotes",
-    "Cannot overwrite": "a key may be set only once; keep one of the two",
-    "Cannot declare": "a table may have only one header; join the two",
-    "Invalid value": "strings need quotes, and booleans are lower case",
-}
+_MANY_DOTS = 2000
+"""tomllib takes quadratic time and memory over a dotted key, so past this the keys are measured first."""
 
 
 class Toml(Syntax):
@@ -24,10 +19,16 @@ class Toml(Syntax):
     def parse(self, document: Document) -> object:
         import tomllib
 
+        if document.text.count(".") > _MANY_DOTS:
+            from deflint.syntax.toml_errors import refuse_deep_keys
+
+            refuse_deep_keys(document.text)
         try:
             data = tomllib.loads(document.text)
         except tomllib.TOMLDecodeError as error:
-            raise _explain(document, str(error)) from None
+            from deflint.syntax.toml_errors import explain
+
+            raise explain(document, str(error)) from None
         except RecursionError:
             raise too_deep() from None
         except ValueError:
@@ -47,22 +48,11 @@ class Toml(Syntax):
 
     def spell(self, value: object, like: str, is_key: bool = False) -> str:
         if isinstance(value, str):
-            if is_key and like[:1] not in "\"'" and re.fullmatch(r"[A-Za-z0-9_-]+", value):
+            if is_key and not like.startswith(('"', "'")) and re.fullmatch(r"[A-Za-z0-9_-]+", value):
                 return value
             if like.startswith("'") and "'" not in value and value.isprintable():
                 return f"'{value}'"
-        return json.dumps(value, ensure_ascii=False)
-
-
-def _explain(document: Document, message: str) -> ReadError:
-    position = _POSITION.search(message)
-    reason = message[: position.start()] if position else message
-    offset = len(document.text)
-    if position and position[1]:
-        start, end = document.lines.bounds(int(position[1]))
-        offset = min(start + int(position[2]) - 1, max(end - 1, start))
-    help = next((text for start, text in _HELP.items() if reason.startswith(start)), "")
-    return ReadError(f"invalid TOML: {reason[0].lower()}{reason[1:]}", (offset, offset + 1), help)
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 TOML = Toml()
