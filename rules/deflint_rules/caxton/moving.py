@@ -29,12 +29,19 @@ def move_to_root(entry: Node, *, safe: bool) -> Fix | None:
     target = lines.above(lines.first_header, blanks=True, comments=True)
     if target == 0:
         target, moved = lines.above(lines.first_header, comments=True), moved + lines.newline
-    elif moved.count("\n") > 1 or document.text[:target].rstrip().endswith(("'''", '"""')):
+    elif moved.count("\n") > 1 or _ends_long_entry(document, target):
         moved = lines.newline + moved
     if lines.is_blank(end):  # Leave one gap, not two.
         start = lines.above(start, blanks=True)
     edits = [Edit(document.place(target, target), moved), Edit(document.place(start, end), "")]
     return Fix(f"Move {quote(entry.key)} above the first table", edits, safe)
+
+
+def _ends_long_entry(document: Document, offset: int) -> bool:
+    """Whether the root entry just above an offset spans several lines."""
+    spots = (spot for entry in document.root.entries() if (spot := entry.spot) and spot.end < offset)
+    last = max(spots, key=lambda spot: spot.end, default=None)
+    return last is not None and "\n" in document.text[last.start : last.end]
 
 
 def add_root_line(after: Node, line: str) -> Fix | None:

@@ -67,7 +67,8 @@ def _has_signs(body: Node) -> bool:
         return bool(strong) or is_in_place or has_header or ("description" in body and _has_faint_sign(body))
     if not strong or ("name" not in body and "description" not in body):
         return False
-    return is_in_place or strong + sum(key in body for key in _WEAK) > 1
+    is_nearly_named = "/" in (body["name"].text or "") and "description" in body and body["source"].text in SOURCES
+    return is_in_place or is_nearly_named or strong + sum(key in body for key in _WEAK) > 1
 
 
 def _has_namespaced_name(body: Node) -> bool:

@@ -60,7 +60,7 @@ class BraceScanner:
         message, repair = f'{quote(match[0])} opens with one "{{" but closes with two', "{" + match[0]
         is_shell = self._text[start - 1 : start] == "$"
         yield Fault("braces", *match.span(), message, f"write {quote(repair)}", repair, not is_shell)
-        yield from self._note_block(start + 1, match.span())
+        yield from self._note_block(start + 1, None)
 
     def _open(self, start: int, end: int) -> Iterator[Fault]:
         text, opener = self._text, end - 2
@@ -99,7 +99,7 @@ class BraceScanner:
             yield fault
             if not half and text.startswith("}", end + len(content)) and "\n" not in content:
                 self._position = end + len(content) + 1  # That brace is the tag's own, not the JSON's around it.
-            yield from self._note_block(end, (fault.start, fault.end))
+            yield from self._note_block(end, None)
 
     def _suspect(self, start: int, count: int, end: int) -> None:
         if count:
@@ -117,7 +117,8 @@ class BraceScanner:
         if unclosed is None or self._text.find("\n", unclosed, start) >= 0:  # Else one tag is nested in another.
             yield self._stray(start + matched)
 
-    def _note_block(self, content: int, span: Span) -> Iterator[Fault]:
+    def _note_block(self, content: int, span: Span | None) -> Iterator[Fault]:
+        """A tag that is already at fault has no span. It still pairs with another, but is not blamed again."""
         if tag := _BLOCK_TAG.match(self._text, content):
             if tag[1] == "/":
                 yield from self._blocks.close(tag[2], span)
@@ -153,9 +154,9 @@ class BraceScanner:
 
 
 class _Block:
-    def __init__(self, name: str, mark: str, span: Span) -> None:
+    def __init__(self, name: str, mark: str, span: Span | None) -> None:
         self.name = name
-        self.shown = quote(f"{{{{{mark}{name}}}}}")
+        self.tag = f"{{{{{mark}{name}}}}}"
         self.span = span
         self.strays: list[tuple[str, Span]] = []
         """Closing tags inside it that match no block. One may be its own, misspelt."""
@@ -163,11 +164,11 @@ class _Block:
     def faults(self, *, is_closed: bool) -> Iterator[Fault]:
         if not is_closed and self.strays:
             name, span = self.strays.pop()
-            message, help = f"{_closer(name)} does not close {self.shown}", f"write {_closer(self.name)}"
+            message, help = f"{_closer(name)} does not close {quote(self.tag)}", f"write {_closer(self.name)}"
             yield Fault("braces", *span, message, help, f"{{{{/{self.name}}}}}", opener=self.span)
-        elif not is_closed:
+        elif not is_closed and self.span:
             help = f"add {_closer(self.name)} where it ends, before any block around it ends"
-            yield Fault("braces", *self.span, f"the block {self.shown} is not closed", help)
+            yield Fault("braces", *self.span, f"the block {quote(self.tag)} is not closed", help)
         yield from (_stray_closer(*stray) for stray in self.strays)
 
 
@@ -177,11 +178,11 @@ class _Blocks:
         self._open: Counter[str] = Counter()
         self._crossed: Counter[str] = Counter()
 
-    def open(self, name: str, mark: str, span: Span) -> None:
+    def open(self, name: str, mark: str, span: Span | None) -> None:
         self._stack.append(_Block(name, mark, span))
         self._open[name] += 1
 
-    def close(self, name: str, span: Span) -> Iterator[Fault]:
+    def close(self, name: str, span: Span | None) -> Iterator[Fault]:
         if self._open[name]:
             while (block := self._pop()).name != name:
                 self._crossed[block.name] += 1
@@ -189,9 +190,9 @@ class _Blocks:
             yield from block.faults(is_closed=True)
         elif self._crossed[name]:  # Closed too late, which has been reported.
             self._crossed[name] -= 1
-        elif self._stack:
+        elif span and self._stack:
             self._stack[-1].strays.append((name, span))
-        else:
+        elif span:
             yield _stray_closer(name, span)
 
     def _pop(self) -> _Block:
