@@ -89,6 +89,10 @@ class Syntax:
         return json.dumps(value, ensure_ascii=False)
 
 
+def _lines_of(file: File) -> Lines:
+    return Lines(file.text)
+
+
 class Document:
     def __init__(self, file: File, syntax: Syntax, layout: Callable[[], Spot] | None = None) -> None:
         self.file = file
@@ -107,7 +111,7 @@ class Document:
 
     @cached_property
     def lines(self) -> Lines:
-        return Lines(self.text)
+        return self.file.derive(_lines_of) if self.text is self.file.text else Lines(self.text)
 
     @cached_property
     def layout(self) -> Spot:

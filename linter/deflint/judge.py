@@ -39,7 +39,7 @@ class Judge:
         """Judge some of the scope's candidates."""
         project, work = self._project, self._scope.definitions(batch)
         self._verdicts = Verdicts([], {}, set(), set(work.loaded_by_others), project.notices, project.crashes)
-        self._comments = {}
+        self._comments, self._locator = {}, None
         own, affected = (
             [found for found in listed if found not in self._judged] for listed in (work.own, work.affected)
         )
@@ -55,7 +55,6 @@ class Judge:
     def _run_rules(self, definitions: Iterable[Definition], *, only_effects: bool) -> None:
         """With `only_effects`, keep just the problems that lie in a named file or are caused by one."""
         for definition in definitions:
-            self._locator = None
             if not only_effects:
                 self._note_file(definition, definition.node.document)
             for rule in self._project.settings_for(definition.file).rules_for(type(definition)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from deflint.findings import Excerpt, Finding, Level, Location, Repair, Replacement
@@ -12,11 +13,14 @@ from deflint.nodes import Node, place_of
 from deflint.problems import Fix, Place, Problem
 
 if TYPE_CHECKING:
-    from deflint.document import Document
+    from deflint.document import Document, Span
+    from deflint.files import File
     from deflint.rules import Rule
 
 _EXCERPT_BEFORE, _EXCERPT_WIDTH = 80, 200
 _SHORTEST_SECRET = 6
+# The names and numbers in a message. The words around them may be improved without outdating a baseline.
+_FACTS = r'"(?:[^"\\]|\\.)*"|\S*[\d_{<$]\S*'
 
 
 def locate(place: Place) -> Location:
@@ -25,11 +29,10 @@ def locate(place: Place) -> Location:
 
 
 class Masked:
-    """A document's text with its credentials blanked out, and what they were."""
+    """A text with its credentials blanked out, and what they were."""
 
-    def __init__(self, document: Document) -> None:
-        text = document.text
-        spans = secret_spans(text) + _secret_values(document)
+    def __init__(self, text: str, known: Sequence[Span]) -> None:
+        spans = [*secret_spans(text), *known]
         self.text = blank_out(text, spans)
         self._secrets = {text[start:end] for start, end in spans if end - start >= _SHORTEST_SECRET}
 
@@ -42,19 +45,26 @@ class Masked:
         return blank_out(message, embedded_secrets(message))
 
 
-def _secret_values(document: Document) -> list[tuple[int, int]]:
-    """Credentials that a look at single lines misses: block scalars, and values on the line below their key."""
-    if not re.search(r"(?i)(?:key|secret|password|token)[\"']?\s*[:=][ \t]*(?:[|>&!]|\"\"\"|'''|\r?\n)", document.text):
-        return []
+def _hides_secrets_from_lines(file: File) -> bool:
+    """Whether a credential may be in a block scalar, behind an anchor, or on the line below its key."""
+    return bool(
+        re.search(r"(?i)(?:key|secret|password|token)[\"']?\s*[:=][ \t]*(?:[|>&!]|\"\"\"|'''|\r?\n)", file.text)
+    )
+
+
+def _secret_values(document: Document) -> tuple[Span, ...]:
+    if not document.file.derive(_hides_secrets_from_lines):
+        return ()
     spots = (node.spot for node in document.root.walk() if node.is_secret)
-    return [(spot.start, spot.end) for spot in spots if spot and spot.style != "indirect"]
+    return tuple((spot.start, spot.end) for spot in spots if spot and spot.style != "indirect")
 
 
 class Locator:
-    """Keeps what is costly per document while the findings of one definition are made."""
+    """Keeps what is costly for each text while the findings of one batch are made."""
 
     def __init__(self) -> None:
-        self._masked: dict[Document, Masked] = {}
+        self._by_document: dict[Document, Masked] = {}
+        self._by_text: dict[tuple[str, tuple[Span, ...]], Masked] = {}
 
     def finding(self, rule: Rule, problem: Problem, place: Place, level: Level) -> Finding:
         masked = self._mask(place.document)
@@ -63,7 +73,7 @@ class Locator:
         # A finding about a whole definition is shown on whatever comes first, which says nothing about it.
         is_about_all = not place.path and (place.anchor is not None or place.start == 0)
         written = "" if is_about_all else " ".join(masked.text[place.start : place.end].strip("\"'").split())
-        described = "\0".join((rule.id, *_key_path(place), message, written))
+        described = "\0".join((rule.id, *_key_path(place), *re.findall(_FACTS, message), written))
         return Finding(
             rule.id,
             level,
@@ -78,9 +88,10 @@ class Locator:
         )
 
     def _mask(self, document: Document) -> Masked:
-        if document not in self._masked:
-            self._masked[document] = Masked(document)
-        return self._masked[document]
+        if document not in self._by_document:
+            key = document.text, _secret_values(document)  # One source file can hold many documents.
+            self._by_document[document] = self._by_text.get(key) or self._by_text.setdefault(key, Masked(*key))
+        return self._by_document[document]
 
     def _excerpt(self, place: Place, label: str) -> Excerpt:
         line_start, line_end = place.document.lines.around(place.start)
