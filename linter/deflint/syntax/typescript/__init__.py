@@ -12,8 +12,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from deflint import limits
-from deflint.document import Document, Span, Spot, Syntax
-from deflint.syntax.faults import too_many
+from deflint.document import Document, ReadError, Span, Spot, Syntax
 from deflint.syntax.typescript.evaluator import Evaluator
 from deflint.syntax.typescript.literals import spell
 from deflint.syntax.typescript.module import Module
@@ -27,7 +26,7 @@ __all__ = ["TYPESCRIPT", "UNDEFINED", "Evaluator", "Imported", "Module", "Value"
 
 _ROUGH_TOKEN = (
     r"""(?s)(?:\w+|//[^\n]*|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
-    r"""|`(?:[^`\\$]|\\.|\$(?!\{))*+`?|\S)[,:]?"""
+    r"""|`(?:[^`\\$]|\\.|\$(?!\{))*+`?|\S)"""
 )
 
 
@@ -40,7 +39,8 @@ class TypeScript(Syntax):
         text = document.text
         # The syntax tree alone could exhaust memory, so the count comes first.
         if len(text) > limits.MAX_NODES and any(islice(re.finditer(_ROUGH_TOKEN, text), limits.MAX_NODES, None)):
-            raise too_many()
+            message = f"the file is over the limit of {limits.MAX_NODES:,} tokens"
+            raise ReadError(message, (0, 0), "move the definitions to a file of their own", "limit")
         return Module(document)
 
     def layout(self, document: Document) -> Spot:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _WORDS = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
 _GLOBALS = {"NaN": math.nan, "Infinity": math.inf, "undefined": UNDEFINED}
 _TRIMS = {"trim": str.strip, "trimStart": str.lstrip, "trimEnd": str.rstrip}
+_SCALARS = frozenset({"string", "number", *_WORDS})
 _NAMES = ("identifier", "shorthand_property_identifier")
 # A little over the limit on nesting, since operators and the literal around a definition take steps too.
 _MOST_STEPS = limits.MAX_DEPTH + 20
@@ -83,6 +84,8 @@ class Evaluator:
         return document
 
     def value(self, expression: Node) -> Value:
+        if expression.type in _SCALARS:  # The commonest case, and not worth the memory to keep.
+            return self._read(expression)
         span = self._tree.span(expression)
         node, is_reference, may_change = self._follow(expression)
         if node is None or self._steps >= _MOST_STEPS or self._values.get(node, True) is None:
@@ -163,6 +166,8 @@ class Evaluator:
                     written[key] = value.key
                 entries.pop(key, None)  # The order tells a later spread of this object what may be replaced.
                 entries[key] = value
+        if node.has_error:  # In skipping code that it cannot read, the parser may have skipped entries too.
+            entries[Unknown()] = Value(self._tree.span(node), Unknown())
         result = Value.container(self._tree.span(node), entries, is_list=False)
         result.repeats += tuple(repeats)
         return result
@@ -203,7 +208,7 @@ class Evaluator:
         start, end = self._tree.span(node)
         pieces: list[object] = []
         position = start + 1
-        for child in node.named_children:
+        for child in node.named_children if node.type == "template_string" else ():
             if child.type == "template_substitution":
                 before, after = self._tree.span(child)
                 pieces.append(literals.unescape(self._tree.text[position:before]))

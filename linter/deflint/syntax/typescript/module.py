@@ -101,12 +101,12 @@ class Module:
             kind = node.type
             if kind in _NAMES:
                 self._scopes[node.start_byte] = scope
-            elif kind not in _LEAVES:
+            else:
                 if kind != "pair":
                     scope = self._declare(node, kind, scope)
                 if kind in steps:
                     self._later.append((steps[kind], node, scope))
-                pending += [(child, scope) for child in reversed(node.named_children)]
+                pending += [(child, scope) for child in reversed(node.named_children) if child.type not in _LEAVES]
 
     def _declare(self, node: Node, kind: str, scope: Scope) -> Scope:
         """Record the names that a node declares, and give the scope of what is inside it."""
@@ -178,8 +178,13 @@ class Module:
                 self._typed(type_, value, scope)
 
     def _satisfies(self, node: Node, scope: Scope) -> None:
-        if len(children := parts(node)) == 2:
+        # With a brace missing, an inner literal seems to end where the outer one does.
+        is_adrift = self.tree.root.has_error and self._follows_colon(node)
+        if len(children := parts(node)) == 2 and not is_adrift:
             self._typed(children[1], children[0], scope)
+
+    def _follows_colon(self, node: Node) -> bool:
+        return self.tree.data[max(node.start_byte - 8, 0) : node.start_byte].rstrip().endswith(b":")
 
     def _typed(self, type_: Node, value: Node, scope: Scope) -> None:
         form: Form = "typed"
@@ -235,6 +240,5 @@ class Module:
                 and (root := self.imported(node))
             ):
                 name = root._replace(names=(*root.names, *match[1].decode().split(".")[1:]))
-                is_type = self.tree.data[max(node.start_byte - 8, 0) : node.start_byte].rstrip().endswith(b":")
-                if match[2] == b"(" or is_type:
+                if match[2] == b"(" or self._follows_colon(node):
                     yield name, match[2], match.end() - 1, self._scopes[node.start_byte]
