@@ -78,7 +78,9 @@ def _fits_its_name(file: File, kind: str, keys: Collection[Hashable]) -> bool:
         return not keys or (len(missing) < len(CORE_KEYS[kind]) and "apiVersion" not in keys)
     if len(missing) > 1:
         return False
-    is_marked = ("label" in keys and not _strangers(kind, keys)) or any(mark in keys for mark in _MARKS)
+    is_marked = (("label" in keys or "objectName" in keys) and not _strangers(kind, keys)) or any(
+        mark in keys for mark in _MARKS
+    )
     return is_marked or _is_misspelt(kind, missing[0], keys)
 
 

@@ -262,10 +262,14 @@ class _Shapes:
         only_a_list = _with_type_help(
             list_of(OBJECT), 'write a list; of these collections only "agents" may be a mapping'
         )
-        return mapping(
-            {"agents": either(list_of(OBJECT), _map_of(OBJECT)), "skills": only_a_list, "tools": only_a_list},
-            unknown="allow",
-        )
+        agents = {
+            "if": {"type": "object", "required": ["role"], "properties": {"role": STRING}},
+            "then": {"type": "array", "x-help": {"type": "put the agent in a list"}},
+            "else": either(list_of(OBJECT), _map_of(OBJECT)),
+        }
+        shape = mapping({"agents": agents, "skills": only_a_list, "tools": only_a_list}, unknown="near-miss")
+        level = "warning" if self._era == Era.LENIENT else None
+        return owned(shape, "unknown-key", level=level, keywords=["additionalProperties"])
 
 
 @cache

@@ -114,10 +114,16 @@ class _Finder:
         return "strict" in options.entries and options.entries["strict"].data is not True
 
     def _add_stack(self, stack: Value, in_function: bool, is_validated: bool) -> None:
-        if any(key in stack.entries for key in _COLLECTIONS):
+        if any(key in _COLLECTIONS or near_miss(key, _COLLECTIONS) for key in stack.entries):
             self._add(stack, "stack", in_function, is_validated, stack.origin.outline(3))
         for key, shape in _COLLECTIONS.items():
-            for name, member in stack.entries[key].entries.items() if key in stack.entries else ():
+            collection = stack.entries.get(key)
+            members = collection.entries if collection else {}
+            if collection and not members and self._is_broken(collection.origin, shape):
+                self._add(collection, shape, in_function)
+            if any(isinstance(name, str) and isinstance(member.data, str) for name, member in members.items()):
+                continue  # One definition without a list around it, which the stack reports.
+            for name, member in members.items():
                 if isinstance(member.data, dict | Unknown):
                     named = member.with_key_as("name", name) if isinstance(name, str) else None
                     self._add(member, shape, in_function, is_validated, named)
@@ -129,9 +135,14 @@ class _Finder:
         for value in reversed(values):
             kind = max(kinds, key=lambda kind: _likeness(value, kind))
             keys = {entry.key for entry in value.entries.values()}
-            if (_likeness(value, kind) >= 3 or (value.fault and len(values) == 1)) and not keys & taken:
+            if (_likeness(value, kind) >= 3 or self._is_broken(value, kind)) and not keys & taken:
                 self._add(value, kind, False)
                 taken |= keys
+
+    def _is_broken(self, value: Value, kind: str) -> bool:
+        """Whether a literal does not parse, but has the required keys in its text."""
+        text = self._module.document.text[value.start : value.end] if value.fault else ""
+        return sum(bool(re.search(rf"\b{key}['\"]?\s*:", text)) for key in CORE_KEYS[kind]) >= 3
 
     def _add(
         self, value: Value, shape: str, in_function: bool, is_validated: bool = True, form: Value | None = None
