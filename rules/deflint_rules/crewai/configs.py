@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from deflint.api import WARNING, Definition, File, Node, Place, Problem, Unknown, Validation
+from deflint.api import WARNING, Definition, File, Node, Place, Problem, Schema, Unknown, Validation
 from deflint_rules.crewai import structure
 from deflint_rules.crewai.crews import Crew, crew_of
 from deflint_rules.crewai.index import index_of
 from deflint_rules.crewai.recognition import AGENTS, REQUIRED, SYNTAX, TASKS
-from deflint_rules.crewai.shapes import ENTRY
+from deflint_rules.crewai.releases import RECENT_KEYS, is_held_back
+from deflint_rules.crewai.shapes import ENTRY, STATE
 
 
 class Use(NamedTuple):
@@ -85,7 +86,10 @@ class Config(Definition):
 
     def blame(self, use: Use, problem: Problem) -> Problem:
         """The problem at the level that the use allows."""
-        return problem._replace(because=self.sources, level=problem.level if use.is_certain else WARNING)
+        path = _place(problem).path
+        may_be_dropped = len(path) > 1 and path[1] in RECENT_KEYS[self.kind] and is_held_back(self.file)
+        level = problem.level if use.is_certain and not may_be_dropped else WARNING
+        return problem._replace(because=self.sources, level=level)
 
     def validate(self) -> Validation:
         validation = Validation()
@@ -117,13 +121,13 @@ class Config(Definition):
 
     def _entry_problems(self, validation: Validation) -> Iterator[Problem]:
         for use in self.uses:
-            outcome = ENTRY[self.kind].check(self._as_validated(use))
-            validation.extend(outcome)
-            for problem in outcome.problems:
-                if not self._is_beside_the_point(use, problem):
-                    yield self.blame(use, problem)
+            for schema, part in self._as_validated(use):
+                outcome = schema.check(part)
+                validation.extend(outcome)
+                kept = (problem for problem in outcome.problems if not self._is_beside_the_point(use, problem))
+                yield from (self.blame(use, problem) for problem in kept)
 
-    def _as_validated(self, use: Use) -> Node:
+    def _as_validated(self, use: Use) -> Iterator[tuple[Schema, Node]]:
         """The entry as the constructor gets it: less what Python overrides, and what names resolve to."""
         entry = use.entry
         assert isinstance(entry.value, dict)
@@ -133,7 +137,9 @@ class Config(Definition):
         for key in REQUIRED[self.kind]:
             if key in use.supplied or (key not in data and (is_hosted or not self._must_have(use, key))):
                 data[key] = Unknown()
-        return Node(entry.document, entry.path, data)
+        if state := {key: data.pop(key) for key in STATE[self.kind].definition["properties"] if key in data}:
+            yield STATE[self.kind], Node(entry.document, entry.path, state)
+        yield ENTRY[self.kind], Node(entry.document, entry.path, data)
 
     def _must_have(self, use: Use, key: str) -> bool:
         if use.is_direct or structure.stray_for(use.entry, key):

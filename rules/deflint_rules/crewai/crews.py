@@ -76,18 +76,39 @@ class Crew(Definition):
     @cached_property
     def is_certain(self) -> bool:
         """Whether it is sure to load its files as written. If not, nothing about it is an error."""
-        return self.code.loads_as_usual and self.code.node not in index_of(self.file).subclassed
+        index = index_of(self.file)
+        if not self.code.loads_as_usual or self.code.node in index.subclassed:
+            return False
+        # A class that builds no crew can serve for its static methods alone, and then it loads nothing.
+        is_toolbox = not self.code.marked("crew") and any(member.is_static for member in self.code.members.values())
+        return not is_toolbox or self.code.node in index.instantiators
 
-    @property
-    def sources(self) -> list[File]:
-        return [*self.code.files, *(root.file for root in self.roots.values())]
+    @cached_property
+    def is_taken_apart(self) -> bool:
+        """Whether the project only takes single tasks from it, as a flow may, and never asks for the crew."""
+        users = dict.fromkeys(index_of(self.file).instantiators.get(self.code.node, ()))
+
+        def is_asked_for(mark: str) -> bool:
+            return any(f".{member.name}(" in file.text for member in self.code.marked(mark) for file in users)
+
+        return (
+            bool(self.code.marked("crew"))
+            and is_asked_for("task")
+            and not is_asked_for("crew")
+            and self.file not in users
+        )
+
+    def causes(self, kind: str) -> list[File]:
+        """The files to blame for a problem that the class and one of its files make together."""
+        return [*self.code.files, self.roots[kind].file] if kind in self.roots else self.code.files
 
     def entries(self, kind: str) -> list[Node]:
         return [entry for entry in self.roots[kind].entries() if entry.is_mapping] if kind in self.roots else []
 
     @cached_property
     def references(self) -> list[Reference]:
-        return [found for kind in KINDS for entry in self.entries(kind) for found in references(entry, kind)]
+        meant = [kind for kind in KINDS if not self.code.annotated_path(kind)]
+        return [found for kind in meant for entry in self.entries(kind) for found in references(entry, kind)]
 
     @cached_property
     def running(self) -> set[Member]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from deflint.api import File, Project
 from deflint_rules.crewai.code.classes import CrewClass, classes_in
 from deflint_rules.crewai.code.inputs import Kickoff, kickoffs_in
-from deflint_rules.crewai.code.modules import module_of
+from deflint_rules.crewai.code.modules import last_name, module_of
 
 
 class Index:
@@ -38,6 +38,17 @@ class Index:
             if not names.isdisjoint(re.findall(r"\w+", bases)) and (module := module_of(file)):
                 parents = (module.find_class(base, node) for node in module.classes for base in node.bases)
                 found |= {parent[1] for parent in parents if parent}
+        return found
+
+    @cached_property
+    def instantiators(self) -> dict[ast.ClassDef, list[File]]:
+        names = {crew.name for crew in self.classes}
+        found: dict[ast.ClassDef, list[File]] = {}
+        for file in self._sources:
+            if not names.isdisjoint(re.findall(r"\b(\w++)\(", file.text)) and (module := module_of(file)):
+                calls = (node.func for node in module.scope.nodes if isinstance(node, ast.Call))
+                for target in filter(None, (module.find_class(name) for name in calls if last_name(name) in names)):
+                    found.setdefault(target[1], []).append(file)
         return found
 
     @cached_property

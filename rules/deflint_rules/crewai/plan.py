@@ -139,7 +139,8 @@ class Plan:
         return Run(member.module.place(call.func), order, is_literal, process)
 
     def level(self, run: Run, *tasks: Task) -> Level | None:
-        return None if run.is_literal and all(task.is_certain for task in tasks) else WARNING
+        is_sure = run.is_literal and all(task.is_certain for task in tasks)
+        return None if is_sure and not self._crew.is_taken_apart else WARNING
 
     @cached_property
     def cycles(self) -> list[list[Link]]:
@@ -221,7 +222,7 @@ class Plan:
         if task.entry and (stray := stray_for(task.entry, "agent")):
             at, help, fix = stray.key_place, 'did you mean "agent"?', rename_key(stray, "agent", safe=True)
         message = f"the task {quote(task.name)} has no agent, and {why}"
-        return Problem(at, message, help, fix, level=level, because=self._crew.sources)
+        return Problem(at, message, help, fix, level=level, because=self._crew.causes(TASKS))
 
 
 def _has_worded_guardrail(task: Task) -> bool:

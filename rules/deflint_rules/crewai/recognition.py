@@ -47,9 +47,16 @@ def _kind_by_content(file: File) -> str | None:
 
 def _is_task(entry: Collection[object], file: File) -> bool:
     if not _has(entry, "expected_output"):
-        return False
+        # These two keys alone could be a scheduler's.
+        return "description" in entry and "agent" in entry and agents_beside(file) is not None
     is_test_case = "input" in entry or "inputs" in entry or "command" in entry
     return "agent" in entry or (not is_test_case and (_has(entry, "description") or "task" in file.name))
+
+
+def agents_beside(tasks: File) -> File | None:
+    """The agents file that goes with a tasks file by its name."""
+    file = tasks.parent.join(tasks.name.replace("task", "agent"))
+    return file if file is not tasks and file.is_file and kind_of(file) == AGENTS else None
 
 
 def _has(entry: Collection[object], key: str) -> bool:

@@ -178,17 +178,6 @@ _AGENT = mapping(
         "max_reasoning_attempts?": _INTEGER,
         "code_execution_mode": choice("safe", "unsafe"),
         "i18n": OBJECT,
-        "id": _NO_ID,
-        # CrewAI's own state. These are not unknown, and their types are checked.
-        **dict.fromkeys(("agent_executor?", "tools_handler", "knowledge?", "knowledge_storage?"), OBJECT),
-        **dict.fromkeys(("checkpoint_kickoff_event_id?", "knowledge_search_query?"), STRING),
-        **dict.fromkeys(("agent_knowledge_context?", "crew_knowledge_context?"), STRING),
-        "execution_context?": OBJECT,
-        "config": ANYTHING,
-        "crew?": either(STRING, OBJECT),
-        "entity_type": choice("agent"),
-        "tools_results": list_of(OBJECT),
-        "adapted_agent": BOOLEAN,
     },
     unknown="report",
     aliases={
@@ -236,15 +225,6 @@ _TASK = mapping(
         "artifact?": either(BOOLEAN, _ARTIFACT),
         "input_files": OBJECT,
         "security_config": _SECURITY,
-        "id": _NO_ID,
-        # CrewAI's own state.
-        "output?": mapping({"description*": STRING, "agent*": STRING}, unknown="allow")
-        | {"x-help": {"type": 'this key holds a finished task\'s result; use "expected_output" or "output_file"'}},
-        **dict.fromkeys(("used_tools", "tools_errors", "delegations", "retry_count"), _INTEGER),
-        **dict.fromkeys(("prompt_context?", "checkpoint_input_description?"), STRING),
-        **dict.fromkeys(("checkpoint_original_description?", "checkpoint_original_expected_output?"), STRING),
-        **dict.fromkeys(("config", "start_time", "end_time"), ANYTHING),
-        "processed_by_agents": STRINGS,
     },
     unknown="report",
     aliases={
@@ -263,7 +243,35 @@ _TASK = mapping(
     },
 )
 
+_AGENT_STATE = {
+    "id": _NO_ID,
+    **dict.fromkeys(("agent_executor?", "tools_handler", "knowledge?", "knowledge_storage?"), OBJECT),
+    **dict.fromkeys(("checkpoint_kickoff_event_id?", "knowledge_search_query?"), STRING),
+    **dict.fromkeys(("agent_knowledge_context?", "crew_knowledge_context?"), STRING),
+    "execution_context?": OBJECT,
+    "config": ANYTHING,
+    "crew?": either(STRING, OBJECT),
+    "entity_type": choice("agent"),
+    "tools_results": list_of(OBJECT),
+    "adapted_agent": BOOLEAN,
+}
+_TASK_STATE = {
+    "id": _NO_ID,
+    "output?": mapping({"description*": STRING, "agent*": STRING}, unknown="allow")
+    | {"x-help": {"type": 'this key holds a finished task\'s result; use "expected_output" or "output_file"'}},
+    **dict.fromkeys(("used_tools", "tools_errors", "delegations", "retry_count"), _INTEGER),
+    **dict.fromkeys(("prompt_context?", "checkpoint_input_description?"), STRING),
+    **dict.fromkeys(("checkpoint_original_description?", "checkpoint_original_expected_output?"), STRING),
+    **dict.fromkeys(("config", "start_time", "end_time"), ANYTHING),
+    "processed_by_agents": STRINGS,
+}
+
 ENTRY = {AGENTS: Schema(_AGENT, lax.coerce), TASKS: Schema(_TASK, lax.coerce)}
+STATE = {
+    AGENTS: Schema(mapping(_AGENT_STATE, unknown="allow"), lax.coerce),
+    TASKS: Schema(mapping(_TASK_STATE, unknown="allow"), lax.coerce),
+}
+"""CrewAI's own fields. They are not unknown keys, and they stand apart so that they are never suggested."""
 
 
 def for_editors(kind: str) -> Shape:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from deflint.api import File, Place
 from deflint_rules.crewai.code.members import MARKS, Member
-from deflint_rules.crewai.code.modules import Function, Module, assigned_name, last_name, module_of
+from deflint_rules.crewai.code.modules import Function, Module, assigned_name, last_name, literal, module_of
 from deflint_rules.crewai.code.paths import evaluate_path
 from deflint_rules.crewai.recognition import KINDS
 
@@ -84,6 +84,15 @@ class CrewClass:
             # A backslash separates folders on Windows, where such a crew works.
             return ConfigPath(folder.join(path.text.replace("\\", "/")), attribute, path.is_string)
         return ConfigPath(None, attribute, not isinstance(value, ast.Constant | ast.Dict | ast.List))
+
+    def annotated_path(self, kind: str) -> ast.AnnAssign | None:
+        """The slip `agents_config: "team.yaml"`, which assigns nothing, unless it names the file in use anyway."""
+        for node in self.node.body:
+            if isinstance(node, ast.AnnAssign) and not node.value and last_name(node.target) == f"{kind}_config":
+                text = literal(node.annotation) or ""
+                if text.endswith((".yaml", ".yml")) and self.module.file.parent.join(text) != self.paths[kind].file:
+                    return node
+        return None
 
     @property
     def place(self) -> Place:

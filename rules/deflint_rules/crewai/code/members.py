@@ -46,6 +46,11 @@ class Member:
             self.is_opaque = True
 
     @property
+    def is_static(self) -> bool:
+        decorators = self.node.decorator_list if isinstance(self.node, Function) else []
+        return any(self.module.origin(decorator) in ("staticmethod", "classmethod") for decorator in decorators)
+
+    @property
     def place(self) -> Place:
         return self.module.place(self.node)
 

@@ -6,7 +6,7 @@ import ast
 import os
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Edit, Fix, Place, Problem, quote, quote_all, rule, suggest
+from deflint.api import ERROR, WARNING, Edit, Fix, Place, Problem, quote, quote_all, rule
 from deflint_rules.common.references import similar_path
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.code.usage import Lookup
@@ -15,7 +15,7 @@ from deflint_rules.crewai.crews import Crew, UnparsedCrew
 from deflint_rules.crewai.index import index_of
 from deflint_rules.crewai.recognition import REQUIRED
 from deflint_rules.crewai.rules.examples import BAKER, bakery
-from deflint_rules.crewai.structure import stray_for
+from deflint_rules.crewai.structure import stray_for, suggest_name
 
 _MOST_LISTED = 8
 
@@ -53,13 +53,26 @@ def config_path(crew: Crew) -> Iterator[Problem]:
         needed = [found for found in usage.lookups if found.entry not in usage.tested]
         if usage.is_replaced or not needed or not crew.is_certain:
             continue
-        if not path.is_string or (path.file and (path.file.is_absent or path.file.is_folder)):
-            is_sure = any(crew.always_evaluates(found.member, found.at) for found in needed)
+        is_sure = any(crew.always_evaluates(found.member, found.at) for found in needed)
+        if slip := crew.code.annotated_path(kind):
+            fails = kind not in crew.roots or any(found.entry not in crew.roots[kind] for found in needed)
+            yield _colon_for_equals(crew, slip)._replace(
+                level=None if is_sure and fails else WARNING, because=crew.causes(kind)
+            )
+        elif not path.is_string or (path.file and (path.file.is_absent or path.file.is_folder)):
             is_local = path.is_string and path.file is not None and path.file.is_ignored
             level = None if is_sure and not is_local else WARNING
             yield _no_file(crew, kind)._replace(level=level, because=crew.code.files)
-        elif not path.attribute or path.file:
+        elif path.file:
             yield from _overwritten(crew, kind)
+
+
+def _colon_for_equals(crew: Crew, slip: ast.AnnAssign) -> Problem:
+    name, path = crew.code.module.place(slip.target), crew.code.module.place(slip.annotation)
+    colon = name._replace(start=name.end, end=path.start)
+    fix = Fix('Replace ":" with "="', [Edit(colon, " = ")], safe=True) if colon.text.strip() == ":" else None
+    message = f"this only annotates {quote(name.text)}, so CrewAI reads the default file instead"
+    return Problem(name, message, 'write "=" in place of ":"', fix)
 
 
 def _no_file(crew: Crew, kind: str) -> Problem:
@@ -71,7 +84,8 @@ def _no_file(crew: Crew, kind: str) -> Problem:
         return Problem(at, f"{quote(name)} is not a string, so CrewAI loads no {kind}", help)
     relative = os.path.relpath(path.file.path, folder.path).replace(os.sep, "/")
     help, fix = "the path starts from the folder of this Python file", None
-    if meant := similar_path(folder, relative):
+    nearby = (place for place in (path.file.name, f"config/{path.file.name}") if folder.join(place).is_file)
+    if meant := similar_path(folder, relative) or next(nearby, None):
         help = f"did you mean {quote(meant)}?" if value else f"add to the class: {name} = {quote(meant)}"
         fix = _respell(at, meant, safe=False) if isinstance(value, ast.Constant) else None
     elif crew.usage[kind].set_in_init:
@@ -110,13 +124,14 @@ def missing_entry(crew: Crew) -> Iterator[Problem]:
     """
     for kind, root in crew.roots.items():
         usage = crew.usage[kind]
-        if usage.is_replaced or not root.is_mapping or not all(entry.is_mapping for entry in root.entries()):
+        is_well_formed = root.is_mapping and all(entry.is_mapping for entry in root.entries())
+        if usage.is_replaced or not is_well_formed or crew.code.annotated_path(kind):
             continue
         for lookup in usage.lookups:
             problem = _absent_entry(crew, kind, lookup) if lookup.key is None else _absent_key(crew, kind, lookup)
             if problem and (lookup.key or lookup.entry) not in usage.tested:
                 level = None if crew.always_evaluates(lookup.member, lookup.at) else WARNING
-                yield problem._replace(level=level, because=crew.sources)
+                yield problem._replace(level=level, because=crew.causes(kind))
 
 
 def _absent_entry(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
@@ -125,7 +140,7 @@ def _absent_entry(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
         return None
     message = f"{quote(root.file.name)} has no entry {quote(lookup.entry)}"
     spare = [entry.key for entry in root.entries() if entry.key not in crew.usage[kind].named]
-    if guess := suggest(lookup.entry, spare):
+    if guess := suggest_name(lookup.entry, spare):
         fix = _respell(lookup.place, guess.word, safe=guess.certain)
         related = [(root[guess.word].key_place, "this entry is not used")]
         return Problem(lookup.place, message, f"did you mean {quote(guess.word)}?", fix, related)
@@ -159,14 +174,15 @@ def unused_entry(config: Config) -> Iterator[Problem]:
     """No class that loads the file uses this entry.
 
     An entry becomes an agent or a task only when a method passes it to `Agent` or `Task`. Entries with an
-    anchor are left alone, and so are files whose entries the code picks by computed keys.
+    anchor or a name that other Python spells out are left alone, and so are files read by computed keys.
     """
+    index = index_of(config.file)
     absent = [name for name in config.named if name not in config.node]
-    if config.is_computed or absent or len(index_of(config.file).kinds_of(config.file)) > 1:
+    if config.is_computed or absent or len(index.kinds_of(config.file)) > 1:
         return  # With a name absent, an unused entry is most likely the other half of that mistake.
     mark = config.kind.removesuffix("s")
     for entry in config.entries:
-        if entry.key not in config.named and not is_anchor(entry):
+        if entry.key not in config.named and not is_anchor(entry) and entry.key not in index.quoted_words:
             help = f"remove it, or build it in a method marked @{mark}"
             yield Problem(entry.key_place, f"the {mark} {entry.label} is never used", help, because=config.sources)
 

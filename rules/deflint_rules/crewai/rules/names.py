@@ -23,10 +23,10 @@ from deflint_rules.crewai.code.members import Member
 from deflint_rules.crewai.configs import TasksFile
 from deflint_rules.crewai.crews import Crew, Reference, references
 from deflint_rules.crewai.index import index_of
-from deflint_rules.crewai.recognition import AGENTS, SYNTAX, TASKS
+from deflint_rules.crewai.recognition import AGENTS, SYNTAX, TASKS, agents_beside
 from deflint_rules.crewai.rules.examples import BAKER, bakery
 from deflint_rules.crewai.shapes import MODEL_KEYS
-from deflint_rules.crewai.structure import marked
+from deflint_rules.crewai.structure import marked, suggest_name
 
 _MOST_LISTED = 8
 _KIND_OF_MARK = {"agent": AGENTS, "task": TASKS}
@@ -50,9 +50,9 @@ def unknown_name(crew: Crew) -> Iterator[Problem]:
     for reference in crew.references:
         member = crew.code.members.get(reference.name)
         if not member or not (reference.mark in member.marks or (member.is_opaque and not member.marks)):
-            yield _unresolved(crew, reference, member)._replace(
-                level=None if is_sure else WARNING, because=crew.sources
-            )
+            problem = _unresolved(crew, reference, member)._replace(because=crew.code.files)
+            doubt = f"{problem.message}, as far as can be seen"
+            yield problem if is_sure else problem._replace(message=doubt, level=WARNING)
     models = [member.name for member in crew.code.marked("llm")]
     for node in (entry[key] for entry in crew.entries(AGENTS) for key in MODEL_KEYS if models):
         if (
@@ -63,7 +63,9 @@ def unknown_name(crew: Crew) -> Iterator[Problem]:
         ):
             message = f"{node.shown} is not an @llm method, so it is taken for the name of a model"
             fix = replace_value(node, guess.word, safe=False)
-            yield Problem(node, message, f"did you mean {quote(guess.word)}?", fix, level=WARNING, because=crew.sources)
+            yield Problem(
+                node, message, f"did you mean {quote(guess.word)}?", fix, level=WARNING, because=crew.code.files
+            )
 
 
 def _unresolved(crew: Crew, reference: Reference, member: Member | None) -> Problem:
@@ -71,7 +73,8 @@ def _unresolved(crew: Crew, reference: Reference, member: Member | None) -> Prob
     noun = "class" if mark.startswith("output") else "method"
     message = f"{quote(name)} is not {marked(mark)} {noun} of the crew class"
     related = [(member.place, "defined here") if member else (crew.code.place, "this class loads the file")]
-    known = [other.name for other in crew.code.marked(mark)]
+    holder = reference.node.path[0] if mark == "task" else None
+    known = [other.name for other in crew.code.marked(mark) if other.name != holder]
     help, fix = f"add {marked(mark)} {noun} of that name to {crew.code.name}", None
     if member and member.has_other_tool_mark:
         help = 'its decorator is another "tool"; use the one from crewai.project, on a method that returns the tool'
@@ -85,7 +88,7 @@ def _unresolved(crew: Crew, reference: Reference, member: Member | None) -> Prob
     elif builder := _builder_of(crew, reference):
         help = f"that is the entry's key; name the method that builds it: {quote(builder)}"
         fix = _replace(reference, Suggestion(builder, certain=True))
-    elif not _is_entry(crew, reference) and (guess := suggest(name, known)):
+    elif not _is_entry(crew, reference) and (guess := suggest_name(name, known)):
         help, fix = f"did you mean {quote(guess.word)}?", _replace(reference, guess)
     elif 0 < len(known) <= _MOST_LISTED:
         help = f"use {quote_all(known)}, or {help}"
@@ -129,9 +132,8 @@ def unknown_entry(config: TasksFile) -> Iterator[Problem]:
     """
     if config.crews:
         return
-    agents = config.file.parent.join(config.file.name.replace("task", "agent"))
     roots = {"task": config.node}
-    if agents != config.file and agents.is_file:
+    if agents := agents_beside(config.file):
         roots["agent"] = agents.read(SYNTAX).root
     known = {mark: _names_in(root) for mark, root in roots.items()}
     for reference in (found for entry in config.entries for found in references(entry, TASKS)):
@@ -179,4 +181,4 @@ def duplicate_role(crew: Crew) -> Iterator[Problem]:
         if (other := first.setdefault(role.text, entry)).key != entry.key:
             message = f"the agent {entry.label} has the same role as {other.label}"
             related = [(other["role"], "first used here")]
-            yield Problem(role, message, "give each agent a role of its own", related=related, because=crew.sources)
+            yield Problem(role, message, "give each agent a role of its own", related=related, because=crew.code.files)

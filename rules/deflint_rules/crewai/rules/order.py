@@ -9,6 +9,7 @@ from deflint.api import ERROR, WARNING, Problem, quote, quote_all, rule
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.crews import Crew
 from deflint_rules.crewai.plan import Run, Task
+from deflint_rules.crewai.recognition import TASKS
 from deflint_rules.crewai.rules.examples import BAKE, PLAN, bakery
 
 _GOOD = bakery(bake="  context: [plan]\n")
@@ -54,7 +55,7 @@ def context_cycle(crew: Crew) -> Iterator[Problem]:
             f"remove {quote(first.target)} here; a context can hold only earlier tasks",
             related=[(link.at, f"{quote(link.source)} needs {quote(link.target)}") for link in others[:_MOST_SHOWN]],
             level=None if all(tasks[link.source].is_certain for link in cycle) else WARNING,
-            because=crew.sources,
+            because=crew.causes(TASKS),
         )
 
 
@@ -80,7 +81,12 @@ def context_order(crew: Crew) -> Iterator[Problem]:
         message = f"the context task {quote(link.target)} runs after {quote(link.source)}"
         help = f"put {quote(link.target)} first, both in the class and in the tasks file, or remove it here"
         yield Problem(
-            link.at, message, help, related=[(run.place, "the tasks are given here")], level=level, because=crew.sources
+            link.at,
+            message,
+            help,
+            related=[(run.place, "the tasks are given here")],
+            level=level,
+            because=crew.causes(TASKS),
         )
     for reference, task, keys in plan.early_builds():
         if task.name in reported or task.entry is None:
@@ -93,7 +99,7 @@ def context_order(crew: Crew) -> Iterator[Problem]:
             f"move the entry {task.entry.label} above {quote(reference.node.path[0])}",
             related=[(task.entry.key_place, "its entry")],
             level=None if is_fatal and task.is_certain else WARNING,
-            because=crew.sources,
+            because=crew.causes(TASKS),
         )
 
 
@@ -114,7 +120,7 @@ def async_order(crew: Crew) -> Iterator[Problem]:
                 f"make {quote(last[0].name)} synchronous, or add a synchronous task after it",
                 related=[(last[1].place_of("async_execution"), "also asynchronous")],
                 level=plan.level(run, *last[:2]),
-                because=crew.sources,
+                because=crew.causes(TASKS),
             )
             tasks = tasks[:-1]
         for _, together in groupby(tasks, key=bool):
@@ -128,6 +134,10 @@ def _concurrent_contexts(crew: Crew, run: Run, together: list[Task]) -> Iterator
             message = f"{quote(task.name)} and its context task {quote(link.target)} run at the same time"
             help = f'remove "async_execution" from {quote(task.name)}, or put a synchronous task between the two'
             yield Problem(
-                link.at, message, help, level=crew.plan.level(run, task, started[link.target]), because=crew.sources
+                link.at,
+                message,
+                help,
+                level=crew.plan.level(run, task, started[link.target]),
+                because=crew.causes(TASKS),
             )
         started[task.name] = task

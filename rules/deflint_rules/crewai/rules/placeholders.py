@@ -67,7 +67,7 @@ def missing_input(crew: Crew) -> Iterator[Problem]:
     if not found or not (inputs := _inputs(crew)):
         return
     places = [kickoff.place for kickoff in _kickoffs(crew) if kickoff.inputs]
-    because = [*crew.sources, *(place.document.file for place in places)]
+    because = [*crew.code.files, *(place.document.file for place in places)]
     reported = set()
     for node, match in found:
         group = match.lastgroup or ""
@@ -114,4 +114,4 @@ def placeholder_syntax(crew: Crew) -> Iterator[Problem]:
             # At the start of an unquoted value, a brace would open a mapping.
             if match.start() or form != "dollar":
                 fix = replace_within(node, *match.span(), meant, title=f"Replace with {meant}", safe=is_safe)
-        yield Problem(node.within(*match.span()), f"{quote(match[0])} {outcome}", help, fix, because=crew.sources)
+        yield Problem(node.within(*match.span()), f"{quote(match[0])} {outcome}", help, fix, because=crew.code.files)

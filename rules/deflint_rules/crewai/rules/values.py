@@ -149,7 +149,7 @@ def conflicting_keys(crew: Crew) -> Iterator[Problem]:
                         help,
                         related=[(build.place, "built here")],
                         level=level,
-                        because=crew.sources,
+                        because=crew.code.files,
                     )
             outputs = [entry[key] for key in ("output_json", "output_pydantic") if key not in build.keywords]
             if kind == TASKS and sum(bool(node.text) for node in outputs) == 2:
@@ -160,7 +160,7 @@ def conflicting_keys(crew: Crew) -> Iterator[Problem]:
                     "keep one of the two",
                     related=[(outputs[0].key_place, "the other")],
                     level=level,
-                    because=crew.sources,
+                    because=crew.code.files,
                 )
 
 
@@ -180,8 +180,16 @@ def ineffective_value(config: Config) -> Iterator[Problem]:
     for use in config.uses:
         if use.is_direct:
             for key, problem in _ineffective(use, config.kind):
-                if not config.is_read_by_python(use, key):
+                if not config.is_read_by_python(use, key) and not _is_unresolved(config, use.entry[key]):
                     yield config.blame(use, problem)
+
+
+def _is_unresolved(config: Config, node: Node) -> bool:
+    """Whether it is a task's `callbacks` with a name that another rule reports."""
+    if config.kind != TASKS or node.key != "callbacks":
+        return False
+    known = {member.name for crew in config.crews for member in crew.code.marked("callback")}
+    return any(item.text not in known for item in node.items())
 
 
 def _ineffective(use: Use, kind: str) -> Iterator[tuple[str, Problem]]:

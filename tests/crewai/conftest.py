@@ -1,0 +1,30 @@
+from types import SimpleNamespace
+
+import pytest
+
+from deflint_rules.crewai.rules.examples import bakery
+
+
+@pytest.fixture
+def crew(lint, check):
+    """A clean crew with additions, then with pairs of old and new text replaced wherever they first occur.
+
+    Added lines start at agents.yaml:5 (baker), tasks.yaml:5 (plan) and tasks.yaml:9 (bake, if plan has none).
+    """
+
+    def files(*changes, more=None, **lines):
+        found = bakery(**{name: text if name == "code" else f"  {text}\n" for name, text in lines.items()})
+        for old, new in zip(changes[::2], changes[1::2], strict=True):
+            name = next(name for name, text in found.items() if old in text)
+            found[name] = found[name].replace(old, new, 1)
+        return {name: text for name, text in {**found, **(more or {})}.items() if text is not None}
+
+    def short(*changes, paths=(), **options):
+        found = lint(files(*changes, **options), *paths)
+        return [place.removeprefix("config/").replace("crewai/", "") for place in found]
+
+    def only(*changes, **options):
+        (finding,) = check(files(*changes, **options)).findings
+        return finding
+
+    return SimpleNamespace(files=files, lint=short, only=only)

@@ -1,0 +1,133 @@
+"""What is recognised, and what naming one file reports."""
+
+import pytest
+
+import deflint
+from deflint.project import Project
+from deflint_rules.crewai.code import modules
+from deflint_rules.crewai.rules.examples import BAKER, PLAN
+from support import AGENT, REPOSITORY, places
+
+
+@pytest.mark.parametrize("entry", [BAKER, PLAN], ids=["agents", "tasks"])
+def test_recognition_survives_any_one_mistake(check, entry):
+    name = "agents.yaml" if entry is BAKER else "tasks.yaml"
+    for line in entry.splitlines(keepends=True)[1:]:
+        key = line.partition(":")[0]
+        for changed in ("", line.replace(key, key[:-2] + key[-1]), f"{key}: [1]\n", f"{key}: a: b\n"):
+            result = check({"agents.yaml": BAKER, name: entry.replace(line, changed)}, name)
+            assert [file.dialect for file in result.files] == ["crewai"], changed
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"tasks.yaml": "- name: Install\n  role: web\n  hosts: all\n"},
+        {"tasks.yaml": "backup:\n  description: [\n  agent: any\n"},
+        {"cases.yaml": "adds:\n  description: Sum\n  input: 1 + 1\n  expected_output: 2\n"},
+        {"agents.yaml": "framework: other\nroles:\n  writer:\n    role: W\n    goal: G\n    backstory: B\n"},
+        {"make.py": 'TEMPLATE = """\n@CrewBase\nclass A: pass\n"""\n'},
+    ],
+)
+def test_other_products_are_left_alone(check, files):
+    assert check(files).files == []
+
+
+def test_own_loader_gets_warnings_only(lint):
+    files = {"tasks.yaml": f"{PLAN}  context: all\n  markdown: 3\n  owner: me\n", "agents.yaml": BAKER}
+    context = "tasks.yaml:5:12 warning crewai/wrong-type"
+    assert lint(files) == [
+        context,
+        "tasks.yaml:6:13 warning crewai/wrong-type",
+        "tasks.yaml:7:3 warning crewai/unknown-key",
+    ]
+    assert lint({"app.py": 'use(entry["owner"], entry["markdown"])'}) == [context]
+
+
+def test_python_that_does_not_parse_causes_no_error(crew):
+    found = crew.lint("return Crew", "return ?Crew", baker="max_iter: many")
+    assert found == ["agents.yaml:5:13 warning wrong-type", "crew.py:21:16 warning python-syntax"]
+
+
+def test_base_class_that_does_not_parse_causes_no_error(crew):
+    changes = ("@CrewBase\nclass Bakery:", "from base import Shop\n@CrewBase\nclass Bakery(Shop):")
+    found = crew.lint(*changes, bake="context: [extra]", more={"base.py": "class Shop?: pass\n"})
+    assert found == ["tasks.yaml:9:13 warning unknown-name"]
+
+
+@pytest.mark.parametrize("named", ["crew.py", "config/tasks.yaml"])
+def test_renamed_method(crew, named):
+    found = crew.lint("def plan", "def prepare", bake="context: [plan]", paths=[named])
+    assert found == ["tasks.yaml:9:13 error unknown-name"]
+
+
+@pytest.mark.parametrize("named", ["crew.py", "config/agents.yaml"])
+def test_renamed_entry(crew, named):
+    assert crew.lint("baker:\n", "cook:\n", paths=[named]) == ["crew.py:9:48 error missing-entry"]
+
+
+def test_named_file_does_not_report_its_neighbour(crew):
+    assert crew.lint(bake="markdown: 3\n  context: [x_y]", baker="cache: 3", paths=["config/agents.yaml"]) == [
+        "agents.yaml:5:10 error wrong-type"
+    ]
+
+
+def test_named_file_that_only_its_class_identifies(crew):
+    changes = ("class Bakery:\n", 'class Bakery:\n    agents_config = "team.yml"\n')
+    found = crew.lint(*changes, more={"team.yml": "baker: 1\n"}, paths=["team.yml"])
+    assert found == ["team.yml:1:1 error wrong-type"]
+
+
+def test_named_caller_reports_the_input_that_it_lacks(crew):
+    main = {"main.py": 'from crew import Bakery\nBakery().crew().kickoff(inputs={"flour": 1})\n'}
+    found = crew.lint("the loaves", "{yeast}", baker="cache: 3", more=main, paths=["main.py"])
+    assert found == ["tasks.yaml:2:21 warning missing-input"]
+
+
+def test_named_base_class_reports_the_member_that_it_lacks(crew):
+    changes = ("@CrewBase\nclass Bakery:", "from base import Shop\n@CrewBase\nclass Bakery(Shop):")
+    base = {"base.py": "from crewai.project import task\nclass Shop: pass\n"}
+    assert crew.lint(*changes, bake="context: [extra]", more=base, paths=["base.py"]) == [
+        "tasks.yaml:9:13 warning unknown-name"
+    ]
+
+
+def test_naming_an_unrelated_file_searches_nothing(lint, monkeypatch):
+    monkeypatch.delattr(Project, "files_with_suffix")
+    assert (
+        lint({"agent.yaml": AGENT, "ci.yaml": "on: push\n", "a.py": "x = 1\n"}, "agent.yaml", "ci.yaml", "a.py") == []
+    )
+
+
+def test_work_grows_in_step_with_the_number_of_crews(crew, lint, monkeypatch):
+    calls, original = [], modules.Module.find_class
+    monkeypatch.setattr(
+        modules.Module, "find_class", lambda *given, **named: calls.append(1) or original(*given, **named)
+    )
+    main = {"main.py": 'from crew import Bakery\nBakery().crew().kickoff(inputs={"flour": 1})\n'}
+    one = crew.files("the loaves", "{yeast}", more=main)
+    counts = []
+    for size in (10, 20):
+        calls.clear()
+        assert len(lint({f"c{n}/{name}": text for n in range(size) for name, text in one.items()})) == size
+        counts.append(len(calls))
+    assert counts[1] == 2 * counts[0] > 0
+
+
+def test_files_as_windows_saves_them(crew, lint):
+    files = crew.files('self.agents_config["baker"]', 'é(self.agents_config["bakr"])', bake="markdown: é")
+    expected = ["config/tasks.yaml:9:13 error crewai/wrong-type", "crew.py:9:50 error crewai/missing-entry"]
+    assert lint(files) == expected
+    assert lint({name: "\ufeff" + text.rstrip().replace("\n", "\r\n") for name, text in files.items()}) == expected
+
+
+def test_examples():
+    assert places(deflint.check(REPOSITORY / "examples/clean/crewai")) == []
+    found = places(deflint.check(REPOSITORY / "examples/faulty/crewai"))
+    assert [place.rpartition("config/")[2] for place in found] == [
+        "agents.yaml:5:3 warning crewai/unknown-key",
+        "agents.yaml:10:3 error crewai/missing-key",
+        "tasks.yaml:2:21 warning crewai/missing-input",
+        "tasks.yaml:4:10 error crewai/unknown-name",
+        "tasks.yaml:10:12 error crewai/wrong-type",
+    ]
