@@ -32,6 +32,9 @@ def test_agent_line_loads(crew, line):
         ("embedder: {provider: google, config: {}}", "24 error invalid-value"),
         ("security_config: null", "20 error wrong-type"),
         ("knowledge_sources: [menu.pdf]", "23 error wrong-type"),
+        ("memory: {recency_weight: 2}", "28 error invalid-value"),
+        ("embedder: {provider: openai, config: {model_name: 3}}", "53 error wrong-type"),
+        ("knowledge: Rye needs more water.", "14 error wrong-type"),
         ("skills: []", "3 error invalid-value"),
         ("skills: [shaping loaves]", "12 error skill-folder"),
         ("apps: [a/b/c]", "10 error invalid-value"),
@@ -56,7 +59,7 @@ def test_agent_line_is_reported(crew, line, expected):
     "line",
     [
         *("context:", "context: []", "output_json: false", "markdown: null", "output_file: '/out/{day}.md'"),
-        *("guardrails: Keep it short.", "artifact: true", "name: Any words"),
+        *("guardrails: Keep it short.", "artifact: true", "name: Any words", "start_time: 2025-01-02"),
     ],
 )
 def test_task_line_loads(crew, line):
@@ -115,6 +118,7 @@ def test_keyword_does_not_excuse_a_name(crew):
     "body",
     [
         'return Agent(**self.agents_config["baker"])',
+        'def log(step):\n            return step\n        return Agent(config=self.agents_config["baker"])',
         'entry = self.agents_config["baker"]; return Agent(config=entry)',
         'entries = cast(dict, self.agents_config); return Agent(config=entries["baker"])',
         'return Agent(config=self.agents_config.get("baker"))',

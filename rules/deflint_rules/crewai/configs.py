@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -13,7 +14,7 @@ from deflint_rules.crewai.crews import Crew, crew_of
 from deflint_rules.crewai.index import index_of
 from deflint_rules.crewai.recognition import AGENTS, REQUIRED, SYNTAX, TASKS
 from deflint_rules.crewai.releases import RECENT_KEYS, is_held_back
-from deflint_rules.crewai.shapes import ENTRY, STATE
+from deflint_rules.crewai.shapes import ENTRY, STATE, TIME_KEYS
 
 
 class Use(NamedTuple):
@@ -132,6 +133,7 @@ class Config(Definition):
         entry = use.entry
         assert isinstance(entry.value, dict)
         gone = use.supplied | structure.resolved_keys(entry, self.kind)
+        gone |= {key for key in TIME_KEYS if isinstance(entry.value.get(key), datetime.date)}  # JSON has no such type.
         data = {key: value for key, value in entry.value.items() if key not in gone}
         is_hosted = self.kind == AGENTS and ("from_repository" in use.supplied or data.get("from_repository"))
         for key in REQUIRED[self.kind]:

@@ -18,6 +18,7 @@ from deflint_rules.common.shapes import (
     map_of,
     mapping,
     needs,
+    nullable,
     number,
     pattern,
     when,
@@ -31,6 +32,7 @@ NAME_KEYS = {
 """The keys that name one member of the class, with the mark that the member needs."""
 NAME_LIST_KEYS = {AGENTS: {"tools": "tool"}, TASKS: {"context": "task", "tools": "tool", "callbacks": "callback"}}
 MODEL_KEYS = ("llm", "function_calling_llm")
+TIME_KEYS = ("start_time", "end_time")
 MODEL_NAME_KEYS = ("model", "model_name", "deployment_name")
 
 _INTEGER = integer()
@@ -77,6 +79,12 @@ _PLANNING = mapping(
     },
     unknown="report",
 )
+
+
+def _embedder_string(key: str, *providers: str) -> Shape:
+    return when("provider", choice(*providers), {"properties": {"config": {"properties": {key: STRING}}}})
+
+
 _EMBEDDERS_WITH_CONFIG = ("google-generativeai", "openclip", "roboflow", "sentence-transformer", "text2vec", "voyageai")
 _EMBEDDER = mapping(
     {
@@ -94,6 +102,14 @@ _EMBEDDER = mapping(
         "config": OBJECT,
     },
     when("provider", choice(*_EMBEDDERS_WITH_CONFIG), needs("config", ANYTHING, 'this provider needs "config"')),
+    _embedder_string(
+        "api_key", "azure", "cohere", "huggingface", "jina", "openai", "openrouter", "voyageai", "watsonx"
+    ),
+    _embedder_string(
+        "model_name",
+        *("amazon-bedrock", "azure", "cohere", "huggingface", "instructor", "jina", "ollama", "openai"),
+        *("openclip", "openrouter", "sentence-transformer", "text2vec"),
+    ),
     unknown="report",
 )
 _KNOWLEDGE_SOURCE = mapping(
@@ -108,14 +124,10 @@ _MCP_SERVER = either(
     ),
     {
         "type": "object",
-        "if": {"required": ["url"]},
-        "then": {
-            "if": {"required": ["command"]},
-            "else": mapping({"url": STRING, "headers?": map_of(STRING)}, unknown="allow")
-            | {"type": ["object", "string"]},
-        },
+        "if": {"type": "object", "required": ["url"]},
+        "then": {"properties": {"url": STRING, "headers": nullable(map_of(STRING))}},
         "else": {
-            "properties": {"command": STRING, "args": STRINGS, "env": map_of(STRING) | {"type": ["object", "null"]}},
+            "properties": {"command": STRING, "args": STRINGS, "env": nullable(map_of(STRING))},
             "required": ["command"],
             "x-message": {"required": 'an MCP server needs "command" or "url"'},
         },
@@ -123,11 +135,11 @@ _MCP_SERVER = either(
 )
 _MEMORY = mapping(
     {
-        **dict.fromkeys(("recency_weight", "semantic_weight", "importance_weight", "default_importance"), number()),
-        **dict.fromkeys(("consolidation_threshold", "complex_query_threshold"), number()),
-        **dict.fromkeys(("confidence_threshold_high", "confidence_threshold_low"), number()),
-        **dict.fromkeys(("recency_half_life_days", "consolidation_limit", "exploration_budget"), _INTEGER),
-        "query_analysis_threshold": _INTEGER,
+        **dict.fromkeys(("recency_weight", "semantic_weight", "importance_weight", "default_importance"), number(0, 1)),
+        **dict.fromkeys(("consolidation_threshold", "complex_query_threshold"), number(0, 1)),
+        **dict.fromkeys(("confidence_threshold_high", "confidence_threshold_low"), number(0, 1)),
+        **dict.fromkeys(("recency_half_life_days", "consolidation_limit"), integer(1)),
+        **dict.fromkeys(("exploration_budget", "query_analysis_threshold"), integer(0)),
         "read_only": BOOLEAN,
         "root_scope?": STRING,
     },
@@ -245,7 +257,10 @@ _TASK = mapping(
 
 _AGENT_STATE = {
     "id": _NO_ID,
-    **dict.fromkeys(("agent_executor?", "tools_handler", "knowledge?", "knowledge_storage?"), OBJECT),
+    **dict.fromkeys(("agent_executor?", "tools_handler"), OBJECT),
+    "knowledge?": mapping({"collection_name*": ANYTHING, "sources*": ANYTHING}, unknown="allow")
+    | {"x-help": {"type": 'move the text into "backstory", or pass "knowledge_sources=" to Agent in Python'}},
+    "knowledge_storage": {"const": None, "x-message": "can be set only in Python", "x-help": "remove it"},
     **dict.fromkeys(("checkpoint_kickoff_event_id?", "knowledge_search_query?"), STRING),
     **dict.fromkeys(("agent_knowledge_context?", "crew_knowledge_context?"), STRING),
     "execution_context?": OBJECT,
@@ -262,7 +277,8 @@ _TASK_STATE = {
     **dict.fromkeys(("used_tools", "tools_errors", "delegations", "retry_count"), _INTEGER),
     **dict.fromkeys(("prompt_context?", "checkpoint_input_description?"), STRING),
     **dict.fromkeys(("checkpoint_original_description?", "checkpoint_original_expected_output?"), STRING),
-    **dict.fromkeys(("config", "start_time", "end_time"), ANYTHING),
+    **dict.fromkeys(("start_time?", "end_time?"), either(pattern(r"^[-+.0-9]", "must be a date and time"), number())),
+    "config": ANYTHING,
     "processed_by_agents": STRINGS,
 }
 

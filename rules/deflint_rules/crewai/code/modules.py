@@ -102,7 +102,14 @@ class Scope:
 
     @cached_property
     def _first_return(self) -> float:
-        return min((node.lineno for node in self.nodes if isinstance(node, ast.Return)), default=float("inf"))
+        nested = {
+            inner
+            for node in statements(self.tree)
+            if node is not self.tree and isinstance(node, Function)
+            for inner in statements(node)
+        }
+        returns = (node for node in statements(self.tree) if isinstance(node, ast.Return) and node not in nested)
+        return min((node.lineno for node in returns), default=float("inf"))
 
 
 def last_name(node: ast.AST) -> str:

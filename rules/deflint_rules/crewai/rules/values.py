@@ -152,7 +152,7 @@ def conflicting_keys(crew: Crew) -> Iterator[Problem]:
                         because=crew.code.files,
                     )
             outputs = [entry[key] for key in ("output_json", "output_pydantic") if key not in build.keywords]
-            if kind == TASKS and sum(bool(node.text) for node in outputs) == 2:
+            if kind == TASKS and sum(node.text in crew.code.members for node in outputs) == 2:
                 message = 'a task cannot have both "output_json" and "output_pydantic"'
                 yield Problem(
                     outputs[1].key_place,

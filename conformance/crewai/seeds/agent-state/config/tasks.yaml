@@ -1,0 +1,4 @@
+shelve:
+  description: Do the job called shelve.
+  expected_output: A short report.
+  agent: clerk
