@@ -114,6 +114,14 @@ def test_work_grows_in_step_with_the_number_of_crews(crew, lint, monkeypatch):
     assert counts[1] == 2 * counts[0] > 0
 
 
+def test_naming_one_crew_parses_no_other(crew, lint, monkeypatch):
+    parsed, original = [], modules.python_module
+    monkeypatch.setattr(modules, "python_module", lambda file: parsed.append(file.project_path) or original(file))
+    files = {f"{n}/{name}": text for n in "ab" for name, text in crew.files("Bakery", f"Shop_{n}").items()}
+    assert lint(files, "a/config/tasks.yaml") == []
+    assert parsed == ["a/crew.py"]
+
+
 def test_files_as_windows_saves_them(crew, lint):
     files = crew.files('self.agents_config["baker"]', 'é(self.agents_config["bakr"])', bake="markdown: é")
     expected = ["config/tasks.yaml:9:13 error crewai/wrong-type", "crew.py:9:50 error crewai/missing-entry"]

@@ -42,7 +42,7 @@ class Config(Definition):
     @cached_property
     def crews(self) -> list[Crew]:
         """Empty if the project loads the file by its own code."""
-        return [crew_of(code) for code, kind in index_of(self.file).loaders.get(self.file, ()) if kind == self.kind]
+        return [crew_of(code) for code, kind in index_of(self.file).loaders(self.file) if kind == self.kind]
 
     @cached_property
     def sources(self) -> list[File]:

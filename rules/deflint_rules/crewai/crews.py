@@ -76,17 +76,17 @@ class Crew(Definition):
     @cached_property
     def is_certain(self) -> bool:
         """Whether it is sure to load its files as written. If not, nothing about it is an error."""
-        index = index_of(self.file)
-        if not self.code.loads_as_usual or self.code.node in index.subclassed:
+        users = index_of(self.file).users(self.code)
+        if not self.code.loads_as_usual or self.code.node in users.subclassed:
             return False
         # A class that builds no crew can serve for its static methods alone, and then it loads nothing.
         is_toolbox = not self.code.marked("crew") and any(member.is_static for member in self.code.members.values())
-        return not is_toolbox or self.code.node in index.instantiators
+        return not is_toolbox or self.code.node in users.instantiators
 
     @cached_property
     def is_taken_apart(self) -> bool:
         """Whether the project only takes single tasks from it, as a flow may, and never asks for the crew."""
-        users = dict.fromkeys(index_of(self.file).instantiators.get(self.code.node, ()))
+        users = dict.fromkeys(index_of(self.file).users(self.code).instantiators.get(self.code.node, ()))
 
         def is_asked_for(mark: str) -> bool:
             return any(f".{member.name}(" in file.text for member in self.code.marked(mark) for file in users)

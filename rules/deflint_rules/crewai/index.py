@@ -1,4 +1,8 @@
-"""What the project's Python files say, gathered once: who loads a file, who starts a crew, which keys are read."""
+"""What the project's Python says: who loads a file, who uses a crew class, which keys are read.
+
+Every file's text is scanned once. A file is parsed only when a question needs it, so that checking one crew
+of many stays quick.
+"""
 
 from __future__ import annotations
 
@@ -9,66 +13,94 @@ from functools import cached_property
 from deflint.api import File, Project
 from deflint_rules.crewai.code.classes import CrewClass, classes_in
 from deflint_rules.crewai.code.inputs import Kickoff, kickoffs_in
-from deflint_rules.crewai.code.modules import last_name, module_of
+from deflint_rules.crewai.code.modules import Module, last_name, module_of
+from deflint_rules.crewai.recognition import KINDS
+
+_CREW_WITHOUT_BASE = r"@(?:\w++\.)*+CrewBase\b(\s++class\s++\w++\s*+(?:\(\s*+\)\s*+)?:)?"
+_PATH_ATTRIBUTE = (
+    r"(?m)(?:agents|tasks)_config\b(?:[ \t]*+:[^=\n]*+)?[ \t]*+=(?:[ \t]*+[\"']([\w./ -]++)[\"'][ \t\r]*+(?:#|$))?"
+)
 
 
-class Index:
-    def __init__(self, project: Project) -> None:
-        named = [file for file in project.named if file.suffix == ".py"]
-        self._sources = sorted({file.real for file in (*project.files_with_suffix(".py"), *named)}, key=_path)
-        self.classes = [crew for file in self._sources if "CrewBase" in file.text for crew in classes_in(file)]
-        self.loaders: dict[File, list[tuple[CrewClass, str]]] = {}
-        """For each YAML file, the classes that load it and the kind that they take it for."""
-        for crew in self.classes:
-            for kind, path in crew.paths.items():
-                if path.file and path.is_string:
-                    self.loaders.setdefault(path.file.real, []).append((crew, kind))
+class Users:
+    """What the files that mention one class name do with the classes of that name."""
 
-    def kinds_of(self, file: File) -> list[str]:
-        """What classes take a YAML file for. One file can serve as both."""
-        return list(dict.fromkeys(kind for _, kind in self.loaders.get(file.real, ())))
+    def __init__(self, name: str, files: list[File]) -> None:
+        self._name = name
+        self._files = files
+
+    def _modules(self, pattern: str) -> list[Module]:
+        return [module for file in self._files if re.search(pattern, file.text) and (module := module_of(file))]
 
     @cached_property
     def subclassed(self) -> set[ast.ClassDef]:
         """Such a class may never be instantiated itself, and its subclasses can add members and change paths."""
-        names = {crew.name for crew in self.classes}
-        found = set()
-        for file in self._sources:
-            bases = " ".join(re.findall(r"class[ \t]+\w++[ \t]*\(([^()]*+)", file.text))
-            if not names.isdisjoint(re.findall(r"\w+", bases)) and (module := module_of(file)):
-                parents = (module.find_class(base, node) for node in module.classes for base in node.bases)
-                found |= {parent[1] for parent in parents if parent}
-        return found
+        modules = self._modules(rf"class\s++\w++\s*+\([^()]*{self._name}|{self._name}\s++as\b")
+        bases = (module.find_class(base, node) for module in modules for node in module.classes for base in node.bases)
+        return {base[1] for base in bases if base}
 
     @cached_property
     def instantiators(self) -> dict[ast.ClassDef, list[File]]:
-        names = {crew.name for crew in self.classes}
         found: dict[ast.ClassDef, list[File]] = {}
-        for file in self._sources:
-            if not names.isdisjoint(re.findall(r"\b(\w++)\(", file.text)) and (module := module_of(file)):
-                calls = (node.func for node in module.scope.nodes if isinstance(node, ast.Call))
-                for target in filter(None, (module.find_class(name) for name in calls if last_name(name) in names)):
-                    found.setdefault(target[1], []).append(file)
+        for module in self._modules(rf"{self._name}\("):
+            called = (node.func for node in module.scope.nodes if isinstance(node, ast.Call))
+            for target in filter(None, (module.find_class(name) for name in called if last_name(name) == self._name)):
+                found.setdefault(target[1], []).append(module.file)
         return found
 
     @cached_property
     def kickoffs(self) -> dict[ast.ClassDef, list[Kickoff]]:
         found: dict[ast.ClassDef, list[Kickoff]] = {}
-        for file in self._sources:
-            if "kickoff" in file.text and (module := module_of(file)):
-                for kickoff in kickoffs_in(module):
-                    found.setdefault(kickoff.crew, []).append(kickoff)
+        for module in self._modules("kickoff"):
+            for kickoff in module.file.derive(kickoffs_in):
+                found.setdefault(kickoff.crew, []).append(kickoff)
         return found
 
+
+class Index:
+    def __init__(self, project: Project) -> None:
+        named = [file for file in project.named if file.suffix == ".py"]
+        self._sources = sorted(
+            {file.real for file in (*project.files_with_suffix(".py"), *named)}, key=lambda file: file.path
+        )
+        self._crew_files = [file for file in self._sources if "CrewBase" in file.text]
+        self._may_load: dict[File, dict[File, None]] = {}
+        self.heirs: dict[File, list[File]] = {}
+        """For each Python file, the files of the crews that have a base class in it."""
+        for file in self._crew_files:
+            targets = _paths_by_text(file)
+            if targets is None:
+                targets = [path.file for crew in classes_in(file) for path in crew.paths.values() if path.file]
+                for base in (base for crew in classes_in(file) for base in crew.files[1:]):
+                    self.heirs.setdefault(base, []).append(file)
+            for target in targets:
+                self._may_load.setdefault(target.real, {})[file] = None
+
+    def loaders(self, file: File) -> list[tuple[CrewClass, str]]:
+        """The classes that load a YAML file, with the kind that each takes it for."""
+        return [
+            (crew, kind)
+            for source in self._may_load.get(file.real, ())
+            for crew in classes_in(source)
+            for kind, path in crew.paths.items()
+            if path.file and path.is_string and path.file.real is file.real
+        ]
+
+    def kinds_of(self, file: File) -> list[str]:
+        """What classes take a YAML file for. One file can serve as both."""
+        return list(dict.fromkeys(kind for _, kind in self.loaders(file)))
+
+    def users(self, crew: CrewClass) -> Users:
+        return self._users.get(crew.name) or Users(crew.name, [crew.module.file])
+
     @cached_property
-    def dependents(self) -> dict[File, list[File]]:
-        """For each Python file, the files of the crews that it is a base of, or that it starts."""
-        found: dict[File, list[File]] = {}
-        for crew in self.classes:
-            starters = [kickoff.place.document.file for kickoff in self.kickoffs.get(crew.node, ())]
-            for file in (*crew.files, *starters):
-                found.setdefault(file, []).append(crew.module.file)
-        return found
+    def _users(self) -> dict[str, Users]:
+        names = {name for file in self._crew_files for name in re.findall(r"class\s++(\w++)", file.text)}
+        mentions: dict[str, list[File]] = {}
+        for file in self._sources:
+            for name in names.intersection(re.findall(r"\w++", file.text)):
+                mentions.setdefault(name, []).append(file)
+        return {name: Users(name, files) for name, files in mentions.items()}
 
     @cached_property
     def quoted_words(self) -> set[str]:
@@ -76,8 +108,12 @@ class Index:
         return {word for file in self._sources for word in re.findall(r"[\"']([\w-]++)(?=[\"'])", file.text)}
 
 
-def _path(file: File) -> str:
-    return file.path
+def _paths_by_text(file: File) -> list[File] | None:
+    """All the files that its classes may load. None if it takes a parse to tell."""
+    plain, paths = re.findall(_CREW_WITHOUT_BASE, file.text), re.findall(_PATH_ATTRIBUTE, file.text)
+    if not plain or not all(plain) or not all(paths) or "CrewBase as" in file.text:
+        return None
+    return [file.parent.join(path) for path in (*paths, *(f"config/{kind}.yaml" for kind in KINDS))]
 
 
 def index_of(file: File) -> Index:

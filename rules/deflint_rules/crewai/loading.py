@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from deflint.api import PYTHON, Definition, File
 from deflint_rules.crewai.code.classes import classes_in
+from deflint_rules.crewai.code.inputs import kickoffs_in
 from deflint_rules.crewai.code.modules import module_of
 from deflint_rules.crewai.configs import config_of
 from deflint_rules.crewai.crews import UnparsedCrew, crew_of
@@ -20,5 +21,6 @@ def load(file: File) -> list[Definition]:
 
 def dependents(file: File) -> list[File]:
     if file.suffix == ".py":
-        return index_of(file).dependents.get(file.real, [])
-    return [code.module.file for code, _ in index_of(file).loaders.get(file.real, ())]
+        started = [kickoff.crew_file for kickoff in file.real.derive(kickoffs_in)]
+        return [*index_of(file).heirs.get(file.real, ()), *filter(classes_in, started)]
+    return [code.module.file for code, _ in index_of(file).loaders(file)]

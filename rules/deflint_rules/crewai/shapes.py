@@ -255,6 +255,7 @@ _TASK = mapping(
     },
 )
 
+_TIME = either(pattern(r"^[-+.0-9]", "must be a date and time"), number()) | {"x-strict": True}
 _AGENT_STATE = {
     "id": _NO_ID,
     **dict.fromkeys(("agent_executor?", "tools_handler"), OBJECT),
@@ -277,7 +278,7 @@ _TASK_STATE = {
     **dict.fromkeys(("used_tools", "tools_errors", "delegations", "retry_count"), _INTEGER),
     **dict.fromkeys(("prompt_context?", "checkpoint_input_description?"), STRING),
     **dict.fromkeys(("checkpoint_original_description?", "checkpoint_original_expected_output?"), STRING),
-    **dict.fromkeys(("start_time?", "end_time?"), either(pattern(r"^[-+.0-9]", "must be a date and time"), number())),
+    **dict.fromkeys(("start_time?", "end_time?"), _TIME),
     "config": ANYTHING,
     "processed_by_agents": STRINGS,
 }

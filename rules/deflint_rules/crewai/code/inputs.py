@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
-from deflint.api import Place
+from deflint.api import File, Place
 from deflint_rules.crewai.code.classes import CrewClass
-from deflint_rules.crewai.code.modules import Function, Module, Scope, last_name, literal, statements
+from deflint_rules.crewai.code.modules import Function, Module, Scope, last_name, literal, module_of
 
 _KICKOFFS = ("kickoff", "kickoff_async", "akickoff")
 _BATCH_KICKOFFS = ("kickoff_for_each", "kickoff_for_each_async", "akickoff_for_each")
@@ -16,40 +17,50 @@ _BATCH_KICKOFFS = ("kickoff_for_each", "kickoff_for_each_async", "akickoff_for_e
 
 class Kickoff(NamedTuple):
     crew: ast.ClassDef
+    crew_file: File
     place: Place
     inputs: frozenset[str] | None
     """None if they cannot all be seen."""
 
 
-def kickoffs_in(module: Module) -> Iterator[Kickoff]:
-    scopes: dict[ast.AST, Scope] = {}
-    for function in statements(module.tree):
-        if isinstance(function, Function) and function not in scopes:
-            scope = Scope(function)
-            scopes |= dict.fromkeys(scope.nodes, scope)
+def kickoffs_in(file: File) -> list[Kickoff]:
+    module = module_of(file) if "kickoff" in file.text else None
+    return list(_kickoffs(module)) if module else []
+
+
+def _kickoffs(module: Module) -> Iterator[Kickoff]:
+    scope_of = cache(Scope)
     for call in module.scope.nodes:
         if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Attribute):
             continue
         if call.func.attr in (*_KICKOFFS, *_BATCH_KICKOFFS):
-            chain = [scopes[call], module.scope] if call in scopes else [module.scope]
-            if crew := _crew_of(module, chain, call.func.value):
+            chain = [*map(scope_of, _functions_around(module, call)[-1:]), module.scope]
+            if found := _crew_of(module, chain, call.func.value):
                 given = [*call.args, *(word.value for word in call.keywords if word.arg in ("inputs", None))]
                 inputs = _keys(chain, given[0], call.func.attr in _BATCH_KICKOFFS) if given else frozenset()
-                yield Kickoff(crew, module.place(given[0] if given else call), inputs)
+                yield Kickoff(found[1], found[0].file, module.place(given[0] if given else call), inputs)
+
+
+def _functions_around(module: Module, node: ast.AST) -> list[Function]:
+    """The innermost comes first."""
+    found = []
+    while node is not module.tree:
+        if isinstance(node := module.scope.parents[node], Function):
+            found.append(node)
+    return found
 
 
 def _owner(chain: list[Scope], node: ast.expr) -> Scope:
     return next((scope for scope in chain if getattr(node, "id", None) in scope.written), chain[0])
 
 
-def _crew_of(module: Module, chain: list[Scope], node: ast.expr) -> ast.ClassDef | None:
+def _crew_of(module: Module, chain: list[Scope], node: ast.expr) -> tuple[Module, ast.ClassDef] | None:
     """The class in `Class().crew()`, where either step may be behind a variable."""
     crew = _owner(chain, node).value(node)
     if not isinstance(crew, ast.Call) or not isinstance(crew.func, ast.Attribute):
         return None
     instance = _owner(chain, crew.func.value).value(crew.func.value)
-    found = module.find_class(instance.func) if isinstance(instance, ast.Call) else None
-    return found[1] if found else None
+    return module.find_class(instance.func) if isinstance(instance, ast.Call) else None
 
 
 def _keys(chain: list[Scope], node: ast.expr, is_batch: bool) -> frozenset[str] | None:

@@ -45,7 +45,7 @@ def _braces(crew: Crew) -> Iterator[tuple[Node, re.Match[str], str]]:
 
 
 def _kickoffs(crew: Crew) -> list[Kickoff]:
-    return index_of(crew.file).kickoffs.get(crew.code.node, [])
+    return index_of(crew.file).users(crew.code).kickoffs.get(crew.code.node, [])
 
 
 def _inputs(crew: Crew) -> set[str]:
