@@ -25,19 +25,22 @@ class Adk(Dialect):
     def load(self, file: File) -> Iterable[Definition]:
         from deflint_rules.adk.definitions import agent_in
 
-        return [agent_in(file)]
+        # ADK resolves a link before it loads a sub-agent, but it takes the root where it stands.
+        return [agent_in(file if file.name in _ROOT_NAMES else file.real)]
 
     def dependents(self, file: File) -> Iterable[File]:
-        if file.suffix == ".py":
-            if not file.project.search(self.name):
-                return ()
-        elif (dialect := file.project.dialect_of(file)) not in (None, self) or not (
-            dialect or _is_worth_a_look(file) or any(map(_holds_root, file.ancestors()))
-        ):
+        if not self._may_be_loaded(file):
             return ()
         from deflint_rules.adk.recognition import agents_that_may_load
 
         return agents_that_may_load(file)
+
+    def _may_be_loaded(self, file: File) -> bool:
+        if file.suffix == ".py":
+            return bool(file.project.search(self.name))
+        if dialect := file.project.dialect_of(file):
+            return dialect is self
+        return (file.suffix in self.suffixes and "name" in file.top_keys) or any(map(_holds_root, file.ancestors()))
 
     def rules(self) -> Sequence[Rule]:
         from deflint_rules.adk.rules import RULES

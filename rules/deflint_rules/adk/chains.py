@@ -6,9 +6,10 @@ from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
 from deflint.api import Node, Problem, describe, near_miss, quote
-from deflint_rules.adk.vocabulary import LLM_KEYS, PYTHON_ONLY_KEYS, YAML_SUFFIXES
+from deflint_rules.adk.vocabulary import KEYS_OF, LLM_KEYS, PYTHON_ONLY_KEYS, YAML_SUFFIXES, class_entry
 
 EDGE_KEYS = ("from_node", "to_node", "route")
+_AS_CHAIN = "write each chain as a list of its own: - [START, first, second]"
 _NODE_MARKS = ("agent_class", "config_path", "func_code")
 _LLM_FIELDS = {*LLM_KEYS, *PYTHON_ONLY_KEYS, *(key.removesuffix("s") for key in LLM_KEYS if "_callbacks" in key)}
 
@@ -34,6 +35,9 @@ class Chains:
         self.explicit: list[Node] = []
         """The edges that are written as mappings."""
         self.problems: list[Problem] = []
+        if any(item.text == "START" for item in edges.items()):
+            self._reject(edges, '"edges" must be a list of chains, but this is one chain', _AS_CHAIN)
+            return
         for item in edges.items():
             if item.is_list:
                 self._chain(item)
@@ -45,7 +49,7 @@ class Chains:
                 message = (
                     f'an edge must be a list or have "from_node" and "to_node", but this is {describe(item.value)}'
                 )
-                self._reject(item, message, "write each chain as a list of its own: - [START, first, second]")
+                self._reject(item, message, _AS_CHAIN)
 
     def mentions(self) -> list[Mention]:
         """In the order in which the loader resolves them."""
@@ -119,4 +123,4 @@ def _is_botched_node(element: Node) -> bool:
     has_prose = any(
         " " in (entry.text or "") and not (entry.text or "").endswith(YAML_SUFFIXES) for entry in element.entries()
     )
-    return has_prose and ("name" in element or "instruction" in element)
+    return (has_prose and ("name" in element or "instruction" in element)) or class_entry(element).text in KEYS_OF

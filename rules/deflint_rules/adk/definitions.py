@@ -68,6 +68,8 @@ class Agent(Definition):
 
     @property
     def code(self) -> list[Code]:
+        if self.outline.code and self.families[0].port:
+            return []  # The other ports look names up in a registry.
         return [code for code in self.outline.code if self._takes(code.body, code.key)]
 
     @property
@@ -79,4 +81,7 @@ class Agent(Definition):
         """Whether a mistake here may hide a file that was meant to be loaded, or a key that was meant to be set."""
         if not self.node.is_mapping or any(link.fault for link in self.outline.links):
             return True
-        return any(problem.tag in ("unknown-key", "missing-key", "wrong-type") for problem in self.validation.problems)
+        validation, keys = self.validation, ("agent_class", "sub_agents", "tools", "edges", "output_key")
+        if any(validation.is_faulty(self.node[key]) or validation.is_misspelt(self.node, key) for key in keys):
+            return True
+        return any(validation.is_faulty(entry) for entry in self.node.entries() if entry.is_list or "name" in entry)

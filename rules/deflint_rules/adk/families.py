@@ -23,7 +23,8 @@ class Family:
 
     def __init__(self, folder: File, starts: list[File], *, is_idle: bool = False) -> None:
         self.folder = folder
-        self.starts = starts
+        self.starts: list[File] = []
+        """The entry points that no earlier one reaches."""
         self.is_idle = is_idle
         """Whether nothing is known to load it, although a root_agent.yaml lies beside or above it."""
         self.cycles: dict[File, list[tuple[Link, list[File]]]] = {}
@@ -32,6 +33,7 @@ class Family:
         self._kept: dict[Hashable, Any] = {}
         for start in starts:
             if start not in self.members:
+                self.starts.append(start)
                 self._walk(start)
         self.files = list(self.members)
 
@@ -72,8 +74,14 @@ class Family:
         return surroundings.shadowing_module(self.folder) if self.has_root else None
 
     @cached_property
+    def port(self) -> str | None:
+        return surroundings.port_of(self.folder)
+
+    @cached_property
     def doubt(self) -> str | None:
-        """Why ADK may never read these files."""
+        """Why ADK for Python may never read these files."""
+        if self.port:
+            return f"ADK for {self.port} may accept it"
         if self.is_idle:
             return "nothing is known to load this file"
         if self.shadowed_by:

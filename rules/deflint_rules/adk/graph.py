@@ -73,6 +73,7 @@ class Graphs:
             return
         graph = Graph(chains, Vertex(chains.edges, "START"))
         graph.is_whole &= not any(map(self._agent.validation.is_faulty, chains.explicit))
+        self._has_nameless |= not graph.is_whole
         for chain in chains.chains:
             steps = [[(self._bind(mention, graph), mention) for mention in step] for step in chain]
             graph.is_whole &= all(vertex for step in steps for vertex, _ in step)
@@ -107,7 +108,11 @@ class Graphs:
             self._build_within(node)
             function = self._agent.outline.code_at(node["func_code"])
             symbol = self._agent.imports.symbol(function) if function else None
-            name = node["name"].text or (symbol.name if symbol and symbol.kind == "function" else None)
+            name = node["name"].text
+            if not name and symbol and symbol.kind == "function" and not self._agent.validation.is_faulty(node["name"]):
+                name = symbol.name
+            if not name and not symbol:
+                return None
             return Vertex(node, self._if_valid(name), symbol=symbol)
         if link := self._links.get(node.path) or self._links.get(node["config_path"].path):
             return None if link.fault else Vertex(node, self._if_valid(name_in(link.target)), file=link.target)

@@ -65,6 +65,9 @@ class Imports:
             for root in (folder, folder.join("src")):
                 if (module := module_below(root, path)) and not module.is_folder:
                     return Found(self.python.lookup(module, name), is_certain=False)
+        top, rest = self.file.ancestors()[-1], path.partition(".")[2]
+        if rest and top.join("__init__.py").is_file and (module := module_below(top, rest)) and module.is_file:
+            return Found(self.python.lookup(module, name), is_certain=False)  # The whole repository is a package.
         return None
 
     def _module_for(self, home: File, path: str) -> File | None:

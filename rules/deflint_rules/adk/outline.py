@@ -96,6 +96,8 @@ class Outline:
         elif key.endswith("_callbacks"):
             for item in entry.items():
                 self._add_code(item["name"], "callable", body, key)
+        elif key == "require_confirmation":
+            self._add_code(entry["name"] if entry.is_mapping else entry, "callable", body, key)
         elif key.endswith(("_code", "_schema")):
             wanted: dict[str, Wanted] = {"model_code": "model", "func_code": "callable", "state_schema": "state"}
             name = entry if body.built_in in adk.NODE_CLASSES and not entry.is_mapping else entry["name"]

@@ -16,8 +16,7 @@ def is_agent(file: File) -> bool:
 
 def agents_that_may_load(file: File) -> list[File]:
     if file.suffix != ".py":
-        # The first start of a family with several may not reach the file, so each of them is needed.
-        return [start for family in families_of(file) for start in family.starts if start is not file]
+        return [start for family in families_of(file) if file.real in family.linked for start in family.starts]
     index = file.project.derive(_agents_by_reach)
     module = file.parent.name if file.name == "__init__.py" else file.name.removesuffix(".py")
     keys: list[File | str] = [module, file.parent.name, *file.ancestors()]

@@ -9,6 +9,7 @@ from deflint.api import File, Project
 from deflint_rules.adk.vocabulary import ROOT_NAME
 
 _SET_UP_SUFFIXES = ("", ".sh", ".ps1", ".bat", ".toml", ".cfg", ".ini", ".md", ".yaml", ".yml", ".example", ".json")
+_PORTS = {"pom.xml": "Java", "build.gradle": "Java", "build.gradle.kts": "Java", "go.mod": "Go"}
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "environment.yml")
 
 
@@ -30,7 +31,9 @@ def _yaml_names(script: File) -> set[str]:
 
 
 def _loads_with_adk(script: File) -> bool:
-    return "from_config" in script.text and "adk" in script.text
+    text = script.text
+    is_adks = "adk" in text and "def from_config" not in text
+    return "config_agent_utils" in text or (is_adks and ".from_config(" in text)
 
 
 def _names_loaded_in(folder: File) -> set[str]:
@@ -103,6 +106,17 @@ def shadowing_module(folder: File) -> File | None:
     return None
 
 
+def _port_built_in(folder: File) -> str | None:
+    builds = ((folder.join(name), language) for name, language in _PORTS.items())
+    return next((language for build, language in builds if build.is_file and "adk" in build.text), None)
+
+
+def port_of(folder: File) -> str | None:
+    """The language of the ADK port that an agent without any Python is built with."""
+    language = next(filter(None, (each.derive(_port_built_in) for each in _with_ancestors(folder))), None)
+    return language if language and folder not in folder.project.derive(_scripts_by_folder) else None
+
+
 def _extends_import_path(folder: File) -> bool:
     files = _kept(file for file in folder.children() if file.suffix in (*_SET_UP_SUFFIXES, ".py"))
     return any("PYTHONPATH" in file.text or (file.suffix == ".py" and "sys.path" in file.text) for file in files)
@@ -117,14 +131,15 @@ def may_be_import_root(folder: File) -> bool:
 
 def _packages_named_in(folder: File) -> set[str]:
     manifests = _kept(f for f in folder.children() if f.name in _MANIFESTS or f.name.startswith("requirements"))
-    words = {word.lower().replace("-", "_") for file in manifests for word in re.findall(r"[\w-]+", file.text)}
+    words = {word.replace("-", "_") for file in manifests for word in re.findall(r"[\w-]+", file.text)}
+    words |= {word.lower() for word in words}
     imported = (re.findall(r"(?m)^[ \t]*(?:from|import) (\w+)", script.text) for script in folder.derive(_scripts_in))
     return words.union(*imported)
 
 
 def is_dependency(package: str, folder: File) -> bool:
     """Whether the project lists a package among its requirements, or imports it."""
-    return any({package, package.lower()} & each.derive(_packages_named_in) for each in _with_ancestors(folder))
+    return any(package in each.derive(_packages_named_in) for each in _with_ancestors(folder))
 
 
 def scripts_around(folder: File) -> list[File]:

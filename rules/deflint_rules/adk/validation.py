@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,11 @@ def validate(agent: Agent) -> Validation:
     result, outline = Validation(), agent.outline
     if not agent.node.is_mapping:
         return agents.schema_of(None).check(agent.node)
+    if wrapper := _wrapper(agent.node):
+        help = f"remove {wrapper.label}, and move what is under it to the top level"
+        message = f"the agent's keys are nested under {wrapper.label}"
+        result.add(Problem(wrapper.key_place, message, help, tag="unknown-key"), wrapper)
+        return result
     for body in outline.bodies:
         _check_body(body.node, agent.class_of(body), result, is_custom=not body.built_in)
     for chains in outline.workflows:
@@ -33,6 +39,12 @@ def validate(agent: Agent) -> Validation:
     _merge(result, list(_misshapen(agent)))
     result.problems = [_reworded(problem) for problem in result.problems]
     return result
+
+
+def _wrapper(root: Node) -> Node | None:
+    """The one key under which the whole agent has been written."""
+    entries = root.entries()
+    return entries[0] if len(entries) == 1 and "name" in entries[0] and entries[0].key not in adk.ALL_KEYS else None
 
 
 def _check_body(body: Node, name: str | None, result: Validation, *, is_custom: bool) -> None:
@@ -51,9 +63,10 @@ def _check_body(body: Node, name: str | None, result: Validation, *, is_custom: 
 def _misshapen(agent: Agent) -> Iterator[tuple[Node, Problem]]:
     """Mappings that are written as something else entirely, where a finding for each key would not help."""
     opaque = {body.node.path for body in agent.outline.bodies if not agent.class_of(body)}
+    tools = {item.path for item in agent.tools}
     for reference in agent.outline.references:
         is_checked = not any(reference.path[:depth] in opaque for depth in range(len(reference.path)))
-        is_in_use = reference.key != "agent" or any(reference.path[:-2] == item.path for item in agent.tools)
+        is_in_use = reference.key != "agent" or reference.path[:-2] in tools
         if is_checked and is_in_use and reference.is_mapping and (problem := _reference_problem(reference)):
             yield reference, problem
     for body in agent.bodies("LlmAgent"):
@@ -98,6 +111,8 @@ def _merge(result: Validation, replacements: list[tuple[Node, Problem]]) -> None
 
 def _reworded(problem: Problem) -> Problem:
     at = problem.at
+    if "edges" in at.path:
+        problem = problem._replace(message=re.sub(r' in (an item of ){2,}"edges"', " in this node", problem.message))
     if problem.tag == "unknown-key" and any(key in _GENAI_KEYS for key in at.path[:-1]):
         return problem if genai.is_mistake(at.path[-1]) else _perhaps_newer(problem)
     if problem.tag == "wrong-type" and isinstance(at, Node) and at.text and (key := _key_for_bare_string(at)):

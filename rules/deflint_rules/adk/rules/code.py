@@ -188,6 +188,8 @@ def missing_attribute(agent: Agent) -> Iterator[Problem]:
                 help = f"{symbol.files[-2].project_path} imports it from there"
             elif guess := suggest(symbol.name, names):
                 help, fix = _instead(code, (code.node.text or "").removesuffix(symbol.name) + guess.word, safe=False)
+            if module.is_folder:
+                help = f"name the module too, or import it in {module.project_path}/__init__.py"
             message = f"{module.project_path} defines no {quote(symbol.name)}"
             yield Problem(
                 code.node, message, help, fix, level=_level(agent, code, found.is_certain), because=symbol.files

@@ -104,7 +104,7 @@ def stdio_server(agent: Agent) -> Iterator[Problem]:
     """
     for tool in agent.tools:
         for entry in tool["args"].entries() if adk.tool_of(tool) in adk.MCP_TOOLSETS else ():
-            if entry.key in adk.MCP_CONNECTIONS[:2] and entry.is_mapping:
+            if entry.key in adk.MCP_CONNECTIONS[:2] and entry.is_mapping and not agent.families[0].port:
                 message = "ADK refuses a stdio MCP server unless ADK_ALLOW_CONFIG_STDIO_MCP_SERVERS=1 is set"
                 yield Problem(
                     entry.key_place, message, "set that variable, use a remote server, or make the toolset in Python"
@@ -124,7 +124,7 @@ def args_under_web(agent: Agent) -> Iterator[Problem]:
     The one exception is an MCP toolset of a file's own built-in `LlmAgent`. `adk run` and `from_config` accept
     the key, so turn the rule off if you do not use the web interface.
     """
-    if "args" not in agent.file.text:
+    if "args" not in agent.file.text or agent.families[0].port:
         return
     is_plain = agent.outline.bodies and agent.outline.bodies[0].built_in == "LlmAgent"
     tools = agent.node["tools"].items() if is_plain else []

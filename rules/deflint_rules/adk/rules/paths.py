@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Level, Problem, join_words, quote, rule
+from deflint.api import ERROR, WARNING, File, Level, Problem, join_words, quote, replace_value, rule
 from deflint_rules.adk import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.outline import Link, outline_of
@@ -38,7 +38,19 @@ def missing_agent_file(agent: Agent) -> Iterator[Problem]:
     for link in agent.links:
         if link.fault == "missing":
             problem = missing_file(link.node, agent.source.parent, "agent file")
+            if meant := _from_own_folder(agent.source.parent, link.node.text or ""):
+                help = f"paths start from this file's folder; write {quote(meant)}"
+                problem = problem._replace(help=help, fix=replace_value(link.node, meant, safe=True))
             yield problem._replace(level=problem.level or _level(agent, link), because=[link.target])
+
+
+def _from_own_folder(folder: File, path: str) -> str | None:
+    """The right spelling of a path that was written from a folder further up."""
+    for base in folder.ancestors():
+        target = base.join(path)
+        if target.is_file and folder in target.ancestors():
+            return target.project_path.removeprefix(f"{folder.project_path}/")
+    return None
 
 
 @rule(

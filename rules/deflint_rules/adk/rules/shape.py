@@ -10,7 +10,6 @@ from deflint_rules.adk import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.rules.examples import agent, of_class
 from deflint_rules.adk.shapes.genai import camel_case
-from deflint_rules.common.lax import as_bool
 from deflint_rules.common.standard import DEEP_LIST, standard_rules
 
 _SUB_AGENT = "sub_agents:\n  - config_path: refunds.yaml\n"
@@ -112,9 +111,12 @@ def key_combination(agent: Agent) -> Iterator[Problem]:
             yield from _exactly_one(agent, args, ("data_store_id", "search_engine_id"))
     for body in agent.bodies("FunctionNode"):
         rerun = body["rerun_on_resume"]
-        pauses = [body["require_confirmation"]] * bool(as_bool(body["require_confirmation"].value))
-        pauses += [body["auth_config"]] * bool(body["auth_config"].is_mapping and body["auth_config"].value)
-        if pauses and (not rerun.exists or rerun.value in (False, 0)):
+        pauses = [body[key] for key in ("require_confirmation", "auth_config") if body[key].is_set and body[key].value]
+        if pauses and (
+            agent.lacks(body, "rerun_on_resume")
+            or rerun.value is False
+            or agent.validation.is_misspelt(body, rerun.key)
+        ):
             yield Problem(
                 pauses[0].key_place, f'{pauses[0].label} needs "rerun_on_resume"', 'set "rerun_on_resume: true"'
             )
@@ -155,7 +157,9 @@ def misplaced_setting(agent: Agent) -> Iterator[Problem]:
             for entry in _set_in(config, key):
                 message = f'{entry.label} cannot be set in "generate_content_config"'
                 yield Problem(entry.key_place, message, f"use the agent's own {quote(home)}")
-        for entry in (url for options in _set_in(config, "http_options") for url in _set_in(options, "base_url")):
+        for entry in (
+            url for options in _set_in(config, "http_options") for url in _set_in(options, "base_url") if url.text
+        ):
             message = f'{entry.label} cannot be set in "generate_content_config"'
             yield Problem(entry.key_place, message, 'set it on a model object in Python, and name that in "model_code"')
 

@@ -10,6 +10,7 @@ from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.rules.examples import with_tool
 
 _ELSEWHERE = {"load_web_page": "google.adk.tools.load_web_page.load_web_page"}
+_PYTHON_ONLY = ("APIHubToolset", "ModelConsultTool", "VertexAiLoadProfilesTool")
 _ALIASES = {"web_search": "google_search", "search": "google_search", "mcp": "McpToolset"}
 
 
@@ -17,10 +18,14 @@ _ALIASES = {"web_search": "google_search", "search": "google_search", "mcp": "Mc
 def unknown_tool(agent: Agent) -> Iterator[Problem]:
     """A tool's name has no dot, and is not built in.
 
-    A function of your own needs its dotted path, starting with the agent's folder.
+    A function of your own needs its dotted path, starting with the agent's folder. It is a warning for the few
+    classes that ADK exports but cannot yet make from YAML, such as `APIHubToolset`.
     """
     for tool in agent.tools:
         entry = tool["name"]
+        if adk.tool_of(tool) in _PYTHON_ONLY:
+            help = 'make an instance in Python, and name it like "my_agent.tools.instance"'
+            yield Problem(entry, f"google-adk 2.17 cannot make {entry.shown} from YAML", help, level=WARNING)
         if entry.text is None or adk.tool_of(tool):
             continue
         name = entry.text.removeprefix("google.adk.tools.")

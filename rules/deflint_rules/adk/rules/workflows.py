@@ -43,9 +43,11 @@ def unknown_node(agent: Agent) -> Iterator[Problem]:
     graphs = graphs_of(agent)
     names = ["START", *(name for name in graphs.known if "." not in name)]
     sources = [file for vertex in graphs.known.values() for file in vertex.sources]
-    seen = set()
+    seen: set[str | None] = set()
     for node in graphs.unknown:
-        if node.text in seen:
+        guess = suggest(node.text, names) if len(names) <= _MOST_NAMES_COMPARED else None
+        # The first unknown word may stand where the later ones were meant to be defined.
+        if node.text in seen or (seen and not guess):
             continue
         seen.add(node.text)
         message, fix = f"no earlier edge defines the node {node.shown}", None
@@ -54,7 +56,7 @@ def unknown_node(agent: Agent) -> Iterator[Problem]:
             help = "it is defined further down; move its definition to this first use"
         elif node.text == "END":
             help = "remove it; a workflow ends at any node that no edge leaves"
-        elif len(names) <= _MOST_NAMES_COMPARED and (guess := suggest(node.text, names)):
+        elif guess:
             help, fix = f"did you mean {quote(guess.word)}?", replace_value(node, guess.word, safe=guess.certain)
         yield Problem(node, message, help, fix, because=sources)
 

@@ -74,7 +74,7 @@ _FUNCTION_NODE = {
     "name?": STRING,
     "func_code*": _ANY_CODE,
     "auth_config?": OBJECT,
-    "require_confirmation": BOOLEAN,
+    "require_confirmation": either(BOOLEAN, _ANY_CODE),
     "parameter_binding": choice("state", "node_input"),
 }
 _UNCHECKED_FIELDS = dict.fromkeys(

@@ -102,8 +102,10 @@ _TOOL_CONFIG = {
     ),
 }
 _SPEECH = {
-    "voice_config": OBJECT,
-    "multi_speaker_voice_config": OBJECT,
+    "voice_config": _model(
+        {"prebuilt_voice_config": _model({"voice_name": STRING}), "replicated_voice_config": OBJECT, "voice": ANYTHING}
+    ),
+    "multi_speaker_voice_config": _model({"speaker_voice_configs": list_of(OBJECT)}),
     "language_code": STRING,
     "text_normalization": ANYTHING,
 }
@@ -136,7 +138,9 @@ GENERATION = _model(
         "http_options": _model(_HTTP_OPTIONS),
         "tool_config": _model(_TOOL_CONFIG),
         "labels": map_of(STRING),
-        "routing_config": _model(_all(OBJECT, "auto_mode", "manual_mode")),
+        "routing_config": _model(
+            {"auto_mode": _model({"model_routing_preference": STRING}), "manual_mode": _model({"model_name": STRING})}
+        ),
         "model_selection_config": _model({"feature_selection_preference": STRING}),
         "speech_config": either(STRING, _model(_SPEECH)),
         "automatic_function_calling": _model(

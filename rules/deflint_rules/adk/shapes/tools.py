@@ -34,6 +34,16 @@ _SERVER = mapping(
     unknown="report",
 )
 _REMOTE = {"url*": STRING, "headers?": map_of(ANYTHING), "timeout": number(), "sse_read_timeout": number()}
+_AUTH_TYPE = choice("apiKey", "http", "oauth2", "openIdConnect", "serviceAccount")
+_CREDENTIAL = mapping(
+    {
+        **dict.fromkeys(("auth_type", "authType"), _AUTH_TYPE),
+        **dict.fromkeys(("api_key?", "apiKey?", "resource_ref?", "resourceRef?"), STRING),
+        **dict.fromkeys(("http?", "oauth2?", "service_account?", "serviceAccount?"), OBJECT),
+    },
+    {"if": {"required": ["authType"]}, "else": {"required": ["auth_type"]}},
+    unknown="allow",
+)
 _MCP = mapping(
     {
         "stdio_server_params?": _SERVER,
@@ -43,8 +53,8 @@ _MCP = mapping(
         "tool_filter?": STRINGS,
         "tool_name_prefix?": STRING,
         "tool_list_cache_ttl_seconds?": number(above=0),
-        "auth_scheme?": OBJECT,
-        "auth_credential?": OBJECT,
+        "auth_scheme?": mapping({"type": STRING}, unknown="allow"),
+        "auth_credential?": _CREDENTIAL,
         "credential_key?": STRING,
         "use_mcp_resources": BOOLEAN,
         "include_output_schema?": BOOLEAN,
@@ -61,6 +71,9 @@ _ARGUMENTS = {
     adk.MCP_TOOLSETS: _MCP,
     adk.FUNCTION_TOOLS: mapping({"func*": STRING, "require_confirmation": ANYTHING}, unknown="report"),
     ("ExampleTool",): mapping({"examples*": either(STRING, list_of(_EXAMPLE))}),
+    ("TransferToAgentTool",): mapping(
+        {"agent_names*": ANYTHING, "include_transfer_reason": ANYTHING}, unknown="report"
+    ),
     ("VertexAiSearchTool",): mapping(dict.fromkeys(_SEARCH_KEYS, ANYTHING), unknown="report"),
 }
 _AS_MAPPING = 'write each argument as "key: value", with no list around them'
