@@ -1,0 +1,3 @@
+agent_class: shop.custom.Critic
+name: critic
+instruction: Find faults.

@@ -1,0 +1,3 @@
+agent_class: shop.custom.Greeter
+name: greeter
+description: Says hello.

@@ -1,0 +1,2 @@
+agent_class: BaseAgent
+name: idle

@@ -1,0 +1,5 @@
+agent_class: LoopAgent
+name: polish
+max_iterations: 3
+sub_agents:
+  - config_path: critic.yaml

@@ -1,0 +1,2 @@
+name: refunds
+instruction: Handle refunds.

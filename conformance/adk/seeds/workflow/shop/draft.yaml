@@ -1,0 +1,3 @@
+name: draft
+instruction: Draft the order.
+output_schema: {name: shop.steps.Order}

@@ -1,0 +1,4 @@
+agent_class: Workflow
+name: stock
+edges:
+  - [START, .steps.pay]
