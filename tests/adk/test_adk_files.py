@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from deflint_rules.adk import families
+from deflint_rules.adk.families import Family
 
 ROOT = "shop/root_agent.yaml"
 LLM = "name: clerk\ninstruction: Help.\n"
@@ -171,9 +171,8 @@ def test_placeholder(lint, text, column):
 
 
 def test_long_chain_is_walked_once_without_recursion(lint, monkeypatch):
-    size, visits = 1000, []
-    links_from = families.links_from
-    monkeypatch.setattr(families, "links_from", lambda file: visits.append(file) or links_from(file))
+    size, walks, walk = 1000, [], Family._walk
+    monkeypatch.setattr(Family, "_walk", lambda family, start: walks.append(start.name) or walk(family, start))
     files = {f"shop/a{n}.yaml": agent(f"a{n}", f"a{n + 1}.yaml" if n < size else "a1.yaml") for n in range(1, size + 1)}
     assert lint({ROOT: agent("clerk", "a1.yaml"), **files}) == [f"shop/a{size}.yaml:4:18 error adk/reference-cycle"]
-    assert size < len(visits) < 5 * size
+    assert walks == ["root_agent.yaml"]

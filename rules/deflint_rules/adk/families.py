@@ -10,12 +10,13 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
-from deflint.api import File
+from deflint.api import File, Project
 from deflint_rules.adk import evidence, surroundings
 from deflint_rules.adk.outline import Link, outline_of
 from deflint_rules.adk.vocabulary import ROOT_NAME, YAML_SUFFIXES
 
 T = TypeVar("T")
+_LARGE = 100
 
 
 class Family:
@@ -36,6 +37,10 @@ class Family:
                 self.starts.append(start)
                 self._walk(start)
         self.files = list(self.members)
+        if len(self.files) > _LARGE:
+            # The engine drops parsed files between batches unless the project has an index. Each batch would
+            # then walk the whole family again.
+            folder.project.derive(_large_families).append(self)
 
     def _walk(self, start: File) -> None:
         trail, depth_of, pending = [start], {start: 0}, [links_from(start)]
@@ -88,6 +93,10 @@ class Family:
             return f"ADK takes the agent in {self.shadowed_by.name} instead"
         parser = next(filter(None, map(surroundings.own_parser, self.starts)), None)
         return f"{parser.name} parses the YAML itself" if parser else None
+
+
+def _large_families(_: Project) -> list[Family]:
+    return []
 
 
 def links_from(file: File) -> Iterator[Link]:

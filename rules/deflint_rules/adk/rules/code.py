@@ -183,14 +183,14 @@ def missing_attribute(agent: Agent) -> Iterator[Problem]:
             symbol = found.symbol
             module = symbol.files[-1]
             names = [] if module.is_folder else module_names(module).bindings
-            help, fix = "define it at the top level there, or correct the path", None
+            help, fix = f"define it at the top level of {module.project_path}, or correct the path", None
             if len(symbol.files) > 1:
                 help = f"{symbol.files[-2].project_path} imports it from there"
             elif guess := suggest(symbol.name, names):
                 help, fix = _instead(code, (code.node.text or "").removesuffix(symbol.name) + guess.word, safe=False)
             if module.is_folder:
                 help = f"name the module too, or import it in {module.project_path}/__init__.py"
-            message = f"{module.project_path} defines no {quote(symbol.name)}"
+            message = f"{module.name if module.is_file else 'the package'} defines no {quote(symbol.name)}"
             yield Problem(
                 code.node, message, help, fix, level=_level(agent, code, found.is_certain), because=symbol.files
             )
