@@ -8,8 +8,7 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from deflint import limits
-from deflint.decoding import Defect
-from deflint.decoding import decode as decode
+from deflint.decoding import Defect, decode
 from deflint.source import Kind
 from deflint.values import MISSING, Missing
 

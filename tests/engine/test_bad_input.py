@@ -12,6 +12,8 @@ from deflint.source import Disk
 from support import AGENT, DEFLINT, HOT_AGENT, needs_posix, run_process, write_files
 
 TOML = 'name = "helper"\nversion = "1.0.0"\ncapabilities = ["a"]\ntools = []\nsystem_prompt = "Be brief."\n'
+JSON = '{"name": "helper", "label": "Helper", "role": "Clerk", "instructions": "Be brief.",\n'
+TYPESCRIPT = "import { defineAgent } from '@objectstack/spec';\nexport default defineAgent({ name: 'helper', x: "
 
 
 def alias_bomb(leaf, levels):
@@ -34,6 +36,9 @@ PAST_A_LIMIT = {
     "aliased long string": ("agent.yaml", lambda: alias_bomb("é" * 1_000_000, 6), "9:35", "1,000,000 values"),
     "self-referring alias": ("agent.yaml", lambda: AGENT + "x: &x [*x]\n", "7:8", "nesting limit"),
     "TOML nesting": ("a.toml", lambda: TOML + "x = " + "[" * 5000 + "]" * 5000, "1:1", "100 levels"),
+    "TOML dotted nesting": ("a.toml", lambda: TOML + "x." * 200_000 + "x = 1", "", "100 levels"),
+    "JSON nesting": ("a.agent.json", lambda: JSON + '"x": ' + "[" * 500_000, "1:1", "100 levels"),
+    "TypeScript nesting": ("a.ts", lambda: TYPESCRIPT + "[" * 50_000 + "]" * 50_000 + "});", "", "100 levels"),
 }
 
 

@@ -10,8 +10,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from deflint import limits
+from deflint.decoding import decode
 from deflint.document import Document, Syntax
-from deflint.files import File, decode
+from deflint.files import File
 from deflint.findings import shown_path
 from deflint.init import CannotEditError, toml_files, yaml_files
 from deflint.init.origin import PLACEHOLDER_MARK, Origin

@@ -11,9 +11,9 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from deflint import limits
+from deflint.decoding import decode
 from deflint.engine import run
 from deflint.errors import UsageError
-from deflint.files import decode
 from deflint.findings import Finding, Level, Result, shown_path
 from deflint.report.common import full_message
 from deflint.server.texts import Text
