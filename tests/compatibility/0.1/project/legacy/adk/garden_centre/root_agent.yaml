@@ -1,0 +1,7 @@
+name: garden-centre
+model: gemini-2.5-flash
+instruction: Answer questions about plants, and pass orders on.
+tools:
+  - google_search
+sub_agents:
+  - config_path: orders.yaml

@@ -1,0 +1,6 @@
+providers:
+  azure_openai:
+    provider: azure_openai
+    name: gpt-4o
+    endpoint: ${AZURE_OPENAI_ENDPOINT}
+    api_key: $AZURE_OPENAI_KEY
