@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _EXCERPT_BEFORE, _EXCERPT_WIDTH = 80, 200
 _SHORTEST_SECRET = 6
+_VALUE_OFF_THE_LINE = r"[\"']?\s*[:=][ \t]*(?:[|>&!]|\"\"\"|'''|\r?\n)"
 # The names and numbers in a message. The words around them may be improved without outdating a baseline.
 _FACTS = r'"(?:[^"\\]|\\.)*"|\S*[\d_{<$]\S*'
 
@@ -47,9 +48,8 @@ class Masked:
 
 def _hides_secrets_from_lines(file: File) -> bool:
     """Whether a credential may be in a block scalar, behind an anchor, or on the line below its key."""
-    return bool(
-        re.search(r"(?i)(?:key|secret|password|token)[\"']?\s*[:=][ \t]*(?:[|>&!]|\"\"\"|'''|\r?\n)", file.text)
-    )
+    text = file.text.lower()  # A pattern that starts with a literal is searched for many times faster.
+    return any(re.search(word + _VALUE_OFF_THE_LINE, text) for word in ("key", "secret", "password", "token"))
 
 
 def _secret_values(document: Document) -> tuple[Span, ...]:

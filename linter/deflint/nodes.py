@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from deflint.document import Document, Spot
     from deflint.files import File
 
+_new = object.__new__
+
 
 class Node:
     """Indexing never fails, and typed accessors give None for any other type, so rules need few guards."""
@@ -33,14 +35,15 @@ class Node:
         if self._foreign and key in self._foreign:
             return self._foreign[key]
         value = self.value
-        child: object = MISSING
         if isinstance(value, dict):
             child = value.get(key, MISSING)
         elif isinstance(value, list):
             child = value[key] if isinstance(key, int) and 0 <= key < len(value) else MISSING
-        elif isinstance(value, Unknown):
-            child = value
-        return Node(self.document, (*self.path, key), child)
+        else:
+            child = value if isinstance(value, Unknown) else MISSING
+        node = _new(Node)  # The hottest line of a run, where calling __init__ costs a third more.
+        node.document, node.path, node.value, node._foreign = self.document, self.path + (key,), child, None  # noqa: RUF005
+        return node
 
     def __contains__(self, key: Hashable) -> bool:
         """Whether this is a mapping in which the key is written."""

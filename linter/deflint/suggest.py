@@ -40,6 +40,7 @@ def suggest(word: object, known: Iterable[object], aliases: Mapping[str, str] | 
     return Suggestion(guess.word, certain=False) if guess else _sharing_a_stem(folded, candidates)
 
 
+@lru_cache(maxsize=4096)
 def _fold(word: str) -> str:
     return word.strip().casefold().translate(_SEPARATORS)
 
@@ -79,6 +80,8 @@ def _sharing_a_stem(folded: str, known: tuple[object, ...]) -> Suggestion | None
 @lru_cache(maxsize=4096)
 def _distance(first: str, second: str) -> int:
     """Edits between two words, where swapping neighbours counts as one."""
+    while first and second and first[0] == second[0]:  # Names in one file often begin alike.
+        first, second = first[1:], second[1:]
     older: list[int] = []
     previous = list(range(len(second) + 1))
     for i, left in enumerate(first, 1):

@@ -77,6 +77,14 @@ def test_half_a_million_mistakes_fit_in_one_gibibyte(folder):
     assert done.stdout.startswith("agent.yaml:8:19: error[holodeck/missing-key]")
 
 
+def test_python_past_its_limit_is_not_parsed(folder):
+    code = "".join(f"x{number} = [1, 2, 3]\n" for number in range(400_000))
+    write_files(folder, {"crew.py": f"from crewai.project import CrewBase\n@CrewBase\nclass Desk: ...\n{code}"})
+    first_line = run_capped().stdout.partition("\n")[0]
+    assert first_line.startswith("crew.py:1:1: warning[crewai/python-syntax]")
+    assert "limit of 1 MiB" in first_line
+
+
 def test_findings_of_one_rule_in_one_file_are_capped_aloud(check):
     result = check({"agent.yaml": AGENT + "".join(f"key{number}: 1\n" for number in range(1500))})
     assert (len(result.findings), result.findings[-1].location.line) == (1000, 1006)

@@ -58,7 +58,9 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             # A pipe gets UTF-8 whatever the locale; no character may abort a report.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    sys.exit(invoke(sys.argv[1:]))
+    status = invoke(sys.argv[1:])
+    gc.freeze()  # Or Python would look through it all once more on the way out.
+    sys.exit(status)
 
 
 def invoke(arguments: list[str]) -> int:

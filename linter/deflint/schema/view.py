@@ -20,7 +20,9 @@ def json_view(value: Any) -> Any:
     kind = type(value)
     if kind is dict:
         return {
-            key if type(key) is str and key.isascii() else view_key(key): json_view(item)
+            (key if type(key) is str and key.isascii() else view_key(key)): (
+                item if type(item) is str and item.isascii() else json_view(item)
+            )
             for key, item in value.items()
             if type(key) is not Unknown
         }

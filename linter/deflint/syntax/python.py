@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from deflint.document import Document, ReadError, Span, Spot, Syntax
+from deflint.limits import MAX_PYTHON, TOO_MUCH_PYTHON
 from deflint.problems import Place
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 def parse_python(code: str) -> ast.Module:
     """Raises SyntaxError for anything that the parser cannot take, however it fails."""
+    if len(code) > MAX_PYTHON:
+        raise SyntaxError(TOO_MUCH_PYTHON)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # An odd escape in someone's code is not ours to print.
         try:

@@ -11,6 +11,8 @@ AGENTS, TASKS = "agents", "tasks"
 KINDS = (AGENTS, TASKS)
 REQUIRED = {AGENTS: ("role", "goal", "backstory"), TASKS: ("description", "expected_output")}
 SYNTAX = Yaml("1.1")
+# A crew's top-level keys name its entries. These describe one agent of some other product.
+_SINGLE_AGENT_KEYS = frozenset(("name", "model"))
 
 
 def holds_crew(file: File) -> bool:
@@ -26,6 +28,8 @@ def holds_crew(file: File) -> bool:
 
 def kind_of(file: File) -> str | None:
     text = file.text
+    if file.top_keys >= _SINGLE_AGENT_KEYS and "backstory" not in text and "expected_output" not in text:
+        return None
     if "backstory" in text or "expected_" in text or ("goal" in text and "role" in text) or "task" in file.name:
         return file.derive(_kind_by_content)
     return None

@@ -47,9 +47,10 @@ def for_agent(agent: RuntimeAgent, problem: Problem) -> Problem:
 def _misspelt_override(agent: RuntimeAgent, problem: Problem) -> Problem:
     """The schema sees the intended key as already set when a config supplies it."""
     entry = agent.node.get(*problem.at.path)
-    merged = agent.merged.get(*entry.path[:-1]).value
-    inherited = [key for key in merged if key not in entry.parent] if isinstance(merged, dict) else []
-    if guess := near_miss(entry.key, inherited):
+    merged, own = agent.merged.get(*entry.path[:-1]).value, entry.parent.value
+    if not (isinstance(merged, dict) and isinstance(own, dict) and len(merged) > len(own)):
+        return problem
+    if guess := near_miss(entry.key, [key for key in merged if key not in own]):
         fix = rename_key(entry, guess.word, safe=guess.certain)
         return problem._replace(help=f"did you mean {quote(guess.word)}?", fix=fix)
     return problem

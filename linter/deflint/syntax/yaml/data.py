@@ -204,9 +204,9 @@ class _Builder:
             key = (is_bare and words.get(event.value)) or self._key(event, depth)
             after = following()
             is_bare = type(after).__name__ == "ScalarEvent" and after.anchor is None and after.tag is None
-            value: object = is_bare and self._nodes < MAX_NODES and words.get(after.value)
-            if value:
+            if is_bare and self._nodes < MAX_NODES and not (self._anchors or self._flow_depth):
                 self._nodes += 1
+                value = words.get(after.value) or self._scalars.value(after)
             else:
                 value = self._node(after, depth)
             if key is MERGE:

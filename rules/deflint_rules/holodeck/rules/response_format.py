@@ -151,10 +151,12 @@ def response_format_required(agent: Agent) -> Iterator[Problem]:
         properties = schema["properties"].entries()
         # A key such as `on` is a boolean in YAML 1.1. That is another rule's finding.
         names = [entry.key if isinstance(entry.key, str) else entry.key_place.text for entry in properties]
-        required, known = schema["required"].items(), set(names)
+        required = schema["required"].items()
+        known, asked = set(names), {item.text for item in required}
+        optional = [name for name in names if name not in asked]
         for item in required:
             if item.text is not None and item.text not in known:
-                guess = suggest(item.text, [name for name in names if name not in {other.text for other in required}])
+                guess = suggest(item.text, optional)
                 help = f"did you mean {quote(guess.word)}?" if guess else 'add it under "properties", or remove it here'
                 fix = replace_value(item, guess.word, safe=guess.certain) if guess else None
                 yield Problem(item, f"{item.shown} is required, but it is not a property", help, fix)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from deflint.api import WARNING, Document, Problem, Spot, Syntax, rule
-from deflint_rules.common.templates import template_problems
 from deflint_rules.holodeck.agents import Agent
 
 _TOOL = """\
@@ -49,6 +48,8 @@ def template_balance(agent: Agent) -> Iterator[Problem]:
     template `file` are both checked. JSON, heredocs, shifts and generics are not reported.
     """
     for tool in agent.tools("prompt"):
+        from deflint_rules.common.templates import template_problems  # Few agents need its many patterns.
+
         parameters = [entry.key for entry in tool["parameters"].entries()]
         yield from template_problems(tool["template"], parameters)
         if (path := tool["file"].text) and (file := agent.folder.join(path)).is_file:
