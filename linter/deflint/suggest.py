@@ -56,7 +56,8 @@ def _closest(word: str, known: tuple[object, ...], slack: int) -> Suggestion | N
         target = _fold(candidate)
         length = max(len(folded), len(target))
         allowed = (0 if length < 4 else 1 if length < 9 else 2) + (slack if length > 5 or length == 3 else 0)
-        if abs(len(folded) - len(target)) <= allowed and length < 200:
+        # Each letter that the target lacks takes an edit, which settles most pairs cheaply.
+        if abs(len(folded) - len(target)) <= allowed and length < 200 and len({*folded} - {*target}) <= allowed:
             distance = _distance(folded, target)
             if distance <= allowed:
                 ranked.append((distance, candidate))
