@@ -65,7 +65,9 @@ class Syntax:
                 raise ReadError(defect.message, (defect.offset, defect.offset + 1), defect.help, defect.tag)
             document.data = self.parse(document)
         except ReadError as error:
-            document.fail(error)
+            from deflint.syntax.debris import real_cause
+
+            document.fail(real_cause(document, error) if error.tag == "syntax" and not file.defect else error)
         return document
 
     def manner(self, text: str) -> Hashable:

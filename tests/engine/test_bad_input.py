@@ -108,6 +108,27 @@ def test_wrong_encoding_is_one_error_that_names_it(cli, content, position, words
     assert words in run.out
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "position", "words"),
+    [
+        ("agent.yaml", f"```yaml\n{AGENT}```\n", "1:1", "code fence"),
+        ("a.toml", f"```toml\n{TOML}```\n", "1:1", "code fence"),
+        ("a.agent.json", f'```json\n{JSON}"active": true}}\n```', "1:1", "code fence"),
+        ("agent.yaml", AGENT.replace("name: ", "name:\xa0", 1), "1:6", "no-break space"),
+        ("a.toml", TOML.replace("version = ", "version =\u202f"), "2:10", "narrow no-break space"),
+        ("agent.yaml", AGENT + "<<<<<<< HEAD\nauthor: a\n=======\nauthor: b\n>>>>>>> topic\n", "7:1", "merge conflict"),
+        ("a.toml", TOML + "<<<<<<< HEAD\na = 1\n=======\na = 2\n>>>>>>> topic\n", "6:1", "merge conflict"),
+        ("agent.yaml", AGENT + "author: Attention\xa0: ici\n", "7:19", "colon"),
+        ("a.toml", TOML.replace("\n", "\r"), "1:16", "TOML"),
+    ],
+)
+def test_syntax_error_names_what_pasting_or_merging_left(cli, name, text, position, words):
+    first_line = cli("check", files={name: text}).out.partition("\n")[0]
+    assert first_line.startswith(f"{name}:{position}: error[")
+    assert "/syntax]" in first_line
+    assert words in first_line
+
+
 @pytest.mark.parametrize(("content", "words"), [(b"", "empty"), (bytes(range(256)), "binary"), (b"a: b: c", "")])
 def test_file_that_shows_no_dialect_says_why_and_fails_once_it_is_claimed(cli, content, words):
     run = cli("check", "agent.yaml", files={"agent.yaml": content})

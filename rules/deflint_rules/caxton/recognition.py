@@ -9,7 +9,7 @@ from deflint.api import TOML, File, Node
 
 _FOREIGN = ("package", "project", "developer_instructions", "module", "prompts")
 _OWN_TABLES = ("parameters", "tool_config", "conversation", "performance", "memory")
-_ASSIGNED = re.compile(r"^[ \t]*+[\"']?(capabilities|system_prompt)[\"']?[ \t]*+=", re.MULTILINE)
+_ASSIGNED = re.compile(r"(?<![^\r\n])[ \t]*+[\"']?(capabilities|system_prompt)[\"']?[ \t]*+=")
 _FOREIGN_LINE = re.compile(
     r"^(?:\[(?:package|project|prompts|tool)[.\]]|(?:module|developer_instructions)[ \t]*+=)", re.MULTILINE
 )

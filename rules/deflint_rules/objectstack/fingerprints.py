@@ -39,7 +39,11 @@ def written_keys(document: Document) -> Collection[Hashable]:
         return document.data
     if not document.failed:
         return ()
-    return _outer_keys(document.text) if document.text.lstrip().startswith(("{", "[", "/")) else document.file.top_keys
+    return (
+        _outer_keys(document.text)
+        if document.text.lstrip().startswith(("{", "[", "/", "```json"))
+        else document.file.top_keys
+    )
 
 
 def _outer_keys(text: str) -> set[Hashable]:
