@@ -105,7 +105,8 @@ class Document:
         self.failed = False
         self.problems: list[Problem] = []
         """Tagged `syntax`, `limit` or `duplicate-key`."""
-        self._layout = layout
+        self.find_layout = layout
+        """A reader sets this if it has a quicker way than `Syntax.layout`."""
 
     @property
     def root(self) -> Node:
@@ -119,7 +120,7 @@ class Document:
     def layout(self) -> Spot:
         if self.failed:
             return Spot(0, 0, "indirect")
-        return self._layout() if self._layout else self.syntax.layout(self)
+        return self.find_layout() if self.find_layout else self.syntax.layout(self)
 
     def comments(self) -> Iterable[Span]:
         return () if self.failed else self.syntax.comments(self)

@@ -151,6 +151,18 @@ def test_every_span_lies_on_the_text_it_names(tree, style):
             assert yaml.safe_load(written) == node.value
 
 
+def flattened(spot):
+    return spot.start, spot.end, spot.style, spot.key, {key: flattened(child) for key, child in spot.children.items()}
+
+
+@given(st.lists(texts | trees.map(yaml.safe_dump), min_size=1, max_size=3), st.sampled_from([OLD, NEW, PASTING]))
+def test_layout_by_section_equals_that_of_the_whole_text(values, syntax):
+    indented = (value.replace("%", "${X}").removesuffix("...\n").replace("\n", "\n  ") for value in values)
+    document = parse("".join(f"key{number}:\n  {value}\n" for number, value in enumerate(indented)), syntax)
+    assume(not document.failed)
+    assert flattened(document.layout) == flattened(syntax.layout(document))
+
+
 @given(texts, st.sampled_from([OLD, NEW, PASTING]))
 def test_any_text_has_places_and_comments(text, syntax):
     document = parse(text.replace("%", "${X}"), syntax)

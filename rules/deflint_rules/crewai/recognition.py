@@ -28,7 +28,7 @@ def holds_crew(file: File) -> bool:
 
 def kind_of(file: File) -> str | None:
     text = file.text
-    if file.top_keys >= _SINGLE_AGENT_KEYS and "backstory" not in text and "expected_output" not in text:
+    if file.top_keys >= _SINGLE_AGENT_KEYS and "backstory" not in text:
         return None
     if "backstory" in text or "expected_" in text or ("goal" in text and "role" in text) or "task" in file.name:
         return file.derive(_kind_by_content)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Literal
 
 from deflint.document import Document, Span, Spot, Syntax
@@ -48,16 +48,27 @@ class Yaml(Syntax):
         from deflint.syntax.yaml.data import build_data
         from deflint.syntax.yaml.events import consume
 
-        data, problems = consume(self, document.text, lambda events: build_data(self, document, events))
+        data, problems, sections = consume(self, document.text, lambda events: build_data(self, document, events))
         for report in problems:
             report()
+        if sections:
+            document.find_layout = lambda: self._layout_by_section(document, sections)
         return data
 
+    def _layout_by_section(self, document: Document, keys: Mapping[Hashable, Span]) -> Spot:
+        from deflint.syntax.yaml.sections import sectioned_layout
+
+        return sectioned_layout(self, document, keys)
+
     def layout(self, document: Document) -> Spot:
+        return self.layout_of(document, document.text)
+
+    def layout_of(self, document: Document, text: str) -> Spot:
+        """`text` is the document's, or a part of it at the same offsets."""
         from deflint.syntax.yaml.events import consume
         from deflint.syntax.yaml.layout import build_layout
 
-        return consume(self, document.text, lambda events: build_layout(self, document, events))
+        return consume(self, text, lambda events: build_layout(self, document, events))
 
     def comments(self, document: Document) -> Iterable[Span]:
         from deflint.syntax.yaml.events import consume

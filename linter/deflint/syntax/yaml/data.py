@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from deflint.document import Document, ReadError, Span
 from deflint.limits import CHARACTERS_PER_NODE, MAX_DEPTH, MAX_FINDINGS, MAX_NODES
@@ -22,6 +22,7 @@ MERGE = object()
 _SCALAR_TAGS = frozenset(STANDARD_TAG + name for name in ("str", "int", "float", "bool", "null", "timestamp"))
 _RARE_TAGS = frozenset(STANDARD_TAG + name for name in ("binary", "set", "omap", "pairs"))
 _LONGEST_WORD, _MOST_WORDS = 40, 20_000
+_MOST_SECTIONS, _LONGEST_SECTIONED = 40, 2**16
 _UNFINISHED = (None, 0, 0)
 
 
@@ -29,10 +30,17 @@ def span_of(event: Event) -> Span:
     return event.start_mark.index, event.end_mark.index
 
 
-def build_data(syntax: Yaml, document: Document, events: Iterator[Event]) -> tuple[object, list[Callable[[], None]]]:
-    """The data, and the reports to make once it is certain that these events are the right ones."""
+class Built(NamedTuple):
+    data: object
+    reports: list[Callable[[], None]]
+    """To be made once it is certain that these events are the right ones."""
+    sections: dict[Hashable, Span]
+    """The top-level keys, if the text can be cut before each of them."""
+
+
+def build_data(syntax: Yaml, document: Document, events: Iterator[Event]) -> Built:
     builder = _Builder(syntax, document, events)
-    return builder.stream(), builder.reports
+    return Built(builder.stream(), builder.reports, builder.sections())
 
 
 class Scalars:
@@ -102,6 +110,7 @@ class _Builder:
         self._nodes = 0
         self._deepest = 0
         self._flow_depth = 0
+        self._top_keys: dict[Hashable, Event] = {}
         self.reports: list[Callable[[], None]] = []
 
     def stream(self) -> object:
@@ -115,6 +124,19 @@ class _Builder:
             help = 'remove this "---" or move what follows to a file of its own'
             raise ReadError("invalid YAML: the file holds more than one document", span_of(following), help)
         return data
+
+    def sections(self) -> dict[Hashable, Span]:
+        text, keys = self._document.text, self._top_keys
+        if self._anchors or self.reports or len(keys) > _MOST_SECTIONS or len(text) > _LONGEST_SECTIONED:
+            return {}
+        if "%" in text and ("%YAML" in text or "%TAG" in text):
+            return {}
+        # Only libyaml gives plain text the empty style. Another parser may disagree with it about a part.
+        is_simple = all(
+            type(key) is str and not event.start_mark.column and event.style == "" and not event.tag
+            for key, event in keys.items()
+        )
+        return {key: span_of(event) for key, event in keys.items()} if is_simple else {}
 
     def _node(self, event: Event, depth: int) -> object:
         kind = type(event).__name__
@@ -217,6 +239,8 @@ class _Builder:
                 self.reports.append(partial(report_duplicate, self._document, key, *spans))
             key_events[key] = event
             mapping[key] = value
+        if depth == 1 and not self._flow_depth and not merged:
+            self._top_keys = key_events
         return merged | mapping if merged else mapping
 
     def _key(self, event: Event, depth: int) -> Hashable:
