@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
@@ -105,8 +105,9 @@ class Document:
         self.failed = False
         self.problems: list[Problem] = []
         """Tagged `syntax`, `limit` or `duplicate-key`."""
-        self.find_layout = layout
-        """A reader sets this if it has a quicker way than `Syntax.layout`."""
+        self.sections: Mapping[Hashable, Span] = {}
+        """The top-level keys, if `parse` found that the text can be cut before each. It makes `layout` cheaper."""
+        self._layout = layout
 
     @property
     def root(self) -> Node:
@@ -120,7 +121,7 @@ class Document:
     def layout(self) -> Spot:
         if self.failed:
             return Spot(0, 0, "indirect")
-        return self.find_layout() if self.find_layout else self.syntax.layout(self)
+        return self._layout() if self._layout else self.syntax.layout(self)
 
     def comments(self) -> Iterable[Span]:
         return () if self.failed else self.syntax.comments(self)

@@ -160,7 +160,7 @@ def test_layout_by_section_equals_that_of_the_whole_text(values, syntax):
     indented = (value.replace("%", "${X}").removesuffix("...\n").replace("\n", "\n  ") for value in values)
     document = parse("".join(f"key{number}:\n  {value}\n" for number, value in enumerate(indented)), syntax)
     assume(not document.failed)
-    assert flattened(document.layout) == flattened(syntax.layout(document))
+    assert flattened(document.layout) == flattened(syntax.layout_of(document, document.text))
 
 
 @given(texts, st.sampled_from([OLD, NEW, PASTING]))

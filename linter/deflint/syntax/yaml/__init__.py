@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable
 from typing import Literal
 
 from deflint.document import Document, Span, Spot, Syntax
@@ -48,20 +48,16 @@ class Yaml(Syntax):
         from deflint.syntax.yaml.data import build_data
         from deflint.syntax.yaml.events import consume
 
-        data, problems, sections = consume(self, document.text, lambda events: build_data(self, document, events))
-        for report in problems:
+        built = consume(self, document.text, lambda events: build_data(self, document, events))
+        for report in built.reports:
             report()
-        if sections:
-            document.find_layout = lambda: self._layout_by_section(document, sections)
-        return data
-
-    def _layout_by_section(self, document: Document, keys: Mapping[Hashable, Span]) -> Spot:
-        from deflint.syntax.yaml.sections import sectioned_layout
-
-        return sectioned_layout(self, document, keys)
+        document.sections = built.sections
+        return built.data
 
     def layout(self, document: Document) -> Spot:
-        return self.layout_of(document, document.text)
+        from deflint.syntax.yaml.sections import sectioned_layout
+
+        return sectioned_layout(self, document) if document.sections else self.layout_of(document, document.text)
 
     def layout_of(self, document: Document, text: str) -> Spot:
         """`text` is the document's, or a part of it at the same offsets."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -27,14 +27,14 @@ class _LazySpot(Spot):
         return getattr(self._whole, name)
 
 
-def sectioned_layout(syntax: Yaml, document: Document, keys: Mapping[Hashable, Span]) -> Spot:
-    """`keys` are in the order of the text, and each one's entry is valid YAML by itself."""
+def sectioned_layout(syntax: Yaml, document: Document) -> Spot:
+    keys = document.sections
 
     def read(key: Hashable, start: int, end: int) -> Spot:
         # Empty lines in place of what comes before keep every offset.
         return syntax.layout_of(document, "\n" * start + document.text[start:end]).children[key]
 
-    root = _LazySpot(None, partial(syntax.layout, document))
+    root = _LazySpot(None, partial(syntax.layout_of, document, document.text))
     ends = [*(start for start, _ in keys.values()), len(document.text)][1:]
     root.children = {
         key: _LazySpot(span, partial(read, key, span[0], end))
