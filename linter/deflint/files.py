@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_BARE_NAME = re.compile(r"\w[\w.-]*")
 _BLOCK_KEY = re.compile(r"\n[\"']?([\w$][\w$-]*)[\"']?[ \t]*[:=]")
 _ANY_KEY = re.compile(r"[\n{,][ \t]*[\"']?([\w$][\w$-]*)[\"']?[ \t]*[:=]")
 _STARTS_OFF_MARGIN = re.compile(r"(?:\s*+(?:#[^\n]*+|%[^\n]*+|---)(?=\s))*+(?:\s*\{|(?:[ \t\r]*\n)*+[ \t]+\S)")
@@ -26,7 +27,7 @@ _STARTS_OFF_MARGIN = re.compile(r"(?:\s*+(?:#[^\n]*+|%[^\n]*+|---)(?=\s))*+(?:\s
 class File:
     """A file or folder, which need not exist. A project has one object for each path."""
 
-    __slots__ = ("_defect", "_kept", "_keys", "_kind", "_real", "_text", "name", "path", "project")
+    __slots__ = ("_defect", "_kept", "_keys", "_kind", "_parent", "_real", "_text", "name", "path", "project")
 
     def __init__(self, project: Project, path: str, name: str, kind: Kind | Missing = MISSING) -> None:
         self.project = project
@@ -34,6 +35,7 @@ class File:
         self.name = name
         self._kind: Kind | Missing | None = kind
         self._real: File | None = self if kind in ("file", "folder") else None
+        self._parent: File | None = None
         self._text: str | None = None
         self._keys: frozenset[str] | None = None
         self._defect: Defect | None = None
@@ -50,7 +52,9 @@ class File:
 
     @property
     def parent(self) -> File:
-        return self.project.file(os.path.dirname(self.path))
+        if self._parent is None:
+            self._parent = self.project.file(os.path.dirname(self.path))
+        return self._parent
 
     @property
     def project_path(self) -> str:
@@ -59,6 +63,8 @@ class File:
 
     def join(self, relative: str) -> File:
         """The file that a path written in this folder refers to."""
+        if _BARE_NAME.fullmatch(relative):  # The usual case, in which there is nothing to normalise.
+            return self.project.file(f"{self.path.removesuffix(os.sep)}{os.sep}{relative}")
         return self.project.file(os.path.normpath(os.path.join(self.path, relative)))
 
     def ancestors(self) -> list[File]:
@@ -83,7 +89,7 @@ class File:
         """The file that this one is, once links are followed."""
         if self._real is None:
             source = self.project.source
-            direct = self._own_kind() != "link" and self.project.is_direct(os.path.dirname(self.path))
+            direct = self._own_kind() != "link" and self.project.is_direct(self.parent.path)
             self._real = self if direct or "\0" in self.path else self.project.file(source.resolve(self.path))
         return self._real
 

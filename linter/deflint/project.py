@@ -114,7 +114,7 @@ class Project:
             return path.replace(os.sep, "/")
 
     def settings_for(self, file: File) -> Settings:
-        return self.settings.for_folder(os.path.dirname(file.path) if self.contains(file.path) else self.root)
+        return self.settings.for_folder(file.parent.path if self.contains(file.path) else self.root)
 
     def derive(self, compute: Callable[[Project], T]) -> T:
         """`compute(self)`, worked out once. Use it for an index that many definitions consult."""

@@ -44,7 +44,7 @@ def variable_in_comment(file: HoloDeckFile) -> Iterator[Problem]:
     document = file.node.document
     if file.edition != RUNTIME or file.kind == "response-format" or "${" not in document.text:
         return
-    if not re.search(r"(?m)^[^#\n]*+#.*\$\{", document.text):
+    if not any("${" in comment for comment in re.findall("#.*", document.text)):
         return
     variable = re.compile(VARIABLE)
     commented = [match for span in document.comments() for match in variable.finditer(document.text, *span)]
