@@ -167,7 +167,7 @@ def _absent_key(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
     "crewai/unused-entry",
     WARNING,
     on=Config,
-    bad=bakery(baker=BAKER.replace("aker", "uyer")),
+    bad=bakery(baker=BAKER.replace("aker", "rewer")),
     good=bakery(),
 )
 def unused_entry(config: Config) -> Iterator[Problem]:
