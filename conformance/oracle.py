@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -49,6 +50,8 @@ class Oracle:
             print(json.dumps(str(folder)), file=process.stdin, flush=True)
             answer: str | None = json.loads(process.stdout.readline())
         except (OSError, ValueError) as error:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(10)  # Its pipes close before it says why.
             last_words = self._log.read_text(encoding="utf-8", errors="replace")[-2000:]
             raise SetupError(f"the oracle of {self._framework.name} stopped:\n{last_words}") from error
         return answer
