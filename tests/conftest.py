@@ -14,7 +14,7 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--update-positions", action="store_true", help="Rewrite each case's positions.txt.")
+    parser.addoption("--update-snapshots", action="store_true", help="Rewrite each case's report.json.")
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,4 @@
-"""The labelled cases. `expect.json` says what must be found; `positions.txt` pins every finding exactly."""
+"""The labelled cases. `expect.json` says what must be found; `report.json` is a snapshot of the whole report."""
 
 import json
 import shutil
@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 import deflint
+from deflint.report import render
 from support import CASES, places
 
 ALL_CASES = sorted(path.parent for path in CASES.glob("*/*/expect.json"))
@@ -13,7 +14,7 @@ each_case = pytest.mark.parametrize("case", ALL_CASES, ids=lambda case: f"{case.
 
 
 def copy_case(case, folder):
-    shutil.copytree(case, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("expect.json", "positions.txt"))
+    shutil.copytree(case, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("expect.json", "report.json"))
 
 
 def is_at(finding, fault):
@@ -36,12 +37,10 @@ def test_case_holds(case, folder, request):
     assert [f for f in result.findings if f.level == "error" and not any(is_at(f, fault) for fault in errors)] == []
     assert expected.get("recognised") in (None, bool(result.files))
 
-    pinned = case / "positions.txt"
-    if request.config.getoption("--update-positions"):
-        pinned.unlink(missing_ok=True)
-        if result.findings:
-            pinned.write_text("".join(f"{place}\n" for place in places(result)), encoding="utf-8")
-    assert places(result) == (pinned.read_text(encoding="utf-8").splitlines() if pinned.exists() else [])
+    snapshot, report = case / "report.json", render("json", result)
+    if request.config.getoption("--update-snapshots"):
+        snapshot.write_text(report, encoding="utf-8", newline="\n")
+    assert json.loads(report) == json.loads(snapshot.read_bytes())
 
 
 @each_case

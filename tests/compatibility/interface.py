@@ -1,5 +1,6 @@
-"""Every name that a program may rely on. To freeze a release: python tests/compatibility/interface.py > FILE"""
+"""The names and signatures that programs rely on. To freeze: python tests/compatibility/interface.py > FILE"""
 
+import inspect
 import json
 from pathlib import Path
 
@@ -40,12 +41,51 @@ def json_fields(value, prefix=""):
             yield from json_fields(inner, f"{prefix}{key}.")
 
 
+def parameters(name, function):
+    """Each line stays true for as long as every call that works today does."""
+    listed = inspect.signature(function).parameters.values()
+    for position, parameter in enumerate(listed):
+        place = position if parameter.kind is parameter.POSITIONAL_OR_KEYWORD else parameter.kind.name.lower()
+        yield f"parameter {name} {place} {parameter.name}"
+    needed = [p.name for p in listed if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    yield f"needs {name} ({', '.join(needed)})"
+
+
+def members(name, holder, kind):
+    for member in dir(holder):
+        if member[0] != "_" and not any(
+            hasattr(base, member) for base in kind.__mro__ if base.__module__ == "builtins"
+        ):
+            yield f"member {name}.{member}"
+            if inspect.isfunction(method := getattr(kind, member, None)):
+                yield from parameters(f"{name}.{member}", method)
+    yield from (f"field {name} {position} {field}" for position, field in enumerate(getattr(kind, "_fields", ())))
+
+
+def signatures():
+    # A plug-in is handed its project, and reaches these through a result.
+    result = deflint.check(REPOSITORY / "examples" / "faulty")
+    finding = next(finding for finding in result.findings if finding.repair)
+    project = api.open_file(str(REPOSITORY / "README.md"), api.Options()).project
+    yield from members("Project", project, type(project))
+    for value in (result.files[0], finding.excerpt, finding.repair, finding.repair.replacements[0]):
+        yield from members(type(value).__name__, value, type(value))
+    for name, value in ((name, getattr(module, name)) for module in (deflint, api) for name in module.__all__):
+        if inspect.isfunction(value):
+            yield from parameters(name, value)
+        elif inspect.isclass(value) and name != "Project":
+            yield from members(name, value, value)
+            if inspect.isfunction(value.__init__) or hasattr(value, "_fields"):
+                yield from parameters(name, value) if name != "Level" else ()
+
+
 def names():
     catalog = Catalog()
     action = yaml.safe_load((REPOSITORY / "action.yml").read_bytes())
     hooks = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_bytes())
     return {
         *command_line_names(),
+        *signatures(),
         *setting_keys(settings_schema(catalog.dialects.values())),
         *json_fields(json.loads(render("json", deflint.check(REPOSITORY / "examples" / "faulty")))),
         *(f"rule {rule.id}" for rule in catalog.rules()),

@@ -1,5 +1,6 @@
 """Each folder here is frozen: a release's names, and a project as a user stored it with that release."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -26,3 +27,19 @@ def test_stored_settings_comments_and_baseline_still_hide_every_finding(release,
     run = cli("check", "--fail-on", "note")
     assert (run.status, "stale" in run.err) == (0, False)
     assert cli("check", "--no-baseline").status == 1
+
+
+STORED = [json.loads(line) for path in RELEASES for line in (path / "baselines.jsonl").read_bytes().splitlines()]
+each_stored = pytest.mark.parametrize("stored", STORED, ids=lambda stored: stored["rule"])
+
+
+def shown(cli, stored, *arguments):
+    run = cli("check", "--select", stored["rule"], "--format", "json", *arguments, files=stored["files"])
+    assert "stale" not in run.err
+    return json.loads(run.out)["findings"]
+
+
+@each_stored
+def test_stored_baseline_of_each_rule_still_hides_its_finding(stored, cli):
+    assert shown(cli, stored, "--no-baseline")
+    assert shown(cli, stored) == []

@@ -10,7 +10,19 @@ import pytest
 from support import DEFLINT, REPOSITORY, write_files
 
 PAGE = (REPOSITORY / "docs" / "custom-rules.md").read_text(encoding="utf-8")
-SECTIONS = {section.partition("\n")[0]: section for section in PAGE.split("\n## ") if "```" in section}
+
+
+def sections(page):
+    return {section.partition("\n")[0]: section for section in page.split("\n## ") if "```" in section}
+
+
+SECTIONS = sections(PAGE)
+# The page as each release had it: its plug-ins and settings must go on working.
+RELEASED = {
+    f"{path.parent.name}: {title}": section
+    for path in sorted(REPOSITORY.glob("tests/compatibility/*/custom-rules.md"))
+    for title, section in sections(path.read_text(encoding="utf-8")).items()
+}
 
 
 def files_in(section):
@@ -22,10 +34,11 @@ def test_no_block_escapes_the_tests():
     assert PAGE.count("```") == 2 * (sum(len(files_in(section)) for section in SECTIONS.values()) + len(SECTIONS))
 
 
-@pytest.mark.parametrize("title", SECTIONS)
+@pytest.mark.parametrize("title", SECTIONS | RELEASED)
 def test_commands_print_what_the_page_shows(title, folder):
-    write_files(folder, files_in(SECTIONS[title]))
-    (console,) = re.findall(r"(?ms)^```console\n(.*?)^```$", SECTIONS[title])
+    section = (SECTIONS | RELEASED)[title]
+    write_files(folder, files_in(section))
+    (console,) = re.findall(r"(?ms)^```console\n(.*?)^```$", section)
     transcript = ""
     for command in re.findall(r"(?m)^\$ (.*)", console):
         program, *arguments = shlex.split(command)

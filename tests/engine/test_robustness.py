@@ -22,7 +22,7 @@ def read_tree(folder):
     return {
         path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8-sig")
         for path in paths
-        if path.name not in ("expect.json", "positions.txt")
+        if path.name not in ("expect.json", "report.json")
     }
 
 
