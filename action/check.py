@@ -11,20 +11,20 @@ import shlex
 import tempfile
 from typing import Any
 
+from deflint.base.errors import UsageError
+from deflint.base.paths import find_root
+from deflint.base.source import Disk
+from deflint.base.values import quote
 from deflint.cli import Exit
 from deflint.cli.console import write
 from deflint.cli.output import FAIL_LEVELS, exit_status, tell_about, write_reports
-from deflint.engine import run
-from deflint.errors import UsageError
-from deflint.findings import Level, Result
-from deflint.known.git import Repository
-from deflint.news import Sieve
-from deflint.project import find_root
+from deflint.config import Options
+from deflint.engine.run import run
+from deflint.history.git import Repository
+from deflint.history.sieve import Sieve
+from deflint.model.findings import Level, Result
 from deflint.report import github, markdown, text
 from deflint.report.common import by_severity
-from deflint.settings import Options
-from deflint.source import Disk
-from deflint.values import quote
 
 _LARGEST_SUMMARY = 2**20  # GitHub discards a larger one whole.
 
@@ -135,9 +135,7 @@ def check() -> Exit:
     return exit_status(result, fail_on)
 
 
-def stop(reason: str, status: Exit) -> Exit:
-    first, *details = reason.split("\n")
-    message = f"{first}: {'; '.join(details)}" if details else first
+def stop(message: str, status: Exit) -> Exit:
     write(github.command(Level.ERROR, message, {"title": "deflint"}) + "\n")
     add_to_summary(markdown.refusal(message))
     return status
@@ -147,7 +145,7 @@ def main() -> None:
     try:
         status = check()
     except UsageError as error:
-        status = stop(str(error), Exit.USAGE)
+        status = stop(error.one_line, Exit.USAGE)
     except Exception as error:
         if os.environ.get("DEFLINT_TRACEBACK"):
             raise

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from deflint.project import Project
-from deflint.settings import Options
-from deflint.settings.finder import SettingsFinder
-from deflint.source import Disk, Overlay
+from deflint.base.source import Disk, Overlay
+from deflint.config import Options
+from deflint.config.finder import SettingsFinder
+from deflint.workspace import Workspace
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 CASES = REPOSITORY / "tests" / "cases"
@@ -30,7 +30,7 @@ def parse(text, syntax):
     """The `Document` that a reader makes of a text."""
     root = str(REPOSITORY / "tests")
     path = os.path.join(root, "in-memory")
-    project = Project(root, Overlay(Disk(), {path: text.encode()}), SettingsFinder(Options()))
+    project = Workspace(root, Overlay(Disk(), {path: text.encode()}), SettingsFinder(Options()))
     return project.file(path).read(syntax)
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from deflint.catalog import Catalog, built_in_dialects
+from deflint.config.catalog import Catalog, built_in_dialects
 from support import REPOSITORY
 
 each_dialect = pytest.mark.parametrize("dialect", built_in_dialects(), ids=lambda dialect: dialect.name)

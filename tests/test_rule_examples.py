@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from deflint.catalog import Catalog
+from deflint.config.catalog import Catalog
 
 each_rule = pytest.mark.parametrize("rule", Catalog().rules(), ids=lambda rule: rule.id)
 

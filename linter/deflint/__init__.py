@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 
-from deflint.errors import UsageError
-from deflint.findings import Finding, Level, Location, Result
+from deflint.base import __version__
+from deflint.base.errors import UsageError
+from deflint.model.findings import Finding, Level, Location, Result
 
 StrPath = str | os.PathLike[str]
 
-__version__ = "0.1.0"
 __all__ = ["Finding", "Level", "Location", "Result", "UsageError", "__version__", "check"]
 
 
@@ -28,8 +28,8 @@ def check(
 
     Raises `UsageError` for a path that does not exist, bad settings or an unknown rule.
     """
-    from deflint.engine import run
-    from deflint.settings import Options
+    from deflint.config import Options
+    from deflint.engine.run import run
 
     options = Options(
         select=(select,) if isinstance(select, str) else tuple(select),

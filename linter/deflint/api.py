@@ -5,9 +5,14 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING
 
-from deflint.dialect import Definition, Dialect, Flag
-from deflint.document import Document, ReadError, Span, Spot, Syntax
-from deflint.edits import (
+from deflint.base.errors import UsageError
+from deflint.base.masking import MASK, embedded_secrets, is_secret_key, mask
+from deflint.base.paths import shown_path
+from deflint.base.suggest import Suggestion, near_miss, suggest
+from deflint.base.values import MISSING, Unknown, describe, holds_unknown, join_words, quote, quote_all
+from deflint.model.dialect import Definition, Dialect, Flag
+from deflint.model.document import Document, ReadError, Span, Spot, Syntax
+from deflint.model.edits import (
     add_quotes,
     entry_span,
     remove,
@@ -16,25 +21,24 @@ from deflint.edits import (
     replace_within,
     wrap_value,
 )
-from deflint.errors import UsageError
-from deflint.files import File
-from deflint.findings import ErrorType, Level, shown_path
-from deflint.masking import MASK, embedded_secrets, is_secret_key, mask
-from deflint.nodes import Node
-from deflint.problems import Edit, Fix, Place, Problem
-from deflint.project import Project
-from deflint.rules import Example, Rule, rule, rules_in, tagged_rule
-from deflint.schema import JsonSchema, Schema, Validation
-from deflint.suggest import Suggestion, near_miss, suggest
+from deflint.model.files import File
+from deflint.model.findings import ErrorType, Level
+from deflint.model.nodes import Node
+from deflint.model.parts import Command, Credential, Endpoint, Model, Part, Prompt, Tool
+from deflint.model.problems import Edit, Fix, Place, Problem
+from deflint.model.project import Project
+from deflint.model.rules import Example, Rule, rule, rules_in, tagged_rule
+from deflint.model.validation import JsonSchema, Validation
+from deflint.schema import Schema
 from deflint.syntax.json import Json
+from deflint.syntax.plain import PLAIN_TEXT
 from deflint.syntax.toml import TOML
 from deflint.syntax.yaml import Yaml
-from deflint.values import MISSING, Unknown, describe, holds_unknown, join_words, quote, quote_all
 
 if TYPE_CHECKING:
     from deflint.cli.console import write_lines
     from deflint.cli.options import open_file, settings_options
-    from deflint.settings import Options
+    from deflint.config import Options
     from deflint.syntax.python import PYTHON, parse_python, python_module, python_place
     from deflint.syntax.typescript import TYPESCRIPT, UNDEFINED, Evaluator, Imported, Module, Value, typescript_module
 
@@ -43,7 +47,7 @@ ERROR, WARNING, NOTE = Level.ERROR, Level.WARNING, Level.NOTE
 _ON_FIRST_USE = {
     "deflint.cli.console": ("write_lines",),
     "deflint.cli.options": ("open_file", "settings_options"),
-    "deflint.settings": ("Options",),
+    "deflint.config": ("Options",),
     "deflint.syntax.python": ("PYTHON", "parse_python", "python_module", "python_place"),
     "deflint.syntax.typescript": (
         "TYPESCRIPT",
@@ -70,15 +74,19 @@ __all__ = [
     "MASK",
     "MISSING",
     "NOTE",
+    "PLAIN_TEXT",
     "PYTHON",
     "TOML",
     "TYPESCRIPT",
     "UNDEFINED",
     "WARNING",
+    "Command",
+    "Credential",
     "Definition",
     "Dialect",
     "Document",
     "Edit",
+    "Endpoint",
     "ErrorType",
     "Evaluator",
     "Example",
@@ -89,12 +97,15 @@ __all__ = [
     "Json",
     "JsonSchema",
     "Level",
+    "Model",
     "Module",
     "Node",
     "Options",
+    "Part",
     "Place",
     "Problem",
     "Project",
+    "Prompt",
     "ReadError",
     "Rule",
     "Schema",
@@ -102,6 +113,7 @@ __all__ = [
     "Spot",
     "Suggestion",
     "Syntax",
+    "Tool",
     "Unknown",
     "UsageError",
     "Validation",

@@ -6,8 +6,8 @@ import json
 import tempfile
 from pathlib import Path
 
-from deflint.catalog import Catalog
 from deflint.cli import invoke
+from deflint.config.catalog import Catalog
 
 
 def recorded(rule):

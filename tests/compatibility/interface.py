@@ -9,10 +9,10 @@ import yaml
 
 import deflint
 from deflint import api
-from deflint.catalog import Catalog
 from deflint.cli import Exit, command_line
+from deflint.config.catalog import Catalog
+from deflint.config.shape import settings_schema
 from deflint.report import FORMATS, render
-from deflint.settings.shape import settings_schema
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from compatibility.interface import names
+from deflint.engine.locating import Locator
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.txt"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
@@ -43,3 +44,29 @@ def shown(cli, stored, *arguments):
 def test_stored_baseline_of_each_rule_still_hides_its_finding(stored, cli):
     assert shown(cli, stored, "--no-baseline")
     assert shown(cli, stored) == []
+
+
+@each_stored
+def test_stored_baseline_outlives_new_wording_and_list_entries(stored, cli, monkeypatch):
+    def reworded(self, rule, problem, *arguments):
+        return original(self, rule, problem._replace(message=f'now {problem.message} or "new" in 9.9'), *arguments)
+
+    original = Locator.finding
+    monkeypatch.setattr(Locator, "finding", reworded)
+    assert shown(cli, stored, "--no-baseline")[0]["message"].startswith("now ")
+    assert shown(cli, stored) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "old", "new"),
+    [
+        ("holodeck/missing-key", "  provider: openai", "  name: gpt-4o"),
+        ("crewai/missing-key", "  role: Baker", "  goal: Bake"),
+        ("objectstack/missing-key", "  role: 'Support clerk'", "  label: 'Desk'"),
+    ],
+)
+def test_entry_for_one_missing_key_does_not_hide_another(rule, old, new, cli):
+    files = next(stored["files"] for stored in STORED if stored["rule"] == rule)
+    run = cli("check", "--format", "json", files={name: text.replace(old, new) for name, text in files.items()})
+    assert [finding["rule"] for finding in json.loads(run.out)["findings"]] == [rule]
+    assert "1 stale entry" in run.err

@@ -3,7 +3,7 @@
 import pytest
 
 import deflint
-from deflint.project import Project
+from deflint.workspace import Workspace
 from deflint_rules.crewai.code import modules
 from deflint_rules.crewai.rules.examples import BAKER, PLAN
 from support import AGENT, REPOSITORY, places
@@ -93,7 +93,7 @@ def test_named_base_class_reports_the_member_that_it_lacks(crew):
 
 
 def test_naming_an_unrelated_file_searches_nothing(lint, monkeypatch):
-    monkeypatch.delattr(Project, "files_with_suffix")
+    monkeypatch.setattr(Workspace, "files_with_suffix", None)
     assert (
         lint({"agent.yaml": AGENT, "ci.yaml": "on: push\n", "a.py": "x = 1\n"}, "agent.yaml", "ci.yaml", "a.py") == []
     )

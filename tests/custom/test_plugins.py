@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from support import AGENT, HOT_AGENT, write_files
+from deflint.config.catalog import Catalog
+from support import AGENT, HOT_AGENT, places, write_files
 
 SETTINGS = 'plugins = ["acme.py"]\n'
 RULE = '''from deflint.api import *
@@ -161,7 +162,6 @@ def test_no_plugins_runs_nothing_and_tolerates_their_names(cli, folder):
         ("raise SystemExit(0)", "cannot be loaded: acme.py:1: SystemExit: 0"),
         ("", "defines no rule and no DIALECT"),
         (RULE.replace("acme/name", "name"), 'has a rule id that is not of the form "prefix/name"'),
-        (RULE.replace("acme/name", "holodeck/provider"), 'defines "holodeck/provider", which already exists'),
         (RULE.replace("acme/name", "team/name"), 'defines "team/name", but that prefix is reserved'),
         (RULE.replace("WARNING", '"warning"'), 'must give "acme/name" the level ERROR'),
         (RULE.replace("on=Definition", 'on="holodeck"'), 'must give "acme/name" Definition'),
@@ -186,3 +186,34 @@ def test_rule_that_raises_is_named_and_the_others_run(cli, monkeypatch, body):
     assert outcome.status == 3
     assert "agent.yaml:5:16" in outcome.out
     assert "internal error in acme/name on agent.yaml" in outcome.err
+
+
+def test_two_plugins_cannot_share_a_rule_id(cli):
+    run = cli("check", files={"deflint.toml": 'plugins = ["a.py", "b.py"]\n', "a.py": RULE, "b.py": RULE})
+    assert (run.status, 'defines "acme/name", which already exists' in run.err) == (2, True)
+
+
+def test_plugin_keeps_a_rule_id_that_deflint_has_too(check):
+    plugin = RULE.replace("acme/name", "holodeck/invalid-value")
+    result = check({"deflint.toml": SETTINGS, "acme.py": plugin, "agent.yaml": HOT_AGENT})
+    assert places(result) == ["agent.yaml:1:7 warning holodeck/invalid-value"]
+    assert result.notices == ['a plug-in defines "holodeck/invalid-value", so deflint\'s own is off']
+
+
+def test_plugin_keeps_the_name_and_the_files_of_a_later_dialect(check, monkeypatch):
+    monkeypatch.setattr(type(Catalog().dialects["caxton"]), "defers_to_plugins", True)
+    files = {"deflint.toml": SETTINGS, **Catalog().find("caxton/semver").bad}
+    plugin = DIALECT.replace(".bot", ".toml").replace("return True", 'return file.name == "agent.toml"')
+    assert [file.dialect for file in check({**files, "acme.py": plugin}).files] == ["bots"]
+    result = check({"acme.py": plugin.replace("bots", "caxton")})
+    assert ([file.dialect for file in result.files], places(result)) == (["caxton"], [])
+    assert result.notices == ['a plug-in defines "caxton", so deflint\'s own is off']
+
+
+def test_opt_in_rule_runs_only_when_named_in_full(lint):
+    found = ["agent.yaml:1:7 warning acme/name"]
+    plugin = RULE.replace("on=Definition", "on=Definition, opt_in=True")
+    assert lint({"deflint.toml": SETTINGS, "acme.py": plugin, "agent.yaml": AGENT}) == []
+    assert (lint({}, select=["acme"]), lint({}, select=["acme/name"])) == ([], found)
+    assert lint({"deflint.toml": SETTINGS + '[rules]\nacme = "error"\n'}) == []
+    assert lint({"deflint.toml": SETTINGS + '[rules]\n"acme/name" = "warning"\n'}) == found

@@ -7,11 +7,11 @@ import jsonschema
 import pytest
 
 import deflint
-from deflint.catalog import Catalog, built_in_dialects
-from deflint.scope import open_projects
-from deflint.settings import Options
-from deflint.source import Disk
-from deflint.values import holds_unknown
+from deflint.base.source import Disk
+from deflint.base.values import holds_unknown
+from deflint.config import Options
+from deflint.config.catalog import Catalog, built_in_dialects
+from deflint.engine.scope import open_projects
 from support import REPOSITORY
 
 NAMES = [name for dialect in built_in_dialects() for name in dialect.schemas()]

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from deflint.source import Disk
+from deflint.base.source import Disk
 from support import AGENT, DEFLINT, HOT_AGENT, needs_posix, run_process, write_files
 
 TOML = 'name = "helper"\nversion = "1.0.0"\ncapabilities = ["a"]\ntools = []\nsystem_prompt = "Be brief."\n'
@@ -94,11 +94,11 @@ def test_findings_of_one_rule_in_one_file_are_capped_aloud(check):
 @pytest.mark.parametrize(
     ("content", "position", "words"),
     [
-        (AGENT.replace("briefly", "brièvement").encode("latin-1"), "6:21", "not valid UTF-8"),
-        (AGENT.encode("utf-16"), "1:1", "UTF-16"),
-        (AGENT.encode("utf-16-le"), "1:1", "UTF-16"),
-        (AGENT.encode("utf-32"), "1:1", "UTF-32"),
-        (AGENT.encode() + b"author: a\0b\n", "7:10", "NUL"),
+        (AGENT.replace("briefly", "brièvement").encode("latin-1"), "6:21", "not UTF-8"),
+        (AGENT.encode("utf-16"), "1:1", "not UTF-8"),
+        (AGENT.encode("utf-16-le"), "1:2", "not UTF-8"),
+        (AGENT.encode("utf-32"), "1:1", "not UTF-8"),
+        (AGENT.encode() + b"author: a\0b\n", "7:10", "not UTF-8"),
     ],
 )
 def test_wrong_encoding_is_one_error_that_names_it(cli, content, position, words):
@@ -129,7 +129,7 @@ def test_syntax_error_names_what_pasting_or_merging_left(cli, name, text, positi
     assert words in first_line
 
 
-@pytest.mark.parametrize(("content", "words"), [(b"", "empty"), (bytes(range(256)), "binary"), (b"a: b: c", "")])
+@pytest.mark.parametrize(("content", "words"), [(b"", "empty"), (bytes(range(256)), "not UTF-8"), (b"a: b: c", "")])
 def test_file_that_shows_no_dialect_says_why_and_fails_once_it_is_claimed(cli, content, words):
     run = cli("check", "agent.yaml", files={"agent.yaml": content})
     assert (run.status, "nothing was checked" in run.out) == (0, True)

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from deflint import batches
-from deflint.engine import run
-from deflint.settings import Options
+from deflint.config import Options
+from deflint.engine import batches
+from deflint.engine.run import run
 from support import AGENT, CASES, REPOSITORY, places, write_files
 
 needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="several processes are used on Linux only")

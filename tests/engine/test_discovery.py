@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from deflint.source import Disk
+from deflint.base.source import Disk
 from support import AGENT, HOT_AGENT, git, write_files
 
 HOT = "5:16 error holodeck/invalid-value"

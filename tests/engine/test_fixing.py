@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
-from deflint import fixing, writing
 from deflint.api import Json, Yaml, remove
+from deflint.base import writing
 from deflint.cli import fixes
+from deflint.engine import fixing
 from support import AGENT, needs_posix, parse
 
 TYPO = AGENT.replace("provider: openai", "provder: 'OpenAI'  # café")

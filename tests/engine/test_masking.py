@@ -1,6 +1,6 @@
 import pytest
 
-from deflint.masking import mask
+from deflint.base.masking import mask
 from deflint.report import FORMATS
 from support import AGENT
 

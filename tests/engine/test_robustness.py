@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deflint.catalog import Catalog
-from deflint.engine import run
-from deflint.fixing import fix
+from deflint.base.source import Disk, Overlay
+from deflint.config import Options
+from deflint.config.catalog import Catalog
+from deflint.engine.fixing import fix
+from deflint.engine.run import run
 from deflint.report import FORMATS, render
-from deflint.settings import Options
-from deflint.source import Disk, Overlay
 from support import CASES, REPOSITORY
 
 

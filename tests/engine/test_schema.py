@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deflint.api import Json, Schema, Yaml
-from deflint.catalog import built_in_dialects
-from deflint.nodes import place_of
+from deflint.config.catalog import built_in_dialects
+from deflint.model.nodes import place_of
 from deflint_rules.common.lax import coerce
 from deflint_rules.common.shapes import (
     BOOLEAN,

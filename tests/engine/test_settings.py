@@ -105,7 +105,7 @@ def test_unrecognised_file_points_to_the_dialect_option_which_then_works(cli):
         ("[holodeck]\ntarget = 0.7\n", 'deflint.toml:2:10: "target" must be'),
         ('[[overrides]]\ndialect = "holodeck"\n', 'missing required key "paths"'),
         ("[tool.deflint]\n", "belongs in pyproject.toml"),
-        (b"\xff\xfe", "UTF-16"),
+        (b"\xff\xfe", "save it as UTF-8"),
     ],
 )
 def test_bad_settings_exit_2_with_the_place(cli, settings, words):

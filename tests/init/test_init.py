@@ -9,7 +9,7 @@ import pytest
 import yaml
 from pre_commit.clientlib import load_config
 
-from deflint.catalog import built_in_dialects
+from deflint.config.catalog import built_in_dialects
 from deflint.init.toml_files import settings_text
 from support import AGENT, HOT_AGENT, git, write_files
 
@@ -142,8 +142,8 @@ def test_other_ways_of_running_deflint_count(cli, folder, hook):
         (HOOKS, b"{repos: []}\n", "takes no further lines"),
         (HOOKS, b"- repo: meta\n", 'does not hold a "repos" list'),
         (HOOKS, b"repos:\n- repo: meta\n  a: |\n    no line end", "takes no further lines"),
-        (HOOKS, b"# caf\xe9\nrepos: []\n", "not valid UTF-8"),
-        (HOOKS, "repos: []\n".encode("utf-16"), "saved as UTF-16"),
+        (HOOKS, b"# caf\xe9\nrepos: []\n", "not UTF-8"),
+        (HOOKS, "repos: []\n".encode("utf-16"), "not UTF-8"),
         ("pyproject.toml", b"[project\n", "it cannot be read (line 1"),
         ("pyproject.toml", b"tool = {a = 1}\n", "takes no further table"),
         ("prek.toml", b"repos = []\n", "takes no further table"),

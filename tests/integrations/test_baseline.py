@@ -157,7 +157,11 @@ def test_a_plain_check_imports_none_of_this(folder):
     program = "import sys; from deflint.cli import invoke; invoke(['check']); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert "deflint.report.text" in modules
-    assert [name for name in modules if name.startswith(("deflint.known", "deflint.report.sarif", "xml."))] == []
+    assert [
+        name
+        for name in modules
+        if name.startswith(("deflint.history.baseline", "deflint.history.git", "deflint.report.sarif", "xml."))
+    ] == []
 
 
 @pytest.mark.parametrize("arguments", [[], ["--no-baseline", "--since", "main"]], ids=["baseline", "since"])

@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from deflint.known.git import Repository
-from deflint.known.revision import Revision
-from deflint.source import Disk
+from deflint.base.source import Disk
+from deflint.history.git import Repository
+from deflint.history.revision import Revision
 from integrations.samples import PROMPTED, reported
 from support import AGENT, HOT_AGENT, git, write_files
 

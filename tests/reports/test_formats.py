@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from deflint.findings import Crash, Level
+from deflint.model.findings import Crash, Level
 from deflint.report import FORMATS, markdown, render
 from reports.actions_log import commands
 from support import AGENT, HOT_AGENT, git

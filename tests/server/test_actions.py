@@ -6,10 +6,10 @@ import sys
 import pytest
 from lsprotocol import types
 
+from deflint.config import Options
 from deflint.server.actions import Actions
 from deflint.server.snapshot import Buffer, Snapshot
 from deflint.server.suppressing import suppression
-from deflint.settings import Options
 from support import AGENT, DEFLINT, HOT_AGENT, write_files
 
 TEAM = {

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deflint.api import TOML, Json, Yaml
-from deflint.project import Project
-from deflint.settings import Options
-from deflint.settings.finder import SettingsFinder
-from deflint.source import Disk, Overlay
+from deflint.base.source import Disk, Overlay
+from deflint.config import Options
+from deflint.config.finder import SettingsFinder
+from deflint.workspace import Workspace
 from support import REPOSITORY
 
 YAML = Yaml("1.1")
@@ -21,7 +21,7 @@ each_line_end = pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["LF", "C
 
 def value_in(text, syntax):
     path = str(REPOSITORY / "unsaved")
-    project = Project(str(REPOSITORY), Overlay(Disk(), {path: text.encode()}), SettingsFinder(Options()))
+    project = Workspace(str(REPOSITORY), Overlay(Disk(), {path: text.encode()}), SettingsFinder(Options()))
     return project.file(path).read(syntax).root["k"]
 
 

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deflint.api import TOML
-from deflint.project import Project
-from deflint.settings import Options
-from deflint.settings.finder import SettingsFinder
-from deflint.source import Disk, Overlay
+from deflint.base.source import Disk, Overlay
+from deflint.config import Options
+from deflint.config.finder import SettingsFinder
+from deflint.workspace import Workspace
 from support import REPOSITORY
 
 each_line_end = pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["LF", "CRLF"])
@@ -18,7 +18,7 @@ each_line_end = pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["LF", "C
 
 def read(text):
     path = str(REPOSITORY / "unsaved.toml")
-    project = Project(str(REPOSITORY), Overlay(Disk(), {path: text.encode()}), SettingsFinder(Options()))
+    project = Workspace(str(REPOSITORY), Overlay(Disk(), {path: text.encode()}), SettingsFinder(Options()))
     return project.file(path).read(TOML)
 
 

@@ -12,9 +12,9 @@ from typing import NoReturn
 
 import click
 
-from deflint import __version__
-from deflint.catalog import built_in_dialects
-from deflint.errors import UsageError
+from deflint.base import __version__
+from deflint.base.errors import UsageError
+from deflint.config.catalog import built_in_dialects
 
 
 class Exit(IntEnum):
@@ -73,8 +73,7 @@ def invoke(arguments: list[str]) -> int:
         error.show()
         return Exit.USAGE
     except UsageError as error:
-        first, *details = str(error).split("\n") if str(error).startswith("bad settings\n") else [str(error)]
-        warn(f"error: {first}", *details)
+        warn(f"error: {error.summary}", *error.details)
         return Exit.USAGE
     except (click.Abort, KeyboardInterrupt):
         warn("interrupted")

@@ -7,16 +7,17 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 
+from deflint.base.limits import MAX_BYTES
+from deflint.base.masking import mask
+from deflint.base.paths import shown_path
+from deflint.base.source import Overlay, Source
+from deflint.base.values import counted
+from deflint.base.writing import ChangedError, write_atomically
 from deflint.cli import Exit
 from deflint.cli.console import ProgressLine, defuse, warn, write
-from deflint.findings import shown_path
-from deflint.fixing import Change, Fixed, Sift, changed_meanwhile, fix
-from deflint.limits import MAX_BYTES
-from deflint.masking import mask
-from deflint.report.common import counted, printable
-from deflint.settings import Options
-from deflint.source import Overlay, Source
-from deflint.writing import ChangedError, write_atomically
+from deflint.config import Options
+from deflint.engine.fixing import Change, Fixed, Sift, changed_meanwhile, fix
+from deflint.report.common import printable
 
 
 def _plan(paths: Sequence[str], options: Options, source: Source, unsafe: bool, sift: Sift) -> Fixed:

@@ -7,10 +7,10 @@ import sys
 
 import click
 
-from deflint import limits
-from deflint.catalog import built_in_dialects
-from deflint.errors import UsageError
-from deflint.source import Disk, Overlay, Source
+from deflint.base import limits
+from deflint.base.errors import UsageError
+from deflint.base.source import Disk, Overlay, Source
+from deflint.config.catalog import built_in_dialects
 
 APPENDED_NAMES = "--appended-names"
 

@@ -9,15 +9,15 @@ from typing import Any, TypeVar
 
 import click
 
-from deflint.catalog import Catalog, built_in_dialects
-from deflint.engine import verify_options
-from deflint.errors import UsageError
-from deflint.files import File
-from deflint.scope import open_projects
-from deflint.settings import Options
-from deflint.settings.finder import SettingsFinder
-from deflint.source import Disk
-from deflint.values import quote
+from deflint.base.errors import UsageError
+from deflint.base.source import Disk
+from deflint.base.values import quote
+from deflint.config import Options
+from deflint.config.catalog import Catalog, built_in_dialects
+from deflint.config.finder import SettingsFinder
+from deflint.engine.run import verify_options
+from deflint.engine.scope import open_projects
+from deflint.model.files import File
 
 T = TypeVar("T")
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]

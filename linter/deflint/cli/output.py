@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
+from deflint.base.errors import UsageError
+from deflint.base.paths import shown_path
+from deflint.base.values import quote
 from deflint.cli import Exit
 from deflint.cli.console import defuse, wants_colour, warn, write
-from deflint.errors import UsageError
-from deflint.findings import Level, Result, shown_path
-from deflint.project import lone_file
+from deflint.model.findings import Level, Result
+from deflint.model.tree import lone_file
 from deflint.report import FORMATS, render
-from deflint.values import quote
 
 FAIL_LEVELS = (*(level.value for level in Level), "never")
 

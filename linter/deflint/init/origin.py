@@ -11,8 +11,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from deflint.errors import UsageError
-from deflint.values import quote
+from deflint.base.errors import UsageError
+from deflint.base.values import quote
 
 PLACEHOLDER_REPO = "https://github.com/OWNER/deflint"
 PLACEHOLDER_REV = "REVISION"

@@ -9,22 +9,22 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from deflint import limits
-from deflint.decoding import decode
-from deflint.document import Document, Syntax
-from deflint.files import File
-from deflint.findings import shown_path
+from deflint.base import limits
+from deflint.base.decoding import decode
+from deflint.base.paths import find_root, shown_path
+from deflint.base.source import Disk
+from deflint.base.values import counted
+from deflint.base.writing import ChangedError, write_atomically
+from deflint.config import Options
+from deflint.config.finder import SettingsFinder
 from deflint.init import CannotEditError, toml_files, yaml_files
 from deflint.init.origin import PLACEHOLDER_MARK, Origin
 from deflint.init.yaml_files import HOOK_ID, YAML
-from deflint.nodes import place_of
-from deflint.project import Project, find_root
-from deflint.report.common import counted
-from deflint.settings import Options
-from deflint.settings.finder import SettingsFinder
-from deflint.source import Disk
+from deflint.model.document import Document, Syntax
+from deflint.model.files import File
+from deflint.model.nodes import place_of
 from deflint.syntax.toml import TOML
-from deflint.writing import ChangedError, write_atomically
+from deflint.workspace import Workspace
 
 # In the order in which prek looks for them. pre-commit reads only the second.
 _HOOK_FILES = ("prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml")
@@ -42,7 +42,7 @@ class Setup:
 
     def __init__(self) -> None:
         root = find_root(os.path.realpath(os.curdir), is_folder=True)
-        project = Project(root, Disk(), SettingsFinder(Options(plugins=False)))
+        project = Workspace(root, Disk(), SettingsFinder(Options(plugins=False)))
         self._root = project.file(root)
         self._settings = project.settings.for_folder(root)
         dialects = filter(None, map(project.dialect_of, project.recognised_in(self._root)))

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 
 import tomlkit
 
-from deflint.dialect import Dialect
 from deflint.init import CannotEditError, insert_lines
 from deflint.init.origin import PLACEHOLDER_MARK, PLACEHOLDER_REPO, PLACEHOLDER_REV, Origin
+from deflint.model.dialect import Dialect
 
 
 def settings_text(dialects: Iterable[Dialect], *, in_pyproject: bool) -> str:

@@ -8,12 +8,12 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from deflint.document import Document
+from deflint.base.source import Overlay
 from deflint.init import CannotEditError, insert_lines
 from deflint.init.origin import PLACEHOLDER_MARK, PLACEHOLDER_REPO, PLACEHOLDER_REV, Origin
-from deflint.nodes import Node
-from deflint.project import Project
-from deflint.source import Overlay
+from deflint.model.document import Document
+from deflint.model.nodes import Node
+from deflint.model.tree import Tree
 from deflint.syntax.yaml import Yaml
 
 YAML = Yaml("1.1")
@@ -88,7 +88,7 @@ def add_hook(document: Document, origin: Origin) -> str:
 
 def _data_of(text: str, original: Document) -> object:
     project, path = original.file.project, original.file.path
-    trial = Project(project.root, Overlay(project.source, {path: text.encode()}), project.settings)
+    trial = Tree(project.root, Overlay(project.source, {path: text.encode()}))
     document = trial.file(path).read(YAML)
     return None if len(document.problems) > len(original.problems) else document.data
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 
-from deflint.findings import Result
+from deflint.model.findings import Result
 
 FORMATS = ("text", "json", "sarif", "github", "gitlab", "junit", "markdown")
 

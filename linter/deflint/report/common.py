@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from deflint.findings import Finding, Level, Location, Repair, Result
+from deflint.base.values import counted
+from deflint.model.findings import Finding, Level, Location, Repair, Result
 
 
 def printable(text: str) -> str:
@@ -13,10 +14,6 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def full_message(finding: Finding) -> str:
@@ -36,7 +33,7 @@ def by_severity(findings: Sequence[Finding]) -> list[Finding]:
 
 def publishable_repair(finding: Finding) -> Repair | None:
     """The finding's fix, unless its text holds a credential. Masking that would spoil the fix."""
-    from deflint.masking import mask
+    from deflint.base.masking import mask
 
     repair = finding.repair
     return repair if repair and all(mask(edit.text) == edit.text for edit in repair.replacements) else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from deflint.findings import Finding, Level, Result
+from deflint.model.findings import Finding, Level, Result
 from deflint.report.common import by_severity, full_message, place, printable, summary_line
 
 _COMMANDS = {Level.ERROR: "error", Level.WARNING: "warning", Level.NOTE: "notice"}

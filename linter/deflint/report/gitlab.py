@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from deflint.findings import Level, Result
+from deflint.model.findings import Level, Result
 from deflint.report.common import as_json, fingerprints, full_message, printable
 
 _SEVERITIES = {Level.ERROR: "major", Level.WARNING: "minor", Level.NOTE: "info"}

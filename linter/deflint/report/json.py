@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from deflint.findings import Finding, Level, Location, Result
+from deflint.model.findings import Finding, Level, Location, Result
 from deflint.report.common import as_json, publishable_repair
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from deflint.findings import Result, shown_path
+from deflint.base.paths import shown_path
+from deflint.model.findings import Result
 from deflint.report.common import full_message, place, printable
 
 

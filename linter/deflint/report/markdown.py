@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from deflint.findings import Finding, Result, shown_path
+from deflint.base.paths import shown_path
+from deflint.model.findings import Finding, Result
 from deflint.report.common import by_severity, full_message, place, printable, summary_line
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;", "`": "&#96;"}

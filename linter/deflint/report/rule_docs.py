@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from deflint.rules import Example, Rule
+    from deflint.model.rules import Example, Rule
 
 
 def _sections(rule: Rule) -> Iterator[tuple[str, Example]]:

@@ -6,13 +6,14 @@ import os
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from deflint import __version__
-from deflint.findings import Finding, Level, Location, Repair, Result, shown_path
+from deflint.base import __version__
+from deflint.base.paths import shown_path
+from deflint.model.findings import Finding, Level, Location, Repair, Result
 from deflint.report.common import as_json, fingerprints, full_message, printable, publishable_repair
 from deflint.report.rule_docs import rule_markdown, rule_text
 
 if TYPE_CHECKING:
-    from deflint.rules import Rule
+    from deflint.model.rules import Rule
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 # The project has no web page to link to, so the link holds the information itself.

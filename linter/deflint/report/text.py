@@ -5,8 +5,9 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterator
 
-from deflint.findings import Excerpt, Finding, Level, Result
-from deflint.report.common import counted, printable, summary_line
+from deflint.base.values import counted
+from deflint.model.findings import Excerpt, Finding, Level, Result
+from deflint.report.common import printable, summary_line
 
 _COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.NOTE: "1;36"}
 _BOLD, _GUTTER = "1", "34"

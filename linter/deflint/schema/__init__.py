@@ -8,7 +8,7 @@ These annotations steer the wording. Validators elsewhere ignore them.
 `x-aliases`
     Usual wrong keys or enum values, mapped to the right one.
 `x-hints`
-    Wrong keys or enum values, mapped to a help text that takes the place of a guess.
+    Wrong keys or enum values, mapped to a help text that takes the place of a guess and its fix.
 `x-open`
     On a mapping that tolerates unknown keys: `near-miss` reports misspellings of known keys
     (tag `misspelt-key`), and `report` warns of every unknown key (tag `unknown-key`).
@@ -24,48 +24,19 @@ Write a tagged union as `if`/`then` on its tag, so that only the chosen branch i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from deflint.nodes import Node
-from deflint.problems import Problem
+from deflint.model.nodes import Node
+from deflint.model.validation import JsonSchema, Validation
 from deflint.schema.view import STRING_KEYS, json_view
 
 if TYPE_CHECKING:
     import jsonschema_rs
 
-JsonSchema = Mapping[str, Any]
 Coerce = Callable[[object, Sequence[str]], object]
 """Given a value and the JSON types wanted, what the framework converts it to, or MISSING."""
-
-
-class Validation:
-    """The outcome of a check, which rules can also ask in order not to report a mistake again."""
-
-    def __init__(self) -> None:
-        self.problems: list[Problem] = []
-        self._misspelt: set[tuple[object, ...]] = set()
-        self._faulty: set[tuple[object, ...]] = set()
-
-    def add(self, problem: Problem, node: Node, meant: Hashable = None) -> None:
-        self.problems.append(problem)
-        self._faulty.update((node.document, node.path[:depth]) for depth in range(len(node.path) + 1))
-        if meant is not None:
-            self._misspelt.add((node.document, node.path[:-1], meant))
-
-    def extend(self, other: Validation) -> None:
-        self.problems += other.problems
-        self._misspelt |= other._misspelt
-        self._faulty |= other._faulty
-
-    def is_misspelt(self, mapping: Node, key: Hashable) -> bool:
-        """Whether another key of the mapping has been reported as a misspelling of this one."""
-        return (mapping.document, mapping.path, key) in self._misspelt
-
-    def is_faulty(self, node: Node) -> bool:
-        """Whether something has been reported at or below the node."""
-        return (node.document, node.path) in self._faulty
 
 
 class Schema:
@@ -99,7 +70,8 @@ class Schema:
                 pending += part
         return frozenset(words)
 
-    def check(self, node: Node) -> Validation:
+    def check(self, node: Node, *, called: str = "") -> Validation:
+        """`called` is what messages call the mapping, where its own label would not help."""
         if node.is_unknown or not node.exists:
             return Validation()
         view = json_view(node.value)
@@ -107,7 +79,7 @@ class Schema:
             return Validation()
         from deflint.schema.explain import explain
 
-        return explain(self, node, view)
+        return explain(self, node, view, called)
 
 
 def _enforce_annotations(part: Any) -> Any:

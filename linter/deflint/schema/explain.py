@@ -5,23 +5,24 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import Any
 
-from deflint.edits import rename_key
-from deflint.findings import Level
-from deflint.limits import MAX_FINDINGS
-from deflint.nodes import Node
-from deflint.problems import Edit, Fix, Problem
-from deflint.schema import Schema, Validation
+from deflint.base.limits import MAX_FINDINGS
+from deflint.base.suggest import Suggestion, near_miss, suggest
+from deflint.base.values import describe, quote, quote_all
+from deflint.model.edits import rename_key
+from deflint.model.findings import Level
+from deflint.model.nodes import Node
+from deflint.model.problems import Edit, Fix, Problem
+from deflint.model.validation import Validation
+from deflint.schema import Schema
 from deflint.schema.failures import Failure, find_failures, key_of, resolve
 from deflint.schema.wording import value_problem
-from deflint.suggest import Suggestion, near_miss, suggest
-from deflint.values import describe, quote, quote_all
 
 _UNKNOWN_KEYS = ("additionalProperties", "unevaluatedProperties")
 _MOST_KEYS_LISTED = 14
 _MOST_PROBLEMS = 2 * MAX_FINDINGS
 
 
-def explain(schema: Schema, root: Node, view: Any) -> Validation:
+def explain(schema: Schema, root: Node, view: Any, called: str) -> Validation:
     by_place: dict[tuple[Hashable, ...], list[Failure]] = {}
     for failure in find_failures(schema, root, view):
         by_place.setdefault(failure.steps, []).append(failure)
@@ -35,7 +36,7 @@ def explain(schema: Schema, root: Node, view: Any) -> Validation:
             worst = min(of_value, key=lambda f: (f.keyword != "type", f.annotation("x-level") is not None))
             validation.add(_annotate(worst, value_problem(worst)), worst.node)
         if not any(failure.keyword == "type" for failure in of_value):
-            _Keys(schema, failures, validation).explain()
+            _Keys(schema, failures, validation, "" if failures[0].steps else called).explain()
     return validation
 
 
@@ -46,18 +47,15 @@ def _annotate(failure: Failure, problem: Problem) -> Problem:
     )
 
 
-def _inside(mapping: Node) -> str:
-    return f" in {mapping.label}" if mapping.path else ""
-
-
 class _Keys:
     """The unknown and missing keys of one mapping, which are often two sides of one mistake."""
 
-    def __init__(self, schema: Schema, failures: list[Failure], validation: Validation) -> None:
+    def __init__(self, schema: Schema, failures: list[Failure], validation: Validation, called: str) -> None:
         self._schema = schema
         self._failures = failures
         self._validation = validation
         self._mapping = failures[0].node
+        self._inside = f" in {called or self._mapping.label}" if self._mapping.path else ""
         self._missing = {f.details["property"]: f for f in failures if f.keyword == "required"}
         self._reported: set[Hashable] = set()
 
@@ -74,7 +72,7 @@ class _Keys:
     def _add(self, problem: Problem, entry: Node, meant: Hashable = None) -> None:
         if entry.key not in self._reported:
             self._reported.add(entry.key)
-            self._validation.add(problem, entry, meant)
+            self._validation.add(problem._replace(meant=meant or problem.meant), entry, meant)
 
     def _unknown(self, failure: Failure, entry: Node) -> None:
         subschema, policy = failure.subschema, failure.subschema.get("x-open")
@@ -90,11 +88,13 @@ class _Keys:
             self._missing.pop(guess.word, None)
         problem = Problem(
             entry.key_place,
-            f"unknown key {quote(entry.key)}{_inside(self._mapping)}{' has no effect' if policy else ''}",
+            f"unknown key {quote(entry.key)}{self._inside}{' has no effect' if policy else ''}",
             f"did you mean {quote(guess.word)}?" if guess else hint or self._advice(failure, entry, known),
             rename_key(entry, guess.word, safe=guess.certain and policy != "near-miss") if guess else None,
             level=Level.WARNING if policy == "report" else None,
             tag="misspelt-key" if policy == "near-miss" else "unknown-key",
+            subject=entry.key,
+            meant=subschema.get("x-aliases", {}).get(entry.key) if hint else None,
         )
         is_own = [isinstance(subschema.get(name), dict) for name in ("x-rule", "x-level")]
         self._add(_annotate(failure, problem) if any(is_own) else problem, entry, guess.word if guess else None)
@@ -143,9 +143,10 @@ class _Keys:
         help = f"add {quote(key)}" + (f" with {quote_all(choices)}" if choices else "")
         problem = Problem(
             self._mapping.key_place,
-            failure.annotation("x-message") or f"missing required key {quote(key)}{_inside(self._mapping)}",
+            failure.annotation("x-message") or f"missing required key {quote(key)}{self._inside}",
             failure.annotation("x-help") or help,
             tag="missing-key",
+            subject=key,
         )
         self._validation.add(_annotate(failure, problem), self._mapping[key])
 
@@ -156,6 +157,7 @@ class _Keys:
             f"did you mean {quote(guess.word)}?",
             rename_key(entry, guess.word, safe=guess.certain),
             tag="missing-key",
+            subject=guess.word,
         )
         self._add(_annotate(missing, problem), entry, guess.word)
 
@@ -164,7 +166,7 @@ class _Keys:
         if isinstance(entry.key, str):
             self._add(Problem(place, f"the key {quote(entry.key)} is not an allowed name", tag="unknown-key"), entry)
             return
-        message = f"a key{_inside(self._mapping)} must be a string, but this reads as {describe(entry.key)}"
+        message = f"a key{self._inside} must be a string, but this reads as {describe(entry.key)}"
         ends = place._replace(end=place.start), place._replace(start=place.end)
         fix = Fix("Add quotes", [Edit(end, '"') for end in ends], safe=True) if place.text[:1] not in "*!" else None
         self._add(Problem(place, message, f"put it in quotes: {quote(place.text)}", fix, tag="wrong-type"), entry)

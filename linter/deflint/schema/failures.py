@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from deflint.base.values import MISSING, holds_unknown
 from deflint.schema.view import json_view, view_key
-from deflint.values import MISSING, holds_unknown
 
 if TYPE_CHECKING:
     from jsonschema_rs import ValidationError
 
-    from deflint.nodes import Node
-    from deflint.schema import JsonSchema, Schema
+    from deflint.model.nodes import Node
+    from deflint.model.validation import JsonSchema
+    from deflint.schema import Schema
 
 _KEYWORDS = {"constant": "const", "oneOfNotValid": "oneOf", "oneOfMultipleValid": "oneOf"}
 _JUDGE_WHOLE_VALUE = ("not", "enum", "const", "uniqueItems", "contains", "oneOf")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from deflint.values import Unknown
+from deflint.base.values import Unknown
 
 FOREIGN = "\0"
 """Starts the stand-in for a key that is not a string. A file with a NUL byte never parses."""

@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import re
 
-from deflint.edits import add_quotes, replace_value, wrap_value
-from deflint.nodes import Node
-from deflint.problems import Fix, Problem
+from deflint.base.suggest import suggest
+from deflint.base.values import describe, join_words, quote, quote_all
+from deflint.model.edits import add_quotes, replace_value, wrap_value
+from deflint.model.nodes import Node
+from deflint.model.problems import Fix, Problem
 from deflint.schema.failures import Failure, allowed_values
-from deflint.suggest import suggest
-from deflint.values import describe, join_words, quote, quote_all
 
 _TYPE_NAMES = {
     "string": "a string",
@@ -96,7 +96,8 @@ def _wrong_choice(failure: Failure) -> Problem:
         help, fix = f"put it in quotes: {quote(written)}", add_quotes(node)
     elif guess:
         help, fix = f"did you mean {quote(guess.word)}?", replace_value(node, guess.word, safe=guess.certain)
-    return Problem(node, f"{node.label} {expectation}, not {node.shown}", help, fix, tag="invalid-value")
+    meant = guess.word if guess else None
+    return Problem(node, f"{node.label} {expectation}, not {node.shown}", help, fix, tag="invalid-value", meant=meant)
 
 
 def _wrong_type(failure: Failure) -> Problem:

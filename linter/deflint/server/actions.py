@@ -9,8 +9,8 @@ from itertools import takewhile
 
 from lsprotocol import types
 
-from deflint.findings import Finding, Repair
-from deflint.fixing import fix
+from deflint.engine.fixing import fix
+from deflint.model.findings import Finding, Repair
 from deflint.server.snapshot import Snapshot
 from deflint.server.suppressing import suppression
 

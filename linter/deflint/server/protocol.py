@@ -10,10 +10,10 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from deflint import __version__
+from deflint.base import __version__
+from deflint.config import Options
 from deflint.server.actions import FIX_ALL, QUICK_FIX
 from deflint.server.session import Session
-from deflint.settings import Options
 
 
 def serve(options: Options) -> int:

@@ -11,9 +11,9 @@ from typing import TypeVar
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from deflint.config import Options
 from deflint.server.actions import Actions
 from deflint.server.snapshot import Buffer, Snapshot
-from deflint.settings import Options
 
 T = TypeVar("T")
 

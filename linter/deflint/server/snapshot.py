@@ -10,16 +10,17 @@ from typing import NamedTuple
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from deflint import limits
-from deflint.decoding import decode
-from deflint.engine import run
-from deflint.errors import UsageError
-from deflint.findings import Finding, Level, Result, shown_path
+from deflint.base import limits
+from deflint.base.decoding import decode
+from deflint.base.errors import UsageError
+from deflint.base.paths import shown_path
+from deflint.base.source import Overlay
+from deflint.config import Options
+from deflint.engine.run import run
+from deflint.model.findings import Finding, Level, Result
 from deflint.report.common import full_message
 from deflint.server.texts import Text
 from deflint.server.watching import WatchedDisk
-from deflint.settings import Options
-from deflint.source import Overlay
 
 _SEVERITIES = {
     Level.ERROR: types.DiagnosticSeverity.Error,
@@ -74,7 +75,7 @@ class Snapshot:
                 for path in paths:
                     self._check([path])
             elif isinstance(error, UsageError):
-                self.complaints.append(str(error).replace("\n", ": ", 1))
+                self.complaints.append(error.one_line)
             else:
                 self.complaints.append(f"internal error: {type(error).__name__}: {error}")
 

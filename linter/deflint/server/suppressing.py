@@ -7,12 +7,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from deflint.catalog import ENGINE_PREFIX
-from deflint.engine import run
-from deflint.findings import Finding
+from deflint.base.source import Overlay
+from deflint.config.catalog import ENGINE_PREFIX
+from deflint.engine.run import run
+from deflint.model.findings import Finding
 from deflint.server.snapshot import Snapshot
 from deflint.server.texts import Text
-from deflint.source import Overlay
 
 _SLASH_COMMENTS = (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
 _UP_TO_LAST_RULE = re.compile(r"deflint:\s*ignore\s*\[[^\]]*[^\]\s,](?=[\s,]*\])")

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from lsprotocol import types
 
-from deflint.findings import Location
-from deflint.lines import Lines
+from deflint.base.lines import Lines
+from deflint.model.findings import Location
 
 _BOM = "\ufeff"
 _CODE_UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}

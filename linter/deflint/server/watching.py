@@ -11,8 +11,8 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from deflint.settings import FILE_NAMES
-from deflint.source import Disk, Kind
+from deflint.base.source import Disk, Kind
+from deflint.config import FILE_NAMES
 
 Stamp = tuple[int, ...] | None
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from deflint import limits
-from deflint.document import Document, ReadError, Span
-from deflint.problems import Problem
-from deflint.values import quote
+from deflint.base import limits
+from deflint.base.values import quote
+from deflint.model.document import Document, ReadError, Span
+from deflint.model.problems import Problem
 
 
 def too_deep(offset: int = 0) -> ReadError:

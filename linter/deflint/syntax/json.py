@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Hashable
 
-from deflint.document import Document, ReadError, Span, Spot, Syntax
+from deflint.model.document import Document, ReadError, Span, Spot, Syntax
 from deflint.syntax.faults import enforce_limits, report_duplicate, too_deep
 
 _TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[\[\]{}]|[^\s,:\[\]{}"]+')

@@ -9,12 +9,12 @@ import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from deflint.document import Document, ReadError, Span, Spot, Syntax
-from deflint.limits import MAX_PYTHON, TOO_MUCH_PYTHON
-from deflint.problems import Place
+from deflint.base.limits import MAX_PYTHON, TOO_MUCH_PYTHON
+from deflint.model.document import Document, ReadError, Span, Spot, Syntax
+from deflint.model.problems import Place
 
 if TYPE_CHECKING:
-    from deflint.files import File
+    from deflint.model.files import File
 
 
 def parse_python(code: str) -> ast.Module:

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from deflint.document import Document, ReadError, Span, Spot, Syntax
+from deflint.model.document import Document, ReadError, Span, Spot, Syntax
 from deflint.syntax.faults import enforce_limits, too_deep
 
 _MANY_DOTS = 2000

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from deflint import limits
-from deflint.document import Document, ReadError, Span
+from deflint.base import limits
+from deflint.base.values import quote
+from deflint.model.document import Document, ReadError, Span
 from deflint.syntax.faults import too_deep
-from deflint.values import quote
 
 _POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _TOKEN = re.compile(

@@ -7,7 +7,7 @@ import tomllib
 import tree_sitter
 import tree_sitter_toml
 
-from deflint.document import Span, Spot, Style
+from deflint.model.document import Span, Spot, Style
 from deflint.syntax.trees import Tree
 
 _KEY_TYPES = ("bare_key", "quoted_key", "dotted_key")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import tree_sitter
 
-from deflint.document import Span
+from deflint.model.document import Span
 
 
 class Tree:

@@ -56,5 +56,5 @@ def user_config_file(agent: File) -> File | None:
         return agent.project.trusted_file(found)
     if wanted != USER_FOLDER:
         raise UsageError(f"--user-config: there is no config at {wanted}")
-    agent.project.notices.append(f"--user-config: {USER_FOLDER} holds no config.yml or config.yaml")
+    agent.project.notice(f"--user-config: {USER_FOLDER} holds no config.yml or config.yaml")
     return None

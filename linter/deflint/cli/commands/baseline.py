@@ -6,16 +6,16 @@ import os
 
 import click
 
+from deflint.base.paths import shown_path
+from deflint.base.source import Disk
 from deflint.cli import Exit
 from deflint.cli.console import ProgressLine, warn, write_lines
 from deflint.cli.options import check_options
 from deflint.cli.output import tell_about
-from deflint.engine import run
-from deflint.findings import shown_path
-from deflint.known.comparison import compare, count_entries
+from deflint.config import Options
+from deflint.engine.run import run
+from deflint.history.comparison import compare, count_entries
 from deflint.report.common import summary_line
-from deflint.settings import Options
-from deflint.source import Disk
 
 
 @click.command()

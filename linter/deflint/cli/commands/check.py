@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import click
 
+from deflint.base.errors import UsageError
 from deflint.cli.console import ProgressLine, in_github_actions
 from deflint.cli.inputs import APPENDED_NAMES, HookAwareCommand, read_inputs
 from deflint.cli.options import check_options
 from deflint.cli.output import FAIL_LEVELS, exit_status, parse_reports, publish, tell_about
-from deflint.engine import run
-from deflint.errors import UsageError
-from deflint.news import Sieve
+from deflint.config import Options
+from deflint.engine.run import run
+from deflint.history.sieve import Sieve
 from deflint.report import FORMATS
-from deflint.settings import Options
 
 
 @click.command(cls=HookAwareCommand)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import click
 
+from deflint.base.errors import UsageError
 from deflint.cli.console import write
 from deflint.cli.options import config_options, current_catalog
-from deflint.errors import UsageError
+from deflint.config import Options
 from deflint.report.rule_docs import rule_text
-from deflint.settings import Options
 
 
 @click.command()

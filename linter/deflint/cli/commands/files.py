@@ -6,14 +6,14 @@ import os
 
 import click
 
+from deflint.base.paths import shown_path
 from deflint.cli import Exit
 from deflint.cli.console import defuse, warn, write
 from deflint.cli.options import check_options
 from deflint.cli.output import tell_about
-from deflint.engine import run
-from deflint.findings import shown_path
+from deflint.config import Options
+from deflint.engine.run import run
 from deflint.report.common import printable, summary_line
-from deflint.settings import Options
 
 
 @click.command()

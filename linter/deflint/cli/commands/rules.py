@@ -6,10 +6,10 @@ import json
 
 import click
 
+from deflint.base.errors import UsageError
 from deflint.cli.console import write
 from deflint.cli.options import config_options, current_catalog
-from deflint.errors import UsageError
-from deflint.settings import Options
+from deflint.config import Options
 
 
 @click.command()

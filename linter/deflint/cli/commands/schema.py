@@ -8,12 +8,12 @@ from collections.abc import Mapping
 
 import click
 
+from deflint.base.errors import UsageError
+from deflint.base.values import quote
 from deflint.cli.console import write
 from deflint.cli.options import config_options, current_catalog
-from deflint.errors import UsageError
-from deflint.settings import Options
-from deflint.settings.shape import settings_schema
-from deflint.values import quote
+from deflint.config import Options
+from deflint.config.shape import settings_schema
 
 
 @click.command()

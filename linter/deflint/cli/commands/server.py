@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import click
 
+from deflint.base.errors import UsageError
 from deflint.cli.options import settings_options
-from deflint.errors import UsageError
-from deflint.settings import Options
+from deflint.config import Options
 
 
 @click.command()

@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from deflint import limits
-from deflint.document import Document, ReadError, Span, Spot, Syntax
+from deflint.base import limits
+from deflint.model.document import Document, ReadError, Span, Spot, Syntax
 from deflint.syntax.typescript.evaluator import Evaluator
 from deflint.syntax.typescript.literals import spell
 from deflint.syntax.typescript.module import Module
@@ -20,7 +20,7 @@ from deflint.syntax.typescript.scopes import Imported
 from deflint.syntax.typescript.values import UNDEFINED, Value
 
 if TYPE_CHECKING:
-    from deflint.files import File
+    from deflint.model.files import File
 
 __all__ = ["TYPESCRIPT", "UNDEFINED", "Evaluator", "Imported", "Module", "Value", "typescript_module"]
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from deflint.document import ReadError
+from deflint.model.document import ReadError
 from deflint.syntax.trees import Tree
 
 _DATA = ("string", "template_string", "object", "array")

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, TypeGuard
 
 from tree_sitter import Node
 
-from deflint import limits
-from deflint.document import Document, ReadError, Span, Style
+from deflint.base import limits
+from deflint.base.values import Unknown
+from deflint.model.document import Document, ReadError, Span, Style
 from deflint.syntax.faults import report_duplicate, too_deep
 from deflint.syntax.typescript import literals
 from deflint.syntax.typescript.errors import is_damaged, literal_error, unparsed
 from deflint.syntax.typescript.scopes import Imported, parts, unwrapped
 from deflint.syntax.typescript.values import UNDEFINED, Value, too_many
-from deflint.values import Unknown
 
 if TYPE_CHECKING:
-    from deflint.lines import Lines
+    from deflint.base.lines import Lines
     from deflint.syntax.typescript.module import Module
 
 _WORDS = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}

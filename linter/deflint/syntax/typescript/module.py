@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import tree_sitter_typescript
 from tree_sitter import Node
 
-from deflint import limits
+from deflint.base import limits
 from deflint.syntax.trees import Tree
 from deflint.syntax.typescript.scopes import (
     BLOCKS,
@@ -25,7 +25,7 @@ from deflint.syntax.typescript.scopes import (
 )
 
 if TYPE_CHECKING:
-    from deflint.document import Document
+    from deflint.model.document import Document
 
 Form = Literal["call", "typed", "collection", "cast"]
 

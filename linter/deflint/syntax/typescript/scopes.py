@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from deflint import limits
+from deflint.base import limits
 from deflint.syntax.trees import Tree
 
 FUNCTIONS = frozenset(

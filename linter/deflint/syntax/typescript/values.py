@@ -6,10 +6,10 @@ from collections.abc import Hashable, Mapping
 from copy import copy
 from typing import cast
 
-from deflint import limits
-from deflint.document import ReadError, Span, Spot, Style
+from deflint.base import limits
+from deflint.base.values import Unknown
+from deflint.model.document import ReadError, Span, Spot, Style
 from deflint.syntax.faults import too_deep
-from deflint.values import Unknown
 
 UNDEFINED = Unknown("undefined")
 """The value `undefined`. It is unknown until a dialect says what its framework makes of it."""

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable
 from typing import Literal
 
-from deflint.document import Document, Span, Spot, Syntax
+from deflint.model.document import Document, Span, Spot, Syntax
 
 
 class Yaml(Syntax):

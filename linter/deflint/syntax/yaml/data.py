@@ -6,12 +6,12 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from deflint.document import Document, ReadError, Span
-from deflint.limits import CHARACTERS_PER_NODE, MAX_DEPTH, MAX_FINDINGS, MAX_NODES
+from deflint.base.limits import CHARACTERS_PER_NODE, MAX_DEPTH, MAX_FINDINGS, MAX_NODES
+from deflint.base.values import Unknown, quote
+from deflint.model.document import Document, ReadError, Span
 from deflint.syntax.faults import report_duplicate, too_deep, too_many
 from deflint.syntax.yaml.events import OPEN, DisputedError, Event, reveal
 from deflint.syntax.yaml.scalars import construct
-from deflint.values import Unknown, quote
 
 if TYPE_CHECKING:
     from deflint.syntax.yaml import Yaml

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import yaml
 
-from deflint.document import ReadError
+from deflint.model.document import ReadError
 from deflint.syntax.faults import too_deep
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 
-from deflint.document import Document, Span, Spot, Style
+from deflint.base.values import Unknown
+from deflint.model.document import Document, Span, Spot, Style
 from deflint.syntax.yaml.data import MERGE, Scalars, span_of
 from deflint.syntax.yaml.events import Event
-from deflint.values import Unknown
 
 if TYPE_CHECKING:
     from deflint.syntax.yaml import Yaml

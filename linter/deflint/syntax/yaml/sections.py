@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from deflint.document import Document, Span, Spot
+from deflint.model.document import Document, Span, Spot
 
 if TYPE_CHECKING:
     from deflint.syntax.yaml import Yaml

@@ -1,0 +1,3 @@
+"""Plumbing that knows nothing of definitions: text, paths, limits, guesses."""
+
+__version__ = "0.1.0"

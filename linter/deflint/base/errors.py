@@ -1,0 +1,15 @@
+"""The one exception that reaches users."""
+
+
+class UsageError(Exception):
+    """A mistake in the command line or the settings. The message names the cause, and `details` list the places."""
+
+    def __init__(self, summary: str = "", *details: str) -> None:
+        super().__init__("\n".join([summary, *details]))
+        self.summary = summary
+        self.details = details
+
+    @property
+    def one_line(self) -> str:
+        """For a place that has no room for a list."""
+        return f"{self.summary}: {'; '.join(self.details)}" if self.details else self.summary

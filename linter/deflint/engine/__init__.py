@@ -1,0 +1,1 @@
+"""One run: choose the definitions, judge them, and work out fixes."""

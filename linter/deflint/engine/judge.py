@@ -1,0 +1,145 @@
+"""Run rules over definitions and collect their findings, each one once."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from deflint.base.errors import UsageError
+from deflint.base.limits import MAX_FINDINGS
+from deflint.engine.verdicts import Verdicts
+from deflint.model.findings import CheckedFile
+from deflint.model.nodes import place_of
+
+if TYPE_CHECKING:
+    from deflint.engine.locating import Locator
+    from deflint.engine.scope import Scope
+    from deflint.engine.suppression import Suppressions
+    from deflint.model.dialect import Definition
+    from deflint.model.document import Document
+    from deflint.model.files import File
+    from deflint.model.problems import Place, Problem
+    from deflint.model.rules import Rule
+
+
+class Judge:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._project = scope.project
+        self._locator: Locator | None = None
+        self._seen: set[tuple[object, ...]] = set()
+        self._counts: Counter[tuple[str, File]] = Counter()
+        self._judged: set[Definition] = set()
+        self._comments: dict[File, Suppressions | None] = {}
+        self._verdicts = Verdicts.empty()
+
+    def check(self, batch: Sequence[File]) -> Verdicts:
+        """Judge some of the scope's candidates."""
+        project, work = self._project, self._scope.definitions(batch)
+        self._verdicts = Verdicts([], {}, set(), set(work.loaded_by_others), [], [])
+        self._comments, self._locator = {}, None
+        own, affected = (
+            [found for found in listed if found not in self._judged] for listed in (work.own, work.affected)
+        )
+        self._run_rules(own, only_effects=False)
+        self._run_rules(affected, only_effects=True)
+        self._check_comments([*own, *affected])
+        self._judged.update(own)
+        if project.forget():
+            self._judged.clear()
+        notices, crashes = project.drain()
+        return self._verdicts._replace(notices=notices, crashes=crashes)
+
+    def _run_rules(self, definitions: Iterable[Definition], *, only_effects: bool) -> None:
+        """With `only_effects`, keep just the problems that lie in a named file or are caused by one."""
+        for definition in definitions:
+            if not only_effects:
+                self._note_file(definition, definition.node.document)
+            for rule in self._project.settings_for(definition.file).rules_for(type(definition)):
+                try:
+                    for problem in rule.problems(definition):
+                        is_wanted = not only_effects or self._is_effect(problem)
+                        if is_wanted and not self._record(rule, problem, definition):
+                            break
+                except UsageError:
+                    raise
+                except Exception as error:
+                    self._project.record_crash(definition.file, rule.id, error)
+
+    def _is_effect(self, problem: Problem) -> bool:
+        involved = (problem.at.document.file, *problem.because)
+        return any(self._scope.is_target(file.real) for file in involved)
+
+    def _note_file(self, definition: Definition, document: Document) -> None:
+        file = document.file
+        if file.path not in self._verdicts.files and not self._scope.hides(file):
+            dialect, kind = definition.dialect, definition.kind
+            self._verdicts.files[file.path] = CheckedFile(
+                file.path, file.project_path, dialect, kind, not document.failed
+            )
+            self._comments_in(document)
+
+    def _comments_in(self, document: Document) -> Suppressions | None:
+        file = document.file
+        if file not in self._comments:
+            self._comments[file] = None
+            if "deflint:" in document.text:
+                from deflint.engine.suppression import Suppressions
+
+                self._comments[file] = Suppressions(document, self._project.settings_for(file).catalog)
+        return self._comments[file]
+
+    def _is_suppressed(self, rule: Rule, place: Place) -> bool:
+        comments = self._comments_in(place.document)
+        return comments is not None and comments.covers(rule, place)
+
+    def _record(self, rule: Rule, problem: Problem, definition: Definition | None = None) -> bool:
+        """False once the rule has said enough about the file."""
+        place = place_of(problem.at)
+        file = place.document.file
+        level = self._project.settings_for(file).level_of(rule, file.path, problem.level)
+        identity = (rule.id, file, place.start, place.end, problem.message, level)
+        if self._is_suppressed(rule, place) or level is None or identity in self._seen or self._scope.hides(file):
+            return True
+        self._seen.add(identity)
+        self._counts[rule.id, file] += 1
+        if self._counts[rule.id, file] > MAX_FINDINGS:
+            self._project.notice(
+                f"{file.project_path}: only the first {MAX_FINDINGS:,} findings of {rule.id} are listed"
+            )
+            return False
+        if definition:
+            self._note_file(definition, place.document)
+        if self._locator is None:
+            from deflint.engine.locating import Locator
+
+            self._locator = Locator()
+        self._verdicts.findings.append(self._locator.finding(rule, problem, place, level))
+        return True
+
+    def _check_comments(self, definitions: Sequence[Definition]) -> None:
+        """Report the suppression comments that are of no use."""
+        commented = [found for found in self._comments.values() if found]
+        self._try_idle_rules(definitions, {rule.id for comments in commented for rule in comments.unused_rules()})
+        crashed = {crash.step for crash in self._project.crashes}
+        for comments in commented:
+            file = comments.document.file
+            self._verdicts.used_comments.update(comments.used())
+            settings = self._project.settings_for(file)
+            knows_all_rules = settings.options.plugins or not settings.table.get("plugins")
+            # In a file that was only loaded, a comment may be there for a definition that this run leaves out.
+            for rule, problem in comments.problems(crashed, knows_all_rules) if self._scope.is_target(file) else ():
+                if not self._record(rule, problem):
+                    break
+
+    def _try_idle_rules(self, definitions: Sequence[Definition], wanted: set[str]) -> None:
+        """A comment is unused only if it would be so with every rule on, so that rules stay independent."""
+        for definition in definitions if wanted else ():
+            settings, kind = self._project.settings_for(definition.file), type(definition)
+            idle = wanted - {rule.id for rule in settings.rules_for(kind)}
+            for rule in settings.catalog.rules_for(kind) if idle else ():
+                if rule.id in idle:
+                    for problem in self._project.guard(definition.file, rule.id, partial(rule.problems, definition)):
+                        self._is_suppressed(rule, place_of(problem.at))

@@ -1,0 +1,82 @@
+"""One run: discover, recognise, read, apply the rules, suppress."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from deflint.base.errors import UsageError
+from deflint.base.source import Disk, Source
+from deflint.config import Options, Settings
+from deflint.engine.batches import in_batches
+from deflint.engine.judge import Judge
+from deflint.engine.scope import Scope, open_projects
+from deflint.engine.verdicts import Verdicts
+from deflint.model.findings import Finding, Result
+
+if TYPE_CHECKING:
+    from deflint.model.files import File
+    from deflint.workspace import Workspace
+
+Progress = Callable[[int, int], None]
+"""Called with the number of files looked at so far, and their total."""
+
+
+def run(
+    paths: Sequence[str], options: Options, source: Source | None = None, progress: Progress | None = None
+) -> Result:
+    """Check files and folders. Raises UsageError."""
+    projects = open_projects(paths, options, source or Disk())
+    results = [_check_project(project, named, progress) for project, named in projects.items()]
+    return Result(
+        sorted((finding for result in results for finding in result.findings), key=_order),
+        sorted(file for result in results for file in result.files),
+        {rule_id: rule for result in results for rule_id, rule in result.rules.items()},
+        [path for result in results for path in result.unrecognised],
+        sorted({notice for result in results for notice in result.notices}),
+        sorted({crash for result in results for crash in result.crashes}),
+    )
+
+
+def _check_project(project: Workspace, named: Sequence[File], progress: Progress | None) -> Result:
+    verify_options(project.settings.for_folder(file.path if file.is_folder else file.parent.path) for file in named)
+    scope = Scope(project, named)
+    # Another source may hold state, such as a pipe, that processes cannot share.
+    jobs = project.settings.options.jobs if type(project.source) is Disk else 1
+    total = Verdicts.empty()
+    for done, verdicts in in_batches(Judge(scope).check, scope.candidates, jobs):
+        total.add(verdicts)
+        if progress:
+            progress(done, len(scope.candidates))
+    findings = total.standing_findings()
+    one_for_each_rule = {finding.rule: project.file(finding.location.path) for finding in findings}
+    rules = (project.settings_for(file).catalog.find(rule_id) for rule_id, file in one_for_each_rule.items())
+    unrecognised = [
+        file.path
+        for file in scope.named_files
+        if file.real.path not in total.files and file.path not in total.loaded_by_others and not file.is_outside
+    ]
+    known = {rule.id: rule for rule in rules if rule}
+    notices = [*total.notices, *project.settings.notices()]
+    return Result(findings, list(total.files.values()), known, unrecognised, notices, total.crashes)
+
+
+def _order(finding: Finding) -> tuple[object, ...]:
+    return (*finding.location, finding.rule, finding.message)
+
+
+def verify_options(candidates: Iterable[Settings]) -> None:
+    """Raise UsageError if the caller names a rule, dialect or target that none of these settings knows."""
+    everywhere = list(dict.fromkeys(candidates))
+    first, options = everywhere[0], everywhere[0].options
+    for selector in (*options.select, *options.ignore):
+        if not any(settings.catalog.matching(selector) for settings in everywhere):
+            raise UsageError(first.catalog.unknown_rule(selector))
+    if options.dialect:
+        first.catalog.dialect(options.dialect)
+    for name, values in options.dialect_options.items():
+        dialect = first.catalog.dialect(name)
+        if "target" in values:
+            from deflint.config.targets import verify_target
+
+            verify_target(dialect, values["target"])

@@ -1,0 +1,135 @@
+"""The baseline file: findings that a project has accepted for now."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from deflint.base.errors import UsageError
+from deflint.base.paths import shown_path
+from deflint.base.writing import write_atomically
+from deflint.model.findings import Finding, identify
+
+VERSION = 1
+
+
+class Entry(NamedTuple):
+    """One finding. Two that are alike have two entries."""
+
+    file: str
+    rule: str
+    id: str
+    message: str
+    """For the people who review the file, and to know the finding again once its wording has changed."""
+
+
+class Baseline:
+    def __init__(self, path: str, folder: str, *, must_exist: bool) -> None:
+        """The entries' paths start from `folder`. Raises UsageError."""
+        self.path = path
+        self.folder = folder
+        self.exists = must_exist or os.path.lexists(path)
+        self.entries = _read(path) if self.exists else []
+
+    def entry_for(self, finding: Finding) -> Entry:
+        file = finding.location.path
+        prefix = os.path.join(self.folder, "")
+        name = (
+            file.removeprefix(prefix).replace(os.sep, "/") if file.startswith(prefix) else finding.location.project_path
+        )
+        return Entry(name, finding.rule, finding.identity, finding.message)
+
+    def path_of(self, entry: Entry) -> str:
+        return os.path.normpath(os.path.join(self.folder, entry.file))
+
+    def match(self, findings: Iterable[Finding]) -> tuple[set[Finding], list[Entry]]:
+        """The findings that have an entry, and the entries that are left over."""
+        waiting: dict[tuple[str, ...], dict[str, list[Entry]]] = {}
+        for entry in self.entries:
+            waiting.setdefault(entry[:2], {}).setdefault(entry.id, []).append(entry)
+        known: set[Finding] = set()
+        pending = [(finding, waiting.get(self.entry_for(finding)[:2], {})) for finding in findings]
+        for find in (_by_id, _by_stored_message):
+            for finding, by_id in pending:
+                if finding not in known and (alike := find(finding, by_id)):
+                    alike.pop()
+                    known.add(finding)
+        return known, [entry for by_id in waiting.values() for entries in by_id.values() for entry in entries]
+
+    def save(self, *, add: Iterable[Entry], remove: Iterable[Entry]) -> None:
+        self.entries = sorted((Counter(self.entries) - Counter(remove) + Counter(add)).elements())
+        try:
+            os.makedirs(os.path.dirname(self.path), exist_ok=True)
+            # The escape for a byte of a file name that is not UTF-8 is valid JSON too.
+            write_atomically(self.path, _text(self.entries).encode(errors="backslashreplace"))
+        except OSError as error:
+            raise UsageError(f"cannot write the baseline {shown_path(self.path)}: {error.strerror}") from None
+
+
+def _by_id(finding: Finding, by_id: Mapping[str, list[Entry]]) -> list[Entry] | None:
+    return by_id.get(finding.identity)
+
+
+def _by_stored_message(finding: Finding, by_id: Mapping[str, list[Entry]]) -> list[Entry] | None:
+    """The entries that this finding gave when it was worded otherwise, or listed other choices."""
+    names_subject = re.compile("" if finding.subject is None else rf"(?<![\w-]){re.escape(finding.subject)}(?![\w-])")
+    for message in dict.fromkeys(entries[0].message for entries in by_id.values() if entries):
+        if names_subject.search(message) and (alike := by_id.get(identify(finding.rule, finding.site, message))):
+            return alike
+    return None
+
+
+def _text(entries: Iterable[Entry]) -> str:
+    """One line for each finding, with no positions or totals, so that branches seldom change the same line."""
+
+    def dump(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    blocks = []
+    for file, group in groupby(entries, key=lambda entry: entry.file):
+        rows = (f"      {dump({'rule': entry.rule, 'id': entry.id, 'message': entry.message})}" for entry in group)
+        blocks.append(f"    {dump(file)}: [\n" + ",\n".join(rows) + "\n    ]")
+    files = "{\n" + ",\n".join(blocks) + "\n  }" if blocks else "{}"
+    return f'{{\n  "version": {VERSION},\n  "files": {files}\n}}\n'
+
+
+def _read(path: str) -> list[Entry]:
+    name = shown_path(path)
+    data = _parse(path)
+    version = data.get("version") if isinstance(data, dict) else None
+    if type(version) is int and version > VERSION:
+        raise UsageError(
+            f"{name}: this baseline has version {version}, but this deflint reads version {VERSION}; upgrade deflint"
+        )
+    try:
+        entries = [
+            Entry(file, row["rule"], row["id"], row.get("message", ""))
+            for file, rows in data["files"].items()
+            for row in rows
+        ]
+        if version == VERSION and all(isinstance(field, str) for entry in entries for field in entry):
+            return entries
+    except (AttributeError, KeyError, TypeError):
+        pass
+    raise UsageError(f'{name}: this is not a baseline that "deflint baseline" wrote')
+
+
+def _parse(path: str) -> Any:
+    name = shown_path(path)
+    if not os.path.isfile(path):
+        raise UsageError(f'{name}: no such baseline file; "deflint baseline" writes one')
+    try:
+        with open(path, "rb") as stream:
+            data = stream.read()
+        if re.search(rb"(?m)^<{7} ", data):
+            raise UsageError(f'{name}: the baseline has merge conflicts; take either side, then run "deflint baseline"')
+        return json.loads(data)
+    except OSError as error:
+        raise UsageError(f"{name}: the baseline cannot be read: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{name}: the baseline is not valid JSON: {error}") from None

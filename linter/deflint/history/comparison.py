@@ -1,0 +1,80 @@
+"""Compare a run with the baselines that govern its files."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from deflint.base.paths import shown_path
+from deflint.base.source import Source
+from deflint.base.values import counted
+from deflint.config import Options
+from deflint.engine.scope import open_projects
+from deflint.history.baseline import Baseline, Entry
+from deflint.history.coverage import Coverage
+from deflint.history.sieve import BASELINE_NAME, BaselineFinder
+from deflint.model.findings import Finding, Result
+
+_MOST_LISTED = 10
+
+
+class Comparison(NamedTuple):
+    baseline: Baseline
+    known: set[Finding]
+    new: list[Finding]
+    stale: list[Entry]
+
+    def notices(self) -> Iterator[str]:
+        name = shown_path(self.baseline.path)
+        if self.known:
+            yield f"{name} hides {counted(len(self.known), 'known finding')}"
+        for entry in self.stale[:_MOST_LISTED]:
+            yield f"{shown_path(self.baseline.path_of(entry))}: stale baseline entry: {entry.message} [{entry.rule}]"
+        if self.stale:
+            option = "" if os.path.basename(name) == BASELINE_NAME else f" --baseline {name}"
+            yield f"{name} has {count_entries(len(self.stale), 'stale ')}; run: deflint baseline --prune{option}"
+
+
+def count_entries(count: int, adjective: str = "") -> str:
+    return f"{count} {adjective}{'entry' if count == 1 else 'entries'}"
+
+
+def compare(
+    result: Result, paths: Sequence[str], options: Options, source: Source, chosen: str | None, *, create: bool = False
+) -> list[Comparison]:
+    """`chosen` is one file for everything. With `create`, a project that has no baseline gets an empty one."""
+    named = open_projects(paths, options, source)
+    finder = BaselineFinder()
+    roots = sorted((project.root for project in named), key=len, reverse=True)
+
+    def governing(path: str) -> str | None:
+        if chosen is not None:
+            return os.path.join(os.path.realpath(os.path.dirname(chosen)), os.path.basename(chosen))
+        root = next((root for root in roots if _holds(root, path)), None)
+        if root is None:  # Such as a user's own config.
+            return governing(roots[0])
+        return finder.nearest(path) or (os.path.join(root, BASELINE_NAME) if create else None)
+
+    def start_of(path: str) -> str:
+        folder, name = os.path.split(path)
+        is_in_place = name == BASELINE_NAME and any(_holds(root, folder) or _holds(folder, root) for root in roots)
+        return folder if is_in_place else roots[0]
+
+    looked_at = [file.path for files in named.values() for file in files] + [file.path for file in result.files]
+    groups: dict[str | None, list[Finding]] = {governing(path): [] for path in looked_at}
+    for finding in result.findings:
+        groups.setdefault(governing(finding.location.path), []).append(finding)
+    coverage, comparisons = Coverage(named, result), []
+    for path in sorted(filter(None, groups)):
+        baseline = Baseline(path, start_of(path), must_exist=not create)
+        known, unmatched = baseline.match(groups[path])
+        stale = [
+            entry for entry in unmatched if coverage.includes(baseline.path_of(entry), entry.rule, baseline.folder)
+        ]
+        comparisons.append(Comparison(baseline, known, [f for f in groups[path] if f not in known], stale))
+    return comparisons
+
+
+def _holds(folder: str, path: str) -> bool:
+    return path == folder or path.startswith(os.path.join(folder, ""))

@@ -1,0 +1,152 @@
+"""Ask git about a repository. Nothing is written to it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+
+from deflint.base.errors import UsageError
+from deflint.base.values import quote
+
+# Git sets these for a hook. They would tie every command to one repository, submodules' too.
+_LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_IN_CI = 'In CI, set "fetch-depth: 0" on actions/checkout, or "GIT_DEPTH: 0" in GitLab'
+
+
+class Repository:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._blobs: subprocess.Popen[bytes] | None = None
+
+    def path(self, name: bytes) -> str:
+        """The absolute path for a name in git's output."""
+        return os.path.join(self.root, *os.fsdecode(name).split("/"))
+
+    def _start(
+        self, *arguments: str, stderr: int = subprocess.PIPE, index: str | None = None
+    ) -> subprocess.Popen[bytes]:
+        environment = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
+        if index:
+            environment["GIT_INDEX_FILE"] = index
+        try:
+            return subprocess.Popen(
+                ["git", "-C", self.root, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                env=environment,
+            )
+        except OSError as error:
+            raise UsageError(f"--since needs git, which cannot be run: {error.strerror}") from None
+
+    def _ask(self, *arguments: str, may_fail: bool = False, index: str | None = None, feed: bytes = b"") -> bytes:
+        """What git prints. With `may_fail`, a failure gives nothing."""
+        with self._start(*arguments, index=index) as process:
+            answer, complaint = process.communicate(feed)
+        if process.returncode and not may_fail:
+            raise UsageError(f"--since: git says: {' '.join(complaint.decode(errors='replace').split())}")
+        return b"" if process.returncode else answer
+
+    def commit(self, ref: str) -> str | None:
+        """The hash of the commit that a ref names, if this clone has it."""
+        if not ref or ref.startswith("-") or "\0" in ref:
+            return None
+        return (
+            self._ask("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}", may_fail=True).decode().strip() or None
+        )
+
+    def is_shallow(self) -> bool:
+        return self._ask("rev-parse", "--is-shallow-repository").strip() == b"true"
+
+    def merge_base(self, ref: str) -> str:
+        """The commit at which HEAD parted from a ref. Raises UsageError, which says what to fetch."""
+        if not os.path.lexists(os.path.join(self.root, ".git")):
+            raise UsageError(f"--since needs a git repository, and {self.root} is not in one")
+        is_shallow, commit = self.is_shallow(), self.commit(ref)
+        if commit and (base := self._ask("merge-base", commit, "HEAD", may_fail=True)):
+            return base.decode().strip()
+        if not self.commit("HEAD"):
+            raise UsageError("--since needs a commit to compare with, and this branch has none yet")
+        if is_shallow:
+            command = self._fetch_command(ref, "--unshallow")
+            raise UsageError(
+                f"--since: this shallow clone does not reach back to {quote(ref)}; run: {command}. {_IN_CI}"
+            )
+        if commit:
+            raise UsageError(f"--since: {quote(ref)} and HEAD have no commit in common")
+        if self.commit(f"origin/{ref}"):
+            advice = f"did you mean {quote(f'origin/{ref}')}?"
+        else:
+            advice = f"if the name is right, run: {self._fetch_command(ref)}"
+        raise UsageError(f"--since: there is no branch, tag or commit {quote(ref)} here; {advice}")
+
+    def _fetch_command(self, ref: str, *flags: str) -> str:
+        # A clone of one branch fetches no other unless it is named, along with where to store it.
+        remotes = os.fsdecode(self._ask("remote")).split()
+        name = re.split(r"[~^]|@\{", ref)[0]
+        remote, _, branch = name.partition("/")
+        if remote in remotes:
+            wanted = [remote, f"+{branch}:refs/remotes/{name}"]
+        elif not remotes or self.commit(name) or not re.fullmatch(r"\w[\w./-]*", name):
+            wanted = []
+        else:
+            remote = "origin" if "origin" in remotes else remotes[0]
+            wanted = [remote, name if re.fullmatch(r"[0-9a-f]{40,64}", name) else f"{name}:{name}"]
+        return shlex.join(["git", "fetch", *flags, *wanted])
+
+    def entries(self, commit: str) -> Iterator[tuple[str, bytes, bytes]]:
+        """Everything in a commit as its path, mode and object name. A folder comes before what it holds."""
+        for record in self._ask("ls-tree", "-r", "-t", "-z", "--full-tree", commit).split(b"\0")[:-1]:
+            details, _, name = record.partition(b"\t")
+            mode, _, object_name = details.split()
+            yield self.path(name), mode, object_name
+
+    def renames(self, commit: str) -> dict[str, str]:
+        """For each file that has moved since a commit, where it was."""
+        # Git sees a move only once the new name is in the index, so untracked files are entered in a copy of it.
+        # Their object name is a stand-in: an entry without a timestamp is read from the work tree.
+        untracked = self._ask("ls-files", "--others", "--exclude-standard", "-z").split(b"\0")[:-1]
+        additions = b"".join(b"100644 %s\t%s\0" % (commit.encode(), name) for name in untracked if name[-1:] != b"/")
+        with tempfile.TemporaryDirectory() as folder:
+            copy = os.path.join(folder, "index")
+            original = os.fsdecode(self._ask("rev-parse", "--git-path", "index").removesuffix(b"\n"))
+            with contextlib.suppress(FileNotFoundError):
+                shutil.copy2(os.path.join(self.root, original), copy)
+            self._ask("update-index", "--no-split-index", "-z", "--index-info", index=copy, feed=additions)
+            listing = self._ask(
+                "diff-index", "-M", "-l0", "--diff-filter=R", "--name-status", "-z", commit, "--", index=copy
+            )
+        fields = listing.split(b"\0")
+        return {self.path(new): self.path(old) for old, new in zip(fields[1::3], fields[2::3], strict=True)}
+
+    def blob(self, object_name: bytes, limit: int) -> bytes:
+        """At most `limit` bytes of a file's content. Raises OSError."""
+        if self._blobs is None:
+            self._blobs = self._start("cat-file", "--batch", stderr=subprocess.DEVNULL)
+        requests, answers = self._blobs.stdin, self._blobs.stdout
+        assert requests and answers  # noqa: PT018
+        requests.write(object_name + b"\n")
+        requests.flush()
+        header = answers.readline().split()
+        if header[1:2] != [b"blob"]:
+            self.close()
+            raise OSError(0, "git does not have its content")
+        size = int(header[2])
+        data = answers.read(min(size, limit))
+        if size > limit:
+            self.close()  # Quicker than reading past the rest.
+        else:
+            answers.read(1)
+        return data
+
+    def close(self) -> None:
+        if self._blobs:
+            self._blobs.kill()
+            self._blobs.communicate()
+            self._blobs = None

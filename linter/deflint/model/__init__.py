@@ -1,0 +1,1 @@
+"""What rules see and give: files, nodes, definitions, parts, problems and findings."""

@@ -1,0 +1,186 @@
+"""A path in a project, with its text and parsed forms, each read once."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Hashable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from deflint.base import limits
+from deflint.base.decoding import Defect, decode
+from deflint.base.source import Kind
+from deflint.base.values import MISSING, Missing
+
+if TYPE_CHECKING:
+    from deflint.model.document import Document, Syntax
+    from deflint.model.project import Project
+    from deflint.model.tree import Tree
+
+T = TypeVar("T")
+
+_BARE_NAME = re.compile(r"\w[\w.-]*")
+_BLOCK_KEY = re.compile(r"\n[\"']?([\w$][\w$-]*)[\"']?[ \t]*[:=]")
+_ANY_KEY = re.compile(r"[\n{,][ \t]*[\"']?([\w$][\w$-]*)[\"']?[ \t]*[:=]")
+_STARTS_OFF_MARGIN = re.compile(r"(?:\s*+(?:#[^\n]*+|%[^\n]*+|---)(?=\s))*+(?:\s*\{|(?:[ \t\r]*\n)*+[ \t]+\S)")
+
+
+class File:
+    """A file or folder, which need not exist. A project has one object for each path."""
+
+    __slots__ = ("_defect", "_kept", "_keys", "_kind", "_parent", "_real", "_text", "name", "path", "project")
+
+    def __init__(self, project: Tree, path: str, name: str, kind: Kind | Missing = MISSING) -> None:
+        self.project = cast("Project", project)  # Only a lone file has a bare tree, and no rule sees one.
+        self.path = path
+        self.name = name
+        self._kind: Kind | Missing | None = kind
+        self._real: File | None = self if kind in ("file", "folder") else None
+        self._parent: File | None = None
+        self._text: str | None = None
+        self._keys: frozenset[str] | None = None
+        self._defect: Defect | None = None
+        self._kept: dict[Hashable, Any] | None = None
+
+    def __repr__(self) -> str:
+        return f"File({self.path!r})"
+
+    @property
+    def suffix(self) -> str:
+        """The last extension in lower case, with its dot."""
+        dot = self.name.rfind(".")
+        return self.name[dot:].lower() if dot > 0 else ""
+
+    @property
+    def parent(self) -> File:
+        if self._parent is None:
+            self._parent = self.project.file(os.path.dirname(self.path))
+        return self._parent
+
+    @property
+    def project_path(self) -> str:
+        """The path from the project root, with forward slashes."""
+        return self.project.relative(self.path)
+
+    def join(self, relative: str) -> File:
+        """The file that a path written in this folder refers to."""
+        if _BARE_NAME.fullmatch(relative):  # The usual case, in which there is nothing to normalise.
+            return self.project.file(f"{self.path.removesuffix(os.sep)}{os.sep}{relative}")
+        return self.project.file(os.path.normpath(os.path.join(self.path, relative)))
+
+    def ancestors(self) -> list[File]:
+        """The folders above this file, nearest first, up to the project root."""
+        found, folder = [], self
+        while folder.path != self.project.root and self.project.contains(folder.path):
+            folder = folder.parent
+            found.append(folder)
+        return found
+
+    def children(self) -> list[File]:
+        """What a folder holds, sorted by name. Empty for anything else."""
+        if not self.is_folder:
+            return []
+        try:
+            return [self.join(name) for name in sorted(self.project.source.entries(self.real.path))]
+        except OSError:
+            return []
+
+    @property
+    def real(self) -> File:
+        """The file that this one is, once links are followed."""
+        if self._real is None:
+            source = self.project.source
+            direct = self._own_kind() != "link" and self.project.is_direct(self.parent.path)
+            self._real = self if direct or "\0" in self.path else self.project.file(source.resolve(self.path))
+        return self._real
+
+    @property
+    def is_outside(self) -> bool:
+        """Whether it lies outside the project. Such a file is never read, and nothing is known about it."""
+        return not self.project.may_read(self.real.path)
+
+    @property
+    def is_file(self) -> bool:
+        """Whether it is a regular file inside the project."""
+        return not self.is_outside and self.real._own_kind() == "file"
+
+    @property
+    def is_folder(self) -> bool:
+        return not self.is_outside and self.real._own_kind() == "folder"
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether it is certain that no file or folder is there."""
+        return not self.is_outside and self.real._own_kind() not in ("file", "folder")
+
+    @property
+    def is_ignored(self) -> bool:
+        """Whether a .gitignore covers it. Such a file may exist on its author's machine alone."""
+        return self.project.is_ignored(self)
+
+    def _own_kind(self) -> Kind | None:
+        if self._kind is MISSING:
+            self._kind = self.project.source.kind(self.path)
+        return self._kind
+
+    @property
+    def text(self) -> str:
+        """The content without a byte order mark, line ends untouched. A best effort if there is a `defect`."""
+        if self._text is None:
+            self._text, self._defect = self._load()
+        return self._text
+
+    @property
+    def defect(self) -> Defect | None:
+        if self._text is None:
+            self._text, self._defect = self._load()
+        return self._defect
+
+    def _load(self) -> tuple[str, Defect | None]:
+        if not self.is_file:
+            return "", Defect("syntax", "this is not a regular file inside the project", "")
+        try:
+            data = self.project.source.read(self.real.path, limits.MAX_BYTES + 1)
+        except OSError as error:
+            return "", Defect("unreadable", f"the file cannot be read: {error.strerror}", "")
+        return decode(data)
+
+    @property
+    def top_keys(self) -> frozenset[str]:
+        """The keys that look top-level in the raw text, for recognising a file without parsing it.
+
+        Where layout gives no clue (JSON, flow style, an indented document), keys at every depth count.
+        """
+        if self._keys is None:
+            text = self.text
+            pattern = _ANY_KEY if _STARTS_OFF_MARGIN.match(text) else _BLOCK_KEY
+            self._keys = frozenset(pattern.findall("\n" + (text if "\n" in text else text.replace("\r", "\n"))))
+        return self._keys
+
+    def read(self, syntax: Syntax) -> Document:
+        """The file parsed in this syntax. Never raises: a failure is among the document's problems."""
+        real = self.real
+        return real._keep(syntax.manner(real.text), syntax.read)
+
+    def derive(self, compute: Callable[[File], T]) -> T:
+        """`compute(self)`, worked out once for this file."""
+        return self._keep(compute, compute)
+
+    def _keep(self, key: Hashable, compute: Callable[[File], T]) -> T:
+        if self._kept is None:
+            self._kept = {}
+            self.project.holding.append(self)
+        kept = self._kept
+        if key not in kept:
+            kept[key] = compute(self)
+        result: T = kept[key]
+        return result
+
+    def release(self, *, even_if_parsed: bool = False) -> None:
+        """Drop the content of a file that is of no further interest. It is read again if need be."""
+        if self._kept is None or even_if_parsed:
+            self._text = self._keys = self._kept = None
+
+    def options(self, dialect: str) -> Mapping[str, object]:
+        """The dialect's table from the settings, as it applies to this file."""
+        return self.project.options_for(self, dialect)

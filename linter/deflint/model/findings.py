@@ -1,0 +1,144 @@
+"""What a run produces: plain data that every report format reads."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from deflint.base.paths import shown_path
+
+if TYPE_CHECKING:
+    from deflint.model.rules import Rule
+
+ErrorType = Literal[
+    "yaml_syntax_error",
+    "schema_validation_error",
+    "file_not_found",
+    "invalid_json_schema",
+    "unknown_schema_keyword",
+    "unsupported_provider",
+]
+_FACTS = r'"(?:[^"\\]|\\.)*"|\S*[\d_{<$]\S*'
+
+
+class Level(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+    @property
+    def rank(self) -> int:
+        """Higher is more severe."""
+        return ("note", "warning", "error").index(self)
+
+
+class Location(NamedTuple):
+    """A region of a file. Lines and columns count code points from 1; the end is exclusive."""
+
+    path: str
+    """Absolute, with symlinks resolved."""
+    project_path: str
+    """Relative to the project root, with forward slashes."""
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+    @property
+    def file(self) -> str:
+        """Relative to the working directory."""
+        return shown_path(self.path)
+
+
+class Excerpt(NamedTuple):
+    """A location with the text of its first line, credentials masked."""
+
+    location: Location
+    text: str
+    first_column: int = 1
+    """Where `text` starts. Above 1 only for a very long line, of which just a part is kept."""
+    label: str = ""
+
+
+class Replacement(NamedTuple):
+    location: Location
+    start: int
+    end: int
+    """Offsets into the file's text, not counting a byte order mark."""
+    text: str
+
+
+class Repair(NamedTuple):
+    title: str
+    replacements: tuple[Replacement, ...]
+    safe: bool
+
+
+class Finding(NamedTuple):
+    rule: str
+    level: Level
+    message: str
+    help: str
+    excerpt: Excerpt
+    error_type: ErrorType
+    identity: str
+    """A hash of what is wrong and under which key. It leaves out the file's name and the position."""
+    related: tuple[Excerpt, ...] = ()
+    repair: Repair | None = None
+    anchor_line: int = 0
+    """The line that a suppression comment belongs on: for a multi-line string, that of its key."""
+    site: tuple[str, ...] = ()
+    """The key path and the masked text, which go into `identity` along with the rule and the message."""
+    subject: str | None = None
+    """The key or name at fault, where the site alone does not tell."""
+
+    @property
+    def location(self) -> Location:
+        return self.excerpt.location
+
+
+def identify(rule: str, site: Sequence[str], message: str) -> str:
+    """A finding's identity. Only the names and numbers of the message count, not the words around them."""
+    import hashlib
+
+    described = "\0".join((rule, *site[:-1], *re.findall(_FACTS, message), *site[-1:]))
+    return hashlib.sha256(described.encode(errors="replace")).hexdigest()[:20]
+
+
+class CheckedFile(NamedTuple):
+    path: str
+    project_path: str
+    dialect: str
+    kind: str
+    parses: bool
+
+
+class Crash(NamedTuple):
+    """A bug in deflint or a plug-in, met while `step` (usually a rule) worked on `path`."""
+
+    path: str
+    step: str
+    error: str
+
+
+class Result(NamedTuple):
+    findings: Sequence[Finding]
+    """Sorted by file and position."""
+    files: Sequence[CheckedFile]
+    rules: Mapping[str, Rule]
+    """At least every rule that has a finding."""
+    unrecognised: Sequence[str] = ()
+    """Named files that no dialect claims."""
+    notices: Sequence[str] = ()
+    """Things to tell the user that are not findings, such as a file that could not be opened."""
+    crashes: Sequence[Crash] = ()
+
+    def count_levels(self) -> Counter[Level]:
+        return Counter(finding.level for finding in self.findings)
+
+    def reaches(self, level: Level) -> bool:
+        """Whether some finding is at this level or a more severe one."""
+        return any(found.rank >= level.rank for found in self.count_levels())

@@ -1,0 +1,82 @@
+"""What a definition holds, in terms that every framework shares. Rules on parts serve all dialects at once."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+from deflint.base.values import Unknown
+from deflint.model.nodes import Node
+from deflint.model.validation import Validation
+
+
+@dataclass(eq=False, repr=False)
+class Part:
+    """One value of a definition. Its fields say how the framework treats it."""
+
+    node: Node
+    """Where it is written, which may be in another file."""
+    _: KW_ONLY
+    is_pasted: bool = False
+    """Whether an unknown value here is text with variables pasted into it, so that the rest can be judged."""
+
+    @property
+    def text(self) -> str:
+        """The value, or as much of it as is known. Empty if it is no string."""
+        value = self.node.value
+        return value if isinstance(value, str) else value.text if self.is_pasted and isinstance(value, Unknown) else ""
+
+    def is_sound(self, validation: Validation) -> bool:
+        """Whether rules are to see it: it is known, and the schema has not faulted it."""
+        return (self.node.is_set or bool(self.text)) and not validation.is_faulty(self.node)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Prompt(Part):
+    """Text that reaches a model. For a prompt in a file, the node is `file.read(PLAIN_TEXT).root`."""
+
+    placeholders: Literal["{{x}}", "{x}"] | None = None
+    """The form of placeholder that the framework fills in it."""
+    variables: Collection[object] = ()
+    """The names that are declared for those placeholders."""
+    named_by: Node | None = None
+    """For a prompt in a file, the value that names the file."""
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Model(Part):
+    """A model's name."""
+
+    provider: Node | None = None
+    """Where the provider is written apart from the name."""
+
+
+class Endpoint(Part):
+    """The address of a model, a server or a collector."""
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Command(Part):
+    """A program that the framework starts, such as an MCP server."""
+
+    args: Sequence[Node] = ()
+    """Its arguments, in order."""
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Credential(Part):
+    """A value that stands where a credential does, or that has one inside it."""
+
+    name: str = ""
+    """The key, header, variable or flag that it is given for."""
+    instead: str = ""
+    """What to write so that the framework takes it from the environment, such as `${NAME}`. Empty if nothing does."""
+
+    def is_sound(self, validation: Validation) -> bool:
+        """A credential has leaked even if the schema refuses its key."""
+        return bool(self.text)
+
+
+class Tool(Part):
+    """The name of a tool that an agent may call."""

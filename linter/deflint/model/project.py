@@ -1,0 +1,71 @@
+"""What a rule may ask about the project around a file."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from deflint.model.tree import Tree
+
+if TYPE_CHECKING:
+    from deflint.model.dialect import Definition, Dialect
+    from deflint.model.files import File
+
+T = TypeVar("T")
+
+
+class Project(Tree, ABC):
+    """The files under one root. Each is recognised, parsed and loaded at most once."""
+
+    notices: list[str]
+    """What `notice` has been told and has not yet passed on."""
+
+    @abstractmethod
+    def dialect_of(self, file: File) -> Dialect | None:
+        """The dialect that recognises a file."""
+
+    @abstractmethod
+    def assigned_dialect(self, file: File) -> str | None:
+        """The dialect that the settings map the file to, whatever its content."""
+
+    @abstractmethod
+    def load(self, file: File) -> Sequence[Definition]:
+        """The definitions in a file, if it is recognised."""
+
+    @property
+    @abstractmethod
+    def named(self) -> list[File]:
+        """Files that are being checked, and that count even though a search may skip them."""
+
+    @abstractmethod
+    def search(self, dialect: str) -> Sequence[File]:
+        """Every file of a dialect in the whole project. This reads the whole tree, once."""
+
+    @abstractmethod
+    def definitions(self, dialect: str) -> list[Definition]:
+        """The definitions in `search(dialect)`. Not for use while loading: it would never end."""
+
+    @abstractmethod
+    def files_with_suffix(self, *suffixes: str) -> list[File]:
+        """The files of the whole project with these extensions, recognised or not. This lists the tree."""
+
+    @abstractmethod
+    def derive(self, compute: Callable[[Project], T]) -> T:
+        """`compute(self)`, worked out once. Use it for an index that many definitions consult."""
+
+    @abstractmethod
+    def deployment_of(self, file: File) -> str:
+        """A key that is equal for files whose definitions share one namespace."""
+
+    @abstractmethod
+    def options_for(self, file: File, dialect: str) -> Mapping[str, object]:
+        """The dialect's table from the settings, as it applies to a file."""
+
+    @abstractmethod
+    def is_ignored(self, file: File) -> bool:
+        """Whether git ignores a path."""
+
+    @abstractmethod
+    def notice(self, text: str) -> None:
+        """Tell the user something that is not a finding."""

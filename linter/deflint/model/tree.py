@@ -1,0 +1,71 @@
+"""The files under one root: one object for each path, its links, and what may be read."""
+
+from __future__ import annotations
+
+import os
+
+from deflint.base.source import Disk, Kind, Source
+from deflint.model.files import File
+
+
+def lone_file(path: str) -> File:
+    """A file that the user pointed at, read from the disk. It has a tree, but no project to ask."""
+    real = os.path.realpath(path)
+    return Tree(os.path.dirname(real), Disk()).file(real)
+
+
+class Tree:
+    def __init__(self, root: str, source: Source) -> None:
+        self.root = root
+        self.source = source
+        self.holding: list[File] = []
+        """The files that keep something derived from them."""
+        self._prefix = os.path.join(root, "")
+        self._files: dict[str, File] = {}
+        self._direct = {root: True}
+        self._trusted: set[str] = set()
+
+    def file(self, path: str) -> File:
+        """The file at an absolute, normalised path."""
+        file = self._files.get(path)
+        if file is None:
+            file = self._files[path] = File(self, path, os.path.basename(path))
+        return file
+
+    def listed_file(self, path: str, name: str, kind: Kind) -> File:
+        """As `file`, for an entry of a folder that is reached through no link."""
+        file = self._files.get(path)
+        if file is None:
+            file = self._files[path] = File(self, path, name, kind)
+        return file
+
+    def trusted_file(self, path: str) -> File:
+        """A file that the user asked for by name, and that may therefore be read outside the root."""
+        file = self.file(os.path.realpath(path))
+        self._trusted.add(file.path)
+        return file
+
+    def contains(self, path: str) -> bool:
+        """Whether an absolute path lies under the root."""
+        return path.startswith(self._prefix) or path == self.root
+
+    def may_read(self, path: str) -> bool:
+        """Whether it lies under the root, or the user asked for it by name."""
+        return path.startswith(self._prefix) or path == self.root or path in self._trusted
+
+    def is_direct(self, folder: str) -> bool:
+        """Whether a folder is reached through no link."""
+        if folder not in self._direct:
+            parent = os.path.dirname(folder)
+            is_shallow = parent != folder and folder.count(os.sep) < 100
+            self._direct[folder] = is_shallow and self.is_direct(parent) and self.source.kind(folder) != "link"
+        return self._direct[folder]
+
+    def relative(self, path: str) -> str:
+        """The path from the root, with forward slashes."""
+        if path.startswith(self._prefix):
+            return path[len(self._prefix) :].replace(os.sep, "/")
+        try:
+            return os.path.relpath(path, self.root).replace(os.sep, "/")
+        except ValueError:  # On another Windows drive.
+            return path.replace(os.sep, "/")
