@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from deflint_rules.common.python_older import without_new_syntax
+from deflint.syntax.python_older import without_new_syntax
 
 ROOT = "shop/root_agent.yaml"
 LLM = "name: clerk\ninstruction: Help.\n"
@@ -152,3 +152,16 @@ def test_newer_syntax_is_rewritten_for_python_3_11(code):
     tree = ast.parse(without_new_syntax(f"{code}\nlast = 1\n"), feature_version=(3, 11))
     assert "first" in ast.dump(tree.body[0])
     assert ast.unparse(tree.body[1]) == "last = 1"
+    assert tree.body[1].lineno == code.count("\n") + 2
+
+
+@pytest.mark.parametrize("code", ['f"{é["a"]}"', 'f"{\n  x\n\n}"', 't"{x}"', 'f"""{\n"""a"""}"""'])
+def test_what_follows_a_newer_string_keeps_its_column(code):
+    (statement,) = ast.parse(without_new_syntax(f"g({code}, last)"), feature_version=(3, 11)).body
+    last, line = statement.value.args[1], f"g({code}, last)".split("\n")[-1]
+    assert (last.lineno, len(line) - 5 <= last.col_offset <= len(line.encode()) - 5) == (code.count("\n") + 1, True)
+
+
+def test_broken_field_of_a_string_is_no_newer_syntax():
+    with pytest.raises(SyntaxError):
+        without_new_syntax('x = f"{a b}"')

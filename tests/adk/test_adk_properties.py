@@ -5,7 +5,7 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deflint_rules.adk.vocabulary import ALL_KEYS
+from deflint_rules.adk.data.vocabulary import ALL_KEYS
 
 WORDS = [
     *("START", "Workflow", "FunctionNode", "LoopAgent", "AgentTool", "McpToolset", "ExampleTool", "a", "", ".", ".."),

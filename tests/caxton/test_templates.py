@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deflint_rules.common.templates import MOST_FAULTS, template_faults, uses_angle_variables
+from deflint_rules.common.templates.problems import MOST_FAULTS, template_faults, uses_angle_variables
 
 
 def marked(text):

@@ -4,7 +4,7 @@ import pytest
 
 import deflint
 from deflint.workspace import Workspace
-from deflint_rules.crewai.code import modules
+from deflint_rules.crewai.analysis.code import modules
 from deflint_rules.crewai.rules.examples import BAKER, PLAN
 from support import AGENT, REPOSITORY, places
 

@@ -3,7 +3,7 @@ import json
 import pytest
 import yaml
 
-from deflint_rules.objectstack import advice
+from deflint_rules.objectstack.data import hints as advice
 
 LOCK = "protection: { lock: 'full', reason: 'r', "
 

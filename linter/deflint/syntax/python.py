@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import io
 import re
 import warnings
@@ -40,6 +41,8 @@ class Python(Syntax):
         try:
             return parse_python(document.text)
         except SyntaxError as error:
+            if tree := _as_older(document.text):
+                return tree
             offset = document.lines.bounds(error.lineno or 1)[0] + max((error.offset or 1) - 1, 0)
             raise ReadError(f"invalid Python: {error.msg}", (offset, offset + 1)) from None
 
@@ -56,11 +59,23 @@ class Python(Syntax):
                 yield start, start + len(token.string.rstrip("\r"))
 
 
+def _as_older(code: str) -> ast.Module | None:
+    """The tree of code whose syntax is newer than this interpreter, so that all versions see the same."""
+    from deflint.syntax.python_older import without_new_syntax
+
+    with (
+        warnings.catch_warnings(action="ignore"),
+        contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError),
+    ):
+        return parse_python(without_new_syntax(code)) if len(code) <= MAX_PYTHON else None
+    return None
+
+
 PYTHON = Python()
 
 
 def python_module(file: File) -> ast.Module | None:
-    """A file's syntax tree, or None if it does not parse. Newer syntax than this Python's looks the same."""
+    """A file's syntax tree, or None if it does not parse. Syntax newer than this Python's is read too."""
     tree = file.read(PYTHON).data
     return tree if isinstance(tree, ast.Module) else None
 

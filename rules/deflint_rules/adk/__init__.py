@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
-from deflint.api import Definition, Dialect, File, JsonSchema, Rule
+from deflint.api import File, JsonSchema
+from deflint_rules.common.dialect import BuiltIn
 
 _ROOT_NAMES = ("root_agent.yaml", "root_agent.yml")
 _WORTH_A_LOOK = frozenset(("instruction", "agent_class", "sub_agents"))
 
 
-class Adk(Dialect):
+class Adk(BuiltIn):
     name = "adk"
     title = "Google ADK"
     suffixes = (".yaml", ".yml")
@@ -21,12 +22,6 @@ class Adk(Dialect):
         from deflint_rules.adk.recognition import is_agent
 
         return is_agent(file)
-
-    def load(self, file: File) -> Iterable[Definition]:
-        from deflint_rules.adk.definitions import agent_in
-
-        # ADK resolves a link before it loads a sub-agent, but it takes the root where it stands.
-        return [agent_in(file if file.name in _ROOT_NAMES else file.real)]
 
     def dependents(self, file: File) -> Iterable[File]:
         if not self._may_be_loaded(file):
@@ -41,11 +36,6 @@ class Adk(Dialect):
         if dialect := file.project.dialect_of(file):
             return dialect is self
         return (file.suffix in self.suffixes and "name" in file.top_keys) or any(map(_holds_root, file.ancestors()))
-
-    def rules(self) -> Sequence[Rule]:
-        from deflint_rules.adk.rules import RULES
-
-        return RULES
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.adk.shapes.agents import editor_schema

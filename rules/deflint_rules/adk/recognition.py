@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from deflint.api import File, Project
-from deflint_rules.adk.families import families_of, is_entry_point, rooted_families_above
-from deflint_rules.adk.outline import outline_of
-from deflint_rules.adk.vocabulary import ROOT_NAME
+from deflint_rules.adk.analysis.families import families_of, is_entry_point, rooted_families_above
+from deflint_rules.adk.analysis.outline import outline_of
+from deflint_rules.adk.data.vocabulary import ROOT_NAME
 
 
 def is_agent(file: File) -> bool:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 
-from deflint.api import Definition, Dialect, File, JsonSchema, Rule
+from deflint.api import File, JsonSchema
+from deflint_rules.common.dialect import BuiltIn
 
 
-class Caxton(Dialect):
+class Caxton(BuiltIn):
     name = "caxton"
     title = "Caxton"
     suffixes = (".toml",)
@@ -18,16 +19,6 @@ class Caxton(Dialect):
         from deflint_rules.caxton.recognition import is_agent
 
         return is_agent(file)
-
-    def load(self, file: File) -> Iterable[Definition]:
-        from deflint_rules.caxton.agents import Agent
-
-        return [file.real.derive(Agent)]
-
-    def rules(self) -> Sequence[Rule]:
-        from deflint_rules.caxton.rules import RULES
-
-        return RULES
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.caxton.shapes import AGENT

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 
-from deflint.api import Definition, Dialect, File, JsonSchema, Rule
+from deflint.api import File, JsonSchema
 from deflint_rules.cleveragents.recognition import is_definition
+from deflint_rules.common.dialect import BuiltIn
 
 
-class CleverAgents(Dialect):
+class CleverAgents(BuiltIn):
     name = "cleveragents"
     title = "CleverAgents"
     suffixes = (".yaml", ".yml")
@@ -16,16 +17,6 @@ class CleverAgents(Dialect):
 
     def recognise(self, file: File) -> bool:
         return is_definition(file)
-
-    def load(self, file: File) -> Iterable[Definition]:
-        from deflint_rules.cleveragents.definitions import load
-
-        return [file.real.derive(load)]
-
-    def rules(self) -> Sequence[Rule]:
-        from deflint_rules.cleveragents.rules import RULES
-
-        return RULES
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.cleveragents.shapes import TOOL, VALIDATION

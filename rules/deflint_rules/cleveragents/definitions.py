@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 
-from deflint.api import Definition, File, Node, Validation
+from deflint.api import Definition, Endpoint, Node, Part, Prompt, Validation
 from deflint_rules.cleveragents import shapes
-from deflint_rules.cleveragents.recognition import SYNTAX, body_of, kind_of_folder
-from deflint_rules.cleveragents.snippets import Snippet
-
-_VALIDATION_MARKS = ("mode", "wraps", "transform", "validation")
+from deflint_rules.cleveragents.analysis.snippets import Snippet
 
 
 class Entry(Definition):
@@ -28,6 +26,11 @@ class Entry(Definition):
     @property
     def wrapped_name(self) -> str | None:
         return None
+
+    def parts(self) -> Iterator[Part]:
+        yield Prompt(self.node["description"])
+        if "://" in (self.node["mcp_server"].text or ""):
+            yield Endpoint(self.node["mcp_server"])
 
 
 class Tool(Entry):
@@ -52,14 +55,3 @@ class ValidationTool(Entry):
     @property
     def wrapped_name(self) -> str | None:
         return self.node["wraps"].text
-
-
-def load(file: File) -> Entry:
-    root = file.read(SYNTAX).root
-    body, folder = body_of(root), kind_of_folder(file)
-    is_marked = any(key in body or key in root for key in _VALIDATION_MARKS)
-    if body.key == "tool":
-        is_tool = "wraps" not in body and not (is_marked and folder == "validations")
-    else:
-        is_tool = folder == "tools" and not is_marked
-    return Tool(body) if is_tool else ValidationTool(body)

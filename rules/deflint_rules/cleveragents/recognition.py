@@ -5,11 +5,9 @@ from __future__ import annotations
 import re
 
 from deflint.api import File, Node, Yaml, near_miss
+from deflint_rules.cleveragents.data import MODES, NAME_PATTERN, SOURCES
 
 SYNTAX = Yaml("1.1")
-SOURCES = ("mcp", "agent_skill", "builtin", "custom", "wrapped")
-MODES = ("required", "informational")
-NAME_PATTERN = "[a-zA-Z0-9_-]+/[a-zA-Z0-9_-]+"
 WRAPPERS = ("tool", "validation")
 
 _ENTRY_KEYS = frozenset(("name", "description", *WRAPPERS))

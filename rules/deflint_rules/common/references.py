@@ -2,26 +2,49 @@
 
 from __future__ import annotations
 
-from deflint.api import WARNING, File, Node, Problem, near_miss, quote, replace_value
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from deflint.api import WARNING, File, Node, Problem, near_miss, quote
+from deflint_rules.common.guesses import did_you_mean
+
+
+class Resolved(NamedTuple):
+    """Neither found nor absent means that it cannot be known."""
+
+    found: File | None = None
+    is_absent: bool = False
+
+
+def is_absolute(path: str) -> bool:
+    """On any system, so that the verdict is the same everywhere."""
+    return path.startswith(("/", "\\")) or path[1:3] in (":/", ":\\")
+
+
+def resolve(reference: Node, folders: Iterable[File], wanted: Literal["file", "folder", "any"] = "file") -> Resolved:
+    """Look for a written path from each folder in turn."""
+    path = reference.text
+    targets = [folder.join(path) for folder in folders] if path else []
+    for target in targets:
+        if (wanted != "folder" and target.is_file) or (wanted != "file" and target.is_folder):
+            return Resolved(target)
+    is_local = bool(path and targets and not is_absolute(path) and path[0] != "~")
+    return Resolved(is_absent=is_local and not any(target.is_outside for target in targets))
 
 
 def missing_file(reference: Node, folder: File, what: str = "file", help: str = "") -> Problem:
     """The problem for a path, written in `reference` and relative to `folder`, at which there is no file."""
     path = reference.text or ""
     target = folder.join(path)
-    message = f"the {what} {reference.shown} does not exist"
-    if not path:
-        return Problem(reference, f"the path of the {what} is empty", help, error_type="file_not_found")
-    if target.is_folder:
-        return Problem(reference, f"{reference.shown} is a folder, not a file", help, error_type="file_not_found")
-    if target.is_ignored:
-        help = "it is in .gitignore, so it must be made before the agent starts"
-        return Problem(reference, message, help, level=WARNING, error_type="file_not_found")
-    fix = None
-    if meant := similar_path(folder, path):
-        help, fix = f"did you mean {quote(meant)}?", replace_value(reference, meant, safe=False)
     base = "the project root" if folder.project_path == "." else quote(folder.project_path)
-    return Problem(reference, message, help or f"paths here start from {base}", fix, error_type="file_not_found")
+    problem = Problem(reference, f"the {what} {reference.shown} does not exist", help, error_type="file_not_found")
+    if not path:
+        return problem._replace(message=f"the path of the {what} is empty")
+    if target.is_folder:
+        return problem._replace(message=f"{reference.shown} is a folder, not a file")
+    if target.is_ignored:
+        return problem._replace(help="it is in .gitignore, so it must be made before the agent starts", level=WARNING)
+    return did_you_mean(problem._replace(help=help or f"paths here start from {base}"), similar_path(folder, path))
 
 
 def similar_path(folder: File, path: str) -> str | None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
-from deflint.api import Definition, Dialect, File, JsonSchema, Rule
+from deflint.api import File, JsonSchema
+from deflint_rules.common.dialect import BuiltIn
 from deflint_rules.crewai import recognition
 
 
-class CrewAI(Dialect):
+class CrewAI(BuiltIn):
     name = "crewai"
     title = "CrewAI"
     suffixes = (".yaml", ".yml", ".py")
@@ -17,22 +18,12 @@ class CrewAI(Dialect):
     def recognise(self, file: File) -> bool:
         return recognition.holds_crew(file) if file.suffix == ".py" else recognition.kind_of(file) is not None
 
-    def load(self, file: File) -> Iterable[Definition]:
-        from deflint_rules.crewai.loading import load
-
-        return load(file)
-
     def dependents(self, file: File) -> Iterable[File]:
         if not recognition.may_affect_a_crew(file):
             return ()
         from deflint_rules.crewai.loading import dependents
 
         return dependents(file)
-
-    def rules(self) -> Sequence[Rule]:
-        from deflint_rules.crewai.rules import RULES
-
-        return RULES
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.crewai.shapes import for_editors

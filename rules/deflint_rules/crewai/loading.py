@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from deflint.api import PYTHON, Definition, File
-from deflint_rules.crewai.code.classes import classes_in
-from deflint_rules.crewai.code.inputs import kickoffs_in
-from deflint_rules.crewai.code.modules import module_of
-from deflint_rules.crewai.configs import config_of
-from deflint_rules.crewai.crews import UnparsedCrew, crew_of
-from deflint_rules.crewai.index import index_of
-from deflint_rules.crewai.recognition import AGENTS, TASKS, kind_of
+from deflint_rules.crewai.analysis.code.classes import classes_in
+from deflint_rules.crewai.analysis.code.inputs import kickoffs_in
+from deflint_rules.crewai.analysis.code.modules import module_of
+from deflint_rules.crewai.analysis.index import index_of
+from deflint_rules.crewai.data import AGENTS, TASKS
+from deflint_rules.crewai.definitions import UnparsedCrew, config_of, crew_of
+from deflint_rules.crewai.recognition import kind_of
 
 
 def load(file: File) -> list[Definition]:

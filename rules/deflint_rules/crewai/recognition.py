@@ -5,12 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from deflint.api import File, Yaml, near_miss
+from deflint.api import File, near_miss
+from deflint_rules.crewai.data import AGENTS, REQUIRED, SYNTAX, TASKS
 
-AGENTS, TASKS = "agents", "tasks"
-KINDS = (AGENTS, TASKS)
-REQUIRED = {AGENTS: ("role", "goal", "backstory"), TASKS: ("description", "expected_output")}
-SYNTAX = Yaml("1.1")
 # A crew's top-level keys name its entries. These describe one agent of some other product.
 _SINGLE_AGENT_KEYS = frozenset(("name", "model"))
 
@@ -18,8 +15,8 @@ _SINGLE_AGENT_KEYS = frozenset(("name", "model"))
 def holds_crew(file: File) -> bool:
     if "CrewBase" not in file.text:
         return False
-    from deflint_rules.crewai.code.classes import classes_in
-    from deflint_rules.crewai.code.modules import module_of
+    from deflint_rules.crewai.analysis.code.classes import classes_in
+    from deflint_rules.crewai.analysis.code.modules import module_of
 
     if module_of(file):
         return bool(classes_in(file))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
-from deflint.api import Definition, Dialect, File, Flag, JsonSchema, Rule
+from deflint.api import File, Flag, JsonSchema
+from deflint_rules.common.dialect import BuiltIn
 from deflint_rules.holodeck import recognition
-from deflint_rules.holodeck.editions import AUTO, CONTRACT, RUNTIME, USER_FOLDER
+from deflint_rules.holodeck.data.editions import AUTO, CONTRACT, RUNTIME, USER_FOLDER
 
 
-class HoloDeck(Dialect):
+class HoloDeck(BuiltIn):
     name = "holodeck"
     title = "HoloDeck"
     suffixes = (".yaml", ".yml")
@@ -26,23 +27,13 @@ class HoloDeck(Dialect):
         }
     )
     flags = (Flag("user-config", "[FILE]", "Also read HoloDeck's user config. Default: in ~/.holodeck.", USER_FOLDER),)
-    commands = MappingProxyType({"resolve": "deflint_rules.holodeck.resolve:resolve"})
+    commands = MappingProxyType({"resolve": "deflint_rules.holodeck.commands.resolve:resolve"})
 
     def recognise(self, file: File) -> bool:
         return recognition.kind_of(file) is not None
 
-    def load(self, file: File) -> Iterable[Definition]:
-        from deflint_rules.holodeck.loading import load
-
-        return [load(file)]
-
     def dependents(self, file: File) -> Iterable[File]:
         return recognition.agents_that_may_load(file)
-
-    def rules(self) -> Sequence[Rule]:
-        from deflint_rules.holodeck.rules import RULES
-
-        return RULES
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.holodeck.shapes import contract, runtime

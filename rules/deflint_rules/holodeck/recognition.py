@@ -7,8 +7,8 @@ from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
 from deflint.api import File, Unknown, near_miss
-from deflint_rules.holodeck import editions
-from deflint_rules.holodeck.editions import CONFIG_KEYS, CONFIG_NAMES, CONTRACT, RUNTIME, SYNTAX
+from deflint_rules.holodeck.data import editions
+from deflint_rules.holodeck.data.editions import CONFIG_KEYS, CONFIG_NAMES, CONTRACT, RUNTIME, SYNTAX
 
 Data = Mapping[Hashable, Any]
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
-from deflint.api import Definition, Dialect, File, JsonSchema, Rule
+from deflint.api import File, JsonSchema
+from deflint_rules.common.dialect import BuiltIn
 from deflint_rules.objectstack import recognition
 
 
-class ObjectStack(Dialect):
+class ObjectStack(BuiltIn):
     name = "objectstack"
     title = "ObjectStack"
     suffixes = (*recognition.TYPESCRIPT_SUFFIXES, ".json", ".yaml", ".yml")
@@ -26,26 +27,20 @@ class ObjectStack(Dialect):
     )
 
     def recognise(self, file: File) -> bool:
-        return recognition.is_ours(file)
+        if not recognition.may_be_ours(file):
+            return False
+        from deflint_rules.objectstack.loading import holds_definitions
 
-    def load(self, file: File) -> Iterable[Definition]:
-        from deflint_rules.objectstack.loading import load
-
-        return file.derive(load)
+        return holds_definitions(file)
 
     def dependents(self, file: File) -> Iterable[File]:
         if file.name != "package.json" or recognition.SPEC not in file.text:
             return ()
         return [other for other in file.project.search(self.name) if file.parent in other.ancestors()]
 
-    def rules(self) -> Sequence[Rule]:
-        from deflint_rules.objectstack.rules import RULES
-
-        return RULES
-
     def schemas(self) -> Mapping[str, JsonSchema]:
+        from deflint_rules.objectstack.data.eras import Era
         from deflint_rules.objectstack.shapes import schema_for
-        from deflint_rules.objectstack.versions import Era
 
         names = {"objectstack": "agent", "objectstack-skill": "skill", "objectstack-tool": "tool"}
         return {name: schema_for(shape, Era.BASELINE).definition for name, shape in names.items()}

@@ -2,14 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 
-from deflint.api import WARNING, Definition, Document, Node, Problem, Unknown, Validation, remove
-from deflint_rules.objectstack.advice import Removal
-from deflint_rules.objectstack.recognition import SPEC
-from deflint_rules.objectstack.settling import YAML, Settled
+from deflint.api import (
+    WARNING,
+    Definition,
+    Document,
+    File,
+    Model,
+    Node,
+    Part,
+    Problem,
+    Project,
+    Prompt,
+    Unknown,
+    Validation,
+    remove,
+)
+from deflint.api import Tool as ToolName
+from deflint_rules.objectstack.analysis.machine import State
+from deflint_rules.objectstack.analysis.packages import Package
+from deflint_rules.objectstack.analysis.settling import YAML, Settled
+from deflint_rules.objectstack.analysis.versions import Version, package_of, version_of
+from deflint_rules.objectstack.data.eras import Era
+from deflint_rules.objectstack.data.hints import Removal
+from deflint_rules.objectstack.recognition import KINDS, SPEC
 from deflint_rules.objectstack.shapes import schema_for
-from deflint_rules.objectstack.versions import Era, Version, version_of
 
 
 class Metadata(Definition):
@@ -33,14 +52,18 @@ class Metadata(Definition):
         self._schema = schema_for(shape, self.version.era)
         self.settled = Settled(document.root, self._schema.definition, undefined)
         super().__init__(self.settled.node)
-        if document.syntax is not YAML:  # Of the three, only YAML refuses a repeated key.
-            document.problems = [
-                p._replace(level=WARNING) if p.tag == "duplicate-key" else p for p in document.problems
-            ]
 
-    def part(self, shape: str, key: str) -> Node:
+    def block(self, shape: str, key: str) -> Node:
         """An agent's block, or this definition if it is such a block on its own. Otherwise an absent node."""
         return self.node if self.shape == shape else self.node[key if self.shape == "agent" else None]
+
+    def parts(self) -> Iterator[Part]:
+        yield from (Prompt(self.node[key]) for key in ("instructions", "role", "description") if self.kind in KINDS)
+        model = self.block("model", "model")
+        yield Model(model["model"], provider=model["provider"])
+        yield from map(ToolName, self.node["tools"].items() if self.kind == "skill" else ())
+        if self.node["lifecycle"].is_mapping:
+            yield from (Prompt(state.node["meta"]["aiInstructions"]) for state in State(self.node["lifecycle"]).walk())
 
     @cached_property
     def name(self) -> str | None:
@@ -62,6 +85,10 @@ class Metadata(Definition):
             validation.add(Problem(node, f"{node.label} must be a finite number", tag="invalid-value"), node)
         validation.problems = [self.judged(problem) for problem in validation.problems]
         return validation
+
+    def refine(self, problem: Problem) -> Problem:
+        is_tolerated = problem.tag == "duplicate-key" and self.node.document.syntax is not YAML
+        return problem._replace(level=WARNING) if is_tolerated else problem
 
     def judged(self, problem: Problem) -> Problem:
         """A refusal by the schema, lowered if nothing applies the schema, and tied to the version's source."""
@@ -111,7 +138,7 @@ class Stack(Metadata):
     kind = "stack"
 
 
-class Part(Metadata):
+class Block(Metadata):
     """A block of an agent or a skill that is checked on its own, such as a model."""
 
     kind = "part"
@@ -119,4 +146,24 @@ class Part(Metadata):
 
 def class_for(shape: str) -> type[Metadata]:
     classes: dict[str, type[Metadata]] = {"agent": Agent, "skill": Skill, "tool": Tool, "stack": Stack}
-    return classes.get(shape, Part)
+    return classes.get(shape, Block)
+
+
+def package_around(definition: Metadata) -> Package[Record]:
+    file = definition.file
+    return file.project.derive(_packages).get(_key(file)) or Package(file.parent.derive(package_of))
+
+
+def _key(file: File) -> Hashable:
+    return file.parent.derive(package_of), file.project.deployment_of(file)
+
+
+def _packages(project: Project) -> dict[Hashable, Package[Record]]:
+    packages: dict[Hashable, Package[Record]] = {}
+    for definition in project.definitions("objectstack"):
+        key = _key(definition.file)
+        package = packages.get(key) or packages.setdefault(key, Package(definition.file.parent.derive(package_of)))
+        if isinstance(definition, Record) and definition.name:
+            package.records.setdefault((definition.kind, definition.name), []).append(definition)
+        package.has_stack |= isinstance(definition, Stack) and not definition.is_conditional
+    return packages

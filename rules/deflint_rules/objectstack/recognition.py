@@ -13,12 +13,8 @@ _TELLING_WORDS = (
 )
 
 
-def is_ours(file: File) -> bool:
-    if not (_may_be_source(file) if file.name.endswith(TYPESCRIPT_SUFFIXES) else _may_be_data(file)):
-        return False
-    from deflint_rules.objectstack.loading import holds_definitions
-
-    return holds_definitions(file)
+def may_be_ours(file: File) -> bool:
+    return _may_be_source(file) if file.name.endswith(TYPESCRIPT_SUFFIXES) else _may_be_data(file)
 
 
 def _may_be_source(file: File) -> bool:

@@ -5,15 +5,16 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, File, Fix, Level, Problem, near_miss, quote, replace_value, rule, suggest
-from deflint_rules.adk import surroundings
-from deflint_rules.adk import vocabulary as adk
+from deflint.api import ERROR, WARNING, File, Level, Problem, near_miss, quote, rule, suggest
+from deflint_rules.adk.analysis import surroundings
+from deflint_rules.adk.analysis.imports import is_well_formed
+from deflint_rules.adk.analysis.outline import Code, Wanted
+from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
-from deflint_rules.adk.imports import is_well_formed
-from deflint_rules.adk.outline import Code, Wanted
-from deflint_rules.adk.python import Symbol, takes_one_argument
 from deflint_rules.adk.rules.examples import with_tool
-from deflint_rules.common.python_names import module_names
+from deflint_rules.common.guesses import did_you_mean
+from deflint_rules.common.python.names import module_names
+from deflint_rules.common.python.symbols import Symbol, takes_one_argument
 
 _GOOD = with_tool("shop.tools.price")
 _FOUND = {"function": "a function", "class": "a class", "data": "plain data", "module": "a module"}
@@ -37,10 +38,6 @@ def _level(agent: Agent, code: Code, is_certain: bool = True) -> Level | None:
     return None if is_certain and (code.wanted == "class" or agent.class_of(code.body)) else WARNING
 
 
-def _instead(code: Code, meant: str, *, safe: bool) -> tuple[str, Fix | None]:
-    return f"did you mean {quote(meant)}?", replace_value(code.node, meant, safe=safe)
-
-
 @rule("adk/dotted-path", ERROR, on=Agent, bad=with_tool(".tools.price"), good=_GOOD, fixable=True)
 def dotted_path(agent: Agent) -> Iterator[Problem]:
     """A reference to code is not of the form `package.module.attribute`.
@@ -53,14 +50,13 @@ def dotted_path(agent: Agent) -> Iterator[Problem]:
             agent.imports.is_relative(code) and is_well_formed(f"a{text}")
         ):
             continue
-        message, help, fix = f"{node.shown} is not a dotted path", 'write it like "my_agent.module.attribute"', None
+        message = f"{node.shown} is not a dotted path"
         meant = text.strip().replace(".py:", ".").replace(":", ".").replace("/", ".").removesuffix("()")
         if (text.startswith(".") and is_well_formed(text[1:])) or (text[:1] == "." and text[1:].isidentifier()):
             message = f"{node.shown} cannot start with a dot here"
             meant = (agent.imports.package_path(agent.source.parent) or "") + text
-        if is_well_formed(meant):
-            help, fix = _instead(code, meant, safe=True)
-        yield Problem(node, message, help, fix, level=_level(agent, code))
+        problem = Problem(node, message, 'write it like "my_agent.module.attribute"', level=_level(agent, code))
+        yield did_you_mean(problem, meant, safe=True) if is_well_formed(meant) else problem
 
 
 @rule("adk/blocked-module", ERROR, on=Agent, bad=with_tool("os.getcwd"), good=_GOOD)
@@ -102,7 +98,7 @@ def _in_adk(code: Code, dotted: str) -> Problem | None:
         or guess.word.lower().replace("_", "") == dotted.lower().replace("_", "")
     ):
         return None
-    return Problem(code.node, f"ADK has no {code.node.shown}", *_instead(code, guess.word, safe=False), level=WARNING)
+    return did_you_mean(Problem(code.node, f"ADK has no {code.node.shown}", level=WARNING), guess.word)
 
 
 def _missing_module(agent: Agent, code: Code, dotted: str) -> Problem | None:
@@ -112,9 +108,9 @@ def _missing_module(agent: Agent, code: Code, dotted: str) -> Problem | None:
     if imports.is_relative(code) and agent.source.parent not in imports.homes:
         package = imports.package_path(agent.source.parent)
         message = f"the leading dot stands for {quote(first)}, which is not where imports start"
-        help, fix = _instead(code, f"{package}{node.text}", safe=False) if package else ("write the full path", None)
-        return Problem(
-            node, message, help, fix, level=WARNING if home.derive(surroundings.may_be_import_root) else None
+        level = WARNING if home.derive(surroundings.may_be_import_root) else None
+        return did_you_mean(
+            Problem(node, message, "write the full path", level=level), package and f"{package}{node.text}"
         )
     if first != home.name and (inside := imports.inside(path)):
         return _missing_prefix(agent, code, *inside)
@@ -126,7 +122,7 @@ def _missing_module(agent: Agent, code: Code, dotted: str) -> Problem | None:
     message = f"the module {quote(path)} is not in the repository"
     rest = dotted.partition(".")[2]
     if not home.parent.is_outside and (near_miss(first, [home.name]) or imports.inside(rest.rpartition(".")[0] or "-")):
-        return Problem(node, message, *_instead(code, f"{home.name}.{rest}", safe=False), level=WARNING)
+        return did_you_mean(Problem(node, message, level=WARNING), f"{home.name}.{rest}")
     help = f"correct the path, or add {quote(first)} to the project's requirements"
     return Problem(node, message, help, level=WARNING)
 
@@ -137,11 +133,11 @@ def _missing_prefix(agent: Agent, code: Code, module: File, folder: File) -> Pro
     may_load = home.derive(surroundings.may_be_import_root) or not agent.families[0].has_root
     if not may_load and agent.imports.python.lookup(module, (node.text or "").rpartition(".")[2]).kind == "absent":
         may_load = surroundings.is_dependency(first, home)
-    help, fix = f"put the name of the agent's folder first: {quote(f'<folder>.{node.text}')}", None
-    if package := agent.imports.package_path(folder):
-        help, fix = _instead(code, f"{package}.{node.text}", safe=not may_load)
+    help = f"put the name of the agent's folder first: {quote(f'<folder>.{node.text}')}"
     message = f"{node.shown} lacks the agent's folder: imports start from the folder above it"
-    return Problem(node, message, help, fix, level=WARNING if may_load else None, because=[module])
+    problem = Problem(node, message, help, level=WARNING if may_load else None, because=[module])
+    package = agent.imports.package_path(folder)
+    return did_you_mean(problem, package and f"{package}.{node.text}", safe=not may_load)
 
 
 def _missing_in_package(code: Code, package: File, parts: list[str], name: str) -> Problem:
@@ -162,12 +158,11 @@ def _missing_in_package(code: Code, package: File, parts: list[str], name: str) 
     marker = package.join("__init__.py")
     is_certain = marker.is_file and "__path__" not in marker.text and not package.parent.is_outside
     is_certain = is_certain and part not in stems and not source.is_ignored and not folder.join(part).is_outside
-    help, fix = f"add {source.project_path}, or correct the path", None
-    if guess := suggest(part, stems):
-        written = (node.text or "").split(".")
-        help, fix = _instead(code, ".".join([*written[: depth + 1], guess.word, *written[depth + 2 :]]), safe=False)
     message = f"there is no module {quote('.'.join([package.name, *parts[: depth + 1]]))}"
-    return Problem(node, message, help, fix, level=None if is_certain else WARNING, because=[source])
+    help, written = f"add {source.project_path}, or correct the path", (node.text or "").split(".")
+    problem = Problem(node, message, help, level=None if is_certain else WARNING, because=[source])
+    guess = suggest(part, stems)
+    return did_you_mean(problem, guess and ".".join([*written[: depth + 1], guess.word, *written[depth + 2 :]]))
 
 
 @rule("adk/missing-attribute", ERROR, on=Agent, bad=with_tool("shop.tools.prices"), good=_GOOD, fixable=True)
@@ -182,18 +177,18 @@ def missing_attribute(agent: Agent) -> Iterator[Problem]:
         if found and found.symbol.kind == "absent":
             symbol = found.symbol
             module = symbol.files[-1]
-            names = [] if module.is_folder else module_names(module).bindings
-            help, fix = f"define it at the top level of {module.project_path}, or correct the path", None
-            if len(symbol.files) > 1:
-                help = f"{symbol.files[-2].project_path} imports it from there"
-            elif guess := suggest(symbol.name, names):
-                help, fix = _instead(code, (code.node.text or "").removesuffix(symbol.name) + guess.word, safe=False)
+            help, guess = f"define it at the top level of {module.project_path}, or correct the path", None
             if module.is_folder:
                 help = f"name the module too, or import it in {module.project_path}/__init__.py"
+            elif len(symbol.files) > 1:
+                help = f"{symbol.files[-2].project_path} imports it from there"
+            else:
+                guess = suggest(symbol.name, module_names(module).bindings)
             message = f"{module.name if module.is_file else 'the package'} defines no {quote(symbol.name)}"
-            yield Problem(
-                code.node, message, help, fix, level=_level(agent, code, found.is_certain), because=symbol.files
+            problem = Problem(
+                code.node, message, help, level=_level(agent, code, found.is_certain), because=symbol.files
             )
+            yield did_you_mean(problem, guess and (code.node.text or "").removesuffix(symbol.name) + guess.word)
 
 
 @rule("adk/wrong-attribute", ERROR, on=Agent, bad=with_tool("shop.tools.CURRENCY"), good=_GOOD)
@@ -210,7 +205,7 @@ def wrong_attribute(agent: Agent) -> Iterator[Problem]:
             is_class = symbol.kind == "class" and code.wanted in ("agent", "node")
             help = 'name an instance of it, or use it as an "agent_class"' if is_class else f"name {wanted}"
             yield Problem(node, f"{node.shown} is {found}, not {wanted}", help, level=level, because=symbol.files)
-        elif code.wanted == "factory" and not takes_one_argument(symbol):
+        elif code.wanted == "factory" and symbol.arguments and not takes_one_argument(symbol.arguments):
             message = f'with "args", ADK calls {node.shown} with one argument to make the tool, which it does not take'
             yield Problem(
                 node, message, 'remove "args"; the model supplies the arguments', level=level, because=symbol.files

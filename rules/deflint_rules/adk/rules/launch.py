@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 
 from deflint.api import WARNING, Node, Problem, quote, rule
-from deflint_rules.adk import surroundings
-from deflint_rules.adk import vocabulary as adk
+from deflint_rules.adk.analysis import surroundings
+from deflint_rules.adk.analysis.families import Family, rooted_families_above
+from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent, agent_in
-from deflint_rules.adk.families import Family, rooted_families_above
 from deflint_rules.adk.rules.examples import REFUNDS, agent, with_sub_agents, with_tool
 
 _REMOTE = with_tool("McpToolset", "sse_connection_params: {url: 'https://example.invalid/sse'}")

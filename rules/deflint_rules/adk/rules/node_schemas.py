@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from deflint.api import ERROR, File, Node, Problem, quote, quote_all, rule
+from deflint_rules.adk.analysis.graph import Vertex, label
+from deflint_rules.adk.analysis.python import is_model_class, parameters
 from deflint_rules.adk.definitions import Agent, agent_in
-from deflint_rules.adk.graph import Vertex
-from deflint_rules.adk.python import Symbol, parameters
 from deflint_rules.adk.rules.examples import workflow
-from deflint_rules.adk.rules.workflows import graphs_of, label
+from deflint_rules.common.python.symbols import Symbol
 
 _NOT_FROM_STATE = ("ctx", "node_input", "self")
 
@@ -37,7 +37,7 @@ def node_schema(agent: Agent) -> Iterator[Problem]:
     a `state_schema`, each parameter of its functions must be a field of it. Only classes that are defined in the
     repository are compared.
     """
-    for graph in graphs_of(agent).graphs:
+    for graph in agent.graphs.graphs:
         vertices = graph.vertices[1:] if graph.vertices[:1] == [graph.start] else graph.vertices
         outputs = {vertex: _declared(agent, vertex, "output_schema") for vertex in vertices}
         inputs = {vertex: _declared(agent, vertex, "input_schema") for vertex in vertices}
@@ -72,13 +72,13 @@ def _declared(agent: Agent, vertex: Vertex, key: str) -> Declared | None:
             getattr(vertex.symbol.definition, "returns", None) if key == "output_schema" else next(iter(inputs), None)
         )
         symbol = agent.imports.python.evaluate(hint, vertex.symbol)
-    if symbol is None or not owner.imports.python.is_model_class(symbol):
+    if symbol is None or not is_model_class(owner.imports.python, symbol):
         return None
     return Declared(symbol.definition, quote(symbol.name), symbol.files)
 
 
 def _missing_fields(agent: Agent, state: Symbol, vertices: list[Vertex]) -> Iterator[Problem]:
-    if not agent.imports.python.is_model_class(state):
+    if not is_model_class(agent.imports.python, state):
         return
     parts = (part for definition in agent.imports.python.lineage(state)[0] for part in ast.walk(definition))
     fields = {part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)}

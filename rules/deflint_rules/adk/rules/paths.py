@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, File, Level, Problem, join_words, quote, replace_value, rule
-from deflint_rules.adk import vocabulary as adk
+from deflint_rules.adk.analysis.outline import Link, outline_of
+from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
-from deflint_rules.adk.outline import Link, outline_of
 from deflint_rules.adk.rules.examples import REFUNDS, with_sub_agents
 from deflint_rules.common.references import missing_file
 
@@ -89,7 +89,8 @@ def reference_cycle(agent: Agent) -> Iterator[Problem]:
 
     The loader recurses until Python stops it. A sub-agent needs no reference to hand back to its parent.
     """
-    for link, files in agent.families[-1].cycles.get(agent.source, ()):
+    for *others, link in agent.families[-1].cycles.get(agent.source, ()):
+        files = [each.target for each in (link, *others)]
         message = f"{link.node.shown} is this very file"
         if len(files) > 1:
             between = [quote(file.name) for file in files[1:-1][:_MOST_SHOWN]]

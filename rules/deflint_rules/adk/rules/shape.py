@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Node, Problem, near_miss, quote, quote_all, replace_value, rule
-from deflint_rules.adk import vocabulary as adk
+from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.rules.examples import agent, of_class
 from deflint_rules.adk.shapes.genai import camel_case
+from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.standard import DEEP_LIST, standard_rules
 
 _SUB_AGENT = "sub_agents:\n  - config_path: refunds.yaml\n"
@@ -47,13 +48,12 @@ def agent_class(agent: Agent) -> Iterator[Problem]:
     for body in agent.outline.bodies:
         entry = body.node["agent_class"]
         if entry.text and entry.text not in adk.CLASS_SPELLINGS and adk.is_adk_class_name(entry.text):
-            message = f"ADK has no agent class {entry.shown}"
-            if guess := adk.guess_class(entry.text):
-                fix = replace_value(entry, guess.word, safe=guess.certain)
-                yield Problem(entry, message, f"did you mean {quote(guess.word)}?", fix)
-            else:
-                usual = quote_all(["LlmAgent", "SequentialAgent", "ParallelAgent", "LoopAgent", "Workflow"])
-                yield Problem(entry, message, f"use {usual}, or the dotted path of your own class")
+            usual = quote_all(["LlmAgent", "SequentialAgent", "ParallelAgent", "LoopAgent", "Workflow"])
+            problem = Problem(
+                entry, f"ADK has no agent class {entry.shown}", f"use {usual}, or the dotted path of your own class"
+            )
+            guess = adk.guess_class(entry.text)
+            yield did_you_mean(problem, guess.word, safe=guess.certain) if guess else problem
 
 
 @rule("adk/agent-name", ERROR, on=Agent, bad=agent(name="shop-clerk"), good=agent(name="shop_clerk"), fixable=True)
@@ -187,8 +187,7 @@ def model_name(agent: Agent) -> Iterator[Problem]:
         parts = re.fullmatch(r"([A-Za-z]+)[-_ ]?(\d[\w. -]*)", entry.text or "")
         is_gemini = parts and (parts[1] == "gemini" or near_miss(parts[1], ["gemini"]))
         if parts and is_gemini and (meant := "gemini-" + re.sub("[_ ]", "-", parts[2].lower())) != entry.text:
-            fix = replace_value(entry, meant, safe=False)
-            yield Problem(entry, f"ADK knows no model {entry.shown}", f"did you mean {quote(meant)}?", fix)
+            yield did_you_mean(Problem(entry, f"ADK knows no model {entry.shown}"), meant)
 
 
 @rule(

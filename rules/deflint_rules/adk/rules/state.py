@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from deflint.api import WARNING, File, Node, Problem, near_miss, quote, replace_within, rule
-from deflint_rules.adk import surroundings
+from deflint.api import WARNING, File, Node, Problem, quote, rule
+from deflint_rules.adk.analysis import surroundings
+from deflint_rules.adk.analysis.families import Family
+from deflint_rules.adk.analysis.outline import outline_of
 from deflint_rules.adk.definitions import Agent, agent_in
-from deflint_rules.adk.families import Family
-from deflint_rules.adk.outline import outline_of
 from deflint_rules.adk.rules.examples import of_class
 from deflint_rules.adk.rules.launch import has_loose_ends
+from deflint_rules.common.guesses import fixed_within, unknown_name
 
 _BRACES = re.compile(r"(?<![${\\])(\{++)([^{}]*+)\}+")
-_MOST_KEYS_COMPARED = 200
 
 
 def _pipeline(key: str) -> dict[str, str]:
@@ -75,15 +75,11 @@ def _may_set(family: Family, key: str) -> bool:
 
 
 def _unset(instruction: Node, match: re.Match[str], family: Family) -> Problem:
-    key, known = match[2].strip(), family.derive(_output_keys)
-    message, fix = f"nothing sets the state key {quote(key)}", None
+    key = match[2].strip()
     help = f'set it with "output_key", or write {quote(f"{{{key}?}}")} if it may be absent'
-    if len(known) <= _MOST_KEYS_COMPARED and (guess := near_miss(key, known)):
-        help = f"did you mean {quote(guess.word)}?"
-        if _is_state_key(guess.word):
-            fix = replace_within(
-                instruction, *match.span(2), guess.word, title=f"Replace with {quote(guess.word)}", safe=False
-            )
-    elif len(match[1]) > 1:
+    if len(match[1]) > 1:
         help = 'doubled braces are no escape; put literal braces in "static_instruction"'
-    return Problem(instruction.within(*match.span()), message, help, fix, because=family.derive(_writers))
+    place, because = instruction.within(*match.span()), family.derive(_writers)
+    problem = Problem(place, f"nothing sets the state key {quote(key)}", help, because=because)
+    problem = unknown_name(problem, family.derive(_output_keys), name=key, is_legal=True)
+    return fixed_within(problem, instruction, *match.span(2)) if _is_state_key(str(problem.meant or "")) else problem

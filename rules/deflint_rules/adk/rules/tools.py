@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Problem, quote, replace_value, rule, suggest
-from deflint_rules.adk import vocabulary as adk
+from deflint.api import ERROR, WARNING, Problem, quote, rule, suggest
+from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.rules.examples import with_tool
+from deflint_rules.common.guesses import did_you_mean
 
 _ELSEWHERE = {"load_web_page": "google.adk.tools.load_web_page.load_web_page"}
 _PYTHON_ONLY = ("APIHubToolset", "ModelConsultTool", "VertexAiLoadProfilesTool")
@@ -37,7 +38,7 @@ def unknown_tool(agent: Agent) -> Iterator[Problem]:
         if meant or guess:
             is_safe = name in _ELSEWHERE or bool(not meant and guess and guess.certain)
             meant = meant or entry.text.removesuffix(name) + (guess.word if guess else "")
-            yield Problem(entry, message, f"did you mean {quote(meant)}?", replace_value(entry, meant, safe=is_safe))
+            yield did_you_mean(Problem(entry, message), meant, safe=is_safe)
         elif "code_exec" in name:
             yield Problem(entry, message, 'code execution needs "code_executor", which only Python can set')
         else:
@@ -46,7 +47,7 @@ def unknown_tool(agent: Agent) -> Iterator[Problem]:
 
 def _own_function(agent: Agent, name: str) -> str | None:
     """The dotted path of a function of that name in the agent's folder."""
-    from deflint_rules.common.python_names import module_names
+    from deflint_rules.common.python.names import module_names
 
     home = agent.imports.homes[0]
     for folder in (home, home.join("tools")):

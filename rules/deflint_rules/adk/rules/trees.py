@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 
 from deflint.api import ERROR, WARNING, File, Node, Problem, rule
+from deflint_rules.adk.analysis.families import Family, links_from, loaded_by
+from deflint_rules.adk.analysis.outline import outline_of
 from deflint_rules.adk.definitions import Agent, agent_in
-from deflint_rules.adk.families import Family, links_from
-from deflint_rules.adk.outline import outline_of
 from deflint_rules.adk.rules.examples import agent, with_sub_agents
+from deflint_rules.common.graphs import reachable
 
 ByFile = dict[File, list[Problem]]
 _HELPER = {"shop/helpers.py": "from google.adk.agents import Agent\n\nrefunds = Agent(name='refunds')\n"}
@@ -99,15 +101,5 @@ def _second_parents(family: Family) -> ByFile:
 
 
 def _loaded_twice(family: Family) -> set[File]:
-    seen: set[File] = set()
-    pending = []
-    for link in (link for file in family.files for link in links_from(file)):
-        if link.target in seen:
-            pending.append(link.target)
-        seen.add(link.target)
-    repeated: set[File] = set()
-    while pending:
-        if (file := pending.pop()) not in repeated:
-            repeated.add(file)
-            pending += [link.target for link in links_from(file)]
-    return repeated
+    counts = Counter(target for file in family.files for target in loaded_by(file))
+    return set(reachable((file for file, count in counts.items() if count > 1), loaded_by))

@@ -4,26 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
-from deflint.api import ERROR, File, Node, Problem, quote, replace_value, rule, suggest
-from deflint_rules.adk.definitions import Agent, agent_in
-from deflint_rules.adk.graph import Edge, Graph, Graphs, Vertex
+from deflint.api import ERROR, Node, Problem, quote, rule
+from deflint_rules.adk.analysis.graph import Edge, Graph, Vertex, label
+from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.rules.examples import workflow
+from deflint_rules.common.graphs import cycles, reachable
+from deflint_rules.common.guesses import unknown_name
 
 DEFAULT_ROUTE = "__DEFAULT__"
 _START = "[START, refunds.yaml]"
-_MOST_NAMES_COMPARED = 200
-
-
-def graphs_of(agent: Agent) -> Graphs:
-    return agent.source.derive(_graphs)
-
-
-def _graphs(file: File) -> Graphs:
-    return Graphs(agent_in(file))
-
-
-def label(vertex: Vertex) -> str:
-    return quote(vertex.name) if vertex.name else vertex.at.shown if vertex.at.text else "this node"
 
 
 @rule(
@@ -40,25 +29,23 @@ def unknown_node(agent: Agent) -> Iterator[Problem]:
     A file's node goes by the `name` inside it, and a function's by the last word of its path. The rule keeps
     quiet after a node whose name cannot be read from the code.
     """
-    graphs = graphs_of(agent)
+    graphs = agent.graphs
     names = ["START", *(name for name in graphs.known if "." not in name)]
     sources = [file for vertex in graphs.known.values() for file in vertex.sources]
     seen: set[str | None] = set()
     for node in graphs.unknown:
-        guess = suggest(node.text, names) if len(names) <= _MOST_NAMES_COMPARED else None
+        help = "write its file, its dotted path or its definition here"
+        plain = Problem(node, f"no earlier edge defines the node {node.shown}", help, because=sources)
+        problem = unknown_name(plain, names, may_be_safe=True)
         # The first unknown word may stand where the later ones were meant to be defined.
-        if node.text in seen or (seen and not guess):
+        if node.text in seen or (seen and not problem.meant):
             continue
         seen.add(node.text)
-        message, fix = f"no earlier edge defines the node {node.shown}", None
-        help = "write its file, its dotted path or its definition here"
         if node.text in graphs.known:
-            help = "it is defined further down; move its definition to this first use"
+            problem = plain._replace(help="it is defined further down; move its definition to this first use")
         elif node.text == "END":
-            help = "remove it; a workflow ends at any node that no edge leaves"
-        elif guess:
-            help, fix = f"did you mean {quote(guess.word)}?", replace_value(node, guess.word, safe=guess.certain)
-        yield Problem(node, message, help, fix, because=sources)
+            problem = plain._replace(help="remove it; a workflow ends at any node that no edge leaves")
+        yield problem
 
 
 @rule(
@@ -75,7 +62,7 @@ def workflow_graph(agent: Agent) -> Iterator[Problem]:
     a route, or repeat another. A cycle needs at least one routed edge.
     """
     yield from agent.tagged_problems.get("workflow-graph", ())
-    for graph in graphs_of(agent).graphs:
+    for graph in agent.graphs.graphs:
         if graph.is_whole and graph.at.items():
             # Each of these faults tends to bring the later ones with it.
             for check in (_same_names, _start, _unreachable, _repeated_edges, _endless_cycles):
@@ -126,11 +113,7 @@ def _unreachable(graph: Graph) -> Iterator[Problem]:
     for vertex in (graph.start, *sorted(graph.vertices, key=lambda vertex: vertex in entered)):
         if vertex not in reached and vertex is not graph.start:
             yield Problem(vertex.at, f'{label(vertex)} cannot be reached from "START"', "add an edge that leads to it")
-        pending = [vertex]
-        while pending:
-            if (current := pending.pop()) not in reached:
-                reached.add(current)
-                pending += [edge.target for edge in leaving.get(current, ())]
+        list(reachable([vertex], lambda each: (edge.target for edge in leaving.get(each, ())), reached))
 
 
 def _repeated_edges(graph: Graph) -> Iterator[Problem]:
@@ -161,17 +144,6 @@ def _repeated_edges(graph: Graph) -> Iterator[Problem]:
 
 def _endless_cycles(graph: Graph) -> Iterator[Problem]:
     leaving = _successors([edge for edge in graph.edges if edge.mention.routes is None])
-    is_open: dict[Vertex, bool] = {}
-    for origin in graph.vertices:
-        pending = [] if origin in is_open else [(origin, iter(leaving.get(origin, ())))]
-        while pending:
-            vertex, edges = pending[-1]
-            edge = next(edges, None)
-            is_open[vertex] = edge is not None
-            if edge is None:
-                pending.pop()
-            elif edge.target not in is_open:
-                pending.append((edge.target, iter(leaving.get(edge.target, ()))))
-            elif is_open[edge.target]:
-                message = f"the edge from {label(vertex)} back to {label(edge.target)} closes a cycle with no way out"
-                yield Problem(edge.mention.node, message, "give one of its edges a route, like {retry: node}")
+    for *_, edge in cycles(graph.vertices, lambda vertex: leaving.get(vertex, ()), lambda edge: edge.target):
+        message = f"the edge from {label(edge.source)} back to {label(edge.target)} closes a cycle with no way out"
+        yield Problem(edge.mention.node, message, "give one of its edges a route, like {retry: node}")

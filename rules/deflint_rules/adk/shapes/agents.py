@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from deflint.api import JsonSchema, Schema, quote
-from deflint_rules.adk import vocabulary as adk
+from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.shapes import genai
 from deflint_rules.adk.shapes.references import AGENT, CODE, explained
 from deflint_rules.adk.shapes.tools import TOOL

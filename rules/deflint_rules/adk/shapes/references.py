@@ -36,3 +36,4 @@ EDGE = Schema(
     ),
     coerce,
 )
+CODE_KEYS = ("model_code", "input_schema", "output_schema")

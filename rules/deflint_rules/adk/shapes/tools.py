@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from deflint_rules.adk import vocabulary as adk
+from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.shapes import genai
 from deflint_rules.adk.shapes.references import AGENT, explained
 from deflint_rules.common.shapes import (

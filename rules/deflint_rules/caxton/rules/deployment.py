@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Problem, near_miss, quote, replace_value, rule
-from deflint_rules.caxton.agents import Agent
-from deflint_rules.caxton.roster import roster_of
+from deflint.api import ERROR, WARNING, Problem, rule
+from deflint_rules.caxton.definitions import Agent
 from deflint_rules.caxton.rules.examples import agent
-
-_MOST_COMPARED = 300
+from deflint_rules.common.guesses import unknown_name
+from deflint_rules.common.namespaces import Namespace, name_clash, namespace_of
 
 
 @rule(
@@ -25,15 +24,7 @@ def duplicate_name(agent: Agent) -> Iterator[Problem]:
     Caxton finds agents by name. The whole project counts as one deployment unless the `deployments` setting
     divides it. Each of the files gets the finding, so that it shows whichever one is checked.
     """
-    name = agent.node["name"]
-    namesakes = roster_of(agent).by_name.get(name.text, []) if name.text else []
-    if other := next((other for other in namesakes if other is not agent), None):
-        yield Problem(
-            name,
-            f"another agent is also named {name.shown}",
-            'rename one of them; if they are deployed apart, list their folders under "deployments" in the settings',
-            related=[(other.node["name"], "the other agent")],
-        )
+    return name_clash(agent, "the other agent")
 
 
 @rule(
@@ -51,17 +42,16 @@ def unmet_requirement(agent: Agent) -> Iterator[Problem]:
     """
     required = {item.text: item for item in reversed(agent.node["requires"].items()) if item.text}
     for capability, item in required.items():
-        roster = roster_of(agent)
-        if capability in roster.capabilities or any(capability in text for text in roster.unreadable):
-            continue
-        message = f"no agent provides the capability {item.shown}"
-        # Comparing every requirement with every capability would not scale.
-        guess = (
-            near_miss(capability, sorted(roster.capabilities)) if len(roster.capabilities) < _MOST_COMPARED else None
-        )
-        if guess and guess.word not in required:
-            yield Problem(
-                item, message, f"did you mean {quote(guess.word)}?", replace_value(item, guess.word, safe=False)
-            )
-        else:
-            yield Problem(item, message, 'add it to the "capabilities" of the agent that provides it, or remove it')
+        provided, unreadable = namespace_of(agent).derive(_capabilities)
+        if capability not in provided and not any(capability in text for text in unreadable):
+            help = 'add it to the "capabilities" of the agent that provides it, or remove it'
+            plain = Problem(item, f"no agent provides the capability {item.shown}", help)
+            problem = unknown_name(plain, provided, is_legal=True)
+            yield plain if problem.meant in required else problem
+
+
+def _capabilities(agents: Namespace[Agent]) -> tuple[dict[str, None], list[str]]:
+    """Those that are provided, and the text of each agent whose own cannot be read: it may provide what it mentions."""
+    lists = [agent.meant("capabilities") for agent in agents.members]
+    provided = sorted(item.text for listed in lists for item in listed.items() if item.text)
+    return dict.fromkeys(provided), [listed.file.text for listed in lists if not listed.is_list]

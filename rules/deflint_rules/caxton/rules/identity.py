@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Iterator
 
 from deflint.api import ERROR, Problem, describe, quote, replace_value, rule
-from deflint_rules.caxton.agents import Agent
-from deflint_rules.caxton.roster import roster_of
+from deflint_rules.caxton.definitions import Agent
 from deflint_rules.caxton.rules.examples import agent
 from deflint_rules.caxton.shapes import NAME_LENGTHS, NAME_PATTERN, VERSION_PATTERN
+from deflint_rules.common.namespaces import namespace_of
 
 _WORD_BREAK = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"
 _LOOSE_VERSION = r"[vV]?\.? ?([0-9]+)(?:\.([0-9]+))?(?:\.([0-9]+))?([-+].+|[A-Za-z].*)?"
@@ -39,7 +39,7 @@ def agent_name(agent: Agent) -> Iterator[Problem]:
         message = f"the name {name.shown} is not in kebab-case"
         help = "use lower-case letters, digits and hyphens; start with a letter, and end with a letter or digit"
     is_usable = len(meant) in NAME_LENGTHS and re.fullmatch(NAME_PATTERN, meant) and len(name.text) < _LONGEST_REPAIRED
-    if is_usable and meant not in roster_of(agent).by_name:
+    if is_usable and meant not in namespace_of(agent).by_name:
         yield Problem(name, message, f"write {quote(meant)}", replace_value(name, meant, safe=False))
     else:
         yield Problem(name, message, help)

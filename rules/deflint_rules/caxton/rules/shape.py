@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Node, Problem, quote, rule, tagged_rule
-from deflint_rules.caxton.agents import Agent
-from deflint_rules.caxton.moving import is_below_header, move_to_root
+from deflint_rules.caxton.analysis.moving import is_below_header, move_to_root
+from deflint_rules.caxton.definitions import Agent
 from deflint_rules.caxton.rules.examples import agent
 from deflint_rules.caxton.shapes import REQUIRED
 from deflint_rules.common.standard import DEEP_LIST, changed, standard_rules

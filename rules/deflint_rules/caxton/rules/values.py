@@ -6,10 +6,11 @@ import datetime
 import re
 from collections.abc import Iterator
 
-from deflint.api import WARNING, Node, Problem, near_miss, quote, remove, rename_key, replace_value, rule
-from deflint_rules.caxton.agents import Agent
+from deflint.api import WARNING, Node, Problem, quote, remove, replace_value, rule
+from deflint_rules.caxton.definitions import Agent
 from deflint_rules.caxton.rules.examples import agent
 from deflint_rules.caxton.shapes import COUNTS, DATES
+from deflint_rules.common.guesses import unknown_name
 
 _AMOUNT = r"[0-9]++(?:\.[0-9]++)?"
 _DURATION = rf"(?:{_AMOUNT} ?(?:ms|[smhdy]))++"
@@ -22,7 +23,6 @@ _TIME_WORDS = {
     "day": "d",
 }
 _SIZE_WORDS = {"kilobyte": "KB", "megabyte": "MB", "gigabyte": "GB", "terabyte": "TB"}
-_MOST_COMPARED = 300
 
 
 @rule(
@@ -142,19 +142,17 @@ def unlisted_tool(agent: Agent) -> Iterator[Problem]:
     if not tools.is_list or agent.validation.is_faulty(tools):
         return
     listed = {item.text for item in tools.items() if item.text}
-    unconfigured = sorted(name for name in listed if name not in configs)[:_MOST_COMPARED]
+    unconfigured = sorted(name for name in listed if name not in configs)
     # [tool_config.a.b] is how a tool named "a.b" is most often written.
     prefixes = {name.partition(".")[0]: name for name in unconfigured}
     for config in configs.entries():
         if not config.is_mapping or config.key in listed:
             continue
-        message = f'{config.label} has settings, but is not in "tools"'
-        help, fix = 'add it to "tools", or remove its settings', None
+        help = 'add it to "tools", or remove its settings'
+        problem = Problem(config.key_place, f'{config.label} has settings, but is not in "tools"', help)
         if dotted := prefixes.get(str(config.key)):
-            help = f"a name with a dot needs quotes: [tool_config.{quote(dotted)}]"
-        elif guess := near_miss(config.key, unconfigured):
-            # Sub-tables have headers of their own, which would keep the old name.
-            is_written_once = agent.file.text.count(str(config.key)) == 1
-            help = f"did you mean {quote(guess.word)}?"
-            fix = rename_key(config, guess.word, safe=False) if is_written_once else None
-        yield Problem(config.key_place, message, help, fix)
+            problem = problem._replace(help=f"a name with a dot needs quotes: [tool_config.{quote(dotted)}]")
+        else:
+            problem = unknown_name(problem, unconfigured, name=config.key, is_legal=True)
+        # Sub-tables have headers of their own, which would keep the old name.
+        yield problem._replace(fix=None) if problem.fix and agent.file.text.count(str(config.key)) != 1 else problem

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from deflint.api import WARNING, Problem, quote, rule
+from deflint_rules.cleveragents.analysis.nesting import nest
+from deflint_rules.cleveragents.data import SOURCES
 from deflint_rules.cleveragents.definitions import Entry, Tool
-from deflint_rules.cleveragents.nesting import nest
-from deflint_rules.cleveragents.recognition import SOURCES
 from deflint_rules.cleveragents.rules.examples import tool
 from deflint_rules.cleveragents.shapes import CAPABILITY_KEYS, SOURCE_KEYS, VALIDATION_KEYS
 

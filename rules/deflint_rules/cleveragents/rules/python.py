@@ -8,9 +8,10 @@ import sys
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Problem, quote, replace_within, rule
+from deflint_rules.cleveragents.analysis.snippets import Snippet
 from deflint_rules.cleveragents.definitions import Entry, ValidationTool
 from deflint_rules.cleveragents.rules.examples import wrapping
-from deflint_rules.cleveragents.snippets import Snippet
+from deflint_rules.common.python.symbols import takes_one_argument
 from deflint_rules.common.standard import changed
 
 _LINE_NUMBER = r" on line \d+| \(detected at line \d+\)"
@@ -111,7 +112,7 @@ def transform_function(check: ValidationTool) -> Iterator[Problem]:
         yield Problem(
             snippet.place(function), 'the function "transform" is async, so it returns no result', 'remove "async"'
         )
-    elif function and not _takes_one_argument(function.args):
+    elif function and not takes_one_argument(function.args):
         message = 'the function "transform" cannot be called with one argument'
         yield Problem(snippet.place(function), message, f"write {quote(_SIGNATURE)}, and give any others a default")
 
@@ -126,12 +127,6 @@ def _no_function(snippet: Snippet, tree: ast.Module) -> Problem:
     if len(uses) == 1:
         fix = replace_within(snippet.node, *uses[0].span(), "transform", title='Rename to "transform"', safe=False)
     return Problem(snippet.node.key_place, message, f'rename {quote(name)} to "transform"', fix)
-
-
-def _takes_one_argument(arguments: ast.arguments) -> bool:
-    positional = len(arguments.posonlyargs) + len(arguments.args)
-    has_room = positional > 0 or arguments.vararg is not None
-    return has_room and positional - len(arguments.defaults) <= 1 and None not in arguments.kw_defaults
 
 
 @rule(

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 
 from deflint.api import ERROR, Node, Problem, quote, replace_value, rule
+from deflint_rules.cleveragents.analysis.nesting import unwrap
+from deflint_rules.cleveragents.data import NAME_PATTERN
 from deflint_rules.cleveragents.definitions import Entry, ValidationTool
-from deflint_rules.cleveragents.nesting import unwrap
-from deflint_rules.cleveragents.recognition import NAME_PATTERN
-from deflint_rules.cleveragents.registry import registry_of
 from deflint_rules.cleveragents.rules.examples import BUILTIN, validation
+from deflint_rules.common.namespaces import namespace_of
 from deflint_rules.common.standard import DEEP_LIST, standard_rules
 
 STANDARD = standard_rules(
@@ -70,7 +70,7 @@ def server_prefix(entry: Entry) -> Iterator[Problem]:
 
 
 def _renamed(entry: Entry, name: Node, message: str, meant: str) -> Problem:
-    if not re.fullmatch(NAME_PATTERN, meant) or meant in registry_of(entry).by_name:
+    if not re.fullmatch(NAME_PATTERN, meant) or meant in namespace_of(entry).by_name:
         return Problem(name, message, 'write it as "namespace/short_name"')
     return Problem(name, message, f"write {quote(meant)}", replace_value(name, meant, safe=False))
 

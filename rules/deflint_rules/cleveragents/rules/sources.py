@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Place, Problem, quote, quote_all, replace_value, rule
+from deflint.api import ERROR, WARNING, Place, Problem, quote_all, replace_value, rule
+from deflint_rules.cleveragents.data import SOURCES
 from deflint_rules.cleveragents.definitions import Entry, ValidationTool
-from deflint_rules.cleveragents.recognition import SOURCES
 from deflint_rules.cleveragents.rules.examples import BUILTIN, CODE, TRANSFORM, validation, wrapping
 from deflint_rules.cleveragents.shapes import SOURCE_KEYS
-from deflint_rules.common.references import similar_path
+from deflint_rules.common.guesses import did_you_mean
+from deflint_rules.common.references import resolve, similar_path
 
 _MAPPING = "argument_mapping:\n  path: README.md\n"
 _SKILL = "source: agent_skill\nagent_skill_path: skills/voice\n"
@@ -39,8 +40,7 @@ def wraps_code_exclusive(check: ValidationTool) -> Iterator[Problem]:
 def _needed_by(entry: Entry, tag: str, cause: Place, help: str) -> Iterator[Problem]:
     """The schema's problems for absent keys, moved to the key that calls for them. A misspelling stays where it is."""
     for problem in entry.tagged_problems.get(tag, ()):
-        is_absence = problem.help.startswith("add ")
-        yield problem._replace(at=cause, help=help) if is_absence else problem
+        yield problem if problem.meant else problem._replace(at=cause, help=help)
 
 
 @rule(
@@ -148,22 +148,16 @@ def missing_skill(entry: Entry) -> Iterator[Problem]:
     """
     reference = entry.node["agent_skill_path"]
     path = reference.text or ""
-    if entry.node["source"].text != "agent_skill" or not path.strip() or path[0] in "/\\~" or {"$", ":"} & set(path):
+    if entry.node["source"].text != "agent_skill" or not path.strip() or {"$", ":"} & set(path):
         return
-    bases = entry.file.ancestors()
-    targets = [target for base in bases if not (target := base.join(path)).is_outside]
-    if not targets or any(target.is_folder or target.is_ignored for target in targets):
+    bases = [base for base in entry.file.ancestors() if not base.join(path).is_outside]
+    if not resolve(reference, bases, "folder").is_absent or any(base.join(path).is_ignored for base in bases):
         return
-    if any(target.is_file for target in targets):
-        yield Problem(
-            reference, f"{reference.shown} is a file, not a skill's folder", "name the folder that holds SKILL.md"
-        )
-        return
-    message = f"the skill folder {reference.shown} does not exist"
-    for base in bases:
-        if (meant := similar_path(base, path)) and base.join(meant).is_folder:
-            yield Problem(
-                reference, message, f"did you mean {quote(meant)}?", replace_value(reference, meant, safe=False)
-            )
-            return
-    yield Problem(reference, message, "name the folder that holds SKILL.md")
+    problem = Problem(
+        reference, f"the skill folder {reference.shown} does not exist", "name the folder that holds SKILL.md"
+    )
+    guesses = (meant for base in bases if (meant := similar_path(base, path)) and base.join(meant).is_folder)
+    if resolve(reference, bases).found:
+        yield problem._replace(message=f"{reference.shown} is a file, not a skill's folder")
+    else:
+        yield did_you_mean(problem, next(guesses, None))

@@ -6,31 +6,22 @@ import ast
 import os
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Edit, Fix, Place, Problem, quote, quote_all, rule
+from deflint.api import ERROR, WARNING, Edit, Fix, Problem, quote, quote_all, rule
+from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.references import similar_path
 from deflint_rules.common.standard import changed
-from deflint_rules.crewai.code.usage import Lookup
-from deflint_rules.crewai.configs import Config, is_anchor
-from deflint_rules.crewai.crews import Crew, UnparsedCrew
-from deflint_rules.crewai.index import index_of
-from deflint_rules.crewai.recognition import REQUIRED
+from deflint_rules.crewai.analysis.code.usage import Lookup
+from deflint_rules.crewai.analysis.index import index_of
+from deflint_rules.crewai.analysis.structure import stray_for, suggest_name
+from deflint_rules.crewai.data import REQUIRED
+from deflint_rules.crewai.definitions import Config, Crew, UnparsedCrew, is_anchor
 from deflint_rules.crewai.rules.examples import BAKER, bakery
-from deflint_rules.crewai.structure import stray_for, suggest_name
 
 _MOST_LISTED = 8
 
 
 def _with_path(line: str) -> dict[str, str]:
     return dict(changed(bakery(), "class Bakery:\n", f"class Bakery:\n    {line}\n\n"))
-
-
-def _respell(place: Place, text: str, *, safe: bool) -> Fix | None:
-    """Replace the content of a one-line Python string."""
-    mark = place.text[:1]
-    is_plain = mark in ("'", '"') and place.text.count(mark) == 2 and place.text.endswith(mark)
-    if not is_plain or not text.isprintable() or set(text) & {mark, "\\"}:
-        return None
-    return Fix(f"Replace with {quote(text)}", [Edit(place, mark + text + mark)], safe)
 
 
 @rule(
@@ -83,16 +74,17 @@ def _no_file(crew: Crew, kind: str) -> Problem:
         help = "wrap the path in str(...)" if path.file else f'write {name} = "config/{kind}.yaml"'
         return Problem(at, f"{quote(name)} is not a string, so CrewAI loads no {kind}", help)
     relative = os.path.relpath(path.file.path, folder.path).replace(os.sep, "/")
-    help, fix = "the path starts from the folder of this Python file", None
+    help = "the path starts from the folder of this Python file"
     nearby = (place for place in (path.file.name, f"config/{path.file.name}") if folder.join(place).is_file)
     if meant := similar_path(folder, relative) or next(nearby, None):
-        help = f"did you mean {quote(meant)}?" if value else f"add to the class: {name} = {quote(meant)}"
-        fix = _respell(at, meant, safe=False) if isinstance(value, ast.Constant) else None
+        help = f"add to the class: {name} = {quote(meant)}"
     elif crew.usage[kind].set_in_init:
         help = f"make {quote(name)} a class attribute; CrewAI overwrites what __init__ sets"
     elif not value:
         help = f"create it, or set {quote(name)} in the class to a path from the folder of this Python file"
-    return Problem(at, f"the {kind} file {quote(relative)} does not exist", help, fix)
+    return did_you_mean(
+        Problem(at, f"the {kind} file {quote(relative)} does not exist", help), meant if value else None
+    )
 
 
 def _overwritten(crew: Crew, kind: str) -> Iterator[Problem]:
@@ -141,9 +133,8 @@ def _absent_entry(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
     message = f"{quote(root.file.name)} has no entry {quote(lookup.entry)}"
     spare = [entry.key for entry in root.entries() if entry.key not in crew.usage[kind].named]
     if guess := suggest_name(lookup.entry, spare):
-        fix = _respell(lookup.place, guess.word, safe=guess.certain)
         related = [(root[guess.word].key_place, "this entry is not used")]
-        return Problem(lookup.place, message, f"did you mean {quote(guess.word)}?", fix, related)
+        return did_you_mean(Problem(lookup.place, message, related=related), guess.word, safe=guess.certain)
     help = f"add it, or use {quote_all(spare)}" if 0 < len(spare) <= _MOST_LISTED else "add it to that file"
     if root[kind][lookup.entry].exists:
         help = f"remove the {quote(kind)} wrapper in that file; entries stand at the top level"
@@ -197,7 +188,7 @@ def unused_entry(config: Config) -> Iterator[Problem]:
 def python_syntax(crew: UnparsedCrew) -> Iterator[Problem]:
     """The file of a crew class does not parse, so its YAML files are not checked against it.
 
-    This is no error, because the file may use syntax that is newer than the Python which runs deflint.
+    Syntax up to Python 3.14 is read on any Python. This is no error, because the file may use newer syntax still.
     """
     for problem in crew.node.document.problems:
         help = problem.help or "correct it, or run deflint on a Python as new as the project's"

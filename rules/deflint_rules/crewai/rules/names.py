@@ -10,23 +10,22 @@ from deflint.api import (
     Fix,
     Node,
     Problem,
-    Suggestion,
-    near_miss,
     quote,
     quote_all,
     replace_value,
     rule,
-    suggest,
 )
+from deflint_rules.common.guesses import did_you_mean, unknown_name
 from deflint_rules.common.standard import changed
-from deflint_rules.crewai.code.members import Member
-from deflint_rules.crewai.configs import TasksFile
-from deflint_rules.crewai.crews import Crew, Reference, references
-from deflint_rules.crewai.index import index_of
-from deflint_rules.crewai.recognition import AGENTS, SYNTAX, TASKS, agents_beside
+from deflint_rules.crewai.analysis.code.members import Member
+from deflint_rules.crewai.analysis.crews import Reference, references
+from deflint_rules.crewai.analysis.index import index_of
+from deflint_rules.crewai.analysis.structure import marked, suggest_name
+from deflint_rules.crewai.data import AGENTS, SYNTAX, TASKS
+from deflint_rules.crewai.definitions import Crew, TasksFile
+from deflint_rules.crewai.recognition import agents_beside
 from deflint_rules.crewai.rules.examples import BAKER, bakery
 from deflint_rules.crewai.shapes import MODEL_KEYS
-from deflint_rules.crewai.structure import marked, suggest_name
 
 _MOST_LISTED = 8
 _KIND_OF_MARK = {"agent": AGENTS, "task": TASKS}
@@ -40,7 +39,7 @@ _KIND_OF_MARK = {"agent": AGENTS, "task": TASKS}
     good=bakery(bake="  context: [plan]\n"),
     fixable=True,
 )
-def unknown_name(crew: Crew) -> Iterator[Problem]:
+def unknown_member(crew: Crew) -> Iterator[Problem]:
     """An agent, context task, tool, output class or callback is not a decorated member of the crew class.
 
     CrewAI matches these names to members, never to YAML keys, and it does so in unused entries too. It is a
@@ -55,17 +54,12 @@ def unknown_name(crew: Crew) -> Iterator[Problem]:
             yield problem if is_sure else problem._replace(message=doubt, level=WARNING)
     models = [member.name for member in crew.code.marked("llm")]
     for node in (entry[key] for entry in crew.entries(AGENTS) for key in MODEL_KEYS if models):
-        if (
-            node.text
-            and node.text not in models
-            and node.text.isidentifier()
-            and (guess := near_miss(node.text, models))
-        ):
+        if node.text and node.text not in models and node.text.isidentifier():
             message = f"{node.shown} is not an @llm method, so it is taken for the name of a model"
-            fix = replace_value(node, guess.word, safe=False)
-            yield Problem(
-                node, message, f"did you mean {quote(guess.word)}?", fix, level=WARNING, because=crew.code.files
+            problem = unknown_name(
+                Problem(node, message, level=WARNING, because=crew.code.files), models, is_legal=True
             )
+            yield from [problem] if problem.meant else ()
 
 
 def _unresolved(crew: Crew, reference: Reference, member: Member | None) -> Problem:
@@ -84,12 +78,13 @@ def _unresolved(crew: Crew, reference: Reference, member: Member | None) -> Prob
         help = f"it is marked @{min(member.marks)}, and this key needs {marked(mark)} {noun}"
     elif name.strip() in known:
         help = f"write it on the line of its key, without the line break or spaces: {name.strip()}"
-        fix = _replace(reference, Suggestion(name.strip(), certain=True))
+        fix = _replace(reference, name.strip())
     elif builder := _builder_of(crew, reference):
         help = f"that is the entry's key; name the method that builds it: {quote(builder)}"
-        fix = _replace(reference, Suggestion(builder, certain=True))
+        fix = _replace(reference, builder)
     elif not _is_entry(crew, reference) and (guess := suggest_name(name, known)):
-        help, fix = f"did you mean {quote(guess.word)}?", _replace(reference, guess)
+        problem = did_you_mean(Problem(reference.at, message, related=related), guess.word, safe=guess.certain)
+        return problem._replace(fix=None) if reference.is_key else problem
     elif 0 < len(known) <= _MOST_LISTED:
         help = f"use {quote_all(known)}, or {help}"
     elif mark == "tool":
@@ -108,8 +103,8 @@ def _builder_of(crew: Crew, reference: Reference) -> str | None:
     return builds[0].member.name if len(builds) == 1 and reference.mark in builds[0].member.marks else None
 
 
-def _replace(reference: Reference, guess: Suggestion) -> Fix | None:
-    return None if reference.is_key else replace_value(reference.node, guess.word, safe=guess.certain)
+def _replace(reference: Reference, name: str) -> Fix | None:
+    return None if reference.is_key else replace_value(reference.node, name, safe=True)
 
 
 def _without_class(extra: str) -> dict[str, str]:
@@ -140,12 +135,9 @@ def unknown_entry(config: TasksFile) -> Iterator[Problem]:
         name, names = reference.name.strip(), known.get(reference.mark)
         if names and name not in names and name not in index_of(config.file).quoted_words and not reference.is_key:
             root = roots[reference.mark]
-            guess = suggest(name, [entry.key for entry in root.entries()])
-            help = f"did you mean {quote(guess.word)}?" if guess else "add it to that file"
-            fix = guess and _replace(reference, guess._replace(certain=False))
-            yield Problem(
-                reference.at, f"{quote(root.file.name)} has no entry {quote(name)}", help, fix, because=[root.file]
-            )
+            message = f"{quote(root.file.name)} has no entry {quote(name)}"
+            problem = Problem(reference.at, message, "add it to that file", because=[root.file])
+            yield unknown_name(problem, [entry.key for entry in root.entries()], name=name)
 
 
 def _names_in(root: Node) -> set[object]:

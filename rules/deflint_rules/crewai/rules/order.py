@@ -7,9 +7,9 @@ from itertools import groupby, takewhile
 
 from deflint.api import ERROR, WARNING, Problem, quote, quote_all, rule
 from deflint_rules.common.standard import changed
-from deflint_rules.crewai.crews import Crew
-from deflint_rules.crewai.plan import Run, Task
-from deflint_rules.crewai.recognition import TASKS
+from deflint_rules.crewai.analysis.plan import Run, Task
+from deflint_rules.crewai.data import TASKS
+from deflint_rules.crewai.definitions import Crew
 from deflint_rules.crewai.rules.examples import BAKE, PLAN, bakery
 
 _GOOD = bakery(bake="  context: [plan]\n")

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from deflint.api import WARNING, Node, Problem, quote, quote_all, replace_within, rule, suggest
+from deflint.api import WARNING, Node, Problem, quote, quote_all, replace_within, rule
+from deflint_rules.common.guesses import fixed_within, unknown_name
 from deflint_rules.common.standard import changed
-from deflint_rules.crewai.code.inputs import Kickoff, added_by_hooks
-from deflint_rules.crewai.crews import Crew
-from deflint_rules.crewai.index import index_of
-from deflint_rules.crewai.recognition import AGENTS, KINDS, REQUIRED, TASKS
+from deflint_rules.crewai.analysis.code.inputs import Kickoff, added_by_hooks
+from deflint_rules.crewai.analysis.index import index_of
+from deflint_rules.crewai.data import AGENTS, KINDS, REQUIRED, TASKS
+from deflint_rules.crewai.definitions import Crew
 from deflint_rules.crewai.rules.examples import KICKOFF, bakery
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_-]*+"
@@ -73,19 +74,15 @@ def missing_input(crew: Crew) -> Iterator[Problem]:
         group = match.lastgroup or ""
         if (name := match[group]) in inputs:
             continue
-        help, fix = "add it to the inputs", None
-        if guess := suggest(name, sorted(inputs)):
-            help = f"did you mean {quote(guess.word)}?"
-            fix = replace_within(
-                node, *match.span(group), guess.word, title=f"Replace with {quote(guess.word)}", safe=False
-            )
-        elif name in reported:
-            continue  # One more input mends them all.
-        elif len(inputs) <= _MOST_LISTED:
-            help += f", or use {quote_all(sorted(inputs))}"
-        reported.add(name)
+        help = "add it to the inputs" + f", or use {quote_all(sorted(inputs))}" * (len(inputs) <= _MOST_LISTED)
         message = f"the placeholder {quote(name)} is not among the crew's inputs, so kickoff fails"
-        yield Problem(node.within(*match.span()), message, help, fix, [(places[0], "the inputs")], because=because)
+        problem = Problem(
+            node.within(*match.span()), message, help, related=[(places[0], "the inputs")], because=because
+        )
+        problem = unknown_name(problem, sorted(inputs), name=name)
+        if problem.meant or name not in reported:  # Else one more input mends them all.
+            yield fixed_within(problem, node, *match.span(group))
+        reported.add(name)
 
 
 @rule(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from deflint.api import WARNING
 from deflint_rules.common.standard import DEEP_LIST, standard_rules
-from deflint_rules.crewai.configs import Config
+from deflint_rules.crewai.definitions import Config
 from deflint_rules.crewai.rules.examples import bakery
 
 STANDARD = standard_rules(

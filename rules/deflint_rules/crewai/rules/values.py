@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Node, Problem, quote, rename_key, rule
+from deflint_rules.common.references import resolve
 from deflint_rules.common.standard import changed
-from deflint_rules.crewai.configs import AgentsFile, Config, TasksFile, Use
-from deflint_rules.crewai.crews import Crew
-from deflint_rules.crewai.recognition import AGENTS, KINDS, TASKS
+from deflint_rules.crewai.data import AGENTS, KINDS, TASKS
+from deflint_rules.crewai.definitions import AgentsFile, Config, Crew, TasksFile, Use
 from deflint_rules.crewai.rules.examples import bakery
 
 _NO_CODE = "remove it; CrewAI no longer runs code itself"
@@ -108,10 +107,9 @@ def skill_folder(config: AgentsFile) -> Iterator[Problem]:
     for use in config.uses:
         for item in use.value("skills").items() if use.is_direct else ():
             path = item.text or ""
-            if not path or path.lstrip().startswith(("@", "---")) or os.path.isabs(path):
-                continue
-            places = [folder.join(path) for file in (config.file, *config.sources) for folder in file.ancestors()]
-            if not any(place.is_folder or place.is_outside or place.is_ignored for place in places):
+            folders = [folder for file in (config.file, *config.sources) for folder in file.ancestors()]
+            is_absent = not path.lstrip().startswith(("@", "---")) and resolve(item, folders, "folder").is_absent
+            if is_absent and not any(folder.join(path).is_ignored for folder in folders):
                 help = 'name a folder of skills, or describe the ability in "backstory"'
                 yield config.blame(use, Problem(item, f"the skills folder {item.shown} does not exist", help))
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Node, Problem, quote, replace_value, rule, suggest
+from deflint.api import ERROR, WARNING, Node, Problem, quote, rule
+from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.lax import as_bool
-from deflint_rules.holodeck.agents import RuntimeAgent
+from deflint_rules.holodeck.definitions.agents import RuntimeAgent
 from deflint_rules.holodeck.rules.examples import DOCS, DOCS_TOOL, agent, mcp_tool
 
 _EMBEDDING = "embedding_provider:\n  provider: openai\n  name: text-embedding-3-small\n"
@@ -143,14 +144,14 @@ def _authentication(agent: RuntimeAgent, model: Node) -> Iterator[Problem]:
         )
     elif auth.text == "custom" and (agent.lacks(model, "endpoint") or endpoint.text == ""):
         yield Problem(
-            auth, '"custom" has no effect without an "endpoint"', 'add "endpoint"', because=agent.config_files
+            auth, '"custom" has no effect without an "endpoint"', 'add "endpoint"', because=agent.inherited.files
         )
     elif agent.uses_claude_backend and (endpoint.text or endpoint.is_unknown) and "endpoint" in model:
         is_other = auth.text not in (None, "custom") or agent.lacks(model, "auth_provider")
         if is_other:
             message = 'HoloDeck 0.7 sends chat to this "endpoint" only with "auth_provider: custom"'
             help = 'add "auth_provider: custom" beside it and set ANTHROPIC_AUTH_TOKEN, or chat goes to Anthropic'
-            yield Problem(endpoint.key_place, message, help, because=agent.config_files)
+            yield Problem(endpoint.key_place, message, help, because=agent.inherited.files)
 
 
 @rule(
@@ -186,7 +187,5 @@ def expected_tool(agent: RuntimeAgent) -> Iterator[Problem]:
         for entry in exchange["expected_tools"].items():
             name = entry["name"] if entry.is_mapping else entry
             if name.text and name.text not in offered:
-                guess = suggest(name.text, names)
-                help = f"did you mean {quote(guess.word)}?" if guess else "name one of the agent's tools"
-                fix = replace_value(name, guess.word, safe=False) if guess else None
-                yield Problem(name, f"no tool matches {name.shown}, so this test cannot pass", help, fix)
+                message = f"no tool matches {name.shown}, so this test cannot pass"
+                yield unknown_name(Problem(name, message, "name one of the agent's tools"), names)

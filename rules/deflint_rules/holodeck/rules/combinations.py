@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from deflint.api import ERROR, Node, Problem, quote, rule
 from deflint_rules.common.lax import as_float, as_int
-from deflint_rules.holodeck.agents import RuntimeAgent
-from deflint_rules.holodeck.definitions import Layer
-from deflint_rules.holodeck.editions import RUNTIME
+from deflint_rules.holodeck.data.editions import RUNTIME
+from deflint_rules.holodeck.definitions.agents import RuntimeAgent
+from deflint_rules.holodeck.definitions.files import Layer
 from deflint_rules.holodeck.rules.examples import DOCS, DOCS_TOOL, agent, mcp_tool
 from deflint_rules.holodeck.shapes.operations import CLOUDS
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import WARNING, Problem, quote, replace_value, rule, suggest
-from deflint_rules.holodeck.agents import ContractAgent, RuntimeAgent
-from deflint_rules.holodeck.definitions import ShadowedConfig
+from deflint.api import WARNING, Problem, rule
+from deflint_rules.common.guesses import unknown_name
+from deflint_rules.holodeck.definitions.agents import ContractAgent, RuntimeAgent
+from deflint_rules.holodeck.definitions.files import ShadowedConfig
 from deflint_rules.holodeck.rules.examples import DOCS, DOCS_TOOL, agent, mcp_tool
 
 _EXECUTION = "execution:\n  llm_timeout: 60\n"
@@ -48,14 +49,9 @@ def unknown_database(agent: RuntimeAgent) -> Iterator[Problem]:
         name, stores = tool["database"], agent.inherited.sections["vectorstores"]
         is_unclear = stores.is_unknown or (stores.is_mapping and not stores.is_complete)
         if name.text and name.text.strip() and name.text not in stores and not is_unclear:
-            guess = suggest(name.text, [store.key for store in stores.entries()])
-            yield Problem(
-                name,
-                f"no store named {name.shown} is configured, so this tool keeps its data in memory",
-                f"did you mean {quote(guess.word)}?" if guess else 'add it under "vectorstores" in the config',
-                replace_value(name, guess.word, safe=False) if guess else None,
-                because=agent.config_files,
-            )
+            message = f"no store named {name.shown} is configured, so this tool keeps its data in memory"
+            problem = Problem(name, message, 'add it under "vectorstores" in the config', because=agent.inherited.files)
+            yield unknown_name(problem, [store.key for store in stores.entries()])
     for tool in agent.tools("hierarchical_document"):
         if tool["database"].text is not None:
             message = "a hierarchical tool never looks up a named store, so it keeps its data in memory"
@@ -80,7 +76,7 @@ def lost_tool(agent: RuntimeAgent) -> Iterator[Problem]:
         return
     if (tools := agent.node["tools"]).is_set and not tools.is_list:
         message = '"tools" is not a list, so it is discarded when the MCP servers are merged in'
-        yield Problem(tools, message, 'start each tool with "- "', because=agent.config_files)
+        yield Problem(tools, message, 'start each tool with "- "', because=agent.inherited.files)
     for tool in agent.tools("vectorstore", "function", "prompt", "hierarchical_document"):
         if (name := tool["name"]).text and (server := servers.get(name.text)):
             message = f"this tool has the name of the MCP server {name.shown}, which is therefore dropped"

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from typing import Literal
 
-from deflint.api import ERROR, WARNING, File, Node, Problem, quote, replace_value, rule, suggest
-from deflint_rules.common.references import missing_file
-from deflint_rules.holodeck.agents import Agent, RuntimeAgent
+from deflint.api import ERROR, WARNING, File, Node, Problem, quote, replace_value, rule
+from deflint_rules.common.guesses import unknown_name
+from deflint_rules.common.references import missing_file, resolve
+from deflint_rules.holodeck.definitions.agents import Agent, RuntimeAgent
 from deflint_rules.holodeck.rules.examples import DOCS, DOCS_TOOL, agent
 
 _FUNCTION_TOOL = (
@@ -18,13 +20,8 @@ _SHOP = {"shop.py": "def price(item):\n    return 3\n"}
 _SCHEMA = {"reply.json": '{"type": "object"}\n'}
 
 
-def _is_wanting(agent: Agent, reference: Node, folders: list[File], *, folder_is_fine: bool = False) -> bool:
-    """Whether the path is known, well formed, and certain to lead to nothing from any of the folders."""
-    path = reference.text
-    if not path or path[0] in "/\\~" or path[1:3] in (":/", ":\\") or agent.validation.is_faulty(reference):
-        return False
-    targets = (folder.join(path) for folder in folders)
-    return all(target.is_absent or (target.is_folder and not folder_is_fine) for target in targets)
+def _is_wanting(agent: Agent, reference: Node, folders: list[File], wanted: Literal["file", "any"] = "file") -> bool:
+    return resolve(reference, folders, wanted).is_absent and not agent.validation.is_faulty(reference)
 
 
 @rule(
@@ -74,7 +71,7 @@ def _needed_files(agent: RuntimeAgent) -> Iterator[Problem]:
 def _sources(agent: RuntimeAgent) -> Iterator[Problem]:
     for tool in agent.tools("vectorstore", "hierarchical_document"):
         source = tool["source"]
-        if "://" not in (source.text or "") and _is_wanting(agent, source, [agent.folder], folder_is_fine=True):
+        if "://" not in (source.text or "") and _is_wanting(agent, source, [agent.folder], "any"):
             help = "patterns are not expanded; name the folder" if "*" in (source.text or "") else ""
             yield missing_file(source, agent.folder, "source", help)
 
@@ -90,9 +87,7 @@ def _optional_files(agent: RuntimeAgent) -> Iterator[Problem]:
             yield missing_file(reference, agent.folder)._replace(level=WARNING)
     for argument in (item for tool in agent.tools("mcp") for item in tool["args"].items()):
         path = argument.text or ""
-        is_missing = path.startswith(("./", "../")) and _is_wanting(
-            agent, argument, [agent.folder], folder_is_fine=True
-        )
+        is_missing = path.startswith(("./", "../")) and _is_wanting(agent, argument, [agent.folder], "any")
         if is_missing and not agent.folder.join(path).is_ignored:
             yield missing_file(argument, agent.folder, "path")._replace(level=WARNING)
 
@@ -112,8 +107,7 @@ def missing_function(agent: RuntimeAgent) -> Iterator[Problem]:
     warning, since it may be installed.
     """
     for tool in agent.tools("function"):
-        name, path = tool["function"].text, tool["file"].text
-        if name and name.strip() and path and (file := agent.folder.join(path)).is_file:
+        if (name := tool["function"].text) and name.strip() and (file := resolve(tool["file"], [agent.folder]).found):
             yield from _undefined(tool["function"], file, name, "")
     for metric in agent.metrics:
         if "grader" in metric and (grader := metric["grader"]).text and not agent.validation.is_faulty(grader):
@@ -121,9 +115,9 @@ def missing_function(agent: RuntimeAgent) -> Iterator[Problem]:
 
 
 def _grader(agent: RuntimeAgent, grader: Node, module: str, name: str) -> Iterator[Problem]:
-    from deflint_rules.common.python_names import find_module
+    from deflint_rules.common.python.symbols import module_below
 
-    if file := find_module(agent.folder, module):
+    if (file := module_below(agent.folder, module)) and file.is_file:
         yield from _undefined(grader, file, name, f"{module}:")
     elif module.partition(".")[0] not in (*sys.stdlib_module_names, "holodeck"):
         message = f"the module {quote(module)} is not in the agent's folder"
@@ -132,14 +126,17 @@ def _grader(agent: RuntimeAgent, grader: Node, module: str, name: str) -> Iterat
 
 
 def _undefined(reference: Node, file: File, name: str, prefix: str) -> Iterator[Problem]:
-    from deflint_rules.common.python_names import module_names
+    from deflint_rules.common.python.names import module_names
 
     names = module_names(file)
     if names.lacks(name):
-        guess = suggest(name, names.bindings)
-        help = f"did you mean {quote(guess.word)}?" if guess else "define it at the top level of that file"
-        fix = replace_value(reference, prefix + guess.word, safe=False) if guess else None
-        yield Problem(reference, f"{file.name} defines no {quote(name)}", help, fix, because=[file])
+        problem = Problem(reference, f"{file.name} defines no {quote(name)}", "define it at the top level of that file")
+        problem = unknown_name(problem._replace(because=[file]), names.bindings, name=name)
+        yield (
+            problem._replace(fix=replace_value(reference, f"{prefix}{problem.meant}", safe=False))
+            if problem.meant
+            else problem
+        )
     elif names.is_literal(name):
         yield Problem(reference, f"{quote(name)} in {file.name} is not a function", "name a function", because=[file])
 

@@ -17,15 +17,13 @@ from deflint.api import (
     near_miss,
     quote,
     remove,
-    rename_key,
-    replace_value,
     rule,
-    suggest,
 )
-from deflint_rules.common.json_schema import KEYWORDS, schema_faults
-from deflint_rules.holodeck.agents import Agent, RuntimeAgent
-from deflint_rules.holodeck.editions import CONTRACT, RUNTIME, SCHEMA_KEYWORDS
-from deflint_rules.holodeck.provider_limits import exceeded_limits
+from deflint_rules.common.guesses import did_you_mean, unknown_name
+from deflint_rules.common.json_schema import KEYWORDS, python_schema_faults
+from deflint_rules.holodeck.analysis.provider_limits import exceeded_limits
+from deflint_rules.holodeck.data.editions import CONTRACT, RUNTIME, SCHEMA_KEYWORDS
+from deflint_rules.holodeck.definitions.agents import Agent, RuntimeAgent
 from deflint_rules.holodeck.rules.examples import agent
 
 _ANNOTATIONS = ("$schema", "$id", "$comment", "title", "examples")
@@ -65,10 +63,8 @@ def response_format_keyword(agent: Agent) -> Iterator[Problem]:
 def _keyword_problem(agent: Agent, entry: Node, absent: Collection[str]) -> Problem:
     keyword, place = entry.key, entry.key_place
     if keyword not in KEYWORDS and (guess := near_miss(keyword, absent)):
-        message = f"{quote(keyword)} is not a JSON Schema keyword"
-        return Problem(
-            place, message, f"did you mean {quote(guess.word)}?", rename_key(entry, guess.word, safe=guess.certain)
-        )
+        problem = Problem(place, f"{quote(keyword)} is not a JSON Schema keyword")
+        return did_you_mean(problem, guess.word, safe=guess.certain)
     message = f"the keyword {quote(keyword)} is not allowed in a response format"
     if keyword in ("json_schema", "schema") and entry.is_mapping:
         return Problem(place, message, "write the JSON Schema itself here, without a provider's wrapper")
@@ -110,7 +106,7 @@ def response_format_schema(agent: Agent) -> Iterator[Problem]:
             schema, f"a schema file must hold a mapping, not {describe(schema.value)}", 'start with {"type": "object"}'
         )
         return
-    faults = schema_faults(schema)
+    faults = python_schema_faults(schema, agent.keywords.__contains__)
     yield from faults
     if agent.edition == CONTRACT:
         reported = [fault.at.path for fault in faults]
@@ -156,10 +152,11 @@ def response_format_required(agent: Agent) -> Iterator[Problem]:
         optional = [name for name in names if name not in asked]
         for item in required:
             if item.text is not None and item.text not in known:
-                guess = suggest(item.text, optional)
-                help = f"did you mean {quote(guess.word)}?" if guess else 'add it under "properties", or remove it here'
-                fix = replace_value(item, guess.word, safe=guess.certain) if guess else None
-                yield Problem(item, f"{item.shown} is required, but it is not a property", help, fix)
+                message, help = (
+                    f"{item.shown} is required, but it is not a property",
+                    'add it under "properties", or remove it here',
+                )
+                yield unknown_name(Problem(item, message, help), optional, may_be_safe=True)
 
 
 def _lists_all_properties(schema: Node, holder: str) -> bool:

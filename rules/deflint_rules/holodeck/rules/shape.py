@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from deflint.api import ERROR, Node, Problem, quote, replace_value, rule, tagged_rule
 from deflint_rules.common.standard import DEEP_LIST, standard_rules
-from deflint_rules.holodeck.definitions import HoloDeckFile, Layer
+from deflint_rules.holodeck.definitions.files import HoloDeckFile, Layer
 from deflint_rules.holodeck.rules.examples import agent, mcp_tool
 
 STANDARD = [

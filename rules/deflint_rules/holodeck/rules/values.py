@@ -5,24 +5,18 @@ from __future__ import annotations
 import math
 import re
 import warnings
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Node, Problem, Unknown, embedded_secrets, is_secret_key, rule
+from deflint.api import ERROR, WARNING, Credential, Node, Problem, rule
+from deflint_rules.common.credentials import plain_credential
 from deflint_rules.common.lax import as_float, as_int
-from deflint_rules.holodeck.agents import RuntimeAgent
-from deflint_rules.holodeck.definitions import Layer
-from deflint_rules.holodeck.editions import RUNTIME
+from deflint_rules.holodeck.data.editions import RUNTIME
+from deflint_rules.holodeck.definitions.agents import RuntimeAgent
+from deflint_rules.holodeck.definitions.files import Layer
 from deflint_rules.holodeck.rules.examples import agent
 from deflint_rules.holodeck.shapes.operations import TIMEOUTS
 
 _REDACTING = "observability:\n  traces:\n    redaction_patterns: ['{}']\n"
-# Prompts, schemas and tests may talk about passwords without holding one.
-_PROSE_SECTIONS = ("instructions", "response_format", "test_cases")
-_PLACEHOLDER = (
-    r"(?i)\.\.\.|\$\{?\w|<.*>|your[-_ ]|x{4}|\*{3}|^\s*$|^[.~]{0,2}/\S+\.\w{2,4}$|\.(json|pem)$"
-    r"|^(ollama|none|empty|dummy|unused|not.needed|change.?me|todo|true|false)$"
-)
-_CONNECTION_SECRET = r"(?i)(?:^|[; ])(?:password|pwd|accountkey)=([^; ]+)"
 
 
 @rule(
@@ -54,64 +48,20 @@ def invalid_regex(agent: RuntimeAgent) -> Iterator[Problem]:
             )
 
 
-def _may_hold_credential(key: Hashable, value: object) -> bool:
-    """A quick test, made of every scalar."""
-    if type(value) is Unknown and not (value.text.startswith("${") and value.text.endswith("}")):
-        value = value.text
-    if type(value) is not str:
-        return False
-    if key == "connection_string" or is_secret_key(key):
-        return True
-    if "://" in value:
-        return len(value) < 400 and ("@" in value or "?" in value)
-    return 19 <= len(value) < 400 and " " not in value and not value.islower()
-
-
-def _credentials(node: Node) -> list[str]:
-    """The parts of a value that stand where a credential does."""
-    text = node.value.text if isinstance(node.value, Unknown) else node.text or ""
-    if is_secret_key(node.key):
-        return [text]
-    found = re.findall(_CONNECTION_SECRET, text) if node.key == "connection_string" else []
-    return [*found, *(text[start:end] for start, end in embedded_secrets(text))]
-
-
-def _candidates(layer: Layer) -> Iterator[tuple[Node, list[str]]]:
-    for section in layer.node.entries():
-        for node in section.find(_may_hold_credential) if section.key not in _PROSE_SECTIONS else ():
-            if "parameters" not in node.path:  # There a value describes, and gives nothing.
-                yield node, _credentials(node)
-    for tool in layer.tools("mcp"):
-        arguments = tool["args"].items()
-        for argument, following in zip(arguments, [*arguments[1:], None], strict=False):
-            flag, equals, assigned = (argument.text or "").partition("=")
-            if not (flag.startswith("--") and is_secret_key(flag)):
-                continue
-            if equals:
-                yield argument, [assigned]
-            elif following and following.text and not following.text.startswith("-"):
-                yield following, [following.text]
-
-
 @rule(
     "holodeck/credential",
     WARNING,
-    on=Layer,
+    on=Credential,
     bad=agent(model="  api_key: 4f9Qx7Lm2Zp8Rt5V\n"),
     good=agent(model="  api_key: ${OPENAI_API_KEY}\n"),
 )
-def credential(layer: Layer) -> Iterator[Problem]:
+def credential(part: Credential) -> Iterator[Problem]:
     """A credential is written into the file.
 
     Everyone who can read the repository, or its history, can use it. HoloDeck replaces `${NAME}` with
     the environment variable of that name. Obvious placeholders such as `sk-...` are not reported.
     """
-    if layer.file.project_path.startswith("../"):  # The user's own config is in no repository.
-        return
-    for node, texts in _candidates(layer):
-        if not all(re.search(_PLACEHOLDER, text) for text in texts):
-            help = 'write "${NAME}" and set that environment variable; replace the credential if it was committed'
-            yield Problem(node, f"{node.label} holds a credential in plain text", help)
+    return plain_credential(part)
 
 
 @rule(

@@ -6,8 +6,8 @@ import re
 from collections.abc import Hashable, Iterator
 
 from deflint.api import WARNING, Edit, Fix, Problem, Unknown, is_secret_key, quote, rule
-from deflint_rules.holodeck.definitions import HoloDeckFile, Layer
-from deflint_rules.holodeck.editions import RUNTIME, VARIABLE
+from deflint_rules.holodeck.data.editions import RUNTIME, VARIABLE
+from deflint_rules.holodeck.definitions.files import HoloDeckFile, Layer
 from deflint_rules.holodeck.rules.examples import agent
 
 _UNSUPPORTED = (

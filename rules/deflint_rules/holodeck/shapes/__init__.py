@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from deflint_rules.common.shapes import Shape, choice, owned
-from deflint_rules.holodeck import editions
+from deflint_rules.holodeck.data import editions
 
 
 def edition_choice(

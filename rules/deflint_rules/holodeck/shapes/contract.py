@@ -18,7 +18,7 @@ from deflint_rules.common.shapes import (
     number,
     pattern,
 )
-from deflint_rules.holodeck.editions import CONTRACT, RUNTIME, TOOL_TYPES, only_in
+from deflint_rules.holodeck.data.editions import CONTRACT, RUNTIME, TOOL_TYPES, only_in
 from deflint_rules.holodeck.shapes import edition_choice, provider_choice, store_choice
 
 

@@ -15,7 +15,7 @@ from deflint_rules.common.shapes import (
     number,
     when,
 )
-from deflint_rules.holodeck.editions import RUNTIME
+from deflint_rules.holodeck.data.editions import RUNTIME
 from deflint_rules.holodeck.shapes import provider_choice, unless
 
 FREE_MAPPING = map_of(ANYTHING)
@@ -38,7 +38,7 @@ MODEL = mapping(
     unless("base_url", when("provider", {"const": "azure_openai"}, _NEEDS_ENDPOINT)),
     aliases={
         **dict.fromkeys(("model", "model_name", "deployment", "deployment_name"), "name"),
-        **dict.fromkeys(("url", "api_base", "azure_endpoint"), "endpoint"),
+        **dict.fromkeys(("url", "api_base", "azure_endpoint", "base_url"), "endpoint"),
     },
     hints={"base_url": 'write "endpoint"; "base_url" exists only in HoloDeck contract-1.0'},
 ) | {"x-help": {"type": 'write a mapping with "provider" and "name"'}}

@@ -19,7 +19,7 @@ from deflint_rules.common.shapes import (
     pattern,
     when,
 )
-from deflint_rules.holodeck.editions import CONTRACT, only_in
+from deflint_rules.holodeck.data.editions import CONTRACT, only_in
 from deflint_rules.holodeck.shapes import unless
 from deflint_rules.holodeck.shapes.model import FRACTION, NOT_EMPTY
 

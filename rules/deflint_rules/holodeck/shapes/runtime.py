@@ -7,7 +7,7 @@ from typing import Any
 from deflint.api import Schema
 from deflint_rules.common.lax import coerce
 from deflint_rules.common.shapes import STRING, TEXT, Shape, either, list_of, map_of, mapping
-from deflint_rules.holodeck.editions import CONTRACT, CONTRACT_AGENT_KEYS, RUNTIME, only_in
+from deflint_rules.holodeck.data.editions import CONTRACT, CONTRACT_AGENT_KEYS, RUNTIME, only_in
 from deflint_rules.holodeck.shapes import store_choice
 from deflint_rules.holodeck.shapes.evaluations import EVALUATIONS, TEST_CASES
 from deflint_rules.holodeck.shapes.model import FREE_MAPPING, MODEL

@@ -20,7 +20,7 @@ from deflint_rules.common.shapes import (
     tagged,
     when,
 )
-from deflint_rules.holodeck.editions import RUNTIME, TOOL_TYPES
+from deflint_rules.holodeck.data.editions import RUNTIME, TOOL_TYPES
 from deflint_rules.holodeck.shapes import edition_choice, store_choice, unless
 from deflint_rules.holodeck.shapes.model import FRACTION, FREE_MAPPING, MODEL, NOT_EMPTY
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from deflint.api import WARNING, Node, Problem, quote, quote_all, replace_value, rule, suggest
+from deflint.api import WARNING, Node, Problem, quote, quote_all, replace_value, rule
+from deflint_rules.common.guesses import unknown_name
+from deflint_rules.objectstack.analysis.machine import State, reachable
 from deflint_rules.objectstack.definitions import Agent
-from deflint_rules.objectstack.machine import State, reachable
 from deflint_rules.objectstack.rules.examples import lifecycle
 
 _ASKING, _DONE = "asking: { on: { SOLVED: 'done' } }", "done: { type: 'final' }"
@@ -22,10 +23,8 @@ def _states(agent: Agent) -> list[State]:
 
 
 def _naming_no_state(name: Node, message: str, known: list[str]) -> Problem:
-    if guess := suggest(name.text, known):
-        return Problem(name, message, f"did you mean {quote(guess.word)}?", replace_value(name, guess.word, safe=False))
     choices = f", or write {quote_all(known)}" if 0 < len(known) <= _MOST_LISTED else ""
-    return Problem(name, message, f"declare it{choices}")
+    return unknown_name(Problem(name, message, f"declare it{choices}"), known)
 
 
 @rule(

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from deflint.api import NOTE, WARNING, Node, Problem, quote, rule
 from deflint_rules.common.json_schema import schema_faults, subschemas
+from deflint_rules.objectstack.data.eras import Era
 from deflint_rules.objectstack.definitions import Metadata
 from deflint_rules.objectstack.rules.examples import agent
-from deflint_rules.objectstack.versions import Era
 
 _TYPE_OF_KEYWORD = {
     **dict.fromkeys(
@@ -31,7 +31,7 @@ _WITH_SCHEMA = "structuredOutput: {{ format: 'json_schema', schema: {{ type: '{}
 
 
 def _output(definition: Metadata) -> Node:
-    return definition.part("output", "structuredOutput")
+    return definition.block("output", "structuredOutput")
 
 
 @rule(

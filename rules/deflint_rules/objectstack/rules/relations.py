@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import WARNING, Node, Problem, near_miss, quote, replace_value, rule
-from deflint_rules.objectstack.definitions import Agent, Record, Skill
-from deflint_rules.objectstack.packages import LATER_PLATFORM_TOOLS, PLATFORM_TOOLS, Package, package_around
+from deflint.api import WARNING, Node, Problem, quote, replace_value, rule
+from deflint_rules.common.guesses import unknown_name
+from deflint_rules.objectstack.analysis.packages import Package
+from deflint_rules.objectstack.data.eras import Era
+from deflint_rules.objectstack.data.tools import LATER_PLATFORM_TOOLS, PLATFORM_TOOLS
+from deflint_rules.objectstack.definitions import Agent, Record, Skill, package_around
 from deflint_rules.objectstack.rules.examples import agent, skill
-from deflint_rules.objectstack.versions import Era
 
 _ACTION = "action_"
 _USING = agent("skills: ['order_lookup'],")
@@ -99,34 +101,28 @@ def unknown_tool(skill: Skill) -> Iterator[Problem]:
         if name.startswith(_ACTION) and ("tool", name) not in package.records:
             yield from _action_problems(item, package) if package.has_stack else ()
         elif not _is_named(name, package):
-            message = f"{item.shown} matches no tool of the platform or of this package"
-            if guess := near_miss(name, (*platform, *package.tools[:500])):
-                yield Problem(
-                    item, message, f"did you mean {quote(guess.word)}?", replace_value(item, guess.word, safe=False)
-                )
-            elif package.has_stack and not is_newer:
-                yield Problem(
-                    item,
-                    message,
-                    f"remove it, or write an action that is exposed to AI and list {quote(_ACTION + name)}",
-                )
+            help = f"remove it, or write an action that is exposed to AI and list {quote(_ACTION + name)}"
+            unknown = Problem(item, f"{item.shown} matches no tool of the platform or of this package", help)
+            unknown = unknown_name(unknown, (*platform, *package.tools), is_legal=True)
+            if unknown.meant or (package.has_stack and not is_newer):
+                yield unknown
         elif problem := _bare_action(item, package):
             yield problem
 
 
-def _is_named(name: str, package: Package) -> bool:
+def _is_named(name: str, package: Package[Record]) -> bool:
     if name.endswith("*"):
         return package.names_something_from(name[:-1])
     return ("tool", name) in package.records or bool(package.files_naming(name))
 
 
-def _actions(name: str, package: Package) -> list[Node]:
-    from deflint_rules.objectstack.actions import actions_in
+def _actions(name: str, package: Package[Record]) -> list[Node]:
+    from deflint_rules.objectstack.analysis.actions import actions_in
 
     return [action for file in package.files_naming(name) if (action := file.derive(actions_in).get(name))]
 
 
-def _bare_action(item: Node, package: Package) -> Problem | None:
+def _bare_action(item: Node, package: Package[Record]) -> Problem | None:
     name = item.text or ""
     if ("tool", name) in package.records or not _actions(name, package):
         return None
@@ -136,8 +132,8 @@ def _bare_action(item: Node, package: Package) -> Problem | None:
     )
 
 
-def _action_problems(item: Node, package: Package) -> Iterator[Problem]:
-    from deflint_rules.objectstack.actions import what_it_lacks
+def _action_problems(item: Node, package: Package[Record]) -> Iterator[Problem]:
+    from deflint_rules.objectstack.analysis.actions import what_it_lacks
 
     name = (item.text or "").removeprefix(_ACTION)
     if not _is_named(name, package) and not _is_named(_ACTION + name, package):

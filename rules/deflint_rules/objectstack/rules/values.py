@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from deflint.api import ERROR, NOTE, WARNING, Node, Problem, quote, remove, replace_value, rule
+from deflint_rules.objectstack.data.eras import Era
 from deflint_rules.objectstack.definitions import Agent, Metadata, Record, Stack
 from deflint_rules.objectstack.rules.examples import agent, depending_on, stack
-from deflint_rules.objectstack.versions import Era
 
 _UNENFORCED = {
     "guardrails": 'it limits nothing; rely on quotas, "access" and "permissions"',
@@ -40,7 +40,7 @@ def empty_text(definition: Metadata) -> Iterator[Problem]:
     }
     for node in (
         *(definition.node[key] for key in keys.get(definition.shape, ())),
-        definition.part("model", "model")["model"],
+        definition.block("model", "model")["model"],
     ):
         if node.text is not None and not node.text.strip() and definition.is_sound(node):
             yield Problem(node, f"{node.label} is empty", "fill it in")
@@ -58,7 +58,7 @@ def model_range(definition: Metadata) -> Iterator[Problem]:
 
     The schema sets no bounds on either. `topP` is a probability, and `maxTokens` a count.
     """
-    model = definition.part("model", "model")
+    model = definition.block("model", "model")
     top_p, tokens = model["topP"], model["maxTokens"]
     if top_p.number is not None and not 0 <= top_p.number <= 1:
         help = (
@@ -219,6 +219,7 @@ def memory_settings(agent: Agent) -> Iterator[Problem]:
                     enabled,
                     f"long-term memory needs {quote(key)} in recent versions",
                     f"add {quote(key)} to {holder.label}",
+                    subject=key,
                 )
     elif interval.is_set and (
         enabled.value is False or agent.lacks(memory, "longTerm") or agent.lacks(long_term, "enabled")

@@ -1,0 +1,41 @@
+"""Better help for the schemas' problems."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from deflint.api import WARNING, Node, Problem, quote, wrap_value
+from deflint_rules.adk.data import vocabulary as adk
+from deflint_rules.adk.shapes import genai
+from deflint_rules.adk.shapes.references import CODE_KEYS
+
+_GENAI_KEYS = ("generate_content_config", "static_instruction", "examples")
+
+
+def refine(problem: Problem) -> Problem:
+    at = problem.at
+    if problem.tag == "unknown-key" and any(key in _GENAI_KEYS for key in at.path[:-1]):
+        return problem if genai.is_mistake(at.path[-1]) else _perhaps_newer(problem)
+    if problem.tag == "wrong-type" and isinstance(at, Node) and at.text and (key := _key_for_bare_string(at)):
+        is_item = at.parent.is_list
+        before, after = (f"{key}: ", "") if is_item else (f"{{{key}: ", "}")
+        is_word = all(letter.isalnum() or letter in "_./-" for letter in at.text)
+        fix = wrap_value(at, before, after, title=f"Put it under {quote(key)}", safe=True) if is_word else None
+        return problem._replace(help=f"write {quote(before + at.text + after)}" if is_word else problem.help, fix=fix)
+    return problem
+
+
+def _perhaps_newer(problem: Problem) -> Problem:
+    help = "ADK refuses it, unless a newer google-genai has added it" + f"; {problem.help}" * bool(problem.fix)
+    return problem._replace(level=WARNING, help=help)
+
+
+def _key_for_bare_string(node: Node) -> str | None:
+    """The key that a string lacks, where it stands in place of a reference."""
+    holder: Hashable = node.parent.key if node.parent.is_list else node.key
+    text = node.text or ""
+    if (holder == "sub_agents") == node.parent.is_list and holder in ("sub_agents", "agent"):
+        return "config_path" if text.endswith(adk.YAML_SUFFIXES) else "code" if "." in text else None
+    if node.parent.is_list:
+        return "name" if holder == "tools" or str(holder).endswith("_callbacks") else None
+    return "name" if holder in CODE_KEYS and "." in text else None

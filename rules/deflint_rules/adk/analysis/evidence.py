@@ -1,0 +1,57 @@
+"""What a file's own content says about whether it is ADK's."""
+
+from __future__ import annotations
+
+import re
+
+from deflint.api import File, near_miss
+from deflint_rules.adk.data import vocabulary as adk
+
+_COMMON_ELSEWHERE = ("Agent", "BaseAgent", "Workflow", "Node", "BaseNode")
+_TOLERATED = (*adk.ALL_KEYS, *adk.PYTHON_ONLY_KEYS)
+
+
+def is_draft(file: File) -> bool:
+    """The visual builder keeps working copies under tmp/."""
+    return any(folder.name == "tmp" and folder.parent.name for folder in file.ancestors()[:-1])
+
+
+def is_root(file: File) -> bool:
+    """Whether a file with the entry point's name could be one, however broken."""
+    if file.name != adk.ROOT_NAME or not file.is_file:
+        return False
+    keys, root = file.top_keys, file.read(adk.SYNTAX).root
+    if "apiVersion" in keys or (root["instructions"].is_mapping and root["model"].is_mapping):
+        return False
+    if not keys or any(key in adk.ALL_KEYS or near_miss(key, adk.ALL_KEYS) for key in keys):
+        return True
+    return any("name" in entry and "instruction" in entry for entry in root.entries())
+
+
+def has_mark(file: File) -> bool:
+    """Whether it holds something that only ADK's files do."""
+    text, keys = file.text, file.top_keys
+    if "AgentConfig.json" in text and re.search(
+        r"(?m)^\s*#.*\badk\b.*AgentConfig\.json|^\s*#.*\$schema=\S*\bAgentConfig\.json", text
+    ):
+        return True
+    if "apiVersion" in keys or _strangers(file) > 1:
+        return False
+    if "config_path" in text and any(key == "sub_agents" or near_miss(key, ["sub_agents"]) for key in keys):
+        return re.search(r"[-{][ \t]*[\"']?config_path[\"']?[ \t]*:", text) is not None or "agent_class" in keys
+    written = re.search(r"agent_class[\"']?[ \t]*:[ \t]*[\"']?([\w.]+)", text) if "agent_class" in keys else None
+    if not written or written[1] not in adk.CLASS_SPELLINGS:
+        return False
+    return written[1] not in _COMMON_ELSEWHERE or "instruction" in keys or ("edges" in keys and "START" in text)
+
+
+def has_agent_keys(file: File) -> bool:
+    """Whether it could be an agent. Other products use these keys too, so this alone proves nothing."""
+    keys = file.top_keys
+    return "name" in keys and ("instruction" in keys or "agent_class" in keys) and not _strangers(file)
+
+
+def _strangers(file: File) -> int:
+    root = file.read(adk.SYNTAX).root
+    keys = [entry.key for entry in root.entries()] if root.is_mapping else file.top_keys
+    return sum(key not in _TOLERATED and not near_miss(key, _TOLERATED) for key in keys)

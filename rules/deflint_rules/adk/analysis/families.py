@@ -1,0 +1,150 @@
+"""The files that are loaded together.
+
+A reference cannot leave the folder of the file that holds it, so whatever loads a file lies beside or above it.
+Each folder's families are worked out once, which keeps a long chain of files linear.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property
+from typing import Any, TypeVar
+
+from deflint.api import File, Project
+from deflint_rules.adk.analysis import evidence, surroundings
+from deflint_rules.adk.analysis.outline import Link, outline_of
+from deflint_rules.adk.data.vocabulary import ROOT_NAME, YAML_SUFFIXES
+from deflint_rules.common.graphs import cycles, reachable
+
+T = TypeVar("T")
+_LARGE = 100
+
+
+class Family:
+    """The files that are reached from one or more entry points in a folder."""
+
+    def __init__(self, folder: File, starts: list[File], *, is_idle: bool = False) -> None:
+        self.folder = folder
+        self.starts: list[File] = []
+        """The entry points that no earlier one reaches."""
+        self.is_idle = is_idle
+        """Whether nothing is known to load it, although a root_agent.yaml lies beside or above it."""
+        self.members: set[File] = set()
+        self.files: list[File] = []
+        """The members, each after the one that first refers to it."""
+        self._kept: dict[Hashable, Any] = {}
+        for start in starts:
+            if start not in self.members:
+                self.starts.append(start)
+                self.files += reachable([start], loaded_by, self.members)
+        if len(self.files) > _LARGE:
+            # The engine drops parsed files between batches unless the project has an index. Each batch would
+            # then walk the whole family again.
+            folder.project.derive(_large_families).append(self)
+
+    @cached_property
+    def cycles(self) -> dict[File, list[list[Link]]]:
+        """By file, each way round that one of its links closes."""
+        found: dict[File, list[list[Link]]] = {}
+        for cycle in cycles(self.starts, links_from, lambda link: link.target):
+            found.setdefault(cycle[len(cycle) - 2].target, []).append(cycle)
+        return found
+
+    def derive(self, compute: Callable[[Family], T]) -> T:
+        """`compute(self)`, worked out once for all the members."""
+        if compute not in self._kept:
+            self._kept[compute] = compute(self)
+        result: T = self._kept[compute]
+        return result
+
+    @property
+    def has_root(self) -> bool:
+        return self.starts[0].name == ROOT_NAME
+
+    @cached_property
+    def linked(self) -> set[File]:
+        """The members that another member refers to."""
+        return {link.target for file in self.files for link in links_from(file)}
+
+    @cached_property
+    def shadowed_by(self) -> File | None:
+        return surroundings.shadowing_module(self.folder) if self.has_root else None
+
+    @cached_property
+    def port(self) -> str | None:
+        return surroundings.port_of(self.folder)
+
+    @cached_property
+    def doubt(self) -> str | None:
+        """Why ADK for Python may never read these files."""
+        if self.port:
+            return f"ADK for {self.port} may accept it"
+        if self.is_idle:
+            return "nothing is known to load this file"
+        if self.shadowed_by:
+            return f"ADK takes the agent in {self.shadowed_by.name} instead"
+        parser = next(filter(None, map(surroundings.own_parser, self.starts)), None)
+        return f"{parser.name} parses the YAML itself" if parser else None
+
+
+def _large_families(_: Project) -> list[Family]:
+    return []
+
+
+def links_from(file: File) -> Iterator[Link]:
+    return (link for link in outline_of(file).links if not link.fault)
+
+
+def loaded_by(file: File) -> Iterator[File]:
+    return (link.target for link in links_from(file))
+
+
+def _rooted_family(folder: File) -> Family | None:
+    root = folder.join(ROOT_NAME)
+    return Family(folder, [root]) if evidence.is_root(root) and not evidence.is_draft(root) else None
+
+
+def rooted_families_above(file: File) -> list[Family]:
+    return [family for folder in file.ancestors() if (family := folder.derive(_rooted_family))]
+
+
+def is_entry_point(file: File) -> bool:
+    """Whether a file counts as an agent even if no other file refers to it."""
+    if evidence.is_draft(file):
+        return False
+    if evidence.has_mark(file):
+        return True
+    return evidence.has_agent_keys(file) and (
+        file.name == "root_agent.yml" or bool(rooted_families_above(file)) or surroundings.is_loaded_nearby(file)
+    )
+
+
+def _loose_families(folder: File) -> list[Family]:
+    """The agents in a folder that no root_agent.yaml reaches: those in use, and those that seem not to be."""
+    rooted = rooted_families_above(folder.join(ROOT_NAME))
+    above = [*rooted, *(family for each in folder.ancestors() for family in each.derive(_loose_families))]
+    used: list[File] = []
+    idle: list[File] = []
+    for file in folder.children():
+        if file.suffix in YAML_SUFFIXES and file.is_file and not any(file.real in f.members for f in above):
+            if file.project.assigned_dialect(file) == "adk":
+                used.append(file)
+            elif file.name != ROOT_NAME and is_entry_point(file):
+                (idle if rooted and not surroundings.is_loaded_by_script(file) else used).append(file)
+    families = [Family(folder, _outermost_first(used))] if used else []
+    idle = [file for file in idle if not any(file in family.members for family in families)]
+    return families + ([Family(folder, _outermost_first(idle), is_idle=True)] if idle else [])
+
+
+def _outermost_first(files: list[File]) -> list[File]:
+    linked = {link.target for file in files for link in links_from(file)}
+    return sorted(files, key=lambda file: file in linked)
+
+
+def families_of(file: File) -> list[Family]:
+    """The families that a file belongs to, the nearest first."""
+    found = [family for family in rooted_families_above(file) if file in family.members or file.real in family.members]
+    if found:
+        return found
+    loose = (family for folder in file.ancestors() for family in folder.derive(_loose_families))
+    return [family for family in loose if file in family.members]

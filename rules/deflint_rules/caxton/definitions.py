@@ -1,0 +1,100 @@
+"""An agent file."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+from deflint.api import (
+    TOML,
+    Command,
+    Definition,
+    Endpoint,
+    File,
+    Model,
+    Node,
+    Part,
+    Problem,
+    Prompt,
+    Tool,
+    Validation,
+    replace_value,
+)
+from deflint_rules.caxton.analysis.moving import add_root_line
+from deflint_rules.caxton.analysis.slips import Slip, find_slips
+from deflint_rules.caxton.shapes import BUILT_IN_VARIABLES, COUNTS, DATES, REQUIRED, agent_schema
+from deflint_rules.common.credentials import credentials_among, credentials_in
+
+_TO_ADD = {
+    "name": 'name = "my-agent"',
+    "version": 'version = "1.0.0"',
+    "capabilities": 'capabilities = ["what-it-offers"]',
+    "tools": "tools = []",
+    "system_prompt": 'system_prompt = "You are ..."',
+}
+
+
+class Agent(Definition):
+    dialect = "caxton"
+    kind = "agent"
+
+    def __init__(self, file: File) -> None:
+        super().__init__(file.read(TOML).root)
+
+    @cached_property
+    def slips(self) -> dict[str, Slip]:
+        """The root keys that a table header has captured."""
+        return find_slips(self.node)
+
+    def meant(self, key: str) -> Node:
+        """A root key's value, wherever it has slipped to."""
+        return self.slips[key].node if key in self.slips else self.node[key]
+
+    def validate(self) -> Validation:
+        validation = agent_schema(frozenset(self.slips).intersection(REQUIRED)).check(self._with_dates_as_text())
+        for table, key in COUNTS:
+            count = self.node[table][key]
+            # To JSON Schema, 5.0 is an integer. To TOML it is not.
+            if isinstance(count.value, float) and not validation.is_faulty(count):
+                whole = int(count.value)
+                message = f"{count.label} must be a whole number, not the float {count.shown}"
+                fix = replace_value(count, whole, safe=True)
+                validation.add(Problem(count, message, f"write it as {whole}", fix, tag="wrong-type"), count)
+        return validation
+
+    def _with_dates_as_text(self) -> Node:
+        dates: dict[Hashable, Node] = {
+            key: Node(self.node.document, (key,), value.isoformat())
+            for key in DATES
+            if isinstance(value := self.node[key].value, datetime.date)
+        }
+        return self.node.overlay(dates) if dates else self.node
+
+    def parts(self) -> Iterator[Part]:
+        root = self.node
+        variables = {*BUILT_IN_VARIABLES, *(entry.key for entry in root["parameters"].entries())}
+        prompts = [self.meant("system_prompt"), self.meant("user_prompt_template")]
+        prompts += root["prompt_templates"].find(lambda key, _: key != "documentation")
+        prompts += root.find(lambda key, _: key == "query_template")
+        yield from (Prompt(node, placeholders="{{x}}", variables=variables) for node in prompts)
+        yield Model(root["llm"]["model"], provider=root["llm"]["provider"])
+        yield from map(Tool, self.meant("tools").items())
+        yield from credentials_in(root["llm"], root["tool_config"], root["parameters"])
+        for table in (root["llm"], *root["tool_config"].entries()):
+            yield from (Endpoint(table[key]) for key in ("url", "base_url", "endpoint"))
+        for table in root["tool_config"].entries():
+            yield Command(table["command"], args=table["args"].items())
+            yield from credentials_among(table["args"].items())
+
+    def refine(self, problem: Problem) -> Problem:
+        """Spell out the line that a missing root key needs."""
+        key = str(problem.subject)
+        if problem.tag != "missing-key" or problem.at.path or problem.meant or key not in _TO_ADD:
+            return problem
+        help = f"add {_TO_ADD[key]} above the first table"
+        if key != "tools":
+            return problem._replace(help=help)
+        # An agent that has settings for tools does use some.
+        fix = None if self.node["tool_config"].exists else add_root_line(self.node["capabilities"], _TO_ADD[key])
+        return problem._replace(help=f"{help}, and list in it the tools that the agent may use", fix=fix)

@@ -1,0 +1,1 @@
+"""What a project's Python defines. It is parsed, never imported."""

@@ -1,0 +1,1 @@
+"""Unbalanced placeholders in a prompt."""

@@ -1,0 +1,302 @@
+"""The keys of an agent and of a task in CrewAI 1.15."""
+
+from __future__ import annotations
+
+from deflint.api import Schema
+from deflint_rules.common import lax
+from deflint_rules.common.shapes import (
+    ANYTHING,
+    BOOLEAN,
+    OBJECT,
+    STRING,
+    STRINGS,
+    Shape,
+    choice,
+    either,
+    integer,
+    list_of,
+    map_of,
+    mapping,
+    needs,
+    nullable,
+    number,
+    pattern,
+    when,
+)
+from deflint_rules.crewai.data import AGENTS, REQUIRED, TASKS
+
+NAME_KEYS = {
+    AGENTS: {"step_callback": "callback", "cache_handler": "cache_handler"},
+    TASKS: {"agent": "agent", "output_json": "output_json", "output_pydantic": "output_pydantic"},
+}
+"""The keys that name one member of the class, with the mark that the member needs."""
+NAME_LIST_KEYS = {AGENTS: {"tools": "tool"}, TASKS: {"context": "task", "tools": "tool", "callbacks": "callback"}}
+MODEL_KEYS = ("llm", "function_calling_llm")
+TIME_KEYS = ("start_time", "end_time")
+MODEL_NAME_KEYS = ("model", "model_name", "deployment_name")
+
+_INTEGER = integer()
+_FILLED: Shape = {"type": "string", "minLength": 1}
+_FAILURE_POLICY = choice("ignore", "warn", "raise")
+_NO_ID: Shape = {"not": {}, "x-message": "is set by CrewAI itself", "x-help": "remove it"}
+_IN_PYTHON = "pass it in Python, as a keyword of the constructor"
+_CALLBACK = pattern(r"\.", "must be a dotted path to a function") | {
+    "x-help": {"pattern": f"this key is not matched to methods; {_IN_PYTHON}"}
+}
+_SECURITY = mapping({"fingerprint?": either(pattern(r"\S", "must not be blank"), OBJECT)}, unknown="report")
+
+_MODEL = either(
+    _FILLED,
+    mapping(
+        {
+            **dict.fromkeys(MODEL_NAME_KEYS, ANYTHING),
+            "temperature?": number(),
+            "base_url?": STRING,
+        },
+        {
+            "if": {
+                "type": "object",
+                "not": {"anyOf": [{"required": [key]} for key in (*MODEL_NAME_KEYS[1:], "llm_type")]},
+            },
+            "then": needs(
+                "model", _FILLED, 'a model\'s settings lack "model"', "add a line such as: model: openai/gpt-4o"
+            ),
+        },
+        unknown="allow",
+    ),
+)
+_PLANNING = mapping(
+    {
+        "reasoning_effort": choice("low", "medium", "high"),
+        "observe_steps?": BOOLEAN,
+        "max_attempts?": _INTEGER,
+        "max_steps": integer(1),
+        "max_replans": integer(0),
+        "max_step_iterations": integer(1),
+        "step_timeout?": _INTEGER,
+        **dict.fromkeys(("system_prompt?", "plan_prompt?", "refine_prompt?"), STRING),
+        "llm?": {keyword: value for keyword, value in _MODEL.items() if keyword != "minLength"},
+    },
+    unknown="report",
+)
+
+
+def _embedder_string(key: str, *providers: str) -> Shape:
+    return when("provider", choice(*providers), {"properties": {"config": {"properties": {key: STRING}}}})
+
+
+_EMBEDDERS_WITH_CONFIG = ("google-generativeai", "openclip", "roboflow", "sentence-transformer", "text2vec", "voyageai")
+_EMBEDDER = mapping(
+    {
+        "provider*": choice(
+            *("amazon-bedrock", "azure", "cohere", "custom", "google-vertex", "huggingface", "instructor", "jina"),
+            *("ollama", "onnx", "openai", "openrouter", "oracle", "watsonx", *_EMBEDDERS_WITH_CONFIG),
+            aliases={
+                **dict.fromkeys(("google", "gemini"), "google-generativeai"),
+                "vertexai": "google-vertex",
+                "bedrock": "amazon-bedrock",
+                "watson": "watsonx",
+                "azure_openai": "azure",
+            },
+        ),
+        "config": OBJECT,
+    },
+    when("provider", choice(*_EMBEDDERS_WITH_CONFIG), needs("config", ANYTHING, 'this provider needs "config"')),
+    _embedder_string(
+        "api_key", "azure", "cohere", "huggingface", "jina", "openai", "openrouter", "voyageai", "watsonx"
+    ),
+    _embedder_string(
+        "model_name",
+        *("amazon-bedrock", "azure", "cohere", "huggingface", "instructor", "jina", "ollama", "openai"),
+        *("openclip", "openrouter", "sentence-transformer", "text2vec"),
+    ),
+    unknown="report",
+)
+_KNOWLEDGE_SOURCE = mapping(
+    {"source_type*": choice("string", "docling", "csv", "excel", "json", "pdf", "text_file")},
+    when("source_type", {"const": "string"}, needs("content", STRING, 'a string source needs "content"')),
+    unknown="allow",
+) | {"x-help": {"type": 'a file name is not enough; build the source in Python and pass "knowledge_sources=" to Agent'}}
+_MCP_SERVER = either(
+    pattern(
+        r"^(https://|(crewai-amp:)?[a-zA-Z0-9][a-zA-Z0-9_-]*(#[\p{L}\p{N}_-]+)?\n?$)",
+        'must be an https:// URL or a name such as "notion#search"',
+    ),
+    {
+        "type": "object",
+        "if": {"type": "object", "required": ["url"]},
+        "then": {"properties": {"url": STRING, "headers": nullable(map_of(STRING))}},
+        "else": {
+            "properties": {"command": STRING, "args": STRINGS, "env": nullable(map_of(STRING))},
+            "required": ["command"],
+            "x-message": {"required": 'an MCP server needs "command" or "url"'},
+        },
+    },
+)
+_MEMORY = mapping(
+    {
+        **dict.fromkeys(("recency_weight", "semantic_weight", "importance_weight", "default_importance"), number(0, 1)),
+        **dict.fromkeys(("consolidation_threshold", "complex_query_threshold"), number(0, 1)),
+        **dict.fromkeys(("confidence_threshold_high", "confidence_threshold_low"), number(0, 1)),
+        **dict.fromkeys(("recency_half_life_days", "consolidation_limit"), integer(1)),
+        **dict.fromkeys(("exploration_budget", "query_analysis_threshold"), integer(0)),
+        "read_only": BOOLEAN,
+        "root_scope?": STRING,
+    },
+    unknown="allow",
+)
+_CHECKPOINT = mapping(
+    {
+        "location": STRING,
+        "on_events": STRINGS,
+        "provider": ANYTHING,
+        "max_checkpoints?": _INTEGER,
+        "restore_from?": STRING,
+    },
+    unknown="report",
+)
+_MODEL_SETTINGS = ("temperature", "top_p", "base_url", "api_base", "api_key", "provider", "timeout")
+
+_AGENT = mapping(
+    {
+        **dict.fromkeys(("role*", "goal*", "backstory*", "date_format"), STRING),
+        "llm?": _MODEL,
+        "function_calling_llm?": _PLANNING["properties"]["llm"] | {"type": ["string", "object"]},
+        "tools?": STRINGS,
+        "step_callback?": _FILLED,
+        "cache_handler?": either(_FILLED, OBJECT),
+        **dict.fromkeys(("verbose", "allow_delegation", "cache", "respect_context_window", "inject_date"), BOOLEAN),
+        **dict.fromkeys(("use_better_compaction", "planning", "conversational", "artifacts"), BOOLEAN),
+        "use_system_prompt?": BOOLEAN,
+        **dict.fromkeys(("max_iter", "max_retry_limit", "guardrail_max_retries"), _INTEGER),
+        **dict.fromkeys(("max_rpm?", "max_tokens?", "max_execution_time?"), _INTEGER),
+        **dict.fromkeys(("system_template?", "prompt_template?", "response_template?"), STRING),
+        **dict.fromkeys(("guardrail?", "from_repository?"), STRING),
+        "memory?": either(BOOLEAN, _MEMORY),
+        "checkpoint?": either(BOOLEAN, _CHECKPOINT),
+        "tool_failure_policy?": _FAILURE_POLICY,
+        "planning_config?": _PLANNING,
+        "embedder?": _EMBEDDER,
+        "knowledge_config?": mapping({"results_limit": _INTEGER, "score_threshold": number()}, unknown="report"),
+        "security_config": _SECURITY,
+        "knowledge_sources?": list_of(_KNOWLEDGE_SOURCE),
+        "skills?": list_of(either(STRING, mapping({"frontmatter*": OBJECT, "path*": STRING}, unknown="allow")), 1),
+        "apps?": list_of(pattern(r"^[^/]*/?[^/]*$", 'must be "app" or "app/action"')),
+        "mcps?": list_of(_MCP_SERVER),
+        "a2a?": either(OBJECT, list_of(OBJECT)),
+        "callbacks": list_of(_CALLBACK | {"type": ["string", "null"]}),
+        "executor_class": choice("AgentExecutor", aliases={"CrewAgentExecutor": "AgentExecutor"}),
+        **dict.fromkeys(("reasoning", "multimodal", "allow_code_execution?"), BOOLEAN),
+        "max_reasoning_attempts?": _INTEGER,
+        "code_execution_mode": choice("safe", "unsafe"),
+        "i18n": OBJECT,
+    },
+    unknown="report",
+    aliases={
+        **dict.fromkeys(("model", "model_name", "llm_model", "llm_config"), "llm"),
+        **dict.fromkeys(("max_iterations", "max_iters", "iterations"), "max_iter"),
+        **dict.fromkeys(("background", "story", "persona"), "backstory"),
+        **dict.fromkeys(("objective", "purpose"), "goal"),
+        **dict.fromkeys(("delegation", "can_delegate"), "allow_delegation"),
+        **dict.fromkeys(("max_retries", "retries"), "max_retry_limit"),
+    },
+    hints={
+        **dict.fromkeys(_MODEL_SETTINGS, 'make "llm" a mapping with "model", and move this key into it'),
+        "name": 'remove it; an agent goes by its entry\'s key and its "role"',
+        **dict.fromkeys(("rules", "instructions", "constraints", "description"), 'move the text into "backstory"'),
+        **dict.fromkeys(("expected_output", "output_file", "context"), "move it to a task"),
+    },
+)
+
+_FILE_ARTIFACTS = ("image", "pdf", "file")
+_ARTIFACT = mapping(
+    {
+        "identifier*": pattern(
+            r"^[a-z0-9][a-z0-9_.-]{0,63}$", 'must be a lower-case name of up to 64 characters, such as "weekly-report"'
+        ),
+        "title*": STRING,
+        "kind*": choice("markdown", "html", "svg", "json", "a2ui", "text", "csv", *_FILE_ARTIFACTS),
+        "file_path?": STRING,
+    },
+    when("kind", choice(*_FILE_ARTIFACTS), needs("file_path", _FILLED, 'this kind of artifact needs "file_path"')),
+    unknown="report",
+)
+_TASK = mapping(
+    {
+        **dict.fromkeys(("description*", "expected_output*", "name?", "output_file?", "guardrail?"), STRING),
+        "agent?": _FILLED,
+        **dict.fromkeys(("context?", "tools?"), STRINGS),
+        **dict.fromkeys(("output_json", "output_pydantic", "callbacks", "response_model", "converter_cls"), ANYTHING),
+        **dict.fromkeys(("async_execution?", "human_input?", "markdown?", "create_directory?"), BOOLEAN),
+        "allow_crewai_trigger_context?": BOOLEAN,
+        "guardrails?": either(STRING, STRINGS),
+        "guardrail_max_retries": _INTEGER,
+        "max_retries?": _INTEGER,
+        "callback?": _CALLBACK,
+        "tool_failure_policy?": _FAILURE_POLICY,
+        "artifact?": either(BOOLEAN, _ARTIFACT),
+        "input_files": OBJECT,
+        "security_config": _SECURITY,
+    },
+    unknown="report",
+    aliases={
+        **dict.fromkeys(("depends_on", "dependencies", "requires", "after", "context_from"), "context"),
+        **dict.fromkeys(("assigned_to", "assigned_agent", "agent_name"), "agent"),
+        **dict.fromkeys(("expected_result", "expected"), "expected_output"),
+        **dict.fromkeys(("output_path", "file"), "output_file"),
+        **dict.fromkeys(("prompt", "task"), "description"),
+        "async": "async_execution",
+    },
+    hints={
+        **dict.fromkeys(("rules", "instructions", "steps", "constraints"), 'move the text into "description"'),
+        **dict.fromkeys(("llm", "model", "verbose", "max_iter", "allow_delegation"), "set it on the agent"),
+        "output_format": 'describe the format in "expected_output"',
+        **dict.fromkeys(("input", "inputs"), 'write {name} in "description", and pass the value to kickoff'),
+    },
+)
+
+_TIME = either(pattern(r"^[-+.0-9]", "must be a date and time"), number()) | {"x-strict": True}
+_AGENT_STATE = {
+    "id": _NO_ID,
+    **dict.fromkeys(("agent_executor?", "tools_handler"), OBJECT),
+    "knowledge?": mapping({"collection_name*": ANYTHING, "sources*": ANYTHING}, unknown="allow")
+    | {"x-help": {"type": 'move the text into "backstory", or pass "knowledge_sources=" to Agent in Python'}},
+    "knowledge_storage": {"const": None, "x-message": "can be set only in Python", "x-help": "remove it"},
+    **dict.fromkeys(("checkpoint_kickoff_event_id?", "knowledge_search_query?"), STRING),
+    **dict.fromkeys(("agent_knowledge_context?", "crew_knowledge_context?"), STRING),
+    "execution_context?": OBJECT,
+    "config": ANYTHING,
+    "crew?": either(STRING, OBJECT),
+    "entity_type": choice("agent"),
+    "tools_results": list_of(OBJECT),
+    "adapted_agent": BOOLEAN,
+}
+_TASK_STATE = {
+    "id": _NO_ID,
+    "output?": mapping({"description*": STRING, "agent*": STRING}, unknown="allow")
+    | {"x-help": {"type": 'this key holds a finished task\'s result; use "expected_output" or "output_file"'}},
+    **dict.fromkeys(("used_tools", "tools_errors", "delegations", "retry_count"), _INTEGER),
+    **dict.fromkeys(("prompt_context?", "checkpoint_input_description?"), STRING),
+    **dict.fromkeys(("checkpoint_original_description?", "checkpoint_original_expected_output?"), STRING),
+    **dict.fromkeys(("start_time?", "end_time?"), _TIME),
+    "config": ANYTHING,
+    "processed_by_agents": STRINGS,
+}
+
+ENTRY = {AGENTS: Schema(_AGENT, lax.coerce), TASKS: Schema(_TASK, lax.coerce)}
+STATE = {
+    AGENTS: Schema(mapping(_AGENT_STATE, unknown="allow"), lax.coerce),
+    TASKS: Schema(mapping(_TASK_STATE, unknown="allow"), lax.coerce),
+}
+"""CrewAI's own fields. They are not unknown keys, and they stand apart so that they are never suggested."""
+
+
+def for_editors(kind: str) -> Shape:
+    """A whole file. No key is required, since an editor cannot see what Python supplies."""
+    entry = {keyword: value for keyword, value in ENTRY[kind].definition.items() if keyword != "required"}
+    needed = ", ".join(REQUIRED[kind])
+    return {
+        "title": f"CrewAI {kind}",
+        "type": "object",
+        "additionalProperties": entry | {"description": f"Needs {needed}, from here or from Python."},
+    }

@@ -1,0 +1,1 @@
+"""HoloDeck's agents, and the files that go with them."""

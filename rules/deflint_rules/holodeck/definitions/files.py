@@ -1,0 +1,149 @@
+"""The HoloDeck files other than agents."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from deflint.api import (
+    ERROR,
+    Command,
+    Definition,
+    Endpoint,
+    File,
+    Model,
+    Node,
+    Part,
+    Problem,
+    Prompt,
+    Validation,
+)
+from deflint_rules.common.credentials import credentials_among, credentials_in
+from deflint_rules.holodeck import advice
+from deflint_rules.holodeck.data.editions import CONFIG_KEYS, CONFIG_NAMES, CONTRACT, RUNTIME, SYNTAX
+
+_VARIABLE = "${NAME}"
+# Prompts, schemas and tests may talk about passwords without holding one.
+_PROSE_SECTIONS = ("instructions", "response_format", "test_cases")
+
+
+class HoloDeckFile(Definition):
+    dialect = "holodeck"
+
+    def __init__(self, node: Node, edition: str) -> None:
+        super().__init__(node)
+        self.edition = edition
+
+    def refine(self, problem: Problem) -> Problem:
+        """Add what only this framework can say about a reader's or schema's problem."""
+        if problem.tag == "duplicate-key" and self.edition == CONTRACT and self.file.suffix != ".json":
+            return problem._replace(level=ERROR)  # YAML 1.2 forbids it.
+        return advice.for_any_file(problem)
+
+
+class Layer(HoloDeckFile):
+    """An agent or a config: the two files that hold models, servers and credentials."""
+
+    def models(self) -> list[Node]:
+        raise NotImplementedError
+
+    def tools(self, *types: str) -> list[Node]:
+        """The tools that this file itself declares, of any type unless some are given."""
+        raise NotImplementedError
+
+    @property
+    def merged(self) -> Node:
+        """What the framework validates."""
+        return self.node
+
+    def parts(self) -> Iterator[Part]:
+        for model in self.models():
+            yield Model(model["name"], provider=model["provider"])
+            yield from (Endpoint(model[key]) for key in ("endpoint", "base_url") if key in model)
+        for tool in self.tools():
+            yield Prompt(tool["description"], is_pasted=True)
+            if "keyword_index" in tool:
+                yield Endpoint(tool["keyword_index"]["endpoint"])
+        for server in self.tools("mcp"):
+            arguments = server["args"].items()
+            yield from (Endpoint(server["url"]), Command(server["command"], args=arguments))
+            yield from credentials_among(arguments, _VARIABLE)
+        sections = (section for section in self.node.entries() if section.key not in _PROSE_SECTIONS)
+        found = credentials_in(*sections, instead=_VARIABLE, is_pasted=True)
+        yield from (part for part in found if "parameters" not in part.node.path)  # There a value only describes.
+
+
+class Config(Layer):
+    kind = "config"
+
+    def __init__(self, file: File, edition: str) -> None:
+        super().__init__(file.read(SYNTAX[edition]).root, edition)
+
+    @property
+    def is_empty(self) -> bool:
+        """The loader treats an empty config as absent."""
+        return not self.node.value
+
+    def validate(self) -> Validation:
+        if self.is_empty:
+            return Validation()
+        if self.edition == RUNTIME:
+            from deflint_rules.holodeck.shapes import runtime
+
+            return runtime.CONFIG.check(self.node)
+        from deflint_rules.holodeck.shapes import contract
+
+        return contract.CONFIG.check(self.node)
+
+    def models(self) -> list[Node]:
+        return self.node["providers"].entries()
+
+    def tools(self, *types: str) -> list[Node]:
+        return self.node["mcp_servers"].items() if not types or "mcp" in types else []
+
+
+class RuntimeConfig(Config):
+    def __init__(self, file: File) -> None:
+        super().__init__(file, RUNTIME)
+
+
+class ContractConfig(Config):
+    def __init__(self, file: File) -> None:
+        super().__init__(file, CONTRACT)
+
+
+class ShadowedConfig(Definition):
+    """A config.yaml beside a config.yml. It is never read, so nothing in it is a fault."""
+
+    dialect = "holodeck"
+    kind = "shadowed-config"
+
+    def __init__(self, file: File) -> None:
+        super().__init__(file.read(SYNTAX[RUNTIME]).root)
+        self.preferred = file.parent.join("config.yml")
+
+
+class NamedFile(HoloDeckFile):
+    """A response schema or a test-case list. Its content is judged as a part of each agent that names it."""
+
+    def __init__(self, node: Node, edition: str, kind: str) -> None:
+        super().__init__(node, edition)
+        self.kind = kind
+
+    def refine(self, problem: Problem) -> Problem:
+        problem = super().refine(problem)
+        if problem.tag != "syntax" or self.kind != "response-format" or problem.error_type:
+            return problem
+        is_yaml = self.file.suffix in (".yaml", ".yml")
+        help = "HoloDeck 0.7 reads a schema file as JSON, whatever its extension" if is_yaml else problem.help
+        return problem._replace(error_type="invalid_json_schema", help=help)
+
+
+def config_as(file: File, edition: str) -> Config:
+    return file.derive(RuntimeConfig) if edition == RUNTIME else file.derive(ContractConfig)
+
+
+def shadowed_config(folder: File) -> ShadowedConfig | None:
+    preferred, fallback = map(folder.join, CONFIG_NAMES)
+    # One that has none of our keys is another product's, and so is not being missed.
+    is_shadowed = preferred.is_file and fallback.is_file and not fallback.top_keys.isdisjoint(CONFIG_KEYS)
+    return fallback.derive(ShadowedConfig) if is_shadowed and preferred.real is not fallback.real else None

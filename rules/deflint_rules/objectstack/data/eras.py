@@ -1,0 +1,16 @@
+"""The runs of @objectstack/spec's versions that differ."""
+
+from enum import IntEnum
+
+
+class Era(IntEnum):
+    """A run of versions that treat definitions alike."""
+
+    LENIENT = 0
+    """Before 17: unknown keys are dropped."""
+    BASELINE = 1
+    """17.0 to 17.4."""
+    NEWER = 2
+    """17.5 and 17.6: there may be keys that we do not know."""
+    NARROWED = 3
+    """From 17.7: `lifecycle` and more are gone."""
