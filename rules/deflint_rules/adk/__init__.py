@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from deflint.api import File, JsonSchema
+from deflint.api import File, JsonSchema, Rule
 from deflint_rules.common.dialect import BuiltIn
 
 _ROOT_NAMES = ("root_agent.yaml", "root_agent.yml")
@@ -36,6 +36,11 @@ class Adk(BuiltIn):
         if dialect := file.project.dialect_of(file):
             return dialect is self
         return (file.suffix in self.suffixes and "name" in file.top_keys) or any(map(_holds_root, file.ancestors()))
+
+    def rules(self) -> Sequence[Rule]:
+        from deflint_rules.adk.rules import unless_unread
+
+        return [unless_unread(rule) for rule in super().rules()]
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.adk.shapes.agents import editor_schema

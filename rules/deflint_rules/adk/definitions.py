@@ -5,18 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from deflint.api import (
-    Command,
-    Definition,
-    Endpoint,
-    File,
-    Model,
-    Part,
-    Problem,
-    Prompt,
-    Tool,
-    Validation,
-)
+from deflint.api import Command, Definition, Endpoint, File, Model, Part, Problem, Prompt, Tool, Validation
 from deflint_rules.adk import advice
 from deflint_rules.adk.analysis.families import links_from
 from deflint_rules.adk.analysis.graph import Graphs

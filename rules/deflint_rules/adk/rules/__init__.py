@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Problem, Rule, rules_in
+from deflint.api import ERROR, WARNING, Problem, Rule
 from deflint_rules.adk.definitions import Agent
-from deflint_rules.adk.rules import code, launch, node_schemas, paths, shape, state, tools, trees, workflows
 
 
-def _unless_unread(rule: Rule) -> Rule:
+def unless_unread(rule: Rule) -> Rule:
     """The rule, with its errors lowered to warnings in a file that ADK may never read."""
 
     def check(agent: Agent) -> Iterator[Problem]:
@@ -21,8 +20,3 @@ def _unless_unread(rule: Rule) -> Rule:
             yield problem
 
     return rule._replace(check=check)
-
-
-RULES = [
-    _unless_unread(rule) for rule in rules_in(code, launch, node_schemas, paths, shape, state, tools, trees, workflows)
-]

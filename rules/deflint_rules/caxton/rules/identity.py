@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from deflint.api import ERROR, Problem, describe, quote, replace_value, rule
@@ -11,8 +10,8 @@ from deflint_rules.caxton.definitions import Agent
 from deflint_rules.caxton.rules.examples import agent
 from deflint_rules.caxton.shapes import NAME_LENGTHS, NAME_PATTERN, VERSION_PATTERN
 from deflint_rules.common.namespaces import namespace_of
+from deflint_rules.common.naming import joined_words
 
-_WORD_BREAK = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"
 _LOOSE_VERSION = r"[vV]?\.? ?([0-9]+)(?:\.([0-9]+))?(?:\.([0-9]+))?([-+].+|[A-Za-z].*)?"
 _LONGEST_REPAIRED = 200
 
@@ -31,7 +30,7 @@ def agent_name(agent: Agent) -> Iterator[Problem]:
     if name.text is None:
         yield Problem(name, f'"name" must be a string, not {describe(name.value)}', 'write a name such as "my-agent"')
         return
-    meant = kebab_case(name.text[:_LONGEST_REPAIRED])
+    meant = joined_words(name.text[:_LONGEST_REPAIRED], "-")
     if len(name.text) not in NAME_LENGTHS:
         message = f'"name" must have 3 to 64 characters, not {len(name.text)}'
         help = f"choose a {'longer' if len(name.text) < NAME_LENGTHS[0] else 'shorter'} name in kebab-case"
@@ -43,11 +42,6 @@ def agent_name(agent: Agent) -> Iterator[Problem]:
         yield Problem(name, message, f"write {quote(meant)}", replace_value(name, meant, safe=False))
     else:
         yield Problem(name, message, help)
-
-
-def kebab_case(name: str) -> str:
-    unaccented = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return re.sub(r"[\W_]+", "-", re.sub(_WORD_BREAK, "-", unaccented)).strip("-").casefold()
 
 
 @rule("caxton/semver", ERROR, on=Agent, bad=agent(version="v1.2"), good=agent(version="1.2.0"), fixable=True)

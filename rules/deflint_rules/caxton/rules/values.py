@@ -11,6 +11,7 @@ from deflint_rules.caxton.definitions import Agent
 from deflint_rules.caxton.rules.examples import agent
 from deflint_rules.caxton.shapes import COUNTS, DATES
 from deflint_rules.common.guesses import unknown_name
+from deflint_rules.common.naming import repeats
 
 _AMOUNT = r"[0-9]++(?:\.[0-9]++)?"
 _DURATION = rf"(?:{_AMOUNT} ?(?:ms|[smhdy]))++"
@@ -118,11 +119,9 @@ def duplicate_item(agent: Agent) -> Iterator[Problem]:
     The second one adds nothing, and may be a copy that was meant to be edited.
     """
     for key in ("capabilities", "requires", "tools", "tags"):
-        firsts: dict[str, Node] = {}
-        for item in agent.node[key].items():
-            if item.text is not None and (first := firsts.setdefault(item.text, item)) is not item:
-                message = f"{item.shown} is listed twice in {quote(key)}"
-                yield Problem(item, message, "remove it", remove(item, safe=False), [(first, "first listed here")])
+        for item, first in repeats(agent.node[key].items()):
+            message = f"{item.shown} is listed twice in {quote(key)}"
+            yield Problem(item, message, "remove it", remove(item, safe=False), [(first, "first listed here")])
 
 
 @rule(

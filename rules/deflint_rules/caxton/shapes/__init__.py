@@ -5,20 +5,8 @@ from __future__ import annotations
 from functools import cache
 
 from deflint.api import Schema
-from deflint_rules.common.shapes import (
-    ANYTHING,
-    BOOLEAN,
-    OBJECT,
-    STRING,
-    STRINGS,
-    Shape,
-    choice,
-    integer,
-    list_of,
-    mapping,
-    number,
-    owned,
-)
+from deflint_rules.common import shapes as s
+from deflint_rules.common.shapes import Shape
 
 NAME_PATTERN = "[a-z][a-z0-9-]*[a-z0-9]"
 NAME_LENGTHS = range(3, 65)
@@ -33,58 +21,60 @@ REQUIRED = ("name", "version", "capabilities", "tools", "system_prompt")
 DATES = ("created", "updated")
 COUNTS = (("conversation", "max_turns"), ("conversation", "context_window"), ("performance", "concurrent_tools"))
 
-_NAME = STRING | {"pattern": f"^{NAME_PATTERN}$", "minLength": NAME_LENGTHS[0], "maxLength": NAME_LENGTHS[-1]}
+_NAME = s.STRING | {"pattern": f"^{NAME_PATTERN}$", "minLength": NAME_LENGTHS[0], "maxLength": NAME_LENGTHS[-1]}
 ROOT_VALUES: dict[str, Shape] = {
-    "name": owned(_NAME, "agent-name"),
-    "version": owned(STRING | {"pattern": f"^{VERSION_PATTERN}$"}, "semver"),
-    "description": STRING | {"maxLength": 200, "x-help": {"maxLength": 'move the details to "documentation"'}},
-    "capabilities": list_of(STRING, 1)
+    "name": s.owned(_NAME, "agent-name"),
+    "version": s.owned(s.STRING | {"pattern": f"^{VERSION_PATTERN}$"}, "semver"),
+    "description": s.STRING | {"maxLength": 200, "x-help": {"maxLength": 'move the details to "documentation"'}},
+    "capabilities": s.list_of(s.STRING, 1)
     | {"x-help": {"minItems": 'name what the agent offers, such as ["data-analysis"]'}},
-    **dict.fromkeys(("requires", "tools", "tags"), STRINGS),
+    **dict.fromkeys(("requires", "tools", "tags"), s.STRINGS),
     **dict.fromkeys(
         ("system_prompt", "user_prompt_template", "documentation"),
-        STRING | {"x-help": {"type": "write one string; between ''' and ''' it may span lines"}},
+        s.STRING | {"x-help": {"type": "write one string; between ''' and ''' it may span lines"}},
     ),
-    **dict.fromkeys(("author", "license"), STRING),
-    **dict.fromkeys(DATES, STRING | {"x-help": {"type": 'write a date such as "2025-01-21"'}}),
+    **dict.fromkeys(("author", "license"), s.STRING),
+    **dict.fromkeys(DATES, s.STRING | {"x-help": {"type": 'write a date such as "2025-01-21"'}}),
 }
 """The root keys that are not tables, and so must come before the first header."""
 
 
 def _table(keys: dict[str, Shape], *from_guides: str) -> Shape:
-    return mapping(keys | dict.fromkeys(from_guides, ANYTHING), unknown="near-miss")
+    return s.mapping(keys | dict.fromkeys(from_guides, s.ANYTHING), unknown="near-miss")
 
 
 def _amount(example: str) -> Shape:
-    return STRING | {"x-help": {"type": f'write a number and a unit in quotes, such as "{example}"'}}
+    return s.STRING | {"x-help": {"type": f'write a number and a unit in quotes, such as "{example}"'}}
 
 
 _SCOPES = ("agent", "global", "session")
 _SCOPE: Shape = {
     "if": {"enum": ["workspace", "agent-only"]},
-    "then": owned(choice(*_SCOPES, aliases={"agent-only": "agent"}), "nonstandard-scope")
+    "then": s.owned(s.choice(*_SCOPES, aliases={"agent-only": "agent"}), "nonstandard-scope")
     | {"x-message": 'is specified as "agent", "global" or "session"', "x-help": "only Caxton's guides use this value"},
-    "else": choice(*_SCOPES),
+    "else": s.choice(*_SCOPES),
 }
 _CONVERSATION = {
-    "max_turns": integer(0),
-    "context_window": integer(0),
-    "memory_strategy": choice("sliding", "summarize", "persist"),
+    "max_turns": s.integer(0),
+    "context_window": s.integer(0),
+    "memory_strategy": s.choice("sliding", "summarize", "persist"),
 }
 _PERFORMANCE = {
     "max_execution_time": _amount("60s"),
     "max_memory_usage": _amount("256MB"),
-    "concurrent_tools": integer(0),
+    "concurrent_tools": s.integer(0),
 }
-_TEMPERATURE = owned(number(0, 2), "suspicious-value")
+_TEMPERATURE = s.owned(s.number(0, 2), "suspicious-value")
 _LLM = _table({"temperature": _TEMPERATURE}, "provider", "model", "max_tokens")
-_TOOL_SETTINGS = OBJECT | {"x-help": {"type": "put a tool's settings under a header such as [tool_config.http_client]"}}
+_TOOL_SETTINGS = s.OBJECT | {
+    "x-help": {"type": "put a tool's settings under a header such as [tool_config.http_client]"}
+}
 
 SETTINGS_TABLES: dict[str, Shape] = {
     "conversation": _table(_CONVERSATION, "timeout", "temperature", "memory_integration"),
     "performance": _table(_PERFORMANCE, "context_preparation_timeout", "context_cache_ttl"),
     "memory": _table(
-        {"enabled": BOOLEAN, "scope": _SCOPE},
+        {"enabled": s.BOOLEAN, "scope": _SCOPE},
         *("retention", "retention_period", "semantic_search", "relationship_tracking", "auto_store", "auto_cleanup"),
         *("learning_rate", "search_limit", "max_entries", "search", "cleanup", "learning", "context_preparation"),
     ),
@@ -99,13 +89,13 @@ _FROM_GUIDES = (
     *("error_handling", "runtime", "domain_specializations"),
 )
 
-AGENT: Shape = mapping(
+AGENT: Shape = s.mapping(
     {
         **ROOT_VALUES,
-        "parameters": OBJECT,
-        "tool_config": OBJECT | {"additionalProperties": _TOOL_SETTINGS},
+        "parameters": s.OBJECT,
+        "tool_config": s.OBJECT | {"additionalProperties": _TOOL_SETTINGS},
         **SETTINGS_TABLES,
-        **dict.fromkeys(_FROM_GUIDES, ANYTHING),
+        **dict.fromkeys(_FROM_GUIDES, s.ANYTHING),
     },
     unknown="near-miss",
     aliases={

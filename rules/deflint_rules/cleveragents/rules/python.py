@@ -11,6 +11,7 @@ from deflint.api import ERROR, WARNING, Problem, quote, replace_within, rule
 from deflint_rules.cleveragents.analysis.snippets import Snippet
 from deflint_rules.cleveragents.definitions import Entry, ValidationTool
 from deflint_rules.cleveragents.rules.examples import wrapping
+from deflint_rules.common.python.names import bound_by
 from deflint_rules.common.python.symbols import takes_one_argument
 from deflint_rules.common.standard import changed
 
@@ -65,7 +66,7 @@ def _function(snippet: Snippet) -> ast.FunctionDef | ast.AsyncFunctionDef | ast.
     for statement in reversed(snippet.tree.body if snippet.tree else ()):
         if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef) and statement.name == "transform":
             return None if statement.decorator_list else statement
-        if _binds_transform(statement):
+        if "transform" in bound_by(statement):
             return (
                 statement.value
                 if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Lambda)
@@ -84,14 +85,6 @@ def _own_parts(*parts: ast.AST) -> Iterator[ast.AST]:
             pending += reversed(list(ast.iter_child_nodes(part)))
 
 
-def _binds_transform(statement: ast.AST) -> bool:
-    return any(
-        (isinstance(part, ast.Name) and part.id == "transform" and isinstance(part.ctx, ast.Store))
-        or (getattr(part, "asname", None) or getattr(part, "name", None)) == "transform"
-        for part in _own_parts(statement)
-    )
-
-
 @rule(
     "cleveragents/transform-function",
     WARNING,
@@ -106,7 +99,7 @@ def transform_function(check: ValidationTool) -> Iterator[Problem]:
     CleverAgents looks the function up by that name, and calls it with the wrapped tool's output.
     """
     snippet = check.transform
-    if snippet.tree and not _binds_transform(snippet.tree):
+    if snippet.tree and "transform" not in bound_by(snippet.tree):
         yield _no_function(snippet, snippet.tree)
     elif isinstance(function := _function(snippet), ast.AsyncFunctionDef):
         yield Problem(

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Node, Problem, quote, replace_value, rule
+from deflint.api import ERROR, WARNING, Problem, quote, replace_value, rule
 from deflint_rules.cleveragents.definitions import Entry, Tool, ValidationTool
 from deflint_rules.cleveragents.rules.examples import BUILTIN, tool, validation
 from deflint_rules.common.json_schema import schema_faults
+from deflint_rules.common.naming import repeats
 
 _FORCED = {"read_only": True, "writes": False, "checkpointable": False}
 _SLOT = "resource_slots:\n  - name: db\n    resource_type: local/database\n    access: read_only\n    binding: static\n"
@@ -69,11 +70,11 @@ def resource_slot(entry: Entry) -> Iterator[Problem]:
     A `static` slot needs a `static_resource`, two slots should not share a name, and a validation has no use
     for `read_write` access.
     """
-    firsts: dict[str, Node] = {}
-    for slot in entry.node["resource_slots"].items():
-        name, binding, access = slot["name"], slot["binding"], slot["access"]
-        if name.text is not None and (first := firsts.setdefault(name.text, name)) is not name:
-            yield Problem(name, f"two slots are named {name.shown}", "rename one", related=[(first, "the other slot")])
+    slots = entry.node["resource_slots"].items()
+    for name, first in repeats(slot["name"] for slot in slots):
+        yield Problem(name, f"two slots are named {name.shown}", "rename one", related=[(first, "the other slot")])
+    for slot in slots:
+        binding, access = slot["binding"], slot["access"]
         if binding.text == "static" and entry.lacks(slot, "static_resource"):
             yield Problem(binding, 'a "static" slot names no resource', 'add "static_resource"')
         if access.text == "read_write" and isinstance(entry, ValidationTool):

@@ -52,7 +52,8 @@ def _is_module_table(node: ast.AST) -> bool:
     return isinstance(node, ast.Attribute) and node.attr == "modules" and getattr(node.value, "id", "") == "sys"
 
 
-def bound_by(statement: ast.stmt) -> Iterator[str]:
+def bound_by(statement: ast.AST) -> Iterator[str]:
+    """The names that code binds in its own scope."""
     pending: list[ast.AST] = [statement]
     while pending:
         node = pending.pop()

@@ -154,13 +154,7 @@ def _absent_key(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
     return Problem(lookup.place, message, help, related=[((stray or entry).key_place, "written here")])
 
 
-@rule(
-    "crewai/unused-entry",
-    WARNING,
-    on=Config,
-    bad=bakery(baker=BAKER.replace("aker", "rewer")),
-    good=bakery(),
-)
+@rule("crewai/unused-entry", WARNING, on=Config, bad=bakery(baker=BAKER.replace("aker", "rewer")), good=bakery())
 def unused_entry(config: Config) -> Iterator[Problem]:
     """No class that loads the file uses this entry.
 

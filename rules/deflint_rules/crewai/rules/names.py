@@ -4,17 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import (
-    ERROR,
-    WARNING,
-    Fix,
-    Node,
-    Problem,
-    quote,
-    quote_all,
-    replace_value,
-    rule,
-)
+from deflint.api import ERROR, WARNING, Fix, Node, Problem, quote, quote_all, replace_value, rule
 from deflint_rules.common.guesses import did_you_mean, unknown_name
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.code.members import Member

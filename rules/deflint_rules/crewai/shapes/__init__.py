@@ -4,25 +4,8 @@ from __future__ import annotations
 
 from deflint.api import Schema
 from deflint_rules.common import lax
-from deflint_rules.common.shapes import (
-    ANYTHING,
-    BOOLEAN,
-    OBJECT,
-    STRING,
-    STRINGS,
-    Shape,
-    choice,
-    either,
-    integer,
-    list_of,
-    map_of,
-    mapping,
-    needs,
-    nullable,
-    number,
-    pattern,
-    when,
-)
+from deflint_rules.common import shapes as s
+from deflint_rules.common.shapes import Shape
 from deflint_rules.crewai.data import AGENTS, REQUIRED, TASKS
 
 NAME_KEYS = {
@@ -35,46 +18,42 @@ MODEL_KEYS = ("llm", "function_calling_llm")
 TIME_KEYS = ("start_time", "end_time")
 MODEL_NAME_KEYS = ("model", "model_name", "deployment_name")
 
-_INTEGER = integer()
+_INTEGER = s.integer()
 _FILLED: Shape = {"type": "string", "minLength": 1}
-_FAILURE_POLICY = choice("ignore", "warn", "raise")
+_FAILURE_POLICY = s.choice("ignore", "warn", "raise")
 _NO_ID: Shape = {"not": {}, "x-message": "is set by CrewAI itself", "x-help": "remove it"}
 _IN_PYTHON = "pass it in Python, as a keyword of the constructor"
-_CALLBACK = pattern(r"\.", "must be a dotted path to a function") | {
+_CALLBACK = s.pattern(r"\.", "must be a dotted path to a function") | {
     "x-help": {"pattern": f"this key is not matched to methods; {_IN_PYTHON}"}
 }
-_SECURITY = mapping({"fingerprint?": either(pattern(r"\S", "must not be blank"), OBJECT)}, unknown="report")
+_SECURITY = s.mapping({"fingerprint?": s.either(s.pattern(r"\S", "must not be blank"), s.OBJECT)}, unknown="report")
 
-_MODEL = either(
+_MODEL = s.either(
     _FILLED,
-    mapping(
-        {
-            **dict.fromkeys(MODEL_NAME_KEYS, ANYTHING),
-            "temperature?": number(),
-            "base_url?": STRING,
-        },
+    s.mapping(
+        {**dict.fromkeys(MODEL_NAME_KEYS, s.ANYTHING), "temperature?": s.number(), "base_url?": s.STRING},
         {
             "if": {
                 "type": "object",
                 "not": {"anyOf": [{"required": [key]} for key in (*MODEL_NAME_KEYS[1:], "llm_type")]},
             },
-            "then": needs(
+            "then": s.needs(
                 "model", _FILLED, 'a model\'s settings lack "model"', "add a line such as: model: openai/gpt-4o"
             ),
         },
         unknown="allow",
     ),
 )
-_PLANNING = mapping(
+_PLANNING = s.mapping(
     {
-        "reasoning_effort": choice("low", "medium", "high"),
-        "observe_steps?": BOOLEAN,
+        "reasoning_effort": s.choice("low", "medium", "high"),
+        "observe_steps?": s.BOOLEAN,
         "max_attempts?": _INTEGER,
-        "max_steps": integer(1),
-        "max_replans": integer(0),
-        "max_step_iterations": integer(1),
+        "max_steps": s.integer(1),
+        "max_replans": s.integer(0),
+        "max_step_iterations": s.integer(1),
         "step_timeout?": _INTEGER,
-        **dict.fromkeys(("system_prompt?", "plan_prompt?", "refine_prompt?"), STRING),
+        **dict.fromkeys(("system_prompt?", "plan_prompt?", "refine_prompt?"), s.STRING),
         "llm?": {keyword: value for keyword, value in _MODEL.items() if keyword != "minLength"},
     },
     unknown="report",
@@ -82,13 +61,13 @@ _PLANNING = mapping(
 
 
 def _embedder_string(key: str, *providers: str) -> Shape:
-    return when("provider", choice(*providers), {"properties": {"config": {"properties": {key: STRING}}}})
+    return s.when("provider", s.choice(*providers), {"properties": {"config": {"properties": {key: s.STRING}}}})
 
 
 _EMBEDDERS_WITH_CONFIG = ("google-generativeai", "openclip", "roboflow", "sentence-transformer", "text2vec", "voyageai")
-_EMBEDDER = mapping(
+_EMBEDDER = s.mapping(
     {
-        "provider*": choice(
+        "provider*": s.choice(
             *("amazon-bedrock", "azure", "cohere", "custom", "google-vertex", "huggingface", "instructor", "jina"),
             *("ollama", "onnx", "openai", "openrouter", "oracle", "watsonx", *_EMBEDDERS_WITH_CONFIG),
             aliases={
@@ -99,9 +78,11 @@ _EMBEDDER = mapping(
                 "azure_openai": "azure",
             },
         ),
-        "config": OBJECT,
+        "config": s.OBJECT,
     },
-    when("provider", choice(*_EMBEDDERS_WITH_CONFIG), needs("config", ANYTHING, 'this provider needs "config"')),
+    s.when(
+        "provider", s.choice(*_EMBEDDERS_WITH_CONFIG), s.needs("config", s.ANYTHING, 'this provider needs "config"')
+    ),
     _embedder_string(
         "api_key", "azure", "cohere", "huggingface", "jina", "openai", "openrouter", "voyageai", "watsonx"
     ),
@@ -112,84 +93,88 @@ _EMBEDDER = mapping(
     ),
     unknown="report",
 )
-_KNOWLEDGE_SOURCE = mapping(
-    {"source_type*": choice("string", "docling", "csv", "excel", "json", "pdf", "text_file")},
-    when("source_type", {"const": "string"}, needs("content", STRING, 'a string source needs "content"')),
+_KNOWLEDGE_SOURCE = s.mapping(
+    {"source_type*": s.choice("string", "docling", "csv", "excel", "json", "pdf", "text_file")},
+    s.when("source_type", {"const": "string"}, s.needs("content", s.STRING, 'a string source needs "content"')),
     unknown="allow",
 ) | {"x-help": {"type": 'a file name is not enough; build the source in Python and pass "knowledge_sources=" to Agent'}}
-_MCP_SERVER = either(
-    pattern(
+_MCP_SERVER = s.either(
+    s.pattern(
         r"^(https://|(crewai-amp:)?[a-zA-Z0-9][a-zA-Z0-9_-]*(#[\p{L}\p{N}_-]+)?\n?$)",
         'must be an https:// URL or a name such as "notion#search"',
     ),
     {
         "type": "object",
         "if": {"type": "object", "required": ["url"]},
-        "then": {"properties": {"url": STRING, "headers": nullable(map_of(STRING))}},
+        "then": {"properties": {"url": s.STRING, "headers": s.nullable(s.map_of(s.STRING))}},
         "else": {
-            "properties": {"command": STRING, "args": STRINGS, "env": nullable(map_of(STRING))},
+            "properties": {"command": s.STRING, "args": s.STRINGS, "env": s.nullable(s.map_of(s.STRING))},
             "required": ["command"],
             "x-message": {"required": 'an MCP server needs "command" or "url"'},
         },
     },
 )
-_MEMORY = mapping(
+_MEMORY = s.mapping(
     {
-        **dict.fromkeys(("recency_weight", "semantic_weight", "importance_weight", "default_importance"), number(0, 1)),
-        **dict.fromkeys(("consolidation_threshold", "complex_query_threshold"), number(0, 1)),
-        **dict.fromkeys(("confidence_threshold_high", "confidence_threshold_low"), number(0, 1)),
-        **dict.fromkeys(("recency_half_life_days", "consolidation_limit"), integer(1)),
-        **dict.fromkeys(("exploration_budget", "query_analysis_threshold"), integer(0)),
-        "read_only": BOOLEAN,
-        "root_scope?": STRING,
+        **dict.fromkeys(
+            ("recency_weight", "semantic_weight", "importance_weight", "default_importance"), s.number(0, 1)
+        ),
+        **dict.fromkeys(("consolidation_threshold", "complex_query_threshold"), s.number(0, 1)),
+        **dict.fromkeys(("confidence_threshold_high", "confidence_threshold_low"), s.number(0, 1)),
+        **dict.fromkeys(("recency_half_life_days", "consolidation_limit"), s.integer(1)),
+        **dict.fromkeys(("exploration_budget", "query_analysis_threshold"), s.integer(0)),
+        "read_only": s.BOOLEAN,
+        "root_scope?": s.STRING,
     },
     unknown="allow",
 )
-_CHECKPOINT = mapping(
+_CHECKPOINT = s.mapping(
     {
-        "location": STRING,
-        "on_events": STRINGS,
-        "provider": ANYTHING,
+        "location": s.STRING,
+        "on_events": s.STRINGS,
+        "provider": s.ANYTHING,
         "max_checkpoints?": _INTEGER,
-        "restore_from?": STRING,
+        "restore_from?": s.STRING,
     },
     unknown="report",
 )
 _MODEL_SETTINGS = ("temperature", "top_p", "base_url", "api_base", "api_key", "provider", "timeout")
 
-_AGENT = mapping(
+_AGENT = s.mapping(
     {
-        **dict.fromkeys(("role*", "goal*", "backstory*", "date_format"), STRING),
+        **dict.fromkeys(("role*", "goal*", "backstory*", "date_format"), s.STRING),
         "llm?": _MODEL,
         "function_calling_llm?": _PLANNING["properties"]["llm"] | {"type": ["string", "object"]},
-        "tools?": STRINGS,
+        "tools?": s.STRINGS,
         "step_callback?": _FILLED,
-        "cache_handler?": either(_FILLED, OBJECT),
-        **dict.fromkeys(("verbose", "allow_delegation", "cache", "respect_context_window", "inject_date"), BOOLEAN),
-        **dict.fromkeys(("use_better_compaction", "planning", "conversational", "artifacts"), BOOLEAN),
-        "use_system_prompt?": BOOLEAN,
+        "cache_handler?": s.either(_FILLED, s.OBJECT),
+        **dict.fromkeys(("verbose", "allow_delegation", "cache", "respect_context_window", "inject_date"), s.BOOLEAN),
+        **dict.fromkeys(("use_better_compaction", "planning", "conversational", "artifacts"), s.BOOLEAN),
+        "use_system_prompt?": s.BOOLEAN,
         **dict.fromkeys(("max_iter", "max_retry_limit", "guardrail_max_retries"), _INTEGER),
         **dict.fromkeys(("max_rpm?", "max_tokens?", "max_execution_time?"), _INTEGER),
-        **dict.fromkeys(("system_template?", "prompt_template?", "response_template?"), STRING),
-        **dict.fromkeys(("guardrail?", "from_repository?"), STRING),
-        "memory?": either(BOOLEAN, _MEMORY),
-        "checkpoint?": either(BOOLEAN, _CHECKPOINT),
+        **dict.fromkeys(("system_template?", "prompt_template?", "response_template?"), s.STRING),
+        **dict.fromkeys(("guardrail?", "from_repository?"), s.STRING),
+        "memory?": s.either(s.BOOLEAN, _MEMORY),
+        "checkpoint?": s.either(s.BOOLEAN, _CHECKPOINT),
         "tool_failure_policy?": _FAILURE_POLICY,
         "planning_config?": _PLANNING,
         "embedder?": _EMBEDDER,
-        "knowledge_config?": mapping({"results_limit": _INTEGER, "score_threshold": number()}, unknown="report"),
+        "knowledge_config?": s.mapping({"results_limit": _INTEGER, "score_threshold": s.number()}, unknown="report"),
         "security_config": _SECURITY,
-        "knowledge_sources?": list_of(_KNOWLEDGE_SOURCE),
-        "skills?": list_of(either(STRING, mapping({"frontmatter*": OBJECT, "path*": STRING}, unknown="allow")), 1),
-        "apps?": list_of(pattern(r"^[^/]*/?[^/]*$", 'must be "app" or "app/action"')),
-        "mcps?": list_of(_MCP_SERVER),
-        "a2a?": either(OBJECT, list_of(OBJECT)),
-        "callbacks": list_of(_CALLBACK | {"type": ["string", "null"]}),
-        "executor_class": choice("AgentExecutor", aliases={"CrewAgentExecutor": "AgentExecutor"}),
-        **dict.fromkeys(("reasoning", "multimodal", "allow_code_execution?"), BOOLEAN),
+        "knowledge_sources?": s.list_of(_KNOWLEDGE_SOURCE),
+        "skills?": s.list_of(
+            s.either(s.STRING, s.mapping({"frontmatter*": s.OBJECT, "path*": s.STRING}, unknown="allow")), 1
+        ),
+        "apps?": s.list_of(s.pattern(r"^[^/]*/?[^/]*$", 'must be "app" or "app/action"')),
+        "mcps?": s.list_of(_MCP_SERVER),
+        "a2a?": s.either(s.OBJECT, s.list_of(s.OBJECT)),
+        "callbacks": s.list_of(_CALLBACK | {"type": ["string", "null"]}),
+        "executor_class": s.choice("AgentExecutor", aliases={"CrewAgentExecutor": "AgentExecutor"}),
+        **dict.fromkeys(("reasoning", "multimodal", "allow_code_execution?"), s.BOOLEAN),
         "max_reasoning_attempts?": _INTEGER,
-        "code_execution_mode": choice("safe", "unsafe"),
-        "i18n": OBJECT,
+        "code_execution_mode": s.choice("safe", "unsafe"),
+        "i18n": s.OBJECT,
     },
     unknown="report",
     aliases={
@@ -209,33 +194,35 @@ _AGENT = mapping(
 )
 
 _FILE_ARTIFACTS = ("image", "pdf", "file")
-_ARTIFACT = mapping(
+_ARTIFACT = s.mapping(
     {
-        "identifier*": pattern(
+        "identifier*": s.pattern(
             r"^[a-z0-9][a-z0-9_.-]{0,63}$", 'must be a lower-case name of up to 64 characters, such as "weekly-report"'
         ),
-        "title*": STRING,
-        "kind*": choice("markdown", "html", "svg", "json", "a2ui", "text", "csv", *_FILE_ARTIFACTS),
-        "file_path?": STRING,
+        "title*": s.STRING,
+        "kind*": s.choice("markdown", "html", "svg", "json", "a2ui", "text", "csv", *_FILE_ARTIFACTS),
+        "file_path?": s.STRING,
     },
-    when("kind", choice(*_FILE_ARTIFACTS), needs("file_path", _FILLED, 'this kind of artifact needs "file_path"')),
+    s.when(
+        "kind", s.choice(*_FILE_ARTIFACTS), s.needs("file_path", _FILLED, 'this kind of artifact needs "file_path"')
+    ),
     unknown="report",
 )
-_TASK = mapping(
+_TASK = s.mapping(
     {
-        **dict.fromkeys(("description*", "expected_output*", "name?", "output_file?", "guardrail?"), STRING),
+        **dict.fromkeys(("description*", "expected_output*", "name?", "output_file?", "guardrail?"), s.STRING),
         "agent?": _FILLED,
-        **dict.fromkeys(("context?", "tools?"), STRINGS),
-        **dict.fromkeys(("output_json", "output_pydantic", "callbacks", "response_model", "converter_cls"), ANYTHING),
-        **dict.fromkeys(("async_execution?", "human_input?", "markdown?", "create_directory?"), BOOLEAN),
-        "allow_crewai_trigger_context?": BOOLEAN,
-        "guardrails?": either(STRING, STRINGS),
+        **dict.fromkeys(("context?", "tools?"), s.STRINGS),
+        **dict.fromkeys(("output_json", "output_pydantic", "callbacks", "response_model", "converter_cls"), s.ANYTHING),
+        **dict.fromkeys(("async_execution?", "human_input?", "markdown?", "create_directory?"), s.BOOLEAN),
+        "allow_crewai_trigger_context?": s.BOOLEAN,
+        "guardrails?": s.either(s.STRING, s.STRINGS),
         "guardrail_max_retries": _INTEGER,
         "max_retries?": _INTEGER,
         "callback?": _CALLBACK,
         "tool_failure_policy?": _FAILURE_POLICY,
-        "artifact?": either(BOOLEAN, _ARTIFACT),
-        "input_files": OBJECT,
+        "artifact?": s.either(s.BOOLEAN, _ARTIFACT),
+        "input_files": s.OBJECT,
         "security_config": _SECURITY,
     },
     unknown="report",
@@ -255,38 +242,38 @@ _TASK = mapping(
     },
 )
 
-_TIME = either(pattern(r"^[-+.0-9]", "must be a date and time"), number()) | {"x-strict": True}
+_TIME = s.either(s.pattern(r"^[-+.0-9]", "must be a date and time"), s.number()) | {"x-strict": True}
 _AGENT_STATE = {
     "id": _NO_ID,
-    **dict.fromkeys(("agent_executor?", "tools_handler"), OBJECT),
-    "knowledge?": mapping({"collection_name*": ANYTHING, "sources*": ANYTHING}, unknown="allow")
+    **dict.fromkeys(("agent_executor?", "tools_handler"), s.OBJECT),
+    "knowledge?": s.mapping({"collection_name*": s.ANYTHING, "sources*": s.ANYTHING}, unknown="allow")
     | {"x-help": {"type": 'move the text into "backstory", or pass "knowledge_sources=" to Agent in Python'}},
     "knowledge_storage": {"const": None, "x-message": "can be set only in Python", "x-help": "remove it"},
-    **dict.fromkeys(("checkpoint_kickoff_event_id?", "knowledge_search_query?"), STRING),
-    **dict.fromkeys(("agent_knowledge_context?", "crew_knowledge_context?"), STRING),
-    "execution_context?": OBJECT,
-    "config": ANYTHING,
-    "crew?": either(STRING, OBJECT),
-    "entity_type": choice("agent"),
-    "tools_results": list_of(OBJECT),
-    "adapted_agent": BOOLEAN,
+    **dict.fromkeys(("checkpoint_kickoff_event_id?", "knowledge_search_query?"), s.STRING),
+    **dict.fromkeys(("agent_knowledge_context?", "crew_knowledge_context?"), s.STRING),
+    "execution_context?": s.OBJECT,
+    "config": s.ANYTHING,
+    "crew?": s.either(s.STRING, s.OBJECT),
+    "entity_type": s.choice("agent"),
+    "tools_results": s.list_of(s.OBJECT),
+    "adapted_agent": s.BOOLEAN,
 }
 _TASK_STATE = {
     "id": _NO_ID,
-    "output?": mapping({"description*": STRING, "agent*": STRING}, unknown="allow")
+    "output?": s.mapping({"description*": s.STRING, "agent*": s.STRING}, unknown="allow")
     | {"x-help": {"type": 'this key holds a finished task\'s result; use "expected_output" or "output_file"'}},
     **dict.fromkeys(("used_tools", "tools_errors", "delegations", "retry_count"), _INTEGER),
-    **dict.fromkeys(("prompt_context?", "checkpoint_input_description?"), STRING),
-    **dict.fromkeys(("checkpoint_original_description?", "checkpoint_original_expected_output?"), STRING),
+    **dict.fromkeys(("prompt_context?", "checkpoint_input_description?"), s.STRING),
+    **dict.fromkeys(("checkpoint_original_description?", "checkpoint_original_expected_output?"), s.STRING),
     **dict.fromkeys(("start_time?", "end_time?"), _TIME),
-    "config": ANYTHING,
-    "processed_by_agents": STRINGS,
+    "config": s.ANYTHING,
+    "processed_by_agents": s.STRINGS,
 }
 
 ENTRY = {AGENTS: Schema(_AGENT, lax.coerce), TASKS: Schema(_TASK, lax.coerce)}
 STATE = {
-    AGENTS: Schema(mapping(_AGENT_STATE, unknown="allow"), lax.coerce),
-    TASKS: Schema(mapping(_TASK_STATE, unknown="allow"), lax.coerce),
+    AGENTS: Schema(s.mapping(_AGENT_STATE, unknown="allow"), lax.coerce),
+    TASKS: Schema(s.mapping(_TASK_STATE, unknown="allow"), lax.coerce),
 }
 """CrewAI's own fields. They are not unknown keys, and they stand apart so that they are never suggested."""
 

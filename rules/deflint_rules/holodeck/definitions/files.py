@@ -4,19 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import (
-    ERROR,
-    Command,
-    Definition,
-    Endpoint,
-    File,
-    Model,
-    Node,
-    Part,
-    Problem,
-    Prompt,
-    Validation,
-)
+from deflint.api import ERROR, Command, Definition, Endpoint, File, Model, Node, Part, Problem, Prompt, Validation
 from deflint_rules.common.credentials import credentials_among, credentials_in
 from deflint_rules.holodeck import advice
 from deflint_rules.holodeck.data.editions import CONFIG_KEYS, CONFIG_NAMES, CONTRACT, RUNTIME, SYNTAX

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from deflint.api import ERROR, Node, Problem, quote, rule
 from deflint_rules.common.lax import as_float, as_int
+from deflint_rules.common.naming import repeats
 from deflint_rules.holodeck.data.editions import RUNTIME
 from deflint_rules.holodeck.definitions.agents import RuntimeAgent
 from deflint_rules.holodeck.definitions.files import Layer
@@ -211,10 +212,7 @@ def duplicate_tool(agent: RuntimeAgent) -> Iterator[Problem]:
 
     Names are unique across all types, and among the config's `mcp_servers` that are merged in.
     """
-    seen: dict[str, Node] = {}
-    for tool in agent.merged["tools"].items():
-        name = tool["name"]
-        if name.text and (first := seen.setdefault(name.text, name)) is not name:
-            message = f"there is already a tool named {name.shown}"
-            at = name if name.place != first.place else tool  # The second is an alias of the first.
-            yield Problem(at, message, "give each tool a name of its own", related=[(first, "first used here")])
+    for name, first in repeats(tool["name"] for tool in agent.merged["tools"].items() if tool["name"].text):
+        message = f"there is already a tool named {name.shown}"
+        at = name if name.place != first.place else name.parent  # The second is an alias of the first.
+        yield Problem(at, message, "give each tool a name of its own", related=[(first, "first used here")])

@@ -5,20 +5,7 @@ from __future__ import annotations
 import datetime
 from collections.abc import Collection, Iterator
 
-from deflint.api import (
-    ERROR,
-    WARNING,
-    Edit,
-    Fix,
-    Node,
-    Problem,
-    add_quotes,
-    describe,
-    near_miss,
-    quote,
-    remove,
-    rule,
-)
+from deflint.api import ERROR, WARNING, Edit, Fix, Node, Problem, add_quotes, describe, near_miss, quote, remove, rule
 from deflint_rules.common.guesses import did_you_mean, unknown_name
 from deflint_rules.common.json_schema import KEYWORDS, python_schema_faults
 from deflint_rules.holodeck.analysis.provider_limits import exceeded_limits

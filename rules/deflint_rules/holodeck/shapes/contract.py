@@ -3,21 +3,8 @@
 from __future__ import annotations
 
 from deflint.api import Schema
-from deflint_rules.common.shapes import (
-    ANYTHING,
-    BOOLEAN,
-    OBJECT,
-    STRING,
-    STRINGS,
-    Shape,
-    choice,
-    either,
-    integer,
-    list_of,
-    mapping,
-    number,
-    pattern,
-)
+from deflint_rules.common import shapes as s
+from deflint_rules.common.shapes import Shape
 from deflint_rules.holodeck.data.editions import CONTRACT, RUNTIME, TOOL_TYPES, only_in
 from deflint_rules.holodeck.shapes import edition_choice, provider_choice, store_choice
 
@@ -27,11 +14,11 @@ def _named(entry: Shape) -> Shape:
 
 
 _PROVIDER_KEYS = {
-    "name": STRING,
-    "temperature": number(0, 2),
-    "max_tokens": integer(1),
-    "api_key": STRING,
-    "base_url": STRING,
+    "name": s.STRING,
+    "temperature": s.number(0, 2),
+    "max_tokens": s.integer(1),
+    "api_key": s.STRING,
+    "base_url": s.STRING,
 }
 # The contract requires a name, yet its extension shows a provider without one.
 _NAME_ADVISED: Shape = {
@@ -40,62 +27,66 @@ _NAME_ADVISED: Shape = {
     "x-message": {"required": 'this provider has no "name", which contract 1.0 asks for and HoloDeck 0.7 requires'},
     "x-help": {"required": 'add "name" with the model to use'},
 }
-_PROVIDER = mapping({"provider*": provider_choice(CONTRACT), **_PROVIDER_KEYS}, _NAME_ADVISED, unknown="near-miss")
+_PROVIDER = s.mapping({"provider*": provider_choice(CONTRACT), **_PROVIDER_KEYS}, _NAME_ADVISED, unknown="near-miss")
 # An agent may put anything here, but a mapping overrides a provider and is judged as a part of one.
-_OVERRIDE = mapping({"provider": provider_choice(CONTRACT), **_PROVIDER_KEYS}, unknown="near-miss")
+_OVERRIDE = s.mapping({"provider": provider_choice(CONTRACT), **_PROVIDER_KEYS}, unknown="near-miss")
 del _OVERRIDE["type"]
 
 _MCP_KEYS = {
-    "transport": choice("stdio", "sse", "websocket", "http"),
-    "command": STRING,
-    "args": STRINGS,
-    "url": STRING,
-    "env": OBJECT,
-    "headers": OBJECT,
+    "transport": s.choice("stdio", "sse", "websocket", "http"),
+    "command": s.STRING,
+    "args": s.STRINGS,
+    "url": s.STRING,
+    "env": s.OBJECT,
+    "headers": s.OBJECT,
 }
-_TOOL = mapping(
+_TOOL = s.mapping(
     {
-        "name*": STRING,
+        "name*": s.STRING,
         "type*": edition_choice(TOOL_TYPES, CONTRACT, {}),
-        "source": STRING,
-        "description": STRING,
-        **dict.fromkeys(_MCP_KEYS, ANYTHING),
+        "source": s.STRING,
+        "description": s.STRING,
+        **dict.fromkeys(_MCP_KEYS, s.ANYTHING),
     },
     unknown="near-miss",
 )
-_SCHEMA_PATH = pattern(
+_SCHEMA_PATH = s.pattern(
     r"^[a-zA-Z0-9._/-]+\.(json|yaml|yml)$", "must be a path of letters, digits and ._/- ending in .json, .yaml or .yml"
 )
 
 AGENT = Schema(
-    mapping(
+    s.mapping(
         {
-            "name": STRING,
-            "description": ANYTHING,
-            "inherit_global": BOOLEAN,
+            "name": s.STRING,
+            "description": s.ANYTHING,
+            "inherit_global": s.BOOLEAN,
             "providers": _named(_OVERRIDE),
             "model": _OVERRIDE,
-            "response_format?": either(OBJECT, _SCHEMA_PATH),
-            "tools": list_of(_TOOL),
+            "response_format?": s.either(s.OBJECT, _SCHEMA_PATH),
+            "tools": s.list_of(_TOOL),
         },
         unknown="near-miss",
     )
 )
 
 CONFIG = Schema(
-    mapping(
+    s.mapping(
         {
             "providers": _named(_PROVIDER),
             "vectorstores": _named(
-                mapping({"provider*": store_choice(CONTRACT), "connection_string*": STRING, "options": OBJECT})
+                s.mapping({"provider*": store_choice(CONTRACT), "connection_string*": s.STRING, "options": s.OBJECT})
             ),
-            "deployment": mapping(
-                {"type*": choice("docker", "kubernetes", "cloud", aliases={"k8s": "kubernetes"}), "settings": OBJECT},
+            "deployment": s.mapping(
+                {
+                    "type*": s.choice("docker", "kubernetes", "cloud", aliases={"k8s": "kubernetes"}),
+                    "settings": s.OBJECT,
+                },
                 hints=dict.fromkeys(("registry", "target"), only_in(RUNTIME)),
             ),
-            "mcp_servers?": list_of(
-                mapping(
-                    {"name*": STRING, "type": choice("mcp"), "description": STRING, **_MCP_KEYS}, unknown="near-miss"
+            "mcp_servers?": s.list_of(
+                s.mapping(
+                    {"name*": s.STRING, "type": s.choice("mcp"), "description": s.STRING, **_MCP_KEYS},
+                    unknown="near-miss",
                 )
             ),
         },

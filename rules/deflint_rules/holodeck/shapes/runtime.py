@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from deflint.api import Schema
+from deflint_rules.common import shapes as s
 from deflint_rules.common.lax import coerce
-from deflint_rules.common.shapes import STRING, TEXT, Shape, either, list_of, map_of, mapping
+from deflint_rules.common.shapes import Shape
 from deflint_rules.holodeck.data.editions import CONTRACT, CONTRACT_AGENT_KEYS, RUNTIME, only_in
 from deflint_rules.holodeck.shapes import store_choice
 from deflint_rules.holodeck.shapes.evaluations import EVALUATIONS, TEST_CASES
@@ -14,23 +15,23 @@ from deflint_rules.holodeck.shapes.model import FREE_MAPPING, MODEL
 from deflint_rules.holodeck.shapes.operations import CLAUDE, DEPLOYMENT, EXECUTION, OBSERVABILITY, OPENAI
 from deflint_rules.holodeck.shapes.tools import MCP, TOOL
 
-_INSTRUCTIONS = mapping(
-    {"file?": TEXT, "inline?": TEXT}, aliases={"path": "file", "text": "inline", "content": "inline"}
+_INSTRUCTIONS = s.mapping(
+    {"file?": s.TEXT, "inline?": s.TEXT}, aliases={"path": "file", "text": "inline", "content": "inline"}
 ) | {"x-help": {"type": 'put the text under "inline", or a path under "file"'}}
 
-_AGENT = mapping(
+_AGENT = s.mapping(
     {
-        "name*": TEXT,
-        "description?": TEXT,
-        "author?": TEXT,
+        "name*": s.TEXT,
+        "description?": s.TEXT,
+        "author?": s.TEXT,
         "model*": MODEL,
         "embedding_provider?": MODEL,
         "instructions*": _INSTRUCTIONS,
-        "response_format?": either(FREE_MAPPING, STRING),
-        "tools?": list_of(TOOL, most=50),
+        "response_format?": s.either(FREE_MAPPING, s.STRING),
+        "tools?": s.list_of(TOOL, most=50),
         "evaluations?": EVALUATIONS,
         "test_cases?": TEST_CASES,
-        "test_cases_file?": TEXT,
+        "test_cases_file?": s.TEXT,
         "execution?": EXECUTION,
         "observability?": OBSERVABILITY,
         "deployment?": DEPLOYMENT,
@@ -47,27 +48,27 @@ _AGENT = mapping(
 AGENT = Schema(_AGENT, coerce)
 # The cases themselves are judged as a part of the agent, which may also have null for them.
 TEST_CASE_MAPPING = Schema(
-    mapping({"test_cases*": {"not": {"type": "null"}, "x-message": "must be a list"}}, unknown="allow")
+    s.mapping({"test_cases*": {"not": {"type": "null"}, "x-message": "must be a list"}}, unknown="allow")
     | {"x-help": {"required": 'list the cases under "test_cases", or make the whole file a list'}}
 )
 
 _ANY_CASE_POSTGRESQL = "^" + "".join(f"[{letter}{letter.upper()}]" for letter in "postgresql") + "$"
-_STORE = mapping(
+_STORE = s.mapping(
     {
         "provider*": {"if": {"type": "string", "pattern": _ANY_CASE_POSTGRESQL}, "else": store_choice(RUNTIME)},
-        "connection_string*": TEXT,
+        "connection_string*": s.TEXT,
         "options?": FREE_MAPPING,
     },
     aliases={"url": "connection_string"},
 )
 CONFIG = Schema(
-    mapping(
+    s.mapping(
         {
-            "providers?": map_of(MODEL),
-            "vectorstores?": map_of(_STORE),
+            "providers?": s.map_of(MODEL),
+            "vectorstores?": s.map_of(_STORE),
             "execution?": EXECUTION,
             "deployment?": DEPLOYMENT,
-            "mcp_servers?": list_of(MCP),
+            "mcp_servers?": s.list_of(MCP),
         }
     ),
     coerce,

@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 
 from deflint.api import Node, holds_unknown
+from deflint_rules.common import graphs
 
 
 class State:
@@ -100,17 +102,11 @@ def reachable(machine: State) -> set[State] | None:
 
 def _spread(machine: State, leads: dict[State, list[State]]) -> set[State]:
     active: set[State] = set()
-    entered, pending = {machine}, [machine]
-    while pending:
-        state = pending.pop()
-        following = list(state.entered_with() or ())
-        for above in state.upwards():
-            if above in active:
-                break
+
+    def following(state: State) -> Iterator[State]:
+        yield from state.entered_with() or ()
+        for above in takewhile(lambda above: above not in active, state.upwards()):
             active.add(above)
-            following += leads[above]
-            if above.type == "parallel":
-                following += above.children.values()
-        pending += [other for other in dict.fromkeys(following) if other not in entered]
-        entered.update(following)
-    return active
+            yield from (*leads[above], *(above.children.values() if above.type == "parallel" else ()))
+
+    return {*graphs.reachable([machine], following), *active}

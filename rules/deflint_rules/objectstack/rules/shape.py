@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Node, Problem, add_quotes, quote, replace_value, rule, tagged_rule
+from deflint_rules.common.naming import joined_words
 from deflint_rules.common.standard import DEEP_LIST, standard_rules
 from deflint_rules.objectstack.definitions import Metadata
 from deflint_rules.objectstack.rules.examples import agent, yaml_agent
@@ -70,7 +70,7 @@ def snake_case(definition: Metadata) -> Iterator[Problem]:
     for problem in definition.tagged_problems.get("snake-case", ()):
         assert isinstance(problem.at, Node)
         text, is_tool = problem.at.text or "", problem.at.path[0] == "tools"
-        name = _as_snake_case(text)
+        name = joined_words(text[:1000], "_")
         if "*" in text and not (is_tool and name and text.index("*") == len(text) - 1):
             yield problem._replace(
                 help='write a prefix before "*", as in "action_*"' if is_tool else "write each name in full"
@@ -80,14 +80,6 @@ def snake_case(definition: Metadata) -> Iterator[Problem]:
             yield problem._replace(help=f"write {quote(name)}", fix=replace_value(problem.at, name, safe=False))
         else:
             yield problem._replace(help='start with a letter and use only a-z, 0-9 and "_"')
-
-
-def _as_snake_case(text: str) -> str:
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text[:1000]) if not unicodedata.combining(c))
-    if not plain.isascii():
-        return ""
-    split = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", plain)
-    return re.sub(r"[^a-z0-9]+", "_", split.lower()).strip("_")
 
 
 @rule(

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from deflint.api import ERROR, NOTE, WARNING, Node, Problem, quote, remove, replace_value, rule
+from deflint.api import ERROR, NOTE, WARNING, Problem, quote, remove, replace_value, rule
+from deflint_rules.common.naming import repeats
 from deflint_rules.objectstack.data.eras import Era
 from deflint_rules.objectstack.definitions import Agent, Metadata, Record, Stack
 from deflint_rules.objectstack.rules.examples import agent, depending_on, stack
@@ -104,14 +105,9 @@ def repeated_entry(record: Record) -> Iterator[Problem]:
     The repeat has no effect, and often stands where another name was meant.
     """
     listed = record.node[{"agent": "skills", "skill": "tools"}.get(record.kind)]
-    seen: dict[str, Node] = {}
-    for item in listed.items():
-        if item.text is None or not record.is_sound(item):
-            continue
-        first = seen.setdefault(item.text, item)
-        if first is not item:
-            message = f"{item.shown} is listed twice in {listed.label}"
-            yield Problem(item, message, "remove the repeat", remove(item, safe=True), [(first, "first listed here")])
+    for item, first in repeats(filter(record.is_sound, listed.items())):
+        message = f"{item.shown} is listed twice in {listed.label}"
+        yield Problem(item, message, "remove the repeat", remove(item, safe=True), [(first, "first listed here")])
 
 
 @rule(

@@ -9,33 +9,19 @@ from collections.abc import Mapping
 from functools import cache
 
 from deflint.api import Schema
-from deflint_rules.common.shapes import (
-    BOOLEAN,
-    OBJECT,
-    STRING,
-    STRINGS,
-    Shape,
-    choice,
-    either,
-    integer,
-    list_of,
-    mapping,
-    number,
-    owned,
-    pattern,
-    when,
-)
+from deflint_rules.common import shapes as s
+from deflint_rules.common.shapes import Shape
 from deflint_rules.objectstack.data import hints as advice
 from deflint_rules.objectstack.data.eras import Era
 from deflint_rules.objectstack.data.hints import Removal, aliases
 
 
 def _snake_case(regex: str, expectation: str) -> Shape:
-    return owned(pattern(regex, expectation), "snake-case", keywords=["pattern"])
+    return s.owned(s.pattern(regex, expectation), "snake-case", keywords=["pattern"])
 
 
 def _count(least: int) -> Shape:
-    return integer(least) | {"allOf": [{"maximum": 2**53 - 1}]}
+    return s.integer(least) | {"allOf": [{"maximum": 2**53 - 1}]}
 
 
 def _map_of(value: Shape) -> Shape:
@@ -52,8 +38,8 @@ _TOOL_NAME = _snake_case(r"^[a-z_][a-z0-9_]*\*?$", 'must be snake_case, with "*"
 _MACHINE_ID = _snake_case(
     r"^[a-z][a-z0-9_]+$", "must be snake_case, start with a letter and have two characters or more"
 )
-_PROVIDER = owned(
-    choice(
+_PROVIDER = s.owned(
+    s.choice(
         "openai",
         "azure_openai",
         "anthropic",
@@ -62,19 +48,21 @@ _PROVIDER = owned(
     ),
     "provider",
 )
-_LOCK = choice("none", "no-overlay", "no-delete", "full")
+_LOCK = s.choice("none", "no-overlay", "no-delete", "full")
 _PROTECTION_KEYS = {
-    "protection": mapping({"lock*": _LOCK, "reason*": STRING | {"minLength": 1, "maxLength": 500}, "docsUrl": STRING}),
+    "protection": s.mapping(
+        {"lock*": _LOCK, "reason*": s.STRING | {"minLength": 1, "maxLength": 500}, "docsUrl": s.STRING}
+    ),
     "_lock": _LOCK,
-    "_lockReason": STRING | {"maxLength": 500},
-    "_lockSource": choice("artifact", "package", "env-forced"),
-    "_provenance": choice("package", "org", "env-forced"),
-    **dict.fromkeys(("_packageId", "_packageVersion", "_lockDocsUrl"), STRING),
+    "_lockReason": s.STRING | {"maxLength": 500},
+    "_lockSource": s.choice("artifact", "package", "env-forced"),
+    "_provenance": s.choice("package", "org", "env-forced"),
+    **dict.fromkeys(("_packageId", "_packageVersion", "_lockDocsUrl"), s.STRING),
 }
-_CONDITION = mapping(
+_CONDITION = s.mapping(
     {
-        "field*": STRING,
-        "operator*": choice(
+        "field*": s.STRING,
+        "operator*": s.choice(
             "eq",
             "neq",
             "in",
@@ -82,18 +70,18 @@ _CONDITION = mapping(
             "contains",
             aliases=aliases(eq="equals == =", neq="ne not_equals !=", not_in="nin", contains="includes"),
         ),
-        "value*": either(STRING, STRINGS),
+        "value*": s.either(s.STRING, s.STRINGS),
     },
-    when(
+    s.when(
         "operator",
         {"enum": ["eq", "neq"]},
         {
             "properties": {
-                "value": _with_type_help(STRING, 'to match one of several values, use the operator "in" or "not_in"')
+                "value": _with_type_help(s.STRING, 'to match one of several values, use the operator "in" or "not_in"')
             }
         },
     ),
-    when("operator", {"enum": ["in", "not_in"]}, {"properties": {"value": {"type": "array"}}}),
+    s.when("operator", {"enum": ["in", "not_in"]}, {"properties": {"value": {"type": "array"}}}),
     unknown="report",
 )
 _STATES = _map_of({"$ref": "#/$defs/state"})
@@ -113,7 +101,9 @@ class _Shapes:
     ) -> Shape:
         gone = {key: removal._asdict() for key, removal in (removed or {}).items()}
         kept = {key: shape for key, shape in keys.items() if key not in gone}
-        shape = mapping(kept, unknown="report" if self._era == Era.LENIENT else "error", aliases=spellings, hints=hints)
+        shape = s.mapping(
+            kept, unknown="report" if self._era == Era.LENIENT else "error", aliases=spellings, hints=hints
+        )
         if "_lock" in keys:  # A list of the unused keys would recommend the loader's own.
             shape["x-help"] = {"additionalProperties": "remove it"}
         return shape | {"x-removed": gone}
@@ -122,10 +112,10 @@ class _Shapes:
         self, kept: list[str], dropped: list[str], instead: str, spellings: Mapping[str, str] | None = None
     ) -> Shape:
         if self._is_narrowed:
-            return choice(
+            return s.choice(
                 *kept, aliases=spellings, hints=dict.fromkeys(dropped, f"this was removed in 17.7; {instead}")
             )
-        return choice(*kept, *dropped, aliases=spellings)
+        return s.choice(*kept, *dropped, aliases=spellings)
 
     def format(self) -> Shape:
         return self._choice(
@@ -141,10 +131,10 @@ class _Shapes:
     def model(self) -> Shape:
         keys = {
             "provider": _PROVIDER,
-            "model*": STRING,
-            "temperature": number(0, 2),
-            "maxTokens": number(),
-            "topP": number(),
+            "model*": s.STRING,
+            "temperature": s.number(0, 2),
+            "maxTokens": s.number(),
+            "topP": s.number(),
         }
         return _with_type_help(
             self._closed(keys, advice.MODEL_ALIASES), 'write a mapping such as { provider: "openai", model: "gpt-4o" }'
@@ -153,12 +143,12 @@ class _Shapes:
     def output(self) -> Shape:
         keys = {
             "format*": self.format(),
-            "schema": OBJECT,
-            "strict": BOOLEAN,
-            "retryOnValidationFailure": BOOLEAN,
+            "schema": s.OBJECT,
+            "strict": s.BOOLEAN,
+            "retryOnValidationFailure": s.BOOLEAN,
             "maxRetries": _count(0),
             "fallbackFormat": self.format(),
-            "transformPipeline": list_of(self.step()),
+            "transformPipeline": s.list_of(self.step()),
         }
         return self._closed(keys, advice.OUTPUT_ALIASES)
 
@@ -167,7 +157,7 @@ class _Shapes:
 
     def _memory(self) -> Shape:
         long_term = self._closed(
-            {"enabled": BOOLEAN, "store": choice("vector", "database", "redis"), "maxEntries": _count(1)},
+            {"enabled": s.BOOLEAN, "store": s.choice("vector", "database", "redis"), "maxEntries": _count(1)},
             advice.LONG_TERM_ALIASES,
             removed={"store": advice.STORE_REMOVAL} if self._is_narrowed else None,
         )
@@ -176,28 +166,28 @@ class _Shapes:
 
     def _lifecycle(self) -> tuple[Shape, Shape]:
         """The machine, and a state."""
-        reference = either(STRING, self._closed({"type*": STRING, "params": OBJECT}))
+        reference = s.either(s.STRING, self._closed({"type*": s.STRING, "params": s.OBJECT}))
         transition = self._closed(
-            {"target": STRING, "cond": reference, "actions": list_of(reference), "description": STRING},
+            {"target": s.STRING, "cond": reference, "actions": s.list_of(reference), "description": s.STRING},
             {"guard": "cond", "to": "target"},
         )
-        transitions = list_of(_with_type_help(transition, 'write a transition such as { target: "done" }'))
-        events = _map_of(either(STRING, transition, transitions))
+        transitions = s.list_of(_with_type_help(transition, 'write a transition such as { target: "done" }'))
+        events = _map_of(s.either(s.STRING, transition, transitions))
         state = {
-            "type": choice("atomic", "compound", "parallel", "final", "history"),
-            "entry": list_of(reference),
-            "exit": list_of(reference),
+            "type": s.choice("atomic", "compound", "parallel", "final", "history"),
+            "entry": s.list_of(reference),
+            "exit": s.list_of(reference),
             "on": events,
             "always": _with_type_help(transitions, 'write a list such as [{ target: "done" }]'),
-            "initial": STRING,
+            "initial": s.STRING,
             "states": _STATES,
-            "meta": self._closed(dict.fromkeys(("label", "description", "color", "aiInstructions"), STRING)),
+            "meta": self._closed(dict.fromkeys(("label", "description", "color", "aiInstructions"), s.STRING)),
         }
         machine = {
             "id*": _MACHINE_ID,
-            "description": STRING,
-            "contextSchema": OBJECT,
-            "initial*": STRING,
+            "description": s.STRING,
+            "contextSchema": s.OBJECT,
+            "initial*": s.STRING,
             "states*": _STATES,
             "on": events,
         }
@@ -205,21 +195,21 @@ class _Shapes:
 
     def agent(self) -> Shape:
         machine, state = self._lifecycle()
-        guardrails = {"maxTokensPerInvocation": _count(1), "maxExecutionTimeSec": _count(1), "blockedTopics": STRINGS}
+        guardrails = {"maxTokensPerInvocation": _count(1), "maxExecutionTimeSec": _count(1), "blockedTopics": s.STRINGS}
         keys = {
             "name*": _ID,
-            "label*": STRING,
-            "role*": STRING,
-            "instructions*": STRING,
-            "avatar": STRING,
-            "surface": choice("ask", "build", hints={"both": 'only a skill can serve both; write "ask" or "build"'}),
-            "skills": list_of(_ID),
-            "active": BOOLEAN,
-            "access": STRINGS,
-            "permissions": STRINGS,
+            "label*": s.STRING,
+            "role*": s.STRING,
+            "instructions*": s.STRING,
+            "avatar": s.STRING,
+            "surface": s.choice("ask", "build", hints={"both": 'only a skill can serve both; write "ask" or "build"'}),
+            "skills": s.list_of(_ID),
+            "active": s.BOOLEAN,
+            "access": s.STRINGS,
+            "permissions": s.STRINGS,
             "model": self.model(),
             "planning": self._closed(
-                {"maxIterations": integer(1, 100)}, advice.PLANNING_ALIASES, removed=advice.REMOVED_FROM_PLANNING
+                {"maxIterations": s.integer(1, 100)}, advice.PLANNING_ALIASES, removed=advice.REMOVED_FROM_PLANNING
             ),
             "memory": self._memory(),
             "guardrails": self._closed(guardrails, advice.GUARDRAIL_ALIASES, advice.GUARDRAIL_HINTS),
@@ -233,13 +223,13 @@ class _Shapes:
     def skill(self) -> Shape:
         keys = {
             "name*": _ID,
-            "label*": STRING,
-            "tools*": list_of(_TOOL_NAME),
-            "description": STRING,
-            "instructions": STRING,
-            "surface": choice("ask", "build", "both"),
-            "active": BOOLEAN,
-            "triggerConditions": list_of(_CONDITION),
+            "label*": s.STRING,
+            "tools*": s.list_of(_TOOL_NAME),
+            "description": s.STRING,
+            "instructions": s.STRING,
+            "surface": s.choice("ask", "build", "both"),
+            "active": s.BOOLEAN,
+            "triggerConditions": s.list_of(_CONDITION),
             **({"mcpPrompt": {}} if self._era >= Era.NEWER else {}),
             **_PROTECTION_KEYS,
         }
@@ -248,10 +238,10 @@ class _Shapes:
     def tool(self) -> Shape:
         keys = {
             "name*": _ID,
-            "label*": STRING,
-            "description*": STRING,
-            "parameters*": OBJECT,
-            "outputSchema": OBJECT,
+            "label*": s.STRING,
+            "description*": s.STRING,
+            "parameters*": s.OBJECT,
+            "outputSchema": s.OBJECT,
             "objectName": _ID,
             **_PROTECTION_KEYS,
         }
@@ -260,16 +250,16 @@ class _Shapes:
     def stack(self) -> Shape:
         """Only the three collections. Each member is a definition of its own."""
         only_a_list = _with_type_help(
-            list_of(OBJECT), 'write a list; of these collections only "agents" may be a mapping'
+            s.list_of(s.OBJECT), 'write a list; of these collections only "agents" may be a mapping'
         )
         agents = {
-            "if": {"type": "object", "required": ["role"], "properties": {"role": STRING}},
+            "if": {"type": "object", "required": ["role"], "properties": {"role": s.STRING}},
             "then": {"type": "array", "x-help": {"type": "put the agent in a list"}},
-            "else": either(list_of(OBJECT), _map_of(OBJECT)),
+            "else": s.either(s.list_of(s.OBJECT), _map_of(s.OBJECT)),
         }
-        shape = mapping({"agents": agents, "skills": only_a_list, "tools": only_a_list}, unknown="near-miss")
+        shape = s.mapping({"agents": agents, "skills": only_a_list, "tools": only_a_list}, unknown="near-miss")
         level = "warning" if self._era == Era.LENIENT else None
-        return owned(shape, "unknown-key", level=level, keywords=["additionalProperties"])
+        return s.owned(shape, "unknown-key", level=level, keywords=["additionalProperties"])
 
 
 @cache
