@@ -42,12 +42,12 @@ def install(framework: Framework) -> Path:
     return folder
 
 
-def oracle_command(framework: Framework, environment: Path) -> list[str]:
+def oracle_command(framework: Framework, environment: Path, script: Path | None = None) -> list[str]:
     if framework.installer == "pip":
         start = [_python(environment), "-I", "-B", str(HERE / "serve.py")]
     else:
         start = [_program("node"), str(HERE / "serve.mjs"), str(environment)]
-    return [*start, str(framework.oracle), *framework.packages]
+    return [*start, str(script or framework.oracle), *framework.packages]
 
 
 def oracle_variables(framework: Framework, home: Path) -> dict[str, str]:

@@ -2,7 +2,11 @@
 
 import ast
 import re
+import subprocess
+import sys
+from graphlib import TopologicalSorter
 
+import grimp
 import pytest
 
 from deflint.config.catalog import Catalog, built_in_dialects
@@ -46,3 +50,27 @@ def rule_tags(shape):
 def test_every_problem_of_a_reader_or_schema_has_a_rule(dialect):
     tags = {"syntax", "limit", "missing-key", "wrong-type", "invalid-value", *rule_tags(dict(dialect.schemas()))}
     assert [tag for tag in tags if not Catalog().find(f"{dialect.name}/{tag}")] == []
+
+
+@each_dialect
+def test_folder_has_the_one_shape(dialect):
+    folder = REPOSITORY / "rules" / "deflint_rules" / dialect.name
+    names = {path.relative_to(folder).parts[0].removesuffix(".py") for path in folder.rglob("*.py")}
+    required = {"__init__", "recognition", "loading", "definitions", "shapes", "rules"}
+    assert required <= names <= required | {"advice", "data", "analysis", "commands"}
+    assert (folder / "rules" / "examples.py").is_file()
+
+
+def test_no_modules_import_each_other_outside_the_model():
+    graph = grimp.build_graph("deflint", "deflint_rules", cache_dir=None)
+    # `node.file.project` is released, so the model's types refer to each other.
+    modules = [name for name in graph.modules if not name.startswith("deflint.model.")]
+    order = TopologicalSorter({name: graph.find_modules_directly_imported_by(name) for name in modules})
+    assert set(order.static_order()) == graph.modules
+
+
+def test_start_up_imports_no_more_of_a_dialect_than_recognition_needs():
+    script = "import sys, deflint.config.catalog as c; c.built_in_dialects(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    inner = {name.split(".")[2] for name in loaded if name.startswith("deflint_rules.") and name.count(".") > 1}
+    assert inner <= {"recognition", "data", "dialect"}

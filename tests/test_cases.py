@@ -6,6 +6,8 @@ import shutil
 import pytest
 
 import deflint
+from deflint.api import Options, open_file
+from deflint.config.catalog import built_in_dialects
 from deflint.report import render
 from support import CASES, places
 
@@ -57,3 +59,12 @@ def test_rules_are_independent(case, folder):
     for rule in {place.split()[-1] for place in everything}:
         assert places(deflint.check(select=[rule])) == [place for place in everything if place.split()[-1] == rule]
         assert places(deflint.check(ignore=[rule])) == [place for place in everything if place.split()[-1] != rule]
+
+
+@each_case
+def test_no_file_is_claimed_by_two_dialects(case, folder):
+    copy_case(case, folder)
+    project = open_file(str(next(path for path in folder.rglob("*") if path.is_file())), Options()).project
+    for file in (project.file(str(path)) for path in folder.rglob("*") if path.is_file()):
+        offered = [dialect for dialect in built_in_dialects() if file.suffix in dialect.suffixes]
+        assert len([dialect.name for dialect in offered if dialect.recognise(file)]) <= 1, file

@@ -1,13 +1,14 @@
 """Replay the recorded verdicts of the real loaders, and check the runner that records them."""
 
 import json
+import runpy
 import sys
 from pathlib import Path
 
 import pytest
 import yaml
 
-from conformance import oracle
+from conformance import facts, oracle
 from conformance.comparison import Outcome, compare, compare_all
 from conformance.framework import Excuse, Framework, SetupError, frameworks
 from conformance.recording import record, replay
@@ -114,3 +115,21 @@ def test_a_bad_seed_or_another_version_stops_the_run(make_framework):
         run(make_framework({"agent.yaml": HOT_AGENT}))
     with pytest.raises(SetupError, match=r"has pytest .*, not 0\.1"):
         run(make_framework({"agent.yaml": AGENT}, ["pytest==0.1"]))
+
+
+@pytest.mark.parametrize("framework", frameworks().values(), ids=lambda framework: framework.name)
+def test_vendor_tables_come_from_the_pinned_release(framework):
+    written = (facts.RULES / framework.name / "data" / "vendor.py").read_text(encoding="utf-8")
+    assert written.startswith(facts.heading(framework))
+
+
+def test_facts_become_a_module_and_the_check_mode_sees_a_change(make_framework, tmp_path, capsys):
+    framework = make_framework({}, [f"pytest=={pytest.__version__}"])
+    tables = {"ONE": ["a b"], "KEYS": {"x": [f"key, {number}" for number in range(40)], "y": []}}
+    script = f"def load(folder):\n    (folder / 'facts.json').write_text({json.dumps(tables)!r})\n"
+    write_files(framework.folder, {"facts.py": script})
+    text, path = facts.module(framework, facts.ask(framework, Path(sys.prefix))), tmp_path / "vendor.py"
+    assert [facts.update(path, text, check=check) for check in (True, False, True)] == [False, False, True]
+    assert json.loads(json.dumps([runpy.run_path(path)[name] for name in tables])) == list(tables.values())
+    assert not facts.update(path, text.replace("a b", "a c"), check=True)
+    assert ('+ONE = ("a c",)' in capsys.readouterr().out, path.read_text()) == (True, text)

@@ -7,7 +7,8 @@ import pytest
 
 from support import REPOSITORY, run_process
 
-PAGES = [REPOSITORY / "README.md", REPOSITORY / "conformance" / "README.md", *sorted(REPOSITORY.glob("docs/**/*.md"))]
+PAGES = [REPOSITORY / name for name in ("README.md", "CONTRIBUTING.md", "conformance/README.md")]
+PAGES += sorted(REPOSITORY.glob("docs/**/*.md"))
 
 
 def block(page, language):

@@ -42,7 +42,12 @@ if TYPE_CHECKING:
     from deflint.syntax.python import PYTHON, parse_python, python_module, python_place
     from deflint.syntax.typescript import TYPESCRIPT, UNDEFINED, Evaluator, Imported, Module, Value, typescript_module
 
-ERROR, WARNING, NOTE = Level.ERROR, Level.WARNING, Level.NOTE
+ERROR = Level.ERROR
+"""The framework refuses the file, its specification forbids it, or its first run is certain to fail."""
+WARNING = Level.WARNING
+"""The file loads, but may fail or will not do what its author meant."""
+NOTE = Level.NOTE
+"""Advice."""
 
 _ON_FIRST_USE = {
     "deflint.cli.console": ("write_lines",),

@@ -1,11 +1,13 @@
 """What is recognised, and what naming one file reports."""
 
+import shutil
+
 import pytest
 
 import deflint
 from deflint.workspace import Workspace
 from deflint_rules.crewai.analysis.code import modules
-from deflint_rules.crewai.rules.examples import BAKER, PLAN
+from deflint_rules.crewai.rules.examples import BAKER, PLAN, bakery
 from support import AGENT, REPOSITORY, places
 
 
@@ -139,3 +141,23 @@ def test_examples():
         "tasks.yaml:4:10 error crewai/unknown-name",
         "tasks.yaml:10:12 error crewai/wrong-type",
     ]
+
+
+@pytest.mark.parametrize("newer", ["type Alias = int", 'x = f"{d["k"]}"', "def first[T](items: list[T]) -> T: ..."])
+def test_newer_python_syntax_changes_no_finding(newer, lint, folder):
+    shutil.copytree(REPOSITORY / "examples" / "faulty" / "crewai", folder, dirs_exist_ok=True)
+    before = lint({})
+    assert sum(" error " in place for place in before) == 3
+    assert lint({"crew.py": (folder / "crew.py").read_text() + f"{newer}\n"}) == before
+
+
+@pytest.mark.parametrize(
+    ("requirement", "level"),
+    [
+        *(("==0.203.0", "warning"), ("~=0.203.0", "warning"), ("==0.*", "warning"), ("[tools]>=0.1,<1.15", "warning")),
+        *(("~=1.2", "error"), (">1.15", "error"), ("==1.16.2", "error"), ("-tools==0.1", "error"), ("", "error")),
+    ],
+)
+def test_a_later_key_is_judged_by_what_the_requirement_allows(requirement, level, lint):
+    files = {**bakery(baker="  tool_failure_policy: never\n"), "requirements.txt": f"crewai{requirement}  # why\n"}
+    assert lint(files) == [f"config/agents.yaml:5:24 {level} crewai/invalid-value"]

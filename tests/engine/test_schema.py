@@ -1,14 +1,8 @@
 """From schema failures to problems."""
 
-import json
-
-import jsonschema
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from deflint.api import Json, Schema, Yaml
-from deflint.config.catalog import built_in_dialects
+from deflint.api import Schema, Yaml
 from deflint.model.nodes import place_of
 from deflint_rules.common.lax import coerce
 from deflint_rules.common.shapes import (
@@ -120,29 +114,3 @@ def test_keys_that_are_not_strings_or_look_like_indexes_keep_their_places():
 def test_owned_constraint_goes_to_its_rule():
     shape = mapping({"n": owned(integer(1), "count", keywords=["minimum"])})
     assert [problems(shape, text)[0][2] for text in ("n: 0", "n: x")] == ["count", "wrong-type"]
-
-
-SHIPPED = {name: shape for dialect in built_in_dialects() for name, shape in dialect.schemas().items()}
-
-
-def without_reporting(shape):
-    """The schema as other validators read it."""
-    if isinstance(shape, dict):
-        return {key: without_reporting(part) for key, part in shape.items() if key != "x-open"}
-    return [without_reporting(part) for part in shape] if isinstance(shape, list) else shape
-
-
-@pytest.mark.parametrize("name", SHIPPED)
-@given(data=st.data())
-def test_verdict_agrees_with_the_reference_validator(name, data):
-    shape = without_reporting(SHIPPED[name])
-    schema = Schema(shape)
-    keys = st.sampled_from(sorted(schema.vocabulary - {"grader", "response_path"}))  # Python's `re` lacks \p{L}.
-    leaves = st.sampled_from([None, True, 0, 1, 0.5, 3000, "", "x", "openai", "mcp"])
-    instance = data.draw(
-        st.recursive(
-            leaves, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(keys, inner, max_size=3), max_leaves=6
-        )
-    )
-    found = schema.check(parse(json.dumps(instance), Json()).root).problems
-    assert (not found) == jsonschema.Draft202012Validator(shape).is_valid(instance)

@@ -116,3 +116,33 @@ def test_error_types_in_json(cli, rest, error_type, file, line):
     assert (finding["error_type"], finding["file"], finding["line"]) == (error_type, file, line)
     assert finding["message"]
     assert "details" in finding
+
+
+@pytest.mark.parametrize(
+    ("schema", "column"),
+    [
+        ("{type: array, items: [{type: string}]}", 32),
+        ('{type: string, pattern: "(a"}', 42),
+        ('{type: string, pattern: "(?<name>a)"}', 42),
+        ("{type: number, exclusiveMinimum: true}", 51),
+        ('{patternProperties: {"[": {}}}', 19),
+        ("{deprecated: 1}", 31),
+        ('{$schema: "http://json-schema.org/draft-07/schema#", items: [{type: string}]}', None),
+        ('{$schema: "http://json-schema.org/draft-04/schema#", minimum: 1, exclusiveMinimum: true}', None),
+        ('{$schema: "http://json-schema.org/draft-07/schema#", $defs: 3}', None),
+        ('{type: string, pattern: "(?P<name>a)"}', None),
+        ("{type: number, exclusiveMinimum: ${LOW}}", None),
+    ],
+)
+def test_jsonschema_decides_what_is_a_valid_schema(schema, column, lint):
+    allowed = '["pattern", "exclusiveMinimum", "patternProperties", "deprecated", "$schema", "$defs"]'
+    files = {
+        "agent.yaml": f"{AGENT}response_format: {schema}\n",
+        "deflint.toml": f"holodeck.allow-keywords = {allowed}",
+    }
+    assert lint(files) == ([f"agent.yaml:7:{column} error holodeck/response-format-schema"] if column else [])
+
+
+def test_broken_value_of_a_forbidden_keyword_is_one_finding(lint):
+    found = lint({"agent.yaml": f'{AGENT}response_format: {{pattern: "("}}\n'})
+    assert found == ["agent.yaml:7:19 error holodeck/response-format-keyword"]

@@ -9,6 +9,7 @@ from functools import lru_cache
 from deflint.base.suggest import near_miss
 
 MASK = "********"
+"""What stands in place of a credential."""
 
 # Patterns are compiled on first use: a clean run needs few of them.
 _SECRET_KEY = (
@@ -38,6 +39,7 @@ Spans = list[tuple[int, int]]
 
 @lru_cache(maxsize=1024)
 def is_secret_key(key: object) -> bool:
+    """Whether a key, variable or flag is named like a credential."""
     return isinstance(key, str) and re.search(rf"(?:{_SECRET_KEY})\Z", key[-40:]) is not None
 
 

@@ -12,6 +12,8 @@ _MOST_CANDIDATES = 2000
 
 
 class Suggestion(NamedTuple):
+    """A guess at the word that was meant."""
+
     word: str
     certain: bool
     """Whether it is a slip of spelling with a single reading, so that a fix is safe."""

@@ -34,6 +34,7 @@ MISSING: Final = Missing.MISSING
 
 
 def holds_unknown(value: object) -> bool:
+    """Whether a value is unknown, or has an unknown key or value at any depth."""
     if isinstance(value, dict):
         return any(holds_unknown(key) or holds_unknown(item) for key, item in value.items())
     if isinstance(value, list):
@@ -76,11 +77,13 @@ def describe(value: object) -> str:
 
 
 def join_words(words: Iterable[str], conjunction: str = "or") -> str:
+    """Words as a list in a sentence: `a, b or c`."""
     *others, last = list(words) or [""]
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def quote_all(values: Iterable[object], conjunction: str = "or") -> str:
+    """As `join_words`, with each value quoted."""
     return join_words(map(quote, values), conjunction)
 
 

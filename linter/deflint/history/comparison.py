@@ -13,7 +13,7 @@ from deflint.config import Options
 from deflint.engine.scope import open_projects
 from deflint.history.baseline import Baseline, Entry
 from deflint.history.coverage import Coverage
-from deflint.history.sieve import BASELINE_NAME, BaselineFinder
+from deflint.history.finder import BASELINE_NAME, BaselineFinder
 from deflint.model.findings import Finding, Result
 
 _MOST_LISTED = 10

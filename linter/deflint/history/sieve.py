@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from deflint.base.values import counted
 from deflint.engine.scope import open_projects
+from deflint.history.finder import BaselineFinder
 
 if TYPE_CHECKING:
     from deflint.base.source import Source
@@ -15,29 +16,6 @@ if TYPE_CHECKING:
     from deflint.engine.run import Progress
     from deflint.history.since import MergeBase
     from deflint.model.findings import Finding, Result
-
-BASELINE_NAME = ".deflint-baseline.json"
-
-
-class BaselineFinder:
-    """Finds a baseline as settings are found: the nearest one upwards, within the repository."""
-
-    def __init__(self) -> None:
-        self._found: dict[str, str | None] = {}
-
-    def nearest(self, folder: str) -> str | None:
-        passed = []
-        while folder not in self._found:
-            passed.append(folder)
-            parent, candidate = os.path.dirname(folder), os.path.join(folder, BASELINE_NAME)
-            if os.access(candidate, os.F_OK):
-                self._found[folder] = candidate
-            elif parent == folder or os.access(os.path.join(folder, ".git"), os.F_OK):
-                self._found[folder] = None
-            else:
-                folder = parent
-        self._found |= dict.fromkeys(passed, self._found[folder])
-        return self._found[folder]
 
 
 class Sieve:

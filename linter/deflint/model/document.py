@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from deflint.model.files import File
 
 Span = tuple[int, int]
+"""The start and end of a stretch of text, as offsets."""
 
 Style = Literal["plain", "quoted", "raw", "doubled", "block", "lines", "flow", "indirect"]
 """How a value is written.
@@ -96,6 +97,8 @@ def _lines_of(file: File) -> Lines:
 
 
 class Document:
+    """A parsed file: its data, its problems, and where each value is written."""
+
     def __init__(self, file: File, syntax: Syntax, layout: Callable[[], Spot] | None = None) -> None:
         self.file = file
         self.syntax = syntax

@@ -17,6 +17,7 @@ _LINE_REST = re.compile(r"[ \t]*(?:(?:#|//).*)?")
 
 
 def rename_key(node: Node, key: str, *, safe: bool) -> Fix | None:
+    """Write another key in place of an entry's own."""
     spot = node.spot
     if spot is None or spot.key is None or key in node.parent:
         return None

@@ -21,10 +21,13 @@ ErrorType = Literal[
     "unknown_schema_keyword",
     "unsupported_provider",
 ]
+"""The kinds of mistake that a JSON report's `error_type` tells apart."""
 _FACTS = r'"(?:[^"\\]|\\.)*"|\S*[\d_{<$]\S*'
 
 
 class Level(StrEnum):
+    """How severe a finding is."""
+
     ERROR = "error"
     WARNING = "warning"
     NOTE = "note"
@@ -78,6 +81,8 @@ class Repair(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """One mistake as a run reports it: plain data, with credentials masked."""
+
     rule: str
     level: Level
     message: str
@@ -125,6 +130,8 @@ class Crash(NamedTuple):
 
 
 class Result(NamedTuple):
+    """All that a run found."""
+
     findings: Sequence[Finding]
     """Sorted by file and position."""
     files: Sequence[CheckedFile]

@@ -35,6 +35,8 @@ class Place(NamedTuple):
 
 
 class Edit(NamedTuple):
+    """Text to write in place of a span."""
+
     place: Place
     text: str
 
@@ -49,6 +51,8 @@ class Fix(NamedTuple):
 
 
 class Problem(NamedTuple):
+    """What a rule yields: what is wrong, where, and what to write instead."""
+
     at: Node | Place
     message: str
     """What is wrong. It holds no line numbers or list indexes, so that it survives moved lines."""

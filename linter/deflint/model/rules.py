@@ -20,6 +20,8 @@ _NO_EXAMPLE: Example = MappingProxyType({})
 
 
 class Rule(NamedTuple):
+    """A check with its documentation. Make one with `rule` or `tagged_rule`."""
+
     id: str
     level: Level
     on: type[Definition | Part]

@@ -9,6 +9,7 @@ from deflint.model.nodes import Node
 from deflint.model.problems import Problem
 
 JsonSchema = Mapping[str, Any]
+"""A JSON Schema as plain data."""
 
 
 class Validation:

@@ -72,6 +72,7 @@ def _as_older(code: str) -> ast.Module | None:
 
 
 PYTHON = Python()
+"""The Python reader. See `python_module`."""
 
 
 def python_module(file: File) -> ast.Module | None:

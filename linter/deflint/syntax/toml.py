@@ -56,3 +56,4 @@ class Toml(Syntax):
 
 
 TOML = Toml()
+"""The TOML reader."""

@@ -7,17 +7,14 @@ from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
 from deflint.api import File, Unknown, near_miss
-from deflint_rules.holodeck.data import editions
+from deflint_rules.holodeck.data import editions, vendor
 from deflint_rules.holodeck.data.editions import CONFIG_KEYS, CONFIG_NAMES, CONTRACT, RUNTIME, SYNTAX
 
 Data = Mapping[Hashable, Any]
 
 _AGENT_NAMES = ("agent.yaml", "agent.yml")
 _AGENT_KEYS = (*editions.SHARED_AGENT_KEYS, *editions.CONTRACT_AGENT_KEYS, *editions.RUNTIME_AGENT_KEYS)
-_PROVIDER_KEYS = (
-    *("provider", "name", "temperature", "max_tokens", "top_p", "endpoint", "base_url"),
-    *("api_key", "api_version", "auth_provider"),
-)
+_PROVIDER_KEYS = (*vendor.MODEL_KEYS, "base_url")
 _TOOL_TYPES = {*editions.TOOL_TYPES[RUNTIME], *editions.TOOL_TYPES[CONTRACT]}
 _PROVIDERS = {*editions.PROVIDERS[RUNTIME], *editions.PROVIDERS[CONTRACT]}
 _WORTH_PARSING = frozenset(("model", "instructions", "inherit_global", "providers", "vectorstores", "mcp_servers"))

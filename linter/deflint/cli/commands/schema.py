@@ -29,18 +29,18 @@ def schema(name: str | None, options: Options) -> None:
         write("".join(f"{title}\n" for title in schemas))
     elif name in schemas:
         draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-        write(json.dumps(_portable({**draft, **schemas[name]}), indent=2) + "\n")
+        write(json.dumps(portable({**draft, **schemas[name]}), indent=2) + "\n")
     else:
         raise UsageError(f"unknown schema {quote(name)}; the schemas are {', '.join(schemas)}")
 
 
-def _portable(part: object) -> object:
+def portable(part: object) -> object:
     """A copy without Unicode classes, which Python's validators refuse. All that is not ASCII takes their place."""
     if isinstance(part, list | tuple):
-        return [_portable(item) for item in part]
+        return [portable(item) for item in part]
     if not isinstance(part, Mapping):
         return part
-    copy = {key: _portable(value) for key, value in part.items()}
+    copy = {key: portable(value) for key, value in part.items()}
     if isinstance(pattern := part.get("pattern"), str):
         copy["pattern"] = re.sub(r"\[(?:\\.|[^\]\\])*\]|\\.", lambda found: _widened(found[0]), pattern)
     return copy

@@ -55,6 +55,7 @@ class TypeScript(Syntax):
 
 
 TYPESCRIPT = TypeScript()
+"""The TypeScript reader. See `typescript_module`."""
 
 
 def typescript_module(file: File) -> Module | None:

@@ -52,6 +52,8 @@ class Use(NamedTuple):
 
 
 class Module:
+    """A TypeScript file, and what it does with its imports."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.tree = Tree(document.text, tree_sitter_typescript.language_typescript())

@@ -1,6 +1,6 @@
 """The modules that ADK refuses to import for an agent file."""
 
-from __future__ import annotations
+from deflint_rules.adk.data.vendor import BLOCKED_MODULES, BLOCKED_PREFIXES
 
 # Written out, since `sys.stdlib_module_names` differs between interpreters. A module that only some versions
 # of Python have is left out, unless ADK names it too.
@@ -21,9 +21,7 @@ telnetlib tempfile termios test textwrap this threading time timeit tkinter toke
 tracemalloc tty turtle turtledemo types typing unicodedata unittest urllib uu uuid venv warnings wave weakref
 webbrowser winreg winsound wsgiref xml xmlrpc zipapp zipfile zipimport zlib zoneinfo
 """
-_DEPENDENCIES = ("anyio", "click", "dotenv", "graphviz", "ruamel", "uvicorn", "watchdog", "yaml")
-_PACKAGES = frozenset((*_STANDARD_LIBRARY.split(), *_DEPENDENCIES))
-_INTERNALS = ("google.adk.cli", "pydantic._internal", "pydantic.v1")
+_PACKAGES = frozenset((*_STANDARD_LIBRARY.split(), *BLOCKED_MODULES))
 
 
 def blocked_part(dotted: str) -> str | None:
@@ -35,4 +33,4 @@ def blocked_part(dotted: str) -> str | None:
         for count, part in enumerate(parts, 1):
             if part.startswith("_"):
                 return ".".join(parts[:count])
-    return next((prefix for prefix in _INTERNALS if f"{dotted}.".startswith(f"{prefix}.")), None)
+    return next((prefix for prefix in BLOCKED_PREFIXES if f"{dotted}.".startswith(f"{prefix}.")), None)

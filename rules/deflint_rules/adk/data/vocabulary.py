@@ -1,62 +1,38 @@
-"""The classes, keys and tools that google-adk 2.17 has."""
+"""The classes, keys and tools of ADK, as its loader makes them of the vendor's tables."""
 
 from __future__ import annotations
 
 from deflint.api import Node, Suggestion, Yaml, near_miss, suggest
+from deflint_rules.adk.data import vendor
 
 SYNTAX = Yaml("1.1")
 ROOT_NAME = "root_agent.yaml"
 YAML_SUFFIXES = (".yaml", ".yml")
 
-AGENT_CALLBACKS = ("before_agent_callbacks", "after_agent_callbacks")
-LLM_CALLBACKS = ("before_model_callbacks", "after_model_callbacks", "before_tool_callbacks", "after_tool_callbacks")
-COMMON_KEYS = ("agent_class", "name", "description", "sub_agents", *AGENT_CALLBACKS)
-LLM_KEYS = (
-    *COMMON_KEYS,
-    *("instruction", "model", "model_code", "static_instruction", "tools", "output_key", "include_contents"),
-    *("input_schema", "output_schema", "disallow_transfer_to_parent", "disallow_transfer_to_peers"),
-    *("generate_content_config", *LLM_CALLBACKS),
-)
-SCHEMA_KEYS = ("input_schema", "output_schema", "state_schema")
-NODE_OPTIONS = ("timeout", "retry_config", "rerun_on_resume", "wait_for_output")
-NODE_KEYS = ("agent_class", "name", "description", *NODE_OPTIONS, *SCHEMA_KEYS, *(f"{key}_code" for key in SCHEMA_KEYS))
-PYTHON_ONLY_KEYS = (
-    *("global_instruction", "planner", "code_executor", "mode", "parallel_worker", "max_parallel_workers"),
-    *("on_model_error_callback", "on_tool_error_callback", "on_model_error_callbacks", "on_tool_error_callbacks"),
-    *("parent_agent", "state_schema", *NODE_OPTIONS),
-)
+COMMON_KEYS = vendor.COMMON_KEYS
+AGENT_CLASSES: dict[str, tuple[str, ...]] = {name: (*COMMON_KEYS, *keys) for name, keys in vendor.AGENT_KEYS.items()}
+AGENT_CLASSES["ManagedAgent"] += tuple(key for key in vendor.MANAGED_AGENT_FIELDS if key != "tools")
+LLM_KEYS = AGENT_CLASSES["LlmAgent"]
+AGENT_CALLBACKS = tuple(key for key in COMMON_KEYS if key.endswith("_callbacks"))
+LLM_CALLBACKS = tuple(key for key in vendor.AGENT_KEYS["LlmAgent"] if key.endswith("_callbacks"))
+_UNLISTED = [key for key in vendor.LLM_FIELDS_IN_PYTHON_ONLY if f"{key}s" not in LLM_KEYS]
+PYTHON_ONLY_KEYS = (*_UNLISTED, *(f"{key}s" for key in _UNLISTED if key.endswith("_callback")))
 """Fields of the LlmAgent class that its YAML form refuses."""
-
-AGENT_CLASSES = {
-    "LlmAgent": LLM_KEYS,
-    "SequentialAgent": COMMON_KEYS,
-    "ParallelAgent": COMMON_KEYS,
-    "LoopAgent": (*COMMON_KEYS, "max_iterations"),
-    "BaseAgent": COMMON_KEYS,
-    "ManagedAgent": (*COMMON_KEYS, "agent_id", "environment", "agent_config", "instruction", "mode"),
-}
+SCHEMA_KEYS = tuple(key for key in vendor.BASE_NODE_FIELDS if key.endswith("_schema"))
+NODE_OPTIONS = tuple(key for key in vendor.BASE_NODE_FIELDS if key not in (*COMMON_KEYS, *SCHEMA_KEYS))
+NODE_KEYS = ("agent_class", *vendor.BASE_NODE_FIELDS, *(f"{key}_code" for key in SCHEMA_KEYS))
 NODE_CLASSES = {
-    "Workflow": (*NODE_KEYS, "edges", "max_concurrency"),
-    "FunctionNode": (*NODE_KEYS, "func_code", "auth_config", "require_confirmation", "parameter_binding"),
-    "JoinNode": NODE_KEYS,
-    "Node": (*NODE_KEYS, "parallel_worker", "max_parallel_workers"),
-    "BaseNode": NODE_KEYS,
+    name: (*NODE_KEYS, *(key for key in keys if key != "graph")) for name, keys in vendor.NODE_FIELDS.items()
 }
+NODE_CLASSES["FunctionNode"] += ("func_code",)
 KEYS_OF = {**AGENT_CLASSES, **NODE_CLASSES}
 ALL_KEYS = tuple(dict.fromkeys(key for keys in KEYS_OF.values() for key in keys))
 
-_CLASS_MODULES = {
-    "Agent": "llm_agent",
-    "LlmAgent": "llm_agent",
-    "SequentialAgent": "sequential_agent",
-    "ParallelAgent": "parallel_agent",
-    "LoopAgent": "loop_agent",
-    "BaseAgent": "base_agent",
-}
+_CLASS_MODULES = {**vendor.AGENT_MODULES, "Agent": vendor.AGENT_MODULES["LlmAgent"]}
 CLASS_SPELLINGS = {
     **{name: name for name in (*KEYS_OF, "Agent")},
     **{f"google.adk.agents.{name}": name for name in (*AGENT_CLASSES, "Agent")},
-    **{f"google.adk.agents.{module}.{name}": name for name, module in _CLASS_MODULES.items()},
+    **{f"google.adk.agents.{module}.{name}": name for name, module in _CLASS_MODULES.items() if module[0] != "_"},
     **{f"google.adk.workflow.{name}": name for name in NODE_CLASSES},
     **{f"google.adk.{name}": name for name in ("Agent", "Workflow")},
 }
@@ -69,19 +45,8 @@ MCP_CONNECTIONS = (
     *("sse_connection_params", "streamable_http_connection_params"),
 )
 FUNCTION_TOOLS = ("FunctionTool", "LongRunningFunctionTool")
-BUILT_IN_FUNCTIONS = ("exit_loop", "transfer_to_agent")
-BUILT_IN_INSTANCES = (
-    *("google_search", "url_context", "enterprise_web_search", "google_maps_grounding", "get_user_choice"),
-    *("load_artifacts", "load_memory", "preload_memory", "request_input"),
-)
-BUILT_IN_TOOLS = (
-    *BUILT_IN_INSTANCES,
-    *BUILT_IN_FUNCTIONS,
-    *("AgentTool", *MCP_TOOLSETS, *FUNCTION_TOOLS, "ExampleTool", "VertexAiSearchTool", "APIHubToolset"),
-    *("ApiRegistry", "DiscoveryEngineSearchTool", "ModelConsultTool", "RemoteMcpServer", "TransferToAgentTool"),
-    *("VertexAiLoadProfilesTool", "BaseTool", "ToolContext", "AuthToolArguments", "ModelConsultContextConfig"),
-    "SearchResultMode",
-)
+BUILT_IN_FUNCTIONS, BUILT_IN_INSTANCES = vendor.TOOL_FUNCTIONS, vendor.TOOL_INSTANCES
+BUILT_IN_TOOLS = (*BUILT_IN_INSTANCES, *BUILT_IN_FUNCTIONS, *vendor.TOOL_CLASSES)
 _TOOL_MODULES = {
     "agent_tool": ("AgentTool",),
     "mcp_tool": MCP_TOOLSETS,

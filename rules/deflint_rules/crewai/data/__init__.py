@@ -1,10 +1,11 @@
 """The names that CrewAI has."""
 
 from deflint.api import Yaml
+from deflint_rules.crewai.data import vendor
 
 AGENTS, TASKS = "agents", "tasks"
 KINDS = (AGENTS, TASKS)
-REQUIRED = {AGENTS: ("role", "goal", "backstory"), TASKS: ("description", "expected_output")}
+REQUIRED = vendor.REQUIRED
 SYNTAX = Yaml("1.1")
 RECENT_KEYS = {
     AGENTS: (

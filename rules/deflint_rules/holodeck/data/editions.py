@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from deflint.api import Yaml
+from deflint_rules.holodeck.data import vendor
 
 AUTO, CONTRACT, RUNTIME = "auto", "contract-1.0", "0.7"
 
@@ -15,31 +16,15 @@ CONFIG_NAMES = ("config.yml", "config.yaml")
 
 SHARED_AGENT_KEYS = ("name", "description", "model", "tools", "response_format")
 CONTRACT_AGENT_KEYS = ("inherit_global", "providers")
-RUNTIME_AGENT_KEYS = (
-    *("instructions", "author", "embedding_provider", "evaluations", "test_cases", "test_cases_file"),
-    *("execution", "observability", "deployment", "claude", "openai"),
-)
-CONFIG_KEYS = ("providers", "vectorstores", "execution", "deployment", "mcp_servers")
+RUNTIME_AGENT_KEYS = (*(key for key in vendor.AGENT_KEYS if key not in SHARED_AGENT_KEYS), "test_cases_file")
+CONFIG_KEYS = vendor.CONFIG_KEYS
 
-PROVIDERS = {
-    RUNTIME: ("openai", "azure_openai", "anthropic", "ollama"),
-    CONTRACT: ("openai", "anthropic", "azure_openai", "custom"),
-}
-STORES = {
-    RUNTIME: (
-        *("postgres", "azure-ai-search", "qdrant", "weaviate", "chromadb", "faiss", "azure-cosmos-mongo"),
-        *("azure-cosmos-nosql", "sql-server", "pinecone", "in-memory"),
-    ),
-    CONTRACT: ("postgres", "redis", "pinecone", "weaviate", "milvus"),
-}
-TOOL_TYPES = {
-    RUNTIME: ("vectorstore", "function", "mcp", "prompt", "hierarchical_document"),
-    CONTRACT: ("vectorstore", "function", "mcp", "prompt", "plugin"),
-}
-_CONTRACT_KEYWORDS = ("type", "properties", "required", "additionalProperties")
+PROVIDERS = {RUNTIME: vendor.PROVIDERS, CONTRACT: ("openai", "anthropic", "azure_openai", "custom")}
+STORES = {RUNTIME: vendor.STORES, CONTRACT: ("postgres", "redis", "pinecone", "weaviate", "milvus")}
+TOOL_TYPES = {RUNTIME: vendor.TOOL_TYPES, CONTRACT: ("vectorstore", "function", "mcp", "prompt", "plugin")}
 SCHEMA_KEYWORDS = {
-    RUNTIME: (*_CONTRACT_KEYWORDS, "items", "enum", "default", "description", "minimum", "maximum"),
-    CONTRACT: _CONTRACT_KEYWORDS,
+    RUNTIME: vendor.SCHEMA_KEYWORDS,
+    CONTRACT: ("type", "properties", "required", "additionalProperties"),
 }
 
 

@@ -14,3 +14,10 @@ class Era(IntEnum):
     """17.5 and 17.6: there may be keys that we do not know."""
     NARROWED = 3
     """From 17.7: `lifecycle` and more are gone."""
+
+
+LATER_PLATFORM_TOOLS = (
+    *("create_record", "create_upload_link", "delete_package", "get_record_history", "list_datasets"),
+    *("query_dataset", "read_file", "read_package_doc", "remove_sample_data", "search_package_docs", "update_record"),
+)
+"""Added after the pinned version."""

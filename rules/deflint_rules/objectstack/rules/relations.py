@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from deflint.api import WARNING, Node, Problem, quote, replace_value, rule
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.objectstack.analysis.packages import Package
-from deflint_rules.objectstack.data.eras import Era
-from deflint_rules.objectstack.data.tools import LATER_PLATFORM_TOOLS, PLATFORM_TOOLS
+from deflint_rules.objectstack.data.eras import LATER_PLATFORM_TOOLS, Era
+from deflint_rules.objectstack.data.vendor import PLATFORM_TOOLS
 from deflint_rules.objectstack.definitions import Agent, Record, Skill, package_around
 from deflint_rules.objectstack.rules.examples import agent, skill
 

@@ -14,6 +14,7 @@ from deflint_rules.common.shapes import Shape
 from deflint_rules.objectstack.data import hints as advice
 from deflint_rules.objectstack.data.eras import Era
 from deflint_rules.objectstack.data.hints import Removal, aliases
+from deflint_rules.objectstack.data.vendor import PROVIDERS
 
 
 def _snake_case(regex: str, expectation: str) -> Shape:
@@ -40,10 +41,7 @@ _MACHINE_ID = _snake_case(
 )
 _PROVIDER = s.owned(
     s.choice(
-        "openai",
-        "azure_openai",
-        "anthropic",
-        "local",
+        *PROVIDERS,
         aliases=aliases(azure_openai="azure", anthropic="claude", openai="gpt chatgpt", local="ollama vllm lmstudio"),
     ),
     "provider",

@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from deflint.api import File, Place
-from deflint_rules.crewai.analysis.code.members import MARKS, Member
+from deflint_rules.crewai.analysis.code.members import Member
 from deflint_rules.crewai.analysis.code.modules import Function, Module, assigned_name, last_name, literal, module_of
 from deflint_rules.crewai.analysis.code.paths import evaluate_path
 from deflint_rules.crewai.data import KINDS
+from deflint_rules.crewai.data.vendor import MARKS
 
 _EMPTY_BASES = ("object", "abc.ABC", "typing.Generic")
 _MOST_BASES = 50

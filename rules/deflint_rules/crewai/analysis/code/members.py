@@ -7,11 +7,8 @@ from functools import cached_property
 
 from deflint.api import Place
 from deflint_rules.crewai.analysis.code.modules import Function, Module, Scope
+from deflint_rules.crewai.data.vendor import MARKS
 
-MARKS = (
-    *("agent", "task", "crew", "tool", "llm", "callback", "cache_handler", "output_json", "output_pydantic"),
-    *("before_kickoff", "after_kickoff"),
-)
 _OTHER_TOOL_DECORATORS = ("crewai.tools", "crewai_tools", "langchain")
 _INERT_DECORATORS = ("staticmethod", "classmethod", "property", "functools.cached_property", "abc.abstractmethod")
 
