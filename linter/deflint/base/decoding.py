@@ -23,7 +23,7 @@ class Defect(NamedTuple):
 def decode(data: bytes) -> tuple[str, Defect | None]:
     """Decode UTF-8. What is not text is dropped, so that a refused file can still be recognised and reported."""
     is_too_large = len(data) > limits.MAX_BYTES
-    text = (data[:_SAMPLE_BYTES] if is_too_large else data).decode("utf-8-sig", "surrogateescape")
+    text = (data[:_SAMPLE_BYTES] if is_too_large else data).decode(errors="surrogateescape").removeprefix("\ufeff")
     if is_too_large:
         defect = Defect("limit", limits.TOO_LARGE, "move bulky content into a file of its own")
     elif ("\0" in text or not text.isascii()) and (found := re.search(_NOT_TEXT, text)):

@@ -49,7 +49,8 @@ class Definition:
     @cached_property
     def sound_parts(self) -> Sequence[Part]:
         """The parts that rules see: not the absent, the unknown, or those that the schema has faulted."""
-        return [part for part in self.parts() if part.is_sound(self.validation)]
+        validation = self.validation
+        return [part for part in self.parts() if part.is_sound(validation)]
 
     @cached_property
     def validation(self) -> Validation:

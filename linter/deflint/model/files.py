@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Hashable, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from deflint.base import limits
 from deflint.base.decoding import Defect, decode
@@ -31,7 +31,7 @@ class File:
     __slots__ = ("_defect", "_kept", "_keys", "_kind", "_parent", "_real", "_text", "name", "path", "project")
 
     def __init__(self, project: Tree, path: str, name: str, kind: Kind | Missing = MISSING) -> None:
-        self.project = cast("Project", project)  # Only a lone file has a bare tree, and no rule sees one.
+        self.project: Project = project  # type: ignore[assignment]  # No rule sees a lone file, which has only a tree.
         self.path = path
         self.name = name
         self._kind: Kind | Missing | None = kind
@@ -102,7 +102,8 @@ class File:
     @property
     def is_file(self) -> bool:
         """Whether it is a regular file inside the project."""
-        return not self.is_outside and self.real._own_kind() == "file"
+        real = self._real or self.real
+        return self.project.may_read(real.path) and real._own_kind() == "file"
 
     @property
     def is_folder(self) -> bool:

@@ -29,7 +29,8 @@ class Part:
 
     def is_sound(self, validation: Validation) -> bool:
         """Whether rules are to see it: it is known, and the schema has not faulted it."""
-        return (self.node.is_set or bool(self.text)) and not validation.is_faulty(self.node)
+        is_known = type(self.node.value) is str or self.node.is_set or bool(self.text)
+        return is_known and not (validation.problems and validation.is_faulty(self.node))
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

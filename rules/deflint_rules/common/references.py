@@ -23,12 +23,14 @@ def is_absolute(path: str) -> bool:
 
 def resolve(reference: Node, folders: Iterable[File], wanted: Literal["file", "folder", "any"] = "file") -> Resolved:
     """Look for a written path from each folder in turn."""
-    path = reference.text
-    targets = [folder.join(path) for folder in folders] if path else []
-    for target in targets:
+    if not (path := reference.text):
+        return Resolved()
+    targets = []
+    for target in (folder.join(path) for folder in folders):
         if (wanted != "folder" and target.is_file) or (wanted != "file" and target.is_folder):
             return Resolved(target)
-    is_local = bool(path and targets and not is_absolute(path) and path[0] != "~")
+        targets.append(target)
+    is_local = bool(targets) and not is_absolute(path) and path[0] != "~"
     return Resolved(is_absent=is_local and not any(target.is_outside for target in targets))
 
 

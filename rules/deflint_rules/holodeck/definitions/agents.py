@@ -76,8 +76,14 @@ class Agent(Layer):
     def tools(self, *types: str) -> list[Node]:
         return [tool for kind, tool in self._own_tools if not types or kind in types]
 
+    @cached_property
     def models(self) -> list[Node]:
         return [self.merged["model"]]
+
+    @cached_property
+    def all_tools(self) -> list[Node]:
+        """Its own tools, and the servers that it inherits."""
+        return self.merged["tools"].items()
 
     @cached_property
     def provider(self) -> str | None:
@@ -93,8 +99,7 @@ class Agent(Layer):
 
     @cached_property
     def schema_file(self) -> NamedFile | None:
-        reference = self.node["response_format"]
-        file = resolve(reference, self.schema_folders).found if reference.text else None
+        file = resolve(self.node["response_format"], self.schema_folders).found
         return NamedFile(file.read(self.schema_syntax(file)).root, self.edition, "response-format") if file else None
 
     @cached_property
@@ -111,7 +116,7 @@ class Agent(Layer):
 
     def parts(self) -> Iterator[Part]:
         yield from super().parts()
-        yield from (Tool(tool["name"]) for tool in self.merged["tools"].items())
+        yield from (Tool(tool["name"]) for tool in self.all_tools)
         yield Prompt(self.node["description"], is_pasted=True)
         for tool in self.tools("prompt"):
             variables = [entry.key for entry in tool["parameters"].entries()]
@@ -247,6 +252,7 @@ class RuntimeAgent(Agent):
         own = [metric for case in self.exchanges if "evaluations" in case for metric in case["evaluations"].items()]
         return [*self.node.get("evaluations", "metrics").items(), *own]
 
+    @cached_property
     def models(self) -> list[Node]:
         return [model for model in self._model_places() if model.is_mapping]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from deflint.api import ERROR, Command, Definition, Endpoint, File, Model, Node, Part, Problem, Prompt, Validation
 from deflint_rules.common.credentials import credentials_among, credentials_in
@@ -31,6 +32,7 @@ class HoloDeckFile(Definition):
 class Layer(HoloDeckFile):
     """An agent or a config: the two files that hold models, servers and credentials."""
 
+    @cached_property
     def models(self) -> list[Node]:
         raise NotImplementedError
 
@@ -44,7 +46,7 @@ class Layer(HoloDeckFile):
         return self.node
 
     def parts(self) -> Iterator[Part]:
-        for model in self.models():
+        for model in self.models:
             yield Model(model["name"], provider=model["provider"])
             yield from (Endpoint(model[key]) for key in ("endpoint", "base_url") if key in model)
         for tool in self.tools():
@@ -82,6 +84,7 @@ class Config(Layer):
 
         return contract.CONFIG.check(self.node)
 
+    @cached_property
     def models(self) -> list[Node]:
         return self.node["providers"].entries()
 

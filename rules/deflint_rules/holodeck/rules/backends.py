@@ -88,7 +88,7 @@ def skipped_tool(agent: RuntimeAgent) -> Iterator[Problem]:
         yield Problem(
             tool["type"], "no backend of HoloDeck 0.7 runs prompt tools", "move the prompt into the instructions"
         )
-    for tool in agent.merged["tools"].items():
+    for tool in agent.all_tools:
         transport = tool["transport"].text if "transport" in tool and tool["type"].text == "mcp" else None
         if transport == "websocket":
             message = 'no backend supports the "websocket" transport, so this server is skipped'

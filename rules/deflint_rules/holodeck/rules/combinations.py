@@ -212,7 +212,7 @@ def duplicate_tool(agent: RuntimeAgent) -> Iterator[Problem]:
 
     Names are unique across all types, and among the config's `mcp_servers` that are merged in.
     """
-    for name, first in repeats(tool["name"] for tool in agent.merged["tools"].items() if tool["name"].text):
+    for name, first in repeats(tool["name"] for tool in agent.all_tools if tool["name"].text):
         message = f"there is already a tool named {name.shown}"
         at = name if name.place != first.place else name.parent  # The second is an alias of the first.
         yield Problem(at, message, "give each tool a name of its own", related=[(first, "first used here")])

@@ -82,7 +82,7 @@ def suspicious_value(layer: Layer) -> Iterator[Problem]:
     for entry in layer.node["execution"].entries():
         if entry.key in TIMEOUTS and (seconds := as_int(entry.value)) is not None and seconds <= 0:
             yield Problem(entry, f"{entry.label} is {entry.shown}, which leaves no time", "give a number of seconds")
-    for model in layer.models():
+    for model in layer.models:
         for key in ("temperature", "top_p", "max_tokens"):
             if key in model and _is_no_number(model[key]) and not layer.validation.is_faulty(model[key]):
                 yield Problem(model[key], f"{model[key].label} is {model[key].shown}, not a number", "give a number")
