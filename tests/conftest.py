@@ -17,6 +17,13 @@ def pytest_addoption(parser):
     parser.addoption("--update-snapshots", action="store_true", help="Rewrite each case's report.json.")
 
 
+def pytest_collection_modifyitems(items):
+    """Tracing doubles the time of generated inputs, and what they happen to reach should not count as tested."""
+    for item in items:
+        if item.get_closest_marker("hypothesis") or item.path.name in ("test_robustness.py", "test_conformance.py"):
+            item.add_marker(pytest.mark.no_cover)
+
+
 @pytest.fixture(autouse=True)
 def plain_environment(monkeypatch):
     """Tests give the same result on a laptop, in a hook and in CI, and a bug raises instead of being caught."""

@@ -61,11 +61,9 @@ def test_folder_has_the_one_shape(dialect):
     assert (folder / "rules" / "examples.py").is_file()
 
 
-def test_no_modules_import_each_other_outside_the_model():
-    graph = grimp.build_graph("deflint", "deflint_rules", cache_dir=None)
-    # `node.file.project` is released, so the model's types refer to each other.
-    modules = [name for name in graph.modules if not name.startswith("deflint.model.")]
-    order = TopologicalSorter({name: graph.find_modules_directly_imported_by(name) for name in modules})
+def test_no_modules_of_a_dialect_import_each_other():
+    graph = grimp.build_graph("deflint_rules", cache_dir=None)
+    order = TopologicalSorter({name: graph.find_modules_directly_imported_by(name) for name in graph.modules})
     assert set(order.static_order()) == graph.modules
 
 

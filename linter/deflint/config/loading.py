@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from deflint.base.errors import UsageError
 from deflint.base.globs import is_valid_glob
-from deflint.base.paths import shown_path
 from deflint.config import Options, Settings
 from deflint.config.catalog import Catalog
+from deflint.config.refusal import refuse
 from deflint.model.dialect import Dialect
-from deflint.model.nodes import Node, place_of
+from deflint.model.nodes import Node
 from deflint.model.problems import Problem
 from deflint.model.rules import Rule
 from deflint.model.tree import lone_file
@@ -60,18 +59,6 @@ def _settings(folder: str, table: Node, options: Options) -> Settings:
         refuse(_unknown_rules(table, catalog))
     assert isinstance(table.value, dict)
     return Settings(folder, table.value, catalog, options, notices)
-
-
-def refuse(problems: Iterable[Problem]) -> None:
-    """Raise a UsageError that lists the problems, if there are any."""
-    lines = []
-    for problem in problems:
-        place = place_of(problem.at)
-        line, column = place.document.lines.position(place.start)
-        advice = f"; {problem.help}" if problem.help else ""
-        lines.append(f"{shown_path(place.document.file.path)}:{line}:{column}: {problem.message}{advice}")
-    if lines:
-        raise UsageError("bad settings", *lines)
 
 
 def _stray_wrapper(table: Node) -> Iterator[Problem]:

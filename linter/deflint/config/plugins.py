@@ -15,7 +15,7 @@ from types import ModuleType
 from deflint.base.paths import shown_path
 from deflint.base.values import quote
 from deflint.config.catalog import ENGINE_PREFIX, Catalog, built_in_dialects
-from deflint.config.loading import refuse
+from deflint.config.refusal import refuse
 from deflint.config.shape import settings_schema
 from deflint.model.dialect import Definition, Dialect
 from deflint.model.findings import Level

@@ -8,7 +8,7 @@ from deflint.base.globs import Globs
 from deflint.base.values import quote_all
 from deflint.config import FILE_NAMES
 from deflint.config.catalog import Catalog
-from deflint.config.loading import refuse
+from deflint.config.refusal import refuse
 from deflint.config.team_files import SYNTAXES, SchemaFiles, read_data
 from deflint.config.team_schemas import TeamSchema
 from deflint.model.dialect import Definition, Dialect

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from deflint.base.paths import find_root
 from deflint.base.suggest import near_miss
 from deflint.base.values import quote
-from deflint.config.loading import refuse
+from deflint.config.refusal import refuse
 from deflint.config.team_schemas import KEYWORDS, TeamSchema, shape_of, subschemas
 from deflint.model.document import Document, Syntax
 from deflint.model.files import File

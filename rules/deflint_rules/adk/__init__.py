@@ -38,9 +38,9 @@ class Adk(BuiltIn):
         return (file.suffix in self.suffixes and "name" in file.top_keys) or any(map(_holds_root, file.ancestors()))
 
     def rules(self) -> Sequence[Rule]:
-        from deflint_rules.adk.rules import unless_unread
+        from deflint_rules.adk.rules import RULES
 
-        return [unless_unread(rule) for rule in super().rules()]
+        return RULES
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.adk.shapes.agents import editor_schema

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Problem, Rule
 from deflint_rules.adk.definitions import Agent
+from deflint_rules.common.dialect import rules_below
 
 
-def unless_unread(rule: Rule) -> Rule:
+def _unless_unread(rule: Rule) -> Rule:
     """The rule, with its errors lowered to warnings in a file that ADK may never read."""
 
     def check(agent: Agent) -> Iterator[Problem]:
@@ -20,3 +21,6 @@ def unless_unread(rule: Rule) -> Rule:
             yield problem
 
     return rule._replace(check=check)
+
+
+RULES = [_unless_unread(rule) for rule in rules_below(__name__)]

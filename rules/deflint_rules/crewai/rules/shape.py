@@ -1,7 +1,5 @@
 """The rules that report what the reader and the schemas find."""
 
-from __future__ import annotations
-
 from deflint.api import WARNING
 from deflint_rules.common.standard import DEEP_LIST, standard_rules
 from deflint_rules.crewai.definitions import Config

@@ -1,7 +1,5 @@
 """Runtime 0.7: a model, and the small shapes that the other parts share."""
 
-from __future__ import annotations
-
 from deflint_rules.common import shapes as s
 from deflint_rules.common.shapes import Shape
 from deflint_rules.holodeck.data.editions import RUNTIME
