@@ -1,3 +1,4 @@
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -17,11 +18,16 @@ def pytest_addoption(parser):
     parser.addoption("--update-snapshots", action="store_true", help="Rewrite each case's report.json.")
 
 
-def pytest_collection_modifyitems(items):
-    """Tracing doubles the time of generated inputs, and what they happen to reach should not count as tested."""
-    for item in items:
-        if item.get_closest_marker("hypothesis") or item.path.name in ("test_robustness.py", "test_conformance.py"):
-            item.add_marker(pytest.mark.no_cover)
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """Coverage doubles the time of generated inputs, and what they happen to reach should not count as tested."""
+    tracer = sys.gettrace()
+    if item.get_closest_marker("hypothesis") or item.get_closest_marker("untraced"):
+        sys.settrace(None)
+    try:
+        return (yield)
+    finally:
+        sys.settrace(tracer)
 
 
 @pytest.fixture(autouse=True)

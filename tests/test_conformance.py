@@ -16,6 +16,8 @@ from conformance.summary import DISAGREEMENTS, Summary
 from conformance.variants import variants
 from support import AGENT, HOT_AGENT, write_files
 
+pytestmark = pytest.mark.untraced
+
 # A stand-in loader. It keeps state in a module of the project, which must not outlive a variant.
 ORACLE = """
 import sys, yaml

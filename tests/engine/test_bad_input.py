@@ -77,7 +77,7 @@ def test_half_a_million_mistakes_fit_in_one_gibibyte(folder):
     assert done.stdout.startswith("agent.yaml:8:19: error[holodeck/missing-key]")
 
 
-@pytest.mark.no_cover
+@pytest.mark.untraced
 def test_python_past_its_limit_is_not_parsed(folder):
     code = "".join(f"x{number} = [1, 2, 3]\n" for number in range(400_000))
     write_files(folder, {"crew.py": f"from crewai.project import CrewBase\n@CrewBase\nclass Desk: ...\n{code}"})
@@ -86,7 +86,7 @@ def test_python_past_its_limit_is_not_parsed(folder):
     assert "limit of 1 MiB" in first_line
 
 
-@pytest.mark.no_cover
+@pytest.mark.untraced
 def test_findings_of_one_rule_in_one_file_are_capped_aloud(check):
     result = check({"agent.yaml": AGENT + "".join(f"key{number}: 1\n" for number in range(1500))})
     assert (len(result.findings), result.findings[-1].location.line) == (1000, 1006)

@@ -35,6 +35,7 @@ def test_work_moves_to_other_processes_only_when_it_pays(divide):
 
 @pytest.mark.parametrize("jobs", [1, pytest.param(3, marks=needs_fork)])
 @pytest.mark.parametrize("tree", [CASES, CASES / "holodeck", REPOSITORY / "examples"], ids=lambda tree: tree.name)
+@pytest.mark.untraced
 def test_batches_and_processes_change_nothing(divide, folder, tree, jobs):
     shutil.copytree(tree, folder, dirs_exist_ok=True)
     divide(10**6)

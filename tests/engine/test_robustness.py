@@ -16,6 +16,8 @@ from deflint.engine.run import run
 from deflint.report import FORMATS, render
 from support import CASES, REPOSITORY
 
+pytestmark = pytest.mark.untraced
+
 
 def read_tree(folder):
     paths = (path for path in sorted(folder.rglob("*")) if path.is_file() and "__pycache__" not in path.parts)

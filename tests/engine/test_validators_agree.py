@@ -13,6 +13,8 @@ from deflint.cli.commands.schema import portable
 from deflint.config.catalog import Catalog
 from support import REPOSITORY, parse
 
+pytestmark = pytest.mark.untraced
+
 SHIPPED = {
     name: (dialect, shape) for dialect in Catalog().dialects.values() for name, shape in dialect.schemas().items()
 }
