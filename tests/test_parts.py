@@ -1,79 +1,17 @@
 """What each dialect declares, and the rules that run on it."""
 
+import runpy
+
 import pytest
 
 from deflint.api import Options, open_file
 from deflint.config.catalog import Catalog
-from deflint_rules.adk.rules import examples as adk
-from deflint_rules.caxton.rules import examples as caxton
-from deflint_rules.cleveragents.rules import examples as cleveragents
-from deflint_rules.crewai.rules import examples as crewai
 from deflint_rules.holodeck.rules import examples as holodeck
-from deflint_rules.objectstack.rules import examples as objectstack
-from support import AGENT, write_files
+from support import AGENT, REPOSITORY, write_files
 
-SERVER = "command: npx, args: [files, --token, t1], env: {API_KEY: k2, MODE: fast}"
-SAMPLES = {
-    "adk": adk.agent(
-        "model: gemini-2.5-flash\ntools:\n  - name: McpToolset\n"
-        f"    args: {{stdio_server_params: {{{SERVER}}}}}\n"
-        "  - name: McpToolset\n    args: {sse_connection_params: {url: 'https://a.invalid'}}\n"
-    ),
-    "caxton": caxton.agent(
-        '[llm]\nprovider = "openai"\nmodel = "gpt-4o"\nbase_url = "https://a.invalid"\napi_key = "k1"\n'
-        '[tool_config.http_client]\ncommand = "npx"\nargs = ["--token=t1"]\n'
-    ),
-    "cleveragents": cleveragents.validation("source: mcp\nmcp_server: https://a.invalid\nmcp_tool_name: ping\n"),
-    "crewai": crewai.bakery(
-        baker=f"  llm: {{model: gpt-4o, base_url: 'https://a.invalid', api_key: k1}}\n  mcps: [{{{SERVER}}}]\n"
-    ),
-    "holodeck": {
-        "agent.yaml": "name: helper\nmodel: {provider: openai}\ninstructions: {file: prompt.md}\n"
-        f"tools: [{{name: files, type: mcp, description: Files., {SERVER}}}]\n",
-        "config.yaml": "providers:\n  main: {provider: openai, name: gpt-4o, "
-        "endpoint: 'https://a.invalid', api_key: k1}\n",
-        "prompt.md": "Be brief.",
-    },
-    "objectstack": {**objectstack.agent("model: { provider: 'openai', model: 'gpt-4o' },"), **objectstack.skill()},
-}
-DECLARED = {
-    "adk": {
-        "Prompt": ["Help the customer."],
-        "Model": ["gemini-2.5-flash"],
-        "Tool": ["McpToolset"],
-        "Command": ["npx"],
-        "Credential": ["k2", "t1"],
-        "Endpoint": ["https://a.invalid"],
-    },
-    "caxton": {
-        "Prompt": ["Give tide times."],
-        "Model": ["gpt-4o"],
-        "Tool": ["http_client"],
-        "Command": ["npx"],
-        "Credential": ["--token=t1", "k1"],
-        "Endpoint": ["https://a.invalid"],
-    },
-    "cleveragents": {"Prompt": ["The service starts"], "Endpoint": ["https://a.invalid"]},
-    "crewai": {
-        "Prompt": [
-            *("A list.", "Bake good bread", "Baker", "Plan the loaves.", "Recipes.", "Write the recipes."),
-            "You rise at four.",
-        ],
-        "Model": ["gpt-4o"],
-        "Command": ["npx"],
-        "Credential": ["k1", "k2", "t1"],
-        "Endpoint": ["https://a.invalid"],
-    },
-    "holodeck": {
-        "Prompt": ["Be brief.", "Files."],
-        "Model": ["gpt-4o"],
-        "Tool": ["files"],
-        "Command": ["npx"],
-        "Credential": ["k1", "k2", "t1"],
-        "Endpoint": ["https://a.invalid"],
-    },
-    "objectstack": {"Prompt": ["Answer briefly.", "Support clerk"], "Model": ["gpt-4o"], "Tool": ["query_records"]},
-}
+LOADED = {name: runpy.run_path(REPOSITORY / "tests" / name / "parts_sample.py") for name in Catalog().dialects}
+SAMPLES = {name: module["FILES"] for name, module in LOADED.items()}
+DECLARED = {name: module["DECLARED"] for name, module in LOADED.items()}
 PLUGIN = """from deflint.api import *
 
 @rule("acme/part", NOTE, on=%s)
