@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 from conformance.framework import CACHE, HERE, Framework, SetupError, digest
@@ -29,7 +28,7 @@ def install(framework: Framework) -> Path:
         print(f"Installing {' '.join(framework.packages)} in {folder} ...", file=sys.stderr)
         if framework.installer == "pip":
             uv = shutil.which("uv")  # With hundreds of dependencies, it saves minutes.
-            venv.create(folder, clear=True, with_pip=not uv, symlinks=os.name != "nt")
+            _make_venv(framework, folder, with_pip=not uv)
             python = _python(folder)
             command = [uv, "pip", "install", "-q", "--python", python] if uv else [python, "-m", "pip", "install", "-q"]
         else:
@@ -40,6 +39,14 @@ def install(framework: Framework) -> Path:
             raise SetupError(f"could not install {' '.join(framework.packages)}")
         stamp.touch()
     return folder
+
+
+def _make_venv(framework: Framework, folder: Path, *, with_pip: bool) -> None:
+    is_ours = framework.python in ("", f"{sys.version_info.major}.{sys.version_info.minor}")
+    python = sys.executable if is_ours else _program(f"python{framework.python}")
+    options = ["--clear"] if with_pip else ["--clear", "--without-pip"]
+    if subprocess.call([python, "-m", "venv", *options, str(folder)], stdout=sys.stderr):
+        raise SetupError(f"{python} could not make an environment for {framework.name}")
 
 
 def oracle_command(framework: Framework, environment: Path, script: Path | None = None) -> list[str]:

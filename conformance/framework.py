@@ -66,6 +66,7 @@ class Framework:
     packages: Sequence[str]
     mutate: Sequence[str]
     keep: Sequence[str] = ()
+    python: str = ""
     environment: Mapping[str, str] = field(default_factory=dict)
     exceptions: Sequence[Excuse] = ()
 

@@ -3,12 +3,13 @@
 import json
 import runpy
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import yaml
 
-from conformance import facts, oracle
+from conformance import environment, facts, oracle
 from conformance.comparison import Outcome, compare, compare_all
 from conformance.framework import Excuse, Framework, SetupError, frameworks
 from conformance.recording import record, replay
@@ -117,6 +118,12 @@ def test_a_bad_seed_or_another_version_stops_the_run(make_framework):
         run(make_framework({"agent.yaml": HOT_AGENT}))
     with pytest.raises(SetupError, match=r"has pytest .*, not 0\.1"):
         run(make_framework({"agent.yaml": AGENT}, ["pytest==0.1"]))
+
+
+def test_a_python_that_a_framework_needs_must_be_on_the_path(make_framework, tmp_path, monkeypatch):
+    monkeypatch.setattr(environment, "CACHE", tmp_path / "cache")
+    with pytest.raises(SetupError, match=r"python3\.99 is not on the PATH"):
+        environment.install(replace(make_framework({}), python="3.99"))
 
 
 @pytest.mark.parametrize("framework", frameworks().values(), ids=lambda framework: framework.name)
