@@ -15,8 +15,19 @@ ALL_CASES = sorted(path.parent for path in CASES.glob("*/*/expect.json"))
 each_case = pytest.mark.parametrize("case", ALL_CASES, ids=lambda case: f"{case.parent.name}/{case.name}")
 
 
+JOIN = b"%JOIN%"
+"""Splits a made-up key, so that secret scanners leave the stored case alone."""
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def copy_case(case, folder):
     shutil.copytree(case, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("expect.json", "report.json"))
+    for path, data in contents(folder).items():
+        if JOIN in data:
+            path.write_bytes(data.replace(JOIN, b""))
 
 
 def is_at(finding, fault):
@@ -26,7 +37,7 @@ def is_at(finding, fault):
 
 
 @each_case
-def test_case_holds(case, folder, request):
+def test_case_holds(case, folder, cli, request):
     expected = json.loads((case / "expect.json").read_text(encoding="utf-8"))
     copy_case(case, folder)
     result = deflint.check()
@@ -37,7 +48,18 @@ def test_case_holds(case, folder, request):
         assert fault.get("rule", found[0]) in found
     errors = [fault for fault in expected["faults"] if fault["level"] == "error"]
     assert [f for f in result.findings if f.level == "error" and not any(is_at(f, fault) for fault in errors)] == []
+    if expected.get("quiet"):
+        warnings = [f for f in result.findings if f.level == "warning"]
+        assert [f for f in warnings if not any(is_at(f, fault) for fault in expected["faults"])] == []
     assert expected.get("recognised") in (None, bool(result.files))
+    for secret in expected.get("never_shown", []):
+        for form in ("text", "json", "sarif", "markdown"):
+            run = cli("check", "--format", form)
+            assert secret not in run.out + run.err, form
+    if expected.get("untouched"):
+        before = contents(folder)
+        cli("check", "--fix")
+        assert contents(folder) == before
 
     snapshot, report = case / "report.json", render("json", result)
     if request.config.getoption("--update-snapshots"):
