@@ -171,9 +171,9 @@ def test_second_document_is_refused(crew):
     ("name", "text", "level"),
     [
         ("requirements.txt", "crewai==0.130.0\n", "warning"),
-        ("pyproject.toml", 'dependencies = ["crewai[tools]>=0.86.0,<1.0.0"]\n', "warning"),
+        ("pyproject.toml", '[project]\ndependencies = ["crewai[tools]>=0.86.0,<1.0.0"]\n', "warning"),
         ("uv.lock", 'name = "crewai"\nversion = "1.4.1"\n', "warning"),
-        ("pyproject.toml", 'dependencies = ["crewai[tools]>=1.2,<2.0.0"]\n', "error"),
+        ("pyproject.toml", '[project]\ndependencies = ["crewai[tools]>=1.2,<2.0.0"]\n', "error"),
         ("requirements.txt", "crewai-tools==0.4.0\ncrewai==1.15.44\n", "error"),
     ],
 )

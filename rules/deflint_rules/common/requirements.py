@@ -1,46 +1,204 @@
-"""Which releases of a Python package a project allows."""
+"""The release of a framework that a project uses: by its lock file, else the newest that its requirement allows.
+
+Asking reads files and imports `packaging`, so ask only once a verdict depends on the answer.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.specifiers import SpecifierSet
-from packaging.utils import canonicalize_name
-from packaging.version import Version
+from deflint.api import TOML, WARNING, File, Json, Node, Problem, near_miss
 
-from deflint.api import File
+if TYPE_CHECKING:
+    from packaging.version import Version
 
-_MANIFESTS = ("uv.lock", "poetry.lock", "pyproject.toml", "requirements.txt")
-
-
-def allowed_releases(file: File, package: str) -> SpecifierSet:
-    """By the lock file or requirement that is nearest above a file. Empty allows all."""
-    for manifest in (folder.join(name) for folder in file.ancestors() for name in _MANIFESTS):
-        if package in manifest.text:
-            own = (found for found in _requirements(manifest, package) if canonicalize_name(found.name) == package)
-            return next((found.specifier for found in own if found.specifier), SpecifierSet())
-    return SpecifierSet()
+_LOCK = re.compile(r"(uv|poetry|pdm|Pipfile)\.lock|pylock(\.[^.]+)?\.toml")
+_LIST = re.compile(r"requirements.*\.txt")
+_MANIFESTS = ("pyproject.toml", "Pipfile")
+_JSON = Json()
 
 
-def _requirements(manifest: File, package: str) -> Iterator[Requirement]:
-    name = re.escape(package)
-    if manifest.suffix == ".lock":
-        texts = [
-            f"{package}=={found}" for found in re.findall(rf'(?m)^name = "{name}"\r?\nversion = "(.*)"', manifest.text)
-        ]
+class Release(NamedTuple):
+    package: str
+    newest_known: str
+    ranges: tuple[str, ...] = ()
+    """PEP 440 specifiers, of which any one may hold. Without any, the newest known release is in use."""
+    files: tuple[File, ...] = ()
+    """The files that say so, for `because`."""
+
+    def is_before(self, release: str) -> bool:
+        """Whether the release in use is older than this one."""
+        return bool(self.ranges) and _allowed(self.ranges)[-1] < _version(release)
+
+    @property
+    def is_newer(self) -> bool:
+        """Whether only releases that we do not know will do. A range that is merely open at the top is not."""
+        return bool(self.ranges) and _allowed(self.ranges)[0] > _version(self.newest_known)
+
+    def __str__(self) -> str:
+        """For a message: `crewai 0.86.0`, or `crewai>=0.86,<1`."""
+        return self.package + re.sub(r"^==(?=[\d.]+$)", " ", " or ".join(self.ranges))
+
+
+def release_of(file: File, package: str, newest_known: str) -> Release:
+    """By the nearest files above this one that name the package. `package` is in lower case, with hyphens."""
+    found = file.parent.derive(_searched)
+    if package not in found:
+        found[package] = _search(file.parent, Release(package, newest_known))
+    return found[package]
+
+
+def may_set_release(file: File, package: str) -> bool:
+    """For `dependents`: whether a named file may change the verdict on the files in and below its folder."""
+    is_read = file.name in _MANIFESTS or _LOCK.fullmatch(file.name) or _LIST.fullmatch(file.name)
+    return bool(is_read and re.search(_spellings(package), file.text))
+
+
+def allow_for_newer(problem: Problem, release: Release, choices: Collection[str] = ()) -> Problem:
+    """A schema's problem, as a warning if it may only mean that the release is newer than our lists.
+
+    That is so for an unknown key, and for an unknown value of one of the keys in `choices`, unless it is a near miss.
+    """
+    at = problem.at
+    if problem.tag == "unknown-key":
+        written = problem.subject
+    elif problem.tag == "invalid-value" and isinstance(at, Node):
+        written = at.text if (at.parent.key if at.parent.is_list else at.key) in choices else None
     else:
-        texts = re.findall(rf"(?im)(?:^|[\"'])({name}[^\"';#\\\r\n]*)", manifest.text)
-    for text in texts:
-        try:
-            yield Requirement(text)
-        except InvalidRequirement:
-            continue
+        return problem
+    if not isinstance(written, str) or near_miss(written, [problem.meant]) or not release.is_newer:
+        return problem
+    help = f"this project uses {release}, and deflint knows only up to {release.newest_known}: it may be new"
+    return problem._replace(
+        level=WARNING,
+        help=f"{help}. If not, {problem.help}" if problem.help else help,
+        fix=problem.fix and problem.fix._replace(safe=False),
+        because=(*problem.because, *release.files),
+    )
 
 
-def reaches(allowed: SpecifierSet, release: str) -> bool:
-    """Whether this release or a later one is allowed. If any is, so is one at or just above a bound."""
-    bounds = [release, *(found[0] for part in allowed if (found := re.match(r"\d+(\.\d+)*", part.version)))]
-    candidates = (Version(bound + above) for bound in (*bounds, "9999") for above in ("", ".0.0.1"))
-    return any(version >= Version(release) and version in allowed for version in candidates)
+def _searched(folder: File) -> dict[str, Release]:
+    """What has been found for the files in a folder, by package."""
+    return {}
+
+
+def _search(folder: File, default: Release) -> Release:
+    required = None
+    for above in (folder, *folder.ancestors()):
+        files = [file for file in above.children() if may_set_release(file, default.package) and not file.is_ignored]
+        required = required or _required(files, default)
+        for lock in (file for file in files if _LOCK.fullmatch(file.name)):
+            ranges = _usable(f"=={version}" for version in _locked(lock, default.package))
+            if ranges and (not required or _settles(lock, ranges, required)):
+                return default._replace(ranges=ranges, files=(lock, *(required or default).files))
+    return required or default
+
+
+def _required(files: list[File], default: Release) -> Release | None:
+    lists = sorted((file for file in files if _LIST.fullmatch(file.name)), key=lambda file: len(file.name))
+    naming: dict[File, None] = {}
+    for file in (*(file for file in files if file.name in _MANIFESTS), *lists):
+        for ranges in _requirements(file, default.package):
+            naming[file] = None
+            if usable := _usable(ranges):
+                return default._replace(ranges=usable, files=tuple(reversed(naming)))
+    return default._replace(files=tuple(naming)) if naming else None
+
+
+def _settles(lock: File, locked: tuple[str, ...], required: Release) -> bool:
+    """Whether a lock file is that of the project with this requirement, and is not stale."""
+    from packaging.specifiers import SpecifierSet
+
+    manifest = required.files[0]
+    if manifest.name not in _MANIFESTS:
+        return lock.parent is manifest.parent
+    member = manifest.read(TOML).root.get("project", "name").text
+    is_own = lock.parent is manifest.parent or (member and re.search(f'name = "{_spellings(member)}"', lock.text))
+    return bool(is_own) and any(_allowed(locked)[-1] in SpecifierSet(each) for each in required.ranges or [""])
+
+
+def _spellings(package: str) -> str:
+    return "(?i:" + "[-_.]".join(map(re.escape, re.split(r"[-_.]", package))) + ")"
+
+
+def _locked(lock: File, package: str) -> list[str]:
+    if lock.name == "Pipfile.lock":
+        root = lock.read(_JSON).root
+        return [(group[package]["version"].text or "").lstrip("=") for group in root.entries() if package in group]
+    # Parsing a megabyte of TOML would take longer than all the rest of a run.
+    entry = rf"""name = ["']{_spellings(package)}["']\r?\nversion = ["'](.*)["']\r?\n?"""
+    is_the_project = r"source = \{ (?:editable|virtual)"
+    return re.findall(rf"(?m)^(?>{entry})(?!{is_the_project})", lock.text)
+
+
+def _requirements(file: File, package: str) -> Iterator[list[str]]:
+    """For each place that names the package, the ranges that it allows. The main dependencies come first."""
+    if file.suffix == ".txt":
+        yield from _from_pep_508([re.split(r"\s#|\s--|\\", line)[0] for line in file.text.splitlines()], package)
+        return
+    root = file.read(TOML).root
+    project, poetry = root["project"], root.get("tool", "poetry")
+    groups = (*project["optional-dependencies"].entries(), *root["dependency-groups"].entries())
+    for listed in (project["dependencies"], *groups):
+        yield from _from_pep_508([item.text or "" for item in listed.items()], package)
+    tables = (poetry["dependencies"], *(group["dependencies"] for group in poetry["group"].entries()))
+    for table in (*tables, poetry["dev-dependencies"], root["packages"], root["dev-packages"]):
+        for entry in table.entries():
+            if re.fullmatch(_spellings(package), str(entry.key)):
+                texts = (each.text or each["version"].text or "" for each in entry.items() or [entry])
+                yield [_from_poetry(part) for text in texts for part in re.split(r"\|+", text)]
+
+
+def _from_pep_508(lines: list[str], package: str) -> Iterator[list[str]]:
+    pattern = rf"\s*{_spellings(package)}(?![\w.-])\s*(?:\[[^\]]*\])?([^;]*)(;?)"
+    named = [found for line in lines if (found := re.match(pattern, line))]
+    yield from ([found[1]] for found in named if not found[2])
+    if for_some_machines := [found[1] for found in named if found[2]]:
+        yield for_some_machines
+
+
+def _from_poetry(constraint: str) -> str:
+    ranges = []
+    for operator, version in re.findall(r"([<>=!~^]*)\s*([0-9][\w.*+]*)", constraint):
+        if operator in ("^", "~"):
+            numbers = re.findall(r"\d+", version)[:3]
+            leading_zeros = next((place for place, number in enumerate(numbers) if number.strip("0")), 2)
+            fixed = numbers[: 2 if operator == "~" else leading_zeros + 1]
+            ranges.append(f">={version},=={'.'.join(fixed)}.*")
+        else:
+            ranges.append(f"{operator if operator.strip('=') else '=='}{version}")
+    return ",".join(ranges)
+
+
+def _usable(ranges: Iterable[str]) -> tuple[str, ...]:
+    """Less what no release satisfies. A pre-release counts as the release that it leads to."""
+    plain = (re.sub(r"[\s()]|(?<=\d)[-_.]?[a-zA-Z+][\w.+]*", "", each) for each in ranges)
+    return tuple(each for each in plain if 0 < len(each) < 200 and _allowed((each,)))
+
+
+@lru_cache(maxsize=256)
+def _allowed(ranges: tuple[str, ...]) -> list[Version]:
+    """Allowed releases in order, among them the lowest and the highest: each is at a bound, or just beside one."""
+    from packaging.specifiers import SpecifierSet
+
+    candidates = {"0", "9999"}
+    for bound in re.findall(r"[0-9]{1,9}(?:\.[0-9]{1,9})*", " ".join(ranges)):
+        numbers = bound.split(".")
+        candidates |= {bound, f"{bound}.0.0.1"}
+        for place, number in enumerate(map(int, numbers)):
+            below = (number, number - 1) if number else (number,)
+            candidates |= {".".join((*numbers[:place], str(last), "9999")) for last in below}
+    try:
+        allowed = [SpecifierSet(each) for each in ranges]
+        return sorted(version for version in map(_version, candidates) if any(version in each for each in allowed))
+    except ValueError:
+        return []
+
+
+def _version(text: str) -> Version:
+    from packaging.version import Version
+
+    return Version(text)

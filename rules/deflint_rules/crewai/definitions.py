@@ -121,9 +121,9 @@ class Config(Definition):
     @cached_property
     def _is_held_back(self) -> bool:
         """Whether the project is held to an older CrewAI, which drops the later keys instead of checking them."""
-        from deflint_rules.common.requirements import allowed_releases, reaches
+        from deflint_rules.common.requirements import release_of
 
-        return not reaches(allowed_releases(self.file, "crewai"), "1.15")
+        return release_of(self.file, "crewai", "1.15.44").is_before("1.15")
 
     def parts(self) -> Iterator[Part]:
         return (part for entry in self.entries for part in parts_of(entry, self.kind))
