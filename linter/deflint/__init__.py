@@ -1,43 +1,21 @@
 """A linter for AI-agent definition files. `check` is the library entry; `deflint.api` is for rules."""
 
-from __future__ import annotations
-
-import os
-from collections.abc import Iterable, Mapping
-
 from deflint.base import __version__
-from deflint.base.errors import UsageError
-from deflint.model.findings import Finding, Level, Location, Result
-
-StrPath = str | os.PathLike[str]
 
 __all__ = ["Finding", "Level", "Location", "Result", "UsageError", "__version__", "check"]
 
+TYPE_CHECKING = False  # The command imports this module before it can handle Ctrl-C, so even `typing` has to wait.
+if TYPE_CHECKING:
+    from deflint.base.errors import UsageError
+    from deflint.library import check
+    from deflint.model.findings import Finding, Level, Location, Result
+else:
 
-def check(
-    paths: StrPath | Iterable[StrPath] = ".",
-    *,
-    select: Iterable[str] = (),
-    ignore: Iterable[str] = (),
-    dialect: str | None = None,
-    targets: Mapping[str, str] | None = None,
-    config: StrPath | None = None,
-    plugins: bool = True,
-) -> Result:
-    """Check files and folders as `deflint check` does, without printing and without a baseline.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from deflint import library
+        from deflint.base import errors
+        from deflint.model import findings
 
-    Raises `UsageError` for a path that does not exist, bad settings or an unknown rule.
-    """
-    from deflint.config import Options
-    from deflint.engine.run import run
-
-    options = Options(
-        select=(select,) if isinstance(select, str) else tuple(select),
-        ignore=(ignore,) if isinstance(ignore, str) else tuple(ignore),
-        dialect=dialect,
-        dialect_options={name: {"target": target} for name, target in (targets or {}).items()},
-        config=None if config is None else os.fspath(config),
-        plugins=plugins,
-    )
-    named = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return run([os.fspath(path) for path in named], options)
+        return getattr({"check": library, "UsageError": errors}.get(name, findings), name)

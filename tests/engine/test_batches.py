@@ -1,5 +1,7 @@
 """However a run is divided, it gives the same result."""
 
+import multiprocessing
+import operator
 import os
 import shutil
 import sys
@@ -9,6 +11,7 @@ import pytest
 from deflint.config import Options
 from deflint.engine import batches
 from deflint.engine.run import run
+from deflint.engine.workers import in_workers
 from support import AGENT, CASES, REPOSITORY, places, write_files
 
 needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="several processes are used on Linux only")
@@ -55,3 +58,27 @@ def test_comment_in_a_shared_file_counts_as_used_from_any_batch(divide, folder, 
     write_files(folder, {"config.yml": config, **others, "z.yaml": AGENT.replace("openai", "ollama")})
     divide(1)
     assert places(run(["."], Options(jobs=jobs))) == ["config.yml:5:77 warning deflint/unused-suppression"]
+
+
+@pytest.mark.parametrize("method", [pytest.param("fork", marks=needs_fork), "spawn"])
+def test_workers_keep_the_order_however_they_start(method):
+    assert list(in_workers(operator.neg, range(20), 2, method)) == [-number for number in range(20)]
+    assert os.getpid() not in set(in_workers(operator.call, [os.getpid] * 4, 2, method))
+    assert multiprocessing.active_children() == []
+
+
+@needs_fork
+@pytest.mark.parametrize("fail", [lambda: os._exit(1), lambda: 1 / 0], ids=["dies", "raises"])
+def test_what_a_worker_fails_to_do_is_done_by_its_parent(fail, capfd):
+    parent = os.getpid()
+    assert list(in_workers(lambda n: n if n < 2 or os.getpid() == parent else fail(), range(9), 2)) == [*range(9)]
+    assert capfd.readouterr().err == ""
+
+
+@needs_fork
+def test_work_is_done_where_no_process_can_start(monkeypatch):
+    def refuse():
+        raise BlockingIOError
+
+    monkeypatch.setattr(os, "fork", refuse)
+    assert list(in_workers(operator.neg, [1, 2], 2)) == [-1, -2]
