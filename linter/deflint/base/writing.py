@@ -1,11 +1,15 @@
-"""Change a user's file without ever leaving it half written."""
+"""Write a user's file without ever leaving it half written."""
 
 from __future__ import annotations
 
 import contextlib
 import os
 import shutil
-import tempfile
+import sys
+import time
+from collections.abc import Iterator
+
+_LOCK_ATTEMPTS, _LOCK_PAUSE = 100, 0.01
 
 
 class ChangedError(Exception):
@@ -13,26 +17,48 @@ class ChangedError(Exception):
 
 
 def write_atomically(path: str, data: bytes, *, expected: bytes | None = None) -> None:
-    """Replace a file's content, keeping its mode and any link to it. Raises OSError or ChangedError."""
+    """Replace a file that holds `expected`, keeping its mode and any link to it, or else create one.
+
+    Raises OSError or ChangedError.
+    """
     path = os.path.realpath(path)
-    if not os.path.exists(path) and expected is None:
-        with open(path, "xb") as stream:
-            stream.write(data)
-        return
-    descriptor, temporary = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".deflint-", suffix=".tmp")
+    folder = os.path.dirname(path)
+    temporary = os.path.join(folder, f".deflint-{os.urandom(8).hex()}.tmp")
+    mode = 0o666 if expected is None else 0o600
     try:
-        with os.fdopen(descriptor, "wb") as stream:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
-        _copy_ownership(path, temporary)
-        with open(path, "r+b") as current:  # Opened for writing, so that a read-only file is refused.
-            if expected is not None and current.read() != expected:
+        with _turn_in(folder):
+            if expected is not None:
+                _copy_ownership(path, temporary)
+                with open(path, "r+b") as current:  # Opened for writing, so that a read-only file is refused.
+                    if current.read() != expected:
+                        raise ChangedError
+            elif os.path.exists(path):
                 raise ChangedError
-        os.replace(temporary, path)
+            os.replace(temporary, path)
     finally:
-        with contextlib.suppress(FileNotFoundError):
+        with contextlib.suppress(OSError):
             os.unlink(temporary)
+
+
+@contextlib.contextmanager
+def _turn_in(folder: str) -> Iterator[None]:
+    """Keep other runs from writing between a comparison and the replacement. Locking the folder leaves no file."""
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            with contextlib.suppress(OSError):  # Not every file system has locks.
+                stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+                for _ in range(_LOCK_ATTEMPTS):  # Another program may hold the lock for good.
+                    with contextlib.suppress(BlockingIOError):
+                        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        break
+                    time.sleep(_LOCK_PAUSE)
+        yield
 
 
 def _copy_ownership(original: str, copy: str) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import importlib
-import io
 import os
 import sys
 from enum import IntEnum
@@ -14,6 +13,7 @@ import click
 
 from deflint.base import __version__
 from deflint.base.errors import UsageError
+from deflint.cli.streams import prepare_streams
 from deflint.config.catalog import built_in_dialects
 
 
@@ -54,10 +54,7 @@ def command_line() -> None:
 def main() -> NoReturn:
     # Nearly everything that a run allocates lives until its end, so frequent collection only costs time.
     gc.set_threshold(500_000, 20, 20)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A pipe gets UTF-8 whatever the locale; no character may abort a report.
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    prepare_streams()
     status = invoke(sys.argv[1:])
     gc.freeze()  # Or Python would look through it all once more on the way out.
     sys.exit(status)

@@ -35,11 +35,7 @@ def defuse(text: str) -> str:
 
 
 def write(text: str, *, to_stderr: bool = False) -> None:
-    """Write to standard output. A reader that has gone away, as `head` does, is not an error."""
-    try:
-        click.echo(text, nl=False, err=to_stderr, color=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    click.echo(text, nl=False, err=to_stderr, color=True)
 
 
 def write_lines(lines: Iterable[str]) -> None:

@@ -15,8 +15,10 @@ from deflint.base.values import counted
 from deflint.base.writing import ChangedError, write_atomically
 from deflint.cli import Exit
 from deflint.cli.console import ProgressLine, defuse, warn, write
+from deflint.cli.output import tell_of_crashes
 from deflint.config import Options
 from deflint.engine.fixing import Change, Fixed, Sift, changed_meanwhile, fix
+from deflint.model.findings import Crash, Result
 from deflint.report.common import printable
 
 
@@ -52,12 +54,22 @@ def fix_standard_input(path: str, options: Options, source: Source, *, unsafe: b
     fixed = _plan([path], options, source, unsafe, sift).source.read(real, MAX_BYTES + 1)
     sys.stdout.flush()
     sys.stdout.buffer.write(fixed)
+    sys.stdout.flush()
     return Overlay(source, {real: fixed})
 
 
 def show_diff(paths: Sequence[str], options: Options, source: Source, *, unsafe: bool, sift: Sift) -> Exit:
-    changes = _plan(paths, options, source, unsafe, sift).changes
+    crashes: set[Crash] = set()
+
+    def watch(result: Result) -> Result:
+        crashes.update(result.crashes)
+        return sift(result)
+
+    changes = _plan(paths, options, source, unsafe, watch).changes
     write(defuse("".join(line for change in changes for line in _diff(change))))
+    if crashes:
+        tell_of_crashes(sorted(crashes))
+        return Exit.BUG
     warn(f"would fix {_tally(changes)}" if changes else "nothing to fix")
     return Exit.FINDINGS if changes else Exit.CLEAN
 

@@ -10,7 +10,7 @@ from deflint.base.paths import shown_path
 from deflint.base.values import quote
 from deflint.cli import Exit
 from deflint.cli.console import defuse, wants_colour, warn, write
-from deflint.model.findings import Level, Result
+from deflint.model.findings import Crash, Level, Result
 from deflint.model.tree import lone_file
 from deflint.report import FORMATS, render
 
@@ -35,12 +35,18 @@ def publish(result: Result, format_name: str, reports: Sequence[tuple[str, str]]
 
 def write_reports(result: Result, reports: Sequence[tuple[str, str]]) -> None:
     for name, path in reports:
+        is_new = not os.path.lexists(path)
         try:
             os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)
+            # In place, since the path may be a device or a pipe.
             with open(path, "w", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
                 stream.write(render(name, result))
-        except OSError as error:
-            raise UsageError(f"cannot write the report {path}: {error.strerror}") from None
+        except BaseException as error:
+            if is_new and os.path.isfile(path):
+                os.unlink(path)
+            if isinstance(error, OSError):
+                raise UsageError(f"cannot write the report {path}: {error.strerror}") from None
+            raise
 
 
 def tell_about(result: Result, *, quiet_unrecognised: bool = False) -> None:
@@ -49,7 +55,11 @@ def tell_about(result: Result, *, quiet_unrecognised: bool = False) -> None:
         warn(f"{shown_path(path)}: not checked, because {_why_unrecognised(path)}; --dialect NAME checks it anyway")
     for notice in result.notices:
         warn(notice)
-    for crash in result.crashes:
+    tell_of_crashes(result.crashes)
+
+
+def tell_of_crashes(crashes: Sequence[Crash]) -> None:
+    for crash in crashes:
         warn(
             f"internal error in {crash.step} on {shown_path(crash.path)}: {crash.error}",
             "This is a bug in deflint or a plug-in, not in your file. Set DEFLINT_TRACEBACK=1 for the details.",

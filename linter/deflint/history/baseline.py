@@ -8,11 +8,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from deflint.base.errors import UsageError
 from deflint.base.paths import shown_path
-from deflint.base.writing import write_atomically
+from deflint.base.writing import ChangedError, write_atomically
 from deflint.model.findings import Finding, identify
 
 VERSION = 1
@@ -33,8 +33,8 @@ class Baseline:
         """The entries' paths start from `folder`. Raises UsageError."""
         self.path = path
         self.folder = folder
-        self.exists = must_exist or os.path.lexists(path)
-        self.entries = _read(path) if self.exists else []
+        self._stored = _read(path) if must_exist or os.path.lexists(path) else None
+        self.entries = [] if self._stored is None else _entries(path, self._stored)
 
     def entry_for(self, finding: Finding) -> Entry:
         file = finding.location.path
@@ -62,13 +62,21 @@ class Baseline:
         return known, [entry for by_id in waiting.values() for entries in by_id.values() for entry in entries]
 
     def save(self, *, add: Iterable[Entry], remove: Iterable[Entry]) -> None:
-        self.entries = sorted((Counter(self.entries) - Counter(remove) + Counter(add)).elements())
-        try:
-            os.makedirs(os.path.dirname(self.path), exist_ok=True)
-            # The escape for a byte of a file name that is not UTF-8 is valid JSON too.
-            write_atomically(self.path, _text(self.entries).encode(errors="backslashreplace"))
-        except OSError as error:
-            raise UsageError(f"cannot write the baseline {shown_path(self.path)}: {error.strerror}") from None
+        """What another run has recorded meanwhile is kept, and is not recorded twice."""
+        first, added, removed = Counter(self.entries), Counter(add), Counter(remove)
+        while True:
+            current = Counter(self.entries)
+            self.entries = sorted(((current - (removed - (first - current))) + (added - (current - first))).elements())
+            try:
+                os.makedirs(os.path.dirname(self.path), exist_ok=True)
+                # The escape for a byte of a file name that is not UTF-8 is valid JSON too.
+                data = _text(self.entries).encode(errors="backslashreplace")
+                return write_atomically(self.path, data, expected=self._stored)
+            except ChangedError:
+                self._stored = _read(self.path)
+                self.entries = _entries(self.path, self._stored)
+            except OSError as error:
+                raise UsageError(f"cannot write the baseline {shown_path(self.path)}: {error.strerror}") from None
 
 
 def _by_id(finding: Finding, by_id: Mapping[str, list[Entry]]) -> list[Entry] | None:
@@ -98,9 +106,14 @@ def _text(entries: Iterable[Entry]) -> str:
     return f'{{\n  "version": {VERSION},\n  "files": {files}\n}}\n'
 
 
-def _read(path: str) -> list[Entry]:
+def _entries(path: str, stored: bytes) -> list[Entry]:
     name = shown_path(path)
-    data = _parse(path)
+    if re.search(rb"(?m)^<{7} ", stored):
+        raise UsageError(f'{name}: the baseline has merge conflicts; take either side, then run "deflint baseline"')
+    try:
+        data = json.loads(stored)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{name}: the baseline is not valid JSON: {error}") from None
     version = data.get("version") if isinstance(data, dict) else None
     if type(version) is int and version > VERSION:
         raise UsageError(
@@ -119,17 +132,12 @@ def _read(path: str) -> list[Entry]:
     raise UsageError(f'{name}: this is not a baseline that "deflint baseline" wrote')
 
 
-def _parse(path: str) -> Any:
+def _read(path: str) -> bytes:
     name = shown_path(path)
     if not os.path.isfile(path):
         raise UsageError(f'{name}: no such baseline file; "deflint baseline" writes one')
     try:
         with open(path, "rb") as stream:
-            data = stream.read()
-        if re.search(rb"(?m)^<{7} ", data):
-            raise UsageError(f'{name}: the baseline has merge conflicts; take either side, then run "deflint baseline"')
-        return json.loads(data)
+            return stream.read()
     except OSError as error:
         raise UsageError(f"{name}: the baseline cannot be read: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{name}: the baseline is not valid JSON: {error}") from None

@@ -47,13 +47,17 @@ def as_json(report: object) -> str:
 
 
 def summary_line(result: Result) -> str:
+    unfinished = f"The check is incomplete, because of {counted(len(result.crashes), 'internal error')}."
     if not result.files:
-        return "No agent definition files were recognised, so nothing was checked."
+        return unfinished if result.crashes else "No agent definition files were recognised, so nothing was checked."
     dialects = Counter(file.dialect for file in result.files)
     shares = ", ".join(f"{count} {name}" for name, count in sorted(dialects.items()))
     levels = result.count_levels()
-    found = ", ".join(counted(levels[level], level) for level in Level if levels[level]) or "no findings"
-    return f"Checked {counted(len(result.files), 'file')} ({shares}): {found}."
+    found = ", ".join(counted(levels[level], level) for level in Level if levels[level])
+    checked = f"Checked {counted(len(result.files), 'file')} ({shares})"
+    if result.crashes:
+        return f"{checked}{found and ': '}{found}. {unfinished}"
+    return f"{checked}: {found or 'no findings'}."
 
 
 def fingerprints(findings: Sequence[Finding]) -> list[str]:
