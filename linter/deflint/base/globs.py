@@ -11,11 +11,15 @@ class Globs:
 
     def __init__(self, folder: str, patterns: Iterable[str]) -> None:
         self._prefix = os.path.join(folder, "")
-        self._spec = None
+        self._spec = self._for_folders = None
         if lines := [line.removeprefix("./") for line in patterns if line.strip()]:
             from pathspec import GitIgnoreSpec
 
             self._spec = GitIgnoreSpec.from_lines(filter(is_valid_glob, lines), backend="simple")
+            # pathspec lets "*" outrank a later "!*/", though git does not.
+            if any(line.startswith("!") and line.endswith("/") for line in lines):
+                bare = filter(is_valid_glob, (line.removesuffix("/") for line in lines))
+                self._for_folders = GitIgnoreSpec.from_lines(bare, backend="simple")
 
     def __bool__(self) -> bool:
         return self._spec is not None
@@ -25,6 +29,8 @@ class Globs:
         if self._spec is None or not path.startswith(self._prefix):
             return None
         relative = path[len(self._prefix) :].replace(os.sep, "/")
+        if is_folder and self._for_folders and self._for_folders.check_file(relative).include is False:
+            return False
         return self._spec.check_file(relative + "/" * is_folder).include
 
     def matches(self, path: str, is_folder: bool = False) -> bool:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from functools import cached_property
 from typing import Literal, Protocol
 
-Kind = Literal["file", "folder", "link", "special"]
+Kind = Literal["file", "folder", "link", "special", "unreachable"]
+"""What is "unreachable" may or may not exist: a folder around it cannot be entered."""
 
 # Without O_NONBLOCK, a file that turns into a pipe after it was listed would hang the run.
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
@@ -29,11 +31,16 @@ class Source(Protocol):
     def resolve(self, path: str) -> str:
         """The path with every link followed."""
 
+    def listing(self, checkout: str) -> Container[str] | None:
+        """The files and folders that git counts in a checkout. None if it is none, or git cannot say."""
+
 
 class Disk:
     def kind(self, path: str) -> Kind | None:
         try:
             mode = os.lstat(path).st_mode
+        except PermissionError:
+            return "unreachable"
         except (OSError, ValueError):
             return None
         if stat.S_ISREG(mode):
@@ -56,6 +63,17 @@ class Disk:
 
     def resolve(self, path: str) -> str:
         return os.path.realpath(path)
+
+    def listing(self, checkout: str) -> Container[str] | None:
+        if checkout not in self._listings and os.path.lexists(os.path.join(checkout, ".git")):
+            from deflint.base.listing import work_tree
+
+            self._listings[checkout] = work_tree(checkout)
+        return self._listings.get(checkout)
+
+    @cached_property
+    def _listings(self) -> dict[str, Container[str] | None]:
+        return {}
 
 
 def _kind_of(entry: os.DirEntry[str]) -> Kind:
@@ -95,3 +113,6 @@ class Overlay:
 
     def resolve(self, path: str) -> str:
         return self._base.resolve(path)
+
+    def listing(self, checkout: str) -> Container[str] | None:
+        return self._base.listing(checkout)

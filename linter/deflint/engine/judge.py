@@ -112,6 +112,8 @@ class Judge:
             return False
         if definition:
             self._note_file(definition, place.document)
+        if problem.fix and any(self._project.discovery.is_nested(e.place.document.file) for e in problem.fix.edits):
+            problem = problem._replace(fix=None)  # That is another repository's file, unless it is named.
         if self._locator is None:
             from deflint.engine.locating import Locator
 

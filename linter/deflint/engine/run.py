@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -27,10 +28,13 @@ def run(
 ) -> Result:
     """Check files and folders. Raises UsageError."""
     projects = open_projects(paths, options, source or Disk())
-    results = [_check_project(project, named, progress) for project, named in projects.items()]
+    # A named submodule is a project of its own, and has the last word on files that the one around it has seen too.
+    outermost_first = sorted(projects, key=lambda project: project.root.count(os.sep))
+    results = [_check_project(project, projects[project], progress) for project in outermost_first]
+    findings = {_order(finding): finding for result in results for finding in result.findings}
     return Result(
-        sorted((finding for result in results for finding in result.findings), key=_order),
-        sorted(file for result in results for file in result.files),
+        [findings[key] for key in sorted(findings)],
+        sorted({file.path: file for result in results for file in result.files}.values()),
         {rule_id: rule for result in results for rule_id, rule in result.rules.items()},
         [path for result in results for path in result.unrecognised],
         sorted({notice for result in results for notice in result.notices}),
@@ -61,8 +65,8 @@ def _check_project(project: Workspace, named: Sequence[File], progress: Progress
     return Result(findings, list(total.files.values()), known, unrecognised, notices, total.crashes)
 
 
-def _order(finding: Finding) -> tuple[object, ...]:
-    return (*finding.location, finding.rule, finding.message)
+def _order(finding: Finding) -> tuple[str | int, ...]:
+    return (finding.location.path, *finding.location[2:], finding.rule, finding.message)
 
 
 def verify_options(candidates: Iterable[Settings]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from deflint.base.errors import UsageError
 from deflint.base.paths import find_root
-from deflint.base.source import Source
+from deflint.base.source import Kind, Source
 from deflint.config import Options, Settings
 from deflint.config.finder import SettingsFinder
 from deflint.model.dialect import Definition
@@ -29,15 +30,28 @@ def open_projects(paths: Sequence[str], options: Options, source: Source) -> dic
         kind = source.kind(absolute)
         if kind == "link" and (kind := source.kind(source.resolve(absolute))) == "folder":
             absolute = source.resolve(absolute)
-        if kind is None:
-            raise UsageError(f"{path}: no such file or folder")
-        if kind not in ("file", "folder"):
-            raise UsageError(f"{path}: not a regular file or a folder" + (" (a symlink loop)" * (kind == "link")))
+        if obstacle := _obstacle(absolute, kind, source):
+            raise UsageError(f"{path}: {obstacle}")
         start = absolute if kind == "folder" else os.path.dirname(absolute)
         root = roots.get(start) or roots.setdefault(start, find_root(start, is_folder=True))
         project = projects.get(root) or projects.setdefault(root, Workspace(root, source, finder))
         named.setdefault(project, []).append(project.file(absolute))
     return named
+
+
+def _obstacle(path: str, kind: Kind | None, source: Source) -> str | None:
+    if kind is None:
+        return "no such file or folder"
+    if kind == "unreachable":
+        return f"cannot be read: {os.strerror(errno.EACCES)}"
+    if kind not in ("file", "folder"):
+        return "not a regular file or a folder" + " (a symlink loop)" * (kind == "link")
+    if kind == "folder":
+        try:
+            source.entries(path)
+        except OSError as error:
+            return f"cannot be read: {error.strerror}"
+    return None
 
 
 class Work(NamedTuple):

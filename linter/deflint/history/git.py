@@ -1,57 +1,27 @@
-"""Ask git about a repository. Nothing is written to it."""
+"""Ask git about a repository's history."""
 
 from __future__ import annotations
 
 import contextlib
 import os
 import re
-import shlex
-import shutil
 import subprocess
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from deflint.base.errors import UsageError
+from deflint.base.git import Git
 from deflint.base.values import quote
 
-# Git sets these for a hook. They would tie every command to one repository, submodules' too.
-_LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _IN_CI = 'In CI, set "fetch-depth: 0" on actions/checkout, or "GIT_DEPTH: 0" in GitLab'
 
 
-class Repository:
-    def __init__(self, root: str) -> None:
-        self.root = root
+class Repository(Git):
+    def __init__(self, root: str, purpose: str = "--since", place: Sequence[str] = ()) -> None:
+        super().__init__(root, purpose, place)
         self._blobs: subprocess.Popen[bytes] | None = None
 
-    def path(self, name: bytes) -> str:
-        """The absolute path for a name in git's output."""
-        return os.path.join(self.root, *os.fsdecode(name).split("/"))
-
-    def _start(
-        self, *arguments: str, stderr: int = subprocess.PIPE, index: str | None = None
-    ) -> subprocess.Popen[bytes]:
-        environment = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
-        if index:
-            environment["GIT_INDEX_FILE"] = index
-        try:
-            return subprocess.Popen(
-                ["git", "-C", self.root, *arguments],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=stderr,
-                env=environment,
-            )
-        except OSError as error:
-            raise UsageError(f"--since needs git, which cannot be run: {error.strerror}") from None
-
     def _ask(self, *arguments: str, may_fail: bool = False, index: str | None = None, feed: bytes = b"") -> bytes:
-        """What git prints. With `may_fail`, a failure gives nothing."""
-        with self._start(*arguments, index=index) as process:
-            answer, complaint = process.communicate(feed)
-        if process.returncode and not may_fail:
-            raise UsageError(f"--since: git says: {' '.join(complaint.decode(errors='replace').split())}")
-        return b"" if process.returncode else answer
+        return self.run(*arguments, may_fail=may_fail, feed=feed, **({"GIT_INDEX_FILE": index} if index else {}))[0]
 
     def commit(self, ref: str) -> str | None:
         """The hash of the commit that a ref names, if this clone has it."""
@@ -87,6 +57,8 @@ class Repository:
         raise UsageError(f"--since: there is no branch, tag or commit {quote(ref)} here; {advice}")
 
     def _fetch_command(self, ref: str, *flags: str) -> str:
+        import shlex
+
         # A clone of one branch fetches no other unless it is named, along with where to store it.
         remotes = os.fsdecode(self._ask("remote")).split()
         name = re.split(r"[~^]|@\{", ref)[0]
@@ -109,6 +81,9 @@ class Repository:
 
     def renames(self, commit: str) -> dict[str, str]:
         """For each file that has moved since a commit, where it was."""
+        import shutil
+        import tempfile
+
         # Git sees a move only once the new name is in the index, so untracked files are entered in a copy of it.
         # Their object name is a stand-in: an entry without a timestamp is read from the work tree.
         untracked = self._ask("ls-files", "--others", "--exclude-standard", "-z").split(b"\0")[:-1]
@@ -128,7 +103,7 @@ class Repository:
     def blob(self, object_name: bytes, limit: int) -> bytes:
         """At most `limit` bytes of a file's content. Raises OSError."""
         if self._blobs is None:
-            self._blobs = self._start("cat-file", "--batch", stderr=subprocess.DEVNULL)
+            self._blobs = self.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
         requests, answers = self._blobs.stdin, self._blobs.stdout
         assert requests and answers  # noqa: PT018
         requests.write(object_name + b"\n")

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Container, Mapping
 from pathlib import PurePath
+from typing import Any
 
 from deflint.base.source import Disk, Kind
 from deflint.history.git import Repository
@@ -77,6 +79,9 @@ class Revision:
                 links += 1
                 pending += _parts(target)
         return resolved
+
+    def listing(self, checkout: str) -> Container[str]:
+        return ChainMap[str, Any](self._folders, self._blobs)
 
     def _target(self, path: str) -> str | None:
         if self.kind(path) != "link":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 from collections.abc import Callable, Hashable, Mapping
@@ -82,7 +83,8 @@ class File:
             return []
         try:
             return [self.join(name) for name in sorted(self.project.source.entries(self.real.path))]
-        except OSError:
+        except OSError as error:
+            note_unreadable(self.real, error.strerror)
             return []
 
     @property
@@ -96,8 +98,8 @@ class File:
 
     @property
     def is_outside(self) -> bool:
-        """Whether it lies outside the project. Such a file is never read, and nothing is known about it."""
-        return not self.project.may_read(self.real.path)
+        """Whether it lies outside the project, or in a folder that cannot be entered. Nothing is known about it."""
+        return not self.project.may_read(self.real.path) or self.real._own_kind() == "unreachable"
 
     @property
     def is_file(self) -> bool:
@@ -116,12 +118,14 @@ class File:
 
     @property
     def is_ignored(self) -> bool:
-        """Whether a .gitignore covers it. Such a file may exist on its author's machine alone."""
+        """Whether a .gitignore covers it, untracked. Such a file may exist on its author's machine alone."""
         return self.project.is_ignored(self)
 
     def _own_kind(self) -> Kind | None:
         if self._kind is MISSING:
             self._kind = self.project.source.kind(self.path)
+            if self._kind == "unreachable" and (around := self.ancestors()) and around[0]._own_kind() != self._kind:
+                note_unreadable(around[0], os.strerror(errno.EACCES))
         return self._kind
 
     @property
@@ -185,3 +189,7 @@ class File:
     def options(self, dialect: str) -> Mapping[str, object]:
         """The dialect's table from the settings, as it applies to this file."""
         return self.project.options_for(self, dialect)
+
+
+def note_unreadable(folder: File, reason: str | None) -> None:
+    folder.project.notice(f"{folder.project_path}: skipped, because the folder cannot be read: {reason}")

@@ -61,6 +61,9 @@ class Tree:
             self._direct[folder] = is_shallow and self.is_direct(parent) and self.source.kind(folder) != "link"
         return self._direct[folder]
 
+    def notice(self, text: str) -> None:
+        """Tell the user something that is not a finding. A tree without a project has nobody to tell."""
+
     def relative(self, path: str) -> str:
         """The path from the root, with forward slashes."""
         if path.startswith(self._prefix):

@@ -13,7 +13,9 @@ class Workspace(Index):
         return self.settings_for(file).dialect_options(dialect, file.path)
 
     def deployment_of(self, file: File) -> str:
-        return self.settings_for(file).deployment_of(file.path)
+        # Checkouts that lie side by side in a plain folder have nothing to do with each other.
+        outermost = self.discovery.checkouts(file.parent)[:1]
+        return max(self.settings_for(file).deployment_of(file.path), *outermost, "", key=len)
 
     def is_ignored(self, file: File) -> bool:
         return self.discovery.is_ignored(file)

@@ -1,0 +1,76 @@
+"""Run git on a repository. Nothing is written to it."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Sequence
+
+from deflint.base.errors import UsageError
+
+# Git sets these for a hook. They would tie every command to one repository, submodules' too.
+_LOCATION_VARIABLES = ("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+
+
+class NotOwnedError(UsageError):
+    """Git refuses a repository that belongs to another user."""
+
+
+class Git:
+    def __init__(self, root: str, purpose: str = "deflint", place: Sequence[str] = ()) -> None:
+        """Messages name `purpose` as what needs git. `place` holds git's options for a repository kept elsewhere."""
+        self.root = root
+        self.purpose = purpose
+        self._place = place or ("-C", root)
+
+    def path(self, name: bytes) -> str:
+        """The absolute path for a name in git's output."""
+        return os.path.join(self.root, *os.fsdecode(name).split("/"))
+
+    def start(self, *arguments: str, stderr: int = subprocess.PIPE, **variables: str) -> subprocess.Popen[bytes]:
+        environment = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
+        # If the repository is broken, one above it must not answer in its place.
+        environment |= {"GIT_CEILING_DIRECTORIES": os.path.dirname(self.root), "LC_ALL": "C", **variables}
+        try:
+            return subprocess.Popen(
+                # A file monitor is a command in the repository's configuration, run whenever the index is read.
+                ["git", *self._place, "-c", "core.fsmonitor=", *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                env=environment,
+            )
+        except OSError as error:
+            raise UsageError(f"{self.purpose} needs git, which cannot be run: {error.strerror}") from None
+
+    def run(self, *arguments: str, may_fail: bool = False, feed: bytes = b"", **variables: str) -> tuple[bytes, bytes]:
+        """What git prints, and its warnings. With `may_fail`, a failure gives nothing. Raises UsageError."""
+        with self.start(*arguments, stderr=subprocess.PIPE, **variables) as process:
+            answer, complaint = process.communicate(feed)
+        if not process.returncode:
+            return answer, complaint
+        if b"safe.directory" in complaint:
+            import shlex
+
+            command = shlex.join(
+                ["git", "config", "--global", "--add", "safe.directory", self.root.replace(os.sep, "/")]
+            )
+            raise NotOwnedError(
+                f"{self.purpose}: the repository belongs to another user; if you trust it, run: {command}"
+            )
+        if not may_fail:
+            raise UsageError(f"{self.purpose}: git says: {' '.join(complaint.decode(errors='replace').split())}")
+        return b"", b""
+
+    def stored(self, name: str, *, shared: bool = False) -> str:
+        """The path of one of git's own files. `shared` is for those that linked work trees have in common."""
+        folder = _follow(self.root, ".git") or os.path.join(self.root, ".git")
+        return os.path.join((shared and _follow(folder, "commondir")) or folder, name)
+
+
+def _follow(folder: str, name: str) -> str | None:
+    """The folder that a file of git's points to."""
+    if not os.path.isfile(path := os.path.join(folder, name)):
+        return None
+    with open(path, "rb") as stream:
+        return os.path.join(folder, os.fsdecode(stream.read(4096).removeprefix(b"gitdir: ").rstrip(b"\r\n")))
