@@ -25,7 +25,9 @@ repos:
         pass_filenames: false
       - id: deflint
         name: deflint
-        entry: .venv/bin/deflint check --force-exclude --quiet-unrecognised --appended-names
+        entry: .venv/bin/deflint check --hook
         language: system
         types: [text]
+        always_run: true
+        verbose: true
         require_serial: true

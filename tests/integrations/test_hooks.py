@@ -81,6 +81,7 @@ def passes(files):
     committed, output = attempt(files)
     assert committed, output
     assert "Passed" in output
+    return output
 
 
 @pytest.mark.parametrize("runner", ["pre-commit", "prek"])
@@ -109,7 +110,42 @@ def test_the_staged_files_hook(install):
         {"crew/crew.py": CREW["crew/crew.py"].replace("def writer", "def author")}, "crew/config/tasks.yaml:4:10: error"
     )
     unrelated = {"compose.yaml": "a: [", "notes.md": "Hi", "tool.py": "def ("}
-    passes({"agent.yaml": AGENT, "ours/agent.yaml": HOT_AGENT, "theirs/agent.yaml": HOT_AGENT, **unrelated})
+    output = passes({"agent.yaml": AGENT, "ours/agent.yaml": HOT_AGENT, "theirs/agent.yaml": HOT_AGENT, **unrelated})
+    assert "Checked" not in output
+
+
+def try_commit(*arguments, cwd=None):
+    done = git("commit", "-m", "A change", *arguments, cwd=cwd, check=False)
+    return done.returncode == 0, done.stdout + done.stderr
+
+
+def is_refused(*arguments, saying="", cwd=None):
+    went_through, output = try_commit(*arguments, cwd=cwd)
+    git("reset", "-q", "--hard", cwd=cwd)
+    assert "agent.yaml:6:9: error[holodeck/missing-file]" in output
+    assert (saying in output, "old/" in output) == (True, False), output
+    return not went_through
+
+
+def test_the_hook_sees_the_commit(install, folder):
+    install({"agent.yaml": PROMPTED, "prompt.md": "Be brief.", "spare.md": "Unused.", "old/agent.yaml": HOT_AGENT})
+    git("mv", "prompt.md", "moved.md")
+    assert is_refused("--amend", saying='moves "prompt.md" to "moved.md"')
+    (folder / "prompt.md").unlink()
+    assert is_refused("-a", saying='deletes "prompt.md"')
+
+    write_files(folder, {"agent.yaml": PROMPTED.replace("prompt.md", "new.md"), "new.md": "Be kind."})
+    git("add", "new.md")
+    assert is_refused("agent.yaml", saying='run git add new.md, and name it after "git commit" too')
+
+    git("worktree", "add", "-q", "linked")
+    git("rm", "prompt.md", cwd="linked")
+    assert is_refused(cwd="linked")
+
+    git("rm", "spare.md")
+    write_files(folder, {"agent.yaml": PROMPTED + "name: again\n"})
+    went_through, output = try_commit("-a")
+    assert (went_through, "agent.yaml:7:1: warning[holodeck/duplicate-key]" in output) == (True, True), output
 
 
 def test_the_whole_project_hook_sees_a_deletion(install, folder):

@@ -31,9 +31,8 @@ def run(
     # A named submodule is a project of its own, and has the last word on files that the one around it has seen too.
     outermost_first = sorted(projects, key=lambda project: project.root.count(os.sep))
     results = [_check_project(project, projects[project], progress) for project in outermost_first]
-    findings = {_order(finding): finding for result in results for finding in result.findings}
     return Result(
-        [findings[key] for key in sorted(findings)],
+        in_order(finding for result in results for finding in result.findings),
         sorted({file.path: file for result in results for file in result.files}.values()),
         {rule_id: rule for result in results for rule_id, rule in result.rules.items()},
         [path for result in results for path in result.unrecognised],
@@ -46,7 +45,7 @@ def _check_project(project: Workspace, named: Sequence[File], progress: Progress
     verify_options(project.settings.for_folder(file.path if file.is_folder else file.parent.path) for file in named)
     scope = Scope(project, named)
     # Another source may hold state, such as a pipe, that processes cannot share.
-    jobs = project.settings.options.jobs if type(project.source) is Disk else 1
+    jobs = project.settings.options.jobs if isinstance(project.source, Disk) else 1
     total = Verdicts.empty()
     for done, verdicts in in_batches(Judge(scope).check, scope.candidates, jobs):
         total.add(verdicts)
@@ -65,8 +64,10 @@ def _check_project(project: Workspace, named: Sequence[File], progress: Progress
     return Result(findings, list(total.files.values()), known, unrecognised, notices, total.crashes)
 
 
-def _order(finding: Finding) -> tuple[str | int, ...]:
-    return (finding.location.path, *finding.location[2:], finding.rule, finding.message)
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    """Sorted by file and position. Of two that say the same of one place, the later one stays."""
+    by_place = {(f.location.path, *f.location[2:], f.rule, f.message): f for f in findings}
+    return [by_place[place] for place in sorted(by_place)]
 
 
 def verify_options(candidates: Iterable[Settings]) -> None:

@@ -7,12 +7,22 @@ import os
 import re
 import subprocess
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from deflint.base.errors import UsageError
 from deflint.base.git import Git
 from deflint.base.values import quote
 
+SUBMODULE = b"160000"
+_RAW = ("--raw", "-z", "--no-renames", "--ignore-submodules=none")
 _IN_CI = 'In CI, set "fetch-depth: 0" on actions/checkout, or "GIT_DEPTH: 0" in GitLab'
+
+
+class Change(NamedTuple):
+    path: str
+    is_deletion: bool
+    entry: str
+    """The path in the index: the same, or that of the submodule which holds it."""
 
 
 class Repository(Git):
@@ -34,13 +44,16 @@ class Repository(Git):
     def is_shallow(self) -> bool:
         return self._ask("rev-parse", "--is-shallow-repository").strip() == b"true"
 
+    def common_ancestor(self, one: str, other: str) -> str | None:
+        return self._ask("merge-base", one, other, may_fail=True).decode().strip() or None
+
     def merge_base(self, ref: str) -> str:
         """The commit at which HEAD parted from a ref. Raises UsageError, which says what to fetch."""
         if not os.path.lexists(os.path.join(self.root, ".git")):
             raise UsageError(f"--since needs a git repository, and {self.root} is not in one")
         is_shallow, commit = self.is_shallow(), self.commit(ref)
-        if commit and (base := self._ask("merge-base", commit, "HEAD", may_fail=True)):
-            return base.decode().strip()
+        if commit and (base := self.common_ancestor(commit, "HEAD")):
+            return base
         if not self.commit("HEAD"):
             raise UsageError("--since needs a commit to compare with, and this branch has none yet")
         if is_shallow:
@@ -78,6 +91,38 @@ class Repository(Git):
             details, _, name = record.partition(b"\t")
             mode, _, object_name = details.split()
             yield self.path(name), mode, object_name
+
+    def submodule(self, path: str) -> Repository | None:
+        """The one that is checked out at a path, or that git still keeps after its removal from there."""
+        if os.path.lexists(os.path.join(path, ".git")):
+            return Repository(path, self.purpose)
+        name = os.path.relpath(path, self.root)
+        kept = self.stored(os.path.join("modules", name))
+        if os.path.lexists(path) or name.startswith(os.pardir) or not os.path.isdir(kept):
+            return None
+        return Repository(path, self.purpose, ("--git-dir", kept, "--work-tree", kept))
+
+    def staged(self, ref: str, index: str | None) -> list[Change] | None:
+        """How an index differs from a commit. None if there is no such commit."""
+        try:
+            return self._changes(self._ask("diff-index", "--cached", *_RAW, ref, "--", index=index))
+        except UsageError:
+            if self.commit(ref):
+                raise
+            return None
+
+    def changes(self, old: str, new: str) -> list[Change]:
+        return self._changes(self._ask("diff-tree", "-r", *_RAW, old, new, "--"))
+
+    def _changes(self, raw: bytes) -> list[Change]:
+        found, fields = [], raw.split(b"\0")
+        for details, name in zip(fields[:-1:2], fields[1::2], strict=True):
+            old_mode, new_mode, *commits, status = details[1:].split()
+            found.append(Change(path := self.path(name), status == b"D", path))
+            if old_mode == new_mode == SUBMODULE and (inner := self.submodule(path)):
+                old, new = (inner.commit(commit.decode()) for commit in commits)
+                found += [change._replace(entry=path) for change in inner.changes(old, new)] if old and new else []
+        return found
 
     def renames(self, commit: str) -> dict[str, str]:
         """For each file that has moved since a commit, where it was."""

@@ -10,10 +10,9 @@ from pathlib import PurePath
 from typing import Any
 
 from deflint.base.source import Disk, Kind
-from deflint.history.git import Repository
+from deflint.history.git import SUBMODULE, Repository
 
-_SUBMODULE = b"160000"
-_KINDS: dict[bytes, Kind] = {b"040000": "folder", _SUBMODULE: "folder", b"120000": "link"}
+_KINDS: dict[bytes, Kind] = {b"040000": "folder", SUBMODULE: "folder", b"120000": "link"}
 _MOST_LINKS = 40
 _LONGEST_LINK = 4096
 
@@ -38,10 +37,9 @@ class Revision:
                 self._folders[path] = {}
             else:
                 self._blobs[path] = repository, object_name
-            if mode == _SUBMODULE and os.path.lexists(os.path.join(path, ".git")):
-                submodule = Repository(path)
-                if pinned := submodule.commit(object_name.decode()):
-                    self._add(submodule, pinned)
+            submodule = repository.submodule(path) if mode == SUBMODULE else None
+            if submodule and (pinned := submodule.commit(object_name.decode())):
+                self._add(submodule, pinned)
 
     def close(self) -> None:
         for repository in self._repositories:

@@ -18,16 +18,15 @@ from deflint.base.writing import ChangedError, write_atomically
 from deflint.config import Options
 from deflint.config.finder import SettingsFinder
 from deflint.init import CannotEditError, toml_files, yaml_files
+from deflint.init.hooks import HOOK_FILES, HOOK_ID, our_hooks
 from deflint.init.origin import PLACEHOLDER_MARK, Origin
-from deflint.init.yaml_files import HOOK_ID, YAML
+from deflint.init.yaml_files import YAML
 from deflint.model.document import Document, Syntax
 from deflint.model.files import File
 from deflint.model.nodes import place_of
 from deflint.syntax.toml import TOML
 from deflint.workspace import Workspace
 
-# In the order in which prek looks for them. pre-commit reads only the second.
-_HOOK_FILES = ("prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml")
 _RUNS_DEFLINT = r"(?m)^[^#\n]*(?:\buses:[^#\n]*/deflint@|\bdeflint check\b)"
 
 
@@ -65,15 +64,15 @@ class Setup:
         return _extend(shared, TOML, "the settings", text, lambda old: toml_files.append_tables(old.text, text, "tool"))
 
     def add_hook(self, origin: Origin) -> Outcome:
-        present = (file for file in map(self._root.join, _HOOK_FILES) if os.path.lexists(file.path))
-        file = next(present, self._root.join(_HOOK_FILES[1]))
+        present = (file for file in map(self._root.join, HOOK_FILES) if os.path.lexists(file.path))
+        file = next(present, self._root.join(HOOK_FILES[1]))
         is_toml = file.suffix == ".toml"
         text = toml_files.hook_text(origin, HOOK_ID) if is_toml else "repos:\n" + yaml_files.hook_text(origin)
 
         def edit(old: Document) -> str:
             return toml_files.append_tables(old.text, text, "repos") if is_toml else yaml_files.add_hook(old, origin)
 
-        if _has_hook(file.read(TOML if is_toml else YAML)):
+        if our_hooks(file):
             return Outcome(f"{shown_path(file.path)}: already has the hook", _placeholder_note(file.text))
         if os.path.lexists(file.path):
             outcome = _extend(file, TOML if is_toml else YAML, "the hook", text, edit)
@@ -84,7 +83,7 @@ class Setup:
         notes = _placeholder_note(text)
         if origin.is_local:
             notes.append(f"It takes deflint from {origin.repo}. Before sharing it, put in a URL that others can reach.")
-        runner = "pre-commit" if file.name == _HOOK_FILES[1] else "prek"
+        runner = "pre-commit" if file.name == HOOK_FILES[1] else "prek"
         return outcome._replace(details=[*notes, f"To turn it on, run: {runner} install"])
 
     def add_workflow(self, origin: Origin) -> Outcome:
@@ -97,14 +96,6 @@ class Setup:
             return Outcome(f"{shown_path(own.path)}: already exists")
         outcome = _create(own, "the workflow", text)
         return outcome._replace(details=_placeholder_note(text)) if outcome.is_done else outcome
-
-
-def _has_hook(document: Document) -> bool:
-    hooks = (hook for entry in document.root["repos"].items() for hook in entry["hooks"].items())
-    return any(
-        re.match(rf"{HOOK_ID}(-|$)", hook["id"].text or "") or re.search(r"\bdeflint check\b", hook["entry"].text or "")
-        for hook in hooks
-    )
 
 
 def _placeholder_note(text: str) -> list[str]:

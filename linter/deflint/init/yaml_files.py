@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from deflint.base.source import Overlay
 from deflint.init import CannotEditError, insert_lines
+from deflint.init.hooks import HOOK_ID
 from deflint.init.origin import PLACEHOLDER_MARK, PLACEHOLDER_REPO, PLACEHOLDER_REV, Origin
 from deflint.model.document import Document
 from deflint.model.nodes import Node
@@ -17,7 +18,6 @@ from deflint.model.tree import Tree
 from deflint.syntax.yaml import Yaml
 
 YAML = Yaml("1.1")
-HOOK_ID = "deflint"
 
 _WORKFLOW = """\
 name: deflint

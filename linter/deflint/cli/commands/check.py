@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
+from functools import partial
+
 import click
 
 from deflint.base.errors import UsageError
 from deflint.cli.console import ProgressLine, in_github_actions
-from deflint.cli.inputs import APPENDED_NAMES, HookAwareCommand, read_inputs
+from deflint.cli.inputs import APPENDED_NAMES, HOOK, HookAwareCommand, read_hook_inputs, read_inputs
 from deflint.cli.options import check_options
-from deflint.cli.output import FAIL_LEVELS, exit_status, parse_reports, publish, tell_about
+from deflint.cli.output import FAIL_LEVELS, exit_status, parse_reports, publish, tell_about, write_reports
 from deflint.config import Options
 from deflint.engine.run import run
 from deflint.history.sieve import Sieve
@@ -37,6 +40,7 @@ from deflint.report import FORMATS
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: also the fixes that need a review.")
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and change nothing.")
 @click.option("--stdin-filename", metavar="PATH", help='The path that the text read from "-" stands for.')
+@click.option(HOOK, is_flag=True, help="For hooks: judge the commit, with what it deletes and what it leaves out.")
 @click.option("--quiet-unrecognised", is_flag=True, help="Say nothing about named files that no dialect recognises.")
 @click.option(
     APPENDED_NAMES,
@@ -57,19 +61,26 @@ def check(
     unsafe_fixes: bool,
     diff: bool,
     stdin_filename: str | None,
+    hook: bool,
     quiet_unrecognised: bool,
     options: Options,
 ) -> int:
     """Check files and folders (default: the current folder). "-" reads standard input."""
     report_files = parse_reports(reports)
-    named, source = read_inputs(paths, stdin_filename)
-    if unsafe_fixes and not (fix or diff):
-        raise UsageError("--unsafe-fixes needs --fix or --diff")
-    if diff and reports:
-        raise UsageError("--diff writes no report; leave out --diff or --report")
-    if no_baseline and baseline is not None:
-        raise UsageError("--baseline and --no-baseline contradict each other")
-    sieve = Sieve(named, options, source, baseline=baseline, use_baseline=not no_baseline, since=since)
+    named, source = (read_hook_inputs if hook else read_inputs)(paths, stdin_filename)
+    _refuse_conflicts(
+        (unsafe_fixes and not (fix or diff), "--unsafe-fixes needs --fix or --diff"),
+        (diff and reports, "--diff writes no report; leave out --diff or --report"),
+        (no_baseline and baseline is not None, "--baseline and --no-baseline contradict each other"),
+    )
+    commit = None
+    if hook:
+        from deflint.history.commit import Commit
+
+        options = options._replace(force_exclude=True)
+        commit = Commit.here(named, options)
+    sieve_for = partial(Sieve, options=options, source=source, baseline=baseline, use_baseline=not no_baseline)
+    sieve = sieve_for(named, since=None if commit and commit.is_first else since)
     is_filter = fix and stdin_filename is not None
     if fix or diff:
         from deflint.cli import fixes
@@ -83,7 +94,21 @@ def check(
         else:
             fixes.fix_files(named, options, source, unsafe=unsafe_fixes, sift=sieve.sift)
     with ProgressLine() as progress:
-        result = sieve.sift(run(named, options, source, progress), progress)
-    publish(result, format_name or ("github" if in_github_actions() else "text"), report_files, to_stderr=is_filter)
-    tell_about(result, quiet_unrecognised=quiet_unrecognised)
+        if commit:
+            result = commit.check(sieve, sieve_for([os.curdir]), progress)
+        else:
+            result = sieve.sift(run(named, options, source, progress), progress)
+    format_name = format_name or ("github" if in_github_actions() else "text")
+    # A runner shows whatever the hook prints, so that warnings are seen.
+    if hook and not result.findings and format_name in ("text", "github"):
+        write_reports(result, report_files)
+    else:
+        publish(result, format_name, report_files, to_stderr=is_filter)
+    tell_about(result, quiet_unrecognised=quiet_unrecognised or hook)
     return exit_status(result, fail_on)
+
+
+def _refuse_conflicts(*conflicts: tuple[object, str]) -> None:
+    for holds, message in conflicts:
+        if holds:
+            raise UsageError(message)
