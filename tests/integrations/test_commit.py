@@ -14,7 +14,10 @@ from support import AGENT, HOT_AGENT, REPOSITORY, git, needs_posix, write_files
 ENTRY = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text("utf-8"))[0]["entry"].split()[1:]
 MISSING = "agent.yaml:6:9: error[holodeck/missing-file]"
 NEEDY = {"agent.yaml": PROMPTED, "prompt.md": "Be brief.", "old/agent.yaml": HOT_AGENT, "spare.md": "Unused."}
-SKILL = "name: other\nlabel: Other\ntools: [query_records]\n"
+SKILL = {
+    "objectstack/jobs.skill.yaml": "name: jobs\nlabel: Jobs\ntools: [find_job]\n",
+    "objectstack/find.tool.yaml": "name: find_job\nlabel: Find\ndescription: Finds a job.\nparameters: {type: object}\n",
+}
 PLUGIN = '''from deflint.api import ERROR, Definition, Dialect, Problem, Yaml, rule
 
 class Bot(Definition):
@@ -103,12 +106,12 @@ def test_a_harmless_deletion_passes_in_silence(commit, hook, removed):
         ("adk/bike_shop/quote.yaml", "adk/bike_shop/root_agent.yaml:6:18"),
         ("adk/bike_shop/tools.py", "adk/bike_shop/quote.yaml:"),
         ("crewai/config/agents.yaml", "crewai/crew.py:"),
-        ("objectstack/src/skills/repair-status.skill.ts", "objectstack/src/agents/workshop.agent.ts:14:12"),
+        ("objectstack/find.tool.yaml", "objectstack/jobs.skill.yaml:3:9"),
     ],
 )
 def test_every_dialect_misses_a_deleted_or_unstaged_file(commit, hook, folder, removed, place):
     shutil.copytree(REPOSITORY / "examples/clean" / removed.split("/")[0], removed.split("/")[0])
-    write_files(".", {"objectstack/src/skills/other.skill.yaml": SKILL} if "skill" in removed else {})
+    write_files(".", SKILL if removed in SKILL else {})
     git("add", "-A")
     git("rm", "-q", "--cached", removed)
     first = hook("--fail-on=warning")
