@@ -68,18 +68,22 @@ runs:
         python-version: "3.13"
         update-environment: false
 
+    # That Python finds its own library unaided only on GitHub's machines, outside a container.
     # -I keeps the checked repository's files from standing in for Python modules.
     - id: install
       name: Install deflint
       shell: bash
       env:
-        DEFLINT_PYTHON: ${{ steps.python.outputs.python-path }}
-      run: '"$DEFLINT_PYTHON" -I "$GITHUB_ACTION_PATH/action/install.py"'
+        DEFLINT_BASE: ${{ steps.python.outputs.python-path }}
+      run: |
+        export LD_LIBRARY_PATH="${DEFLINT_BASE%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$DEFLINT_BASE" -I "$GITHUB_ACTION_PATH/action/install.py"
 
     - id: check
       name: Run deflint
       shell: bash
       env:
+        DEFLINT_BASE: ${{ steps.python.outputs.python-path }}
         DEFLINT_PYTHON: ${{ steps.install.outputs.python }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
@@ -91,7 +95,9 @@ runs:
         INPUT_NEW_FINDINGS_ONLY: ${{ inputs.new-findings-only }}
         INPUT_PLUGINS: ${{ inputs.plugins }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
-      run: '"$DEFLINT_PYTHON" -I -X utf8 "$GITHUB_ACTION_PATH/action/check.py"'
+      run: |
+        export LD_LIBRARY_PATH="${DEFLINT_BASE%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$DEFLINT_PYTHON" -I -X utf8 "$GITHUB_ACTION_PATH/action/check.py"
 
     - name: Upload to code scanning
       if: inputs.upload-sarif == 'true' && steps.check.outputs.sarif-file != ''

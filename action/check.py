@@ -9,10 +9,11 @@ import os
 import secrets
 import shlex
 import tempfile
+from contextlib import suppress
 from typing import Any
 
 from deflint.base.errors import UsageError
-from deflint.base.paths import find_root
+from deflint.base.paths import find_root, outermost_root
 from deflint.base.source import Disk
 from deflint.base.values import quote
 from deflint.cli import Exit
@@ -25,8 +26,13 @@ from deflint.history.sieve import Sieve
 from deflint.model.findings import Level, Result
 from deflint.report import github, markdown, text
 from deflint.report.common import by_severity
+from deflint.report.placing import for_host
 
 _LARGEST_SUMMARY = 2**20  # GitHub discards a larger one whole.
+_WRONG_CHECKOUT = (
+    "what is checked out is not the pull request, as is the default under pull_request_target; "
+    'run "on: pull_request" instead, or give actions/checkout the head commit as "ref" and "fetch-depth: 0"'
+)
 
 
 def given(name: str) -> str:
@@ -47,11 +53,19 @@ def optional_path(name: str) -> str | None:
     return in_working_directory(given(name)) if given(name) else None
 
 
+def words(line: str) -> list[str]:
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if os.name == "nt" or "\\ " not in line:  # A backslash parts folders, unless it can only be escaping a space.
+        lexer.escape = ""
+    return list(lexer)
+
+
 def named_paths() -> list[str]:
     paths = []
     for line in filter(None, map(str.strip, given("paths").split("\n"))):
         try:
-            paths += [line] if os.path.lexists(in_working_directory(line)) else shlex.split(line)
+            paths += [line] if os.path.lexists(in_working_directory(line)) else words(line)
         except ValueError:  # An open quote. The line is then reported as a path that does not exist.
             paths.append(line)
     return [in_working_directory(path) for path in paths or [os.curdir]]
@@ -70,8 +84,11 @@ def base_ref(repository: Repository) -> str | None:
             event = json.load(stream)
     if branch := os.environ.get("GITHUB_BASE_REF"):
         # The event's hash can be older than the commit that GitHub merged into, so the branch comes first.
-        commit = event.get("pull_request", {}).get("base", {}).get("sha", "")
-        return commit if not repository.commit(f"origin/{branch}") and repository.commit(commit) else f"origin/{branch}"
+        commit, head = (event.get("pull_request", {}).get(side, {}).get("sha", "") for side in ("base", "head"))
+        ref = commit if not repository.commit(f"origin/{branch}") and repository.commit(commit) else f"origin/{branch}"
+        if lacks_pull_request(repository, ref, head):
+            raise UsageError(f'"new-findings-only" would compare the base with itself, because {_WRONG_CHECKOUT}')
+        return ref
     if "merge_group" in event:
         return str(event["merge_group"]["base_sha"])
     if before := str(event.get("before", "")):
@@ -82,6 +99,23 @@ def base_ref(repository: Repository) -> str | None:
         if default and event.get("ref") != f"refs/heads/{default}":
             return f"origin/{default}"
     return None
+
+
+def lacks_pull_request(repository: Repository, base: str, head: str) -> bool:
+    if repository.holds("HEAD", head):
+        return False
+    return (bool(head) and is_for_target()) or repository.holds(base, "HEAD")
+
+
+def is_for_target() -> bool:
+    return os.environ.get("GITHUB_EVENT_NAME") == "pull_request_target"
+
+
+def remarks_on_checkout(repository: Repository) -> list[str]:
+    with suppress(UsageError):  # A plain check does not depend on git.
+        if is_for_target() and repository.commit("HEAD") == os.environ.get("GITHUB_SHA", ""):
+            return [_WRONG_CHECKOUT]
+    return []
 
 
 def set_outputs(values: dict[str, object]) -> None:
@@ -98,6 +132,7 @@ def add_to_summary(content: str) -> None:
 
 
 def show(result: Result) -> None:
+    result = for_host(result)
     token = secrets.token_hex(16)
     # Between these two lines, the runner obeys nothing that a checked file holds.
     write(f"::stop-commands::{token}\n{text.render(result, not os.environ.get('NO_COLOR'))}::{token}::\n")
@@ -123,7 +158,7 @@ def check() -> Exit:
     # Code scanning closes every alert that an upload lacks, so the SARIF file never holds just the new findings.
     sarif = os.path.join(tempfile.mkdtemp(prefix="deflint-", dir=os.environ["RUNNER_TEMP"]), "deflint.sarif")
     write_reports(result, [("sarif", sarif)])
-    root = find_root(os.path.realpath(paths[0]), os.path.isdir(paths[0]))
+    root = outermost_root(find_root(os.path.realpath(paths[0]), os.path.isdir(paths[0])))
     set_outputs({"sarif-file": sarif, "root": root})
     if is_new_only and (ref := base_ref(Repository(root))):
         result = Sieve(paths, chosen, Disk(), baseline=baseline, since=ref).sift(everything)
@@ -131,7 +166,7 @@ def check() -> Exit:
         result = result._replace(
             notices=[*result.notices, "this event has no change to compare, so every finding is shown"]
         )
-    show(result)
+    show(result._replace(notices=[*result.notices, *remarks_on_checkout(Repository(root))]))
     return exit_status(result, fail_on)
 
 

@@ -1,6 +1,7 @@
 """`deflint init` on projects as people have them."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -52,6 +53,18 @@ def test_workflow_fits_githubs_schema(cli):
     cli("init", "--workflow", *FROM)
     command = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", "vendor.github-workflows", WORKFLOW]
     assert subprocess.run(command, capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize("origin", [("--repo", REPO, "--rev", "1" * 40), ("--repo", "https://example.invalid/a")])
+def test_workflow_passes_zizmor(cli, origin):
+    cli("init", "--workflow", *origin)
+    zizmor = shutil.which("zizmor", path=os.path.dirname(sys.executable))
+    done = subprocess.run([zizmor, "--offline", "--persona=pedantic", WORKFLOW], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_a_workflow_that_follows_a_tag_says_so(cli):
+    assert "A tag can be moved" in cli("init", "--workflow", *FROM).out
 
 
 def test_hook_and_workflow_are_optional(cli, folder):

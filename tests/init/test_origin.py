@@ -81,7 +81,7 @@ def test_placeholders_are_marked_and_mentioned_on_every_run(cli, installed):
         assert (outcome.status, outcome.out.count("replace the marked placeholder")) == (0, 2)
     mark = "  # deflint placeholder: replace it\n"
     assert f"/OWNER/deflint{mark}    rev: REVISION{mark}" in Path(".pre-commit-config.yaml").read_text()
-    assert Path(".github/workflows/deflint.yml").read_text().endswith(f"OWNER/deflint@REVISION{mark}")
+    assert Path(".github/workflows/deflint.yml").read_text().endswith(f"OWNER/deflint@{'0' * 40}{mark}")
 
 
 @pytest.mark.parametrize(("repo", "rev"), [(URL, "1.10"), (URL, COMMIT), ("https://a.invalid/b #c: 'é'", "yes")])

@@ -14,7 +14,7 @@ import yaml
 from reports.actions_log import commands
 
 
-def run_action(checkout, workspace, temp, inputs, event=None, **variables):
+def run_action(checkout, workspace, temp, inputs, event=None, python=sys.executable, **variables):
     action = yaml.safe_load((checkout / "action.yml").read_text("utf-8"))
     assert inputs.keys() <= action["inputs"].keys()
     context = {f"inputs.{name}": inputs.get(name, spec["default"]) for name, spec in action["inputs"].items()}
@@ -48,7 +48,7 @@ def run_action(checkout, workspace, temp, inputs, event=None, **variables):
             continue
         if "uses" in step:
             used[step["uses"].partition("@")[0]] = expand(step["with"])
-            context[f"steps.{step.get('id')}.outputs.python-path"] = sys.executable
+            context[f"steps.{step.get('id')}.outputs.python-path"] = str(python)
             continue
         (files / "output").write_text("")
         done = subprocess.run(

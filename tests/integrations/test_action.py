@@ -2,6 +2,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -148,6 +149,52 @@ def test_a_shallow_checkout_is_told_what_to_do(action, base, folder):
     assert job.status == 2
     assert "fetch-depth: 0" in job.annotations[0].message
     assert "fetch-depth: 0" in job.summary
+
+
+@pytest.mark.parametrize("checked_out", ["main", "another", "topic"])
+def test_pull_request_target_must_have_the_pull_request_checked_out(action, base, commit, checked_out):
+    event = {"pull_request": {"base": {"sha": base}, "head": {"sha": git("rev-parse", "HEAD").stdout.strip()}}}
+    git("switch", *(["-c", "another", "main"] if checked_out == "another" else [checked_out]))
+    default = commit() if checked_out == "another" else base
+    variables = {"GITHUB_BASE_REF": "main", "GITHUB_EVENT_NAME": "pull_request_target", "GITHUB_SHA": default}
+    job = action({"new-findings-only": "true"}, event, **variables)
+    if checked_out == "topic":
+        assert (job.status, annotated(job)) == (1, ["error new.yaml:5"])
+    else:
+        assert (job.status, "pull_request_target" in job.annotations[0].message) == (2, True)
+    if checked_out == "main":
+        assert "not the pull request" in action({}, event, **variables).summary
+
+
+@pytest.mark.parametrize("inputs", [{"paths": "sub"}, {"working-directory": "sub"}])
+def test_a_submodules_files_are_placed_and_compared_as_the_repository_has_them(action, commit, folder, inputs):
+    write_files(folder, {"sub/old.yaml": HOT_AGENT})
+    for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "One"]):
+        git(*command, cwd="sub")
+    before = commit()
+    write_files(folder, {"sub/new.yaml": HOT_AGENT})
+    job = action({**inputs, "upload-sarif": "true", "new-findings-only": "true"}, {"before": before})
+    assert (annotated(job), in_sarif(job)) == (["error sub/new.yaml:5"], ["sub/new.yaml", "sub/old.yaml"])
+    assert (job.used[UPLOAD]["checkout_path"], "sub/new.yaml:5" in job.summary) == (str(folder), True)
+
+
+def test_paths_keep_their_backslashes(action, folder):
+    write_files(folder, dict.fromkeys(["a\\new.yaml", "b\\my c.yaml", "my d.yaml"], HOT_AGENT))
+    job = action({"paths": 'a\\new.yaml "b\\my c.yaml"\nmy\\ d.yaml'})
+    assert annotated(job) == ["error a\\new.yaml:5", "error b\\my c.yaml:5", "error my d.yaml:5"]
+
+
+def test_python_is_told_where_its_library_is(action, folder):
+    """Outside GitHub's own machines, the Python of setup-python does not start otherwise."""
+    home = folder.parent / "tool cache" / "x64"
+    wanted = f"{home}/lib:/theirs"
+    script = f'#!/bin/sh\n[ "$LD_LIBRARY_PATH" = "{wanted}" ] || exit 127\nexec "{sys.executable}" "$@"\n'
+    plugin = "import os, pathlib\npathlib.Path('seen').write_text(os.environ['LD_LIBRARY_PATH'])\nRULES = []\n"
+    write_files(home, {"bin/python": script})
+    write_files(folder, {"deflint.toml": 'plugins = ["spy.py"]\n', "spy.py": plugin})
+    (home / "bin/python").chmod(0o755)
+    job = action({"plugins": "true"}, python=home / "bin/python", LD_LIBRARY_PATH="/theirs")
+    assert ((folder / "seen").read_text(), job.exported) == (wanted, "")
 
 
 def test_a_baseline_applies_to_the_upload_too(action, cli):

@@ -15,8 +15,9 @@ ENTRY = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text("utf-8"
 MISSING = "agent.yaml:6:9: error[holodeck/missing-file]"
 NEEDY = {"agent.yaml": PROMPTED, "prompt.md": "Be brief.", "old/agent.yaml": HOT_AGENT, "spare.md": "Unused."}
 SKILL = {
+    "objectstack/objectstack.config.ts": "export default {};\n",
     "objectstack/jobs.skill.yaml": "name: jobs\nlabel: Jobs\ntools: [find_job]\n",
-    "objectstack/find.tool.yaml": "name: find_job\nlabel: Find\ndescription: Finds a job.\nparameters: {type: object}\n",
+    "objectstack/find.tool.yaml": "name: find_job\nlabel: Find\ndescription: Finds.\nparameters: {type: object}\n",
 }
 PLUGIN = '''from deflint.api import ERROR, Definition, Dialect, Problem, Yaml, rule
 

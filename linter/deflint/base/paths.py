@@ -13,6 +13,19 @@ def find_root(path: str, is_folder: bool) -> str:
     return folder
 
 
+def outermost_root(root: str, workspace: str | None = None) -> str:
+    """From a submodule, the repository that holds it, but none above `workspace` or the working directory's own."""
+    limit = os.path.realpath(workspace) if workspace else find_root(os.path.realpath(os.curdir), is_folder=True)
+    while root != limit and root.startswith(os.path.join(limit, "")):
+        from deflint.base.source import Disk
+
+        outer = find_root(root, is_folder=False)
+        if root not in (Disk().listing(outer) or ()):
+            break
+        root = outer
+    return root
+
+
 def shown_path(path: str) -> str:
     """An absolute path as a person would type it from the working directory."""
     try:

@@ -47,6 +47,11 @@ class Repository(Git):
     def common_ancestor(self, one: str, other: str) -> str | None:
         return self._ask("merge-base", one, other, may_fail=True).decode().strip() or None
 
+    def holds(self, ref: str, earlier: str) -> bool:
+        """Whether a commit is in a ref's history."""
+        tip, commit = self.commit(ref), self.commit(earlier)
+        return bool(tip and commit and self.common_ancestor(tip, commit) == commit)
+
     def merge_base(self, ref: str) -> str:
         """The commit at which HEAD parted from a ref. Raises UsageError, which says what to fetch."""
         if not os.path.lexists(os.path.join(self.root, ".git")):

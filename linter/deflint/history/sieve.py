@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from deflint.base.paths import outermost_root
 from deflint.base.values import counted
 from deflint.engine.scope import open_projects
 from deflint.history.finder import BaselineFinder
@@ -40,7 +41,10 @@ class Sieve:
 
             for project, files in open_projects(paths, options, source).items():
                 named = [file.path for file in files]
-                self._bases[project.root] = history.MergeBase(project.root, since, named, options, source)
+                # The ref is the outer repository's, whose commits say what a submodule held.
+                self._bases[project.root] = history.MergeBase(
+                    outermost_root(project.root), since, named, options, source
+                )
 
     def sift(self, result: Result, progress: Progress | None = None) -> Result:
         """The result without its known findings, and with notices that account for them."""

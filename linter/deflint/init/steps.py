@@ -95,7 +95,10 @@ class Setup:
         if own.is_file:
             return Outcome(f"{shown_path(own.path)}: already exists")
         outcome = _create(own, "the workflow", text)
-        return outcome._replace(details=_placeholder_note(text)) if outcome.is_done else outcome
+        notes = _placeholder_note(text)
+        if not notes and not re.fullmatch(r"[0-9a-f]{40}", origin.rev):
+            notes.append(f"A tag can be moved, so consider pinning the commit of {origin.rev} there instead.")
+        return outcome._replace(details=notes) if outcome.is_done else outcome
 
 
 def _placeholder_note(text: str) -> list[str]:

@@ -27,11 +27,16 @@ on: [push, pull_request]
 permissions:
   contents: read
 
+concurrency:
+  group: deflint-${{{{ github.ref }}}}
+  cancel-in-progress: true
+
 jobs:
   deflint:
+    name: deflint
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
       - uses: {action}
@@ -47,7 +52,9 @@ class Indentation(NamedTuple):
 
 
 def workflow_text(origin: Origin) -> str:
-    action = origin.action or Origin(rev=origin.rev).action or ""
+    # An action is pinned by commit, so the placeholder has the form of one.
+    pinned = origin._replace(rev="0" * 40) if origin.rev == PLACEHOLDER_REV else origin
+    action = pinned.action or Origin(rev=pinned.rev).action or ""
     is_placeholder = not origin.action or origin.repo == PLACEHOLDER_REPO or origin.rev == PLACEHOLDER_REV
     return _WORKFLOW.format(action=_scalar(action) + f"  # {PLACEHOLDER_MARK}" * is_placeholder)
 

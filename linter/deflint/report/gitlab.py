@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from deflint.model.findings import Level, Result
 from deflint.report.common import as_json, fingerprints, full_message, printable
+from deflint.report.placing import for_host
 
 _SEVERITIES = {Level.ERROR: "major", Level.WARNING: "minor", Level.NOTE: "info"}
 
 
 def render(result: Result, colour: bool) -> str:
+    result = for_host(result)
     return as_json(
         [
             {

@@ -10,6 +10,7 @@ from deflint.base import __version__
 from deflint.base.paths import shown_path
 from deflint.model.findings import Finding, Level, Location, Repair, Result
 from deflint.report.common import as_json, fingerprints, full_message, printable, publishable_repair
+from deflint.report.placing import for_host
 from deflint.report.rule_docs import rule_markdown, rule_text
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ Json = dict[str, Any]
 
 
 def render(result: Result, colour: bool) -> str:
+    result = for_host(result)
     entries = list(zip(result.findings, fingerprints(result.findings), strict=True))
     notifications = [
         {
