@@ -1,8 +1,10 @@
 """The TOML reader: where keys and values are, and where a syntax error is shown."""
 
+import sys
 import tomllib
 
 import pytest
+import tomli
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,6 +12,7 @@ from deflint.api import TOML
 from deflint.base.source import Disk, Overlay
 from deflint.config import Options
 from deflint.config.finder import SettingsFinder
+from deflint.syntax.toml import size
 from deflint.workspace import Workspace
 from support import REPOSITORY
 
@@ -149,6 +152,59 @@ def test_deep_nesting_names_the_limit(text):
     assert [problem.tag for problem in read(text).problems] == ["limit"]
 
 
+NEW_IN_1_1 = [
+    ("a = {b = 1,}", (1, 12, "}")),
+    ("a = {b = 1,\n c = 2}", (1, 11, ",")),
+    ("a = {\n}", (1, 5, "{")),
+    ("a = [{b = [\n1,\n] # c\n}]", (3, 3, "#")),
+    ('a = "\\\\e \\e"', (1, 10, "\\e")),
+    ('"\\x41" = 1', (1, 2, "\\x")),
+    ('a = """\n\\x41"""', (2, 1, "\\x")),
+    ("a = 07:32", (1, 6, "7")),
+    ("a = [1979-05-27T07:32:00+07:00, 1979-05-27 07:32Z]", (1, 44, "0")),
+]
+
+
+def verdict(text, parser):
+    """What the reader makes of a text when the parser stands in for this Python's own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "tomllib", parser)
+        document = read(text)
+    return [(shown(p.at), p.message, p.help) for p in document.problems] or repr(document.data)
+
+
+@each_line_end
+@pytest.mark.parametrize(("text", "place"), NEW_IN_1_1)
+def test_what_toml_1_1_added_is_the_same_error_on_every_python(text, place, newline):
+    text = f"{text}\n".replace("\n", newline)
+    assert tomli.loads(text)
+    assert verdict(text, tomli) == verdict(text, tomllib)
+    assert verdict(text, tomli)[0][0] == place
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("a = 1\nb = 'c.d' # e = 1\n'f.g' = 1.5\n", 4),
+        ("a = [1, [2], {b = 3}]\n", 8),
+        ("[a]\nb = 1\n[[c]]\n", 6),
+        ("a.b.c = 1\na.b.d = 2\n", 7),
+    ],
+)
+def test_values_are_counted_before_the_parse(text, values, monkeypatch):
+    text += "#" * 2**18 + "\nnot TOML"
+    for limit, tag in ((values, "syntax"), (values - 1, "limit")):
+        monkeypatch.setattr(size, "MAX_NODES", limit)
+        assert [problem.tag for problem in read(text).problems] == [tag]
+
+
+@pytest.mark.parametrize("nested", ["[" * 40 + "]" * 40, "{" + "c." * 39 + "c = 1}"])
+def test_nesting_is_measured_alike_before_and_after_the_parse(nested):
+    for levels, is_refused in ((59, False), (60, True)):
+        text = f"[{'a.' * (levels - 1)}a]\nb = {nested}\n"
+        assert [read(text).failed, read(text + "#" * 2**18).failed] == [is_refused] * 2
+
+
 def test_dots_in_strings_comments_and_numbers_are_no_nesting():
     dots = "a." * 3000
     assert not read(f"a = '{dots}' # {dots}\nb = '''\n{dots}'''\nc = [{'1.5, ' * 3000}]\n").failed
@@ -252,3 +308,10 @@ def test_damaged_text_gives_one_problem_inside_it_or_parses(text, data):
     assert len(document.problems) == document.failed
     assert all(0 <= problem.at.start <= problem.at.end <= len(text) for problem in document.problems)
     assert document.failed or all(node.spot for node in document.root.walk())
+
+
+@given(documents(), st.data())
+def test_a_reader_of_toml_1_1_gives_the_same_verdicts(text, data):
+    cut = data.draw(st.integers(0, len(text)))
+    text = text[:cut] + data.draw(st.sampled_from(["", "\n", ",", "#", "\\e", "\\x41", "12:30", "{a=1,}"])) + text[cut:]
+    assert verdict(text, tomli) == verdict(text, tomllib)

@@ -1,0 +1,34 @@
+"""Hold a TOML text to the limits before `tomllib` spends time and memory on it."""
+
+from __future__ import annotations
+
+from deflint.base.limits import MAX_DEPTH, MAX_NODES
+from deflint.syntax.faults import too_deep, too_many
+from deflint.syntax.toml.tokens import KEY_PART, steps
+
+
+def refuse_oversized(text: str) -> None:
+    """Raises ReadError. A table or array that has a key counts twice, since tomllib takes a kilobyte for each."""
+    count, depths, last_path = 1, [1], None
+    for step in steps(text):
+        kind = step.lastgroup
+        if kind == "close":
+            depths.pop()
+            continue
+        key = step["table" if kind == "table" else "key"]
+        dots = len(KEY_PART.findall(key)) - 1 if key and "." in key else 0
+        # Only a run of keys with one path shares its tables for certain.
+        path = (kind, key.rpartition(".")[0]) if dots else None
+        count, last_path = count + (0 if path == last_path else 2 * dots), path
+        if kind == "table":
+            depth = 1 + dots + len(step["header"])
+            count, depths = count + 2, [depth]
+        elif text[step.end() - 1] in "[{":
+            count, depth = count + 1 + bool(key), depths[-1] + dots + 1
+            depths.append(depth)
+        else:
+            count, depth = count + 1, depths[-1] + dots
+        if depth > MAX_DEPTH:
+            raise too_deep()
+        if count > MAX_NODES:
+            raise too_many()
