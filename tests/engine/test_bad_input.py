@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -62,6 +63,13 @@ def test_past_a_limit_is_one_error_that_names_it_within_one_gibibyte(folder, nam
     assert "/limit]" in first_line
     assert limit in first_line
     assert "1 error." in done.stdout
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_refused_file_is_recognised_by_either_end(lint, is_first):
+    bulk = f'"x": {"[" * 101}{"]" * 101},\n' + f'"y": "{"word " * 99}",\n' * 2000
+    text = JSON + bulk if is_first else "{" + bulk + JSON[1:]
+    assert lint({"a.agent.json": text + '"active": true}'}) == ["a.agent.json:1:1 error objectstack/limit"]
 
 
 def test_other_products_files_past_a_limit_are_skipped(check):
@@ -129,6 +137,41 @@ def test_syntax_error_names_what_pasting_or_merging_left(cli, name, text, positi
     assert first_line.startswith(f"{name}:{position}: error[")
     assert "/syntax]" in first_line
     assert words in first_line
+
+
+WHOLE_TYPESCRIPT = TYPESCRIPT.replace("x: ", "label: 'Helper', role: 'Clerk', instructions: 'Be brief.' });\n")
+CLEAN = {"agent.yaml": AGENT, "a.toml": TOML, "a.agent.json": JSON + '"active": true}\n', "a.ts": WHOLE_TYPESCRIPT}
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after", "newline"),
+    [
+        *((name, f"```{name.rpartition('.')[2]}\n", "```\n", "\n") for name in CLEAN),
+        ("a.ts", "````ts title=desk\n", "````", "\r\n"),
+        ("agent.yaml", "~~~ yaml\n", "~~~\n", "\r\n"),
+        ("a.toml", "```\n", "", "\n"),
+    ],
+)
+def test_code_fence_has_a_safe_fix(cli, folder, name, before, after, newline):
+    run = cli("check", files={name: (before + CLEAN[name] + after).replace("\n", newline)})
+    assert re.match(rf"{name}:1:1: error\[\w+/syntax] the file is wrapped in a Markdown code fence", run.out)
+    assert cli("check", "--fix").status == 0
+    assert (folder / name).read_bytes() == CLEAN[name].replace("\n", newline).encode()
+
+
+def test_only_the_outer_fence_goes_and_no_text_with_it(cli, folder):
+    agent = AGENT.replace("Answer briefly.", "|\n    ```\n    code\n    ```")
+    with_prose = f"```yaml\n{agent}```\nHope this helps!\n"
+    run = cli("check", "--fix", "--unsafe-fixes", files={"a.yaml": f"```yaml\n{agent}", "b.yaml": with_prose})
+    assert [(folder / name).read_text() for name in ("a.yaml", "b.yaml")] == [agent, with_prose]
+    assert "and the text that follows them" in run.out
+
+
+def test_typescript_may_hold_bytes_that_are_not_utf8_and_a_fix_keeps_them(lint, cli, folder):
+    text = "// café\n" + WHOLE_TYPESCRIPT.replace("label:", "/* “déjà” */ lable:").replace("Clerk", "Employé")
+    assert lint({"a.ts": text.encode("cp1252")}) == ["a.ts:3:59 error objectstack/unknown-key"]
+    assert cli("check", "--fix").status == 0
+    assert (folder / "a.ts").read_bytes() == text.replace("lable", "label").encode("cp1252")
 
 
 @pytest.mark.parametrize(("content", "words"), [(b"", "empty"), (bytes(range(256)), "not UTF-8"), (b"a: b: c", "")])

@@ -9,6 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from deflint.api import Unknown, Yaml
+from deflint.syntax.yaml.events import least_values
 from support import parse
 
 OLD, NEW = Yaml("1.1"), Yaml("1.2")
@@ -231,3 +232,26 @@ def test_duplicate_key_is_reported_at_the_second_with_the_first_beside_it():
 def test_comments_exclude_text_in_strings():
     document = parse('# one\na: "# no" # two\nb: | # three\n  # no\nc: x#no\n', OLD)
     assert [document.text[start:end] for start, end in document.comments()] == ["# one", "# two", "# three"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("a: 1\nb: 2\n", 4),
+        ("- 1\n- [2, 3]\n", 7),
+        ("a: |\n" + "  - 1\n" * 99, 3),
+        ("- {a, b}\n", 6),
+        ("a: [", 0),
+        ('["]", ' * 300 + "]" * 300, 0),
+    ],
+)
+def test_quick_count_is_of_values_and_gives_up_where_it_could_be_slow(text, count):
+    assert least_values(text) == count
+
+
+@pytest.mark.parametrize(("items", "tags"), [(98, []), (99, ["limit"])])
+def test_many_values_are_counted_before_they_are_built(items, tags, monkeypatch):
+    monkeypatch.setattr("deflint.syntax.yaml.data.MAX_NODES", 100)
+    monkeypatch.setattr("deflint.syntax.yaml.data._MANY_NODES", 10)
+    problems = parse("- a\n" * items, Yaml("1.1")).problems
+    assert [(problem.tag, problem.at.start) for problem in problems] == [(tag, 0) for tag in tags]

@@ -7,11 +7,12 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
+from deflint.base.limits import SAMPLE
 from deflint.base.lines import Lines
 from deflint.base.values import Unknown
 from deflint.model.findings import ErrorType
 from deflint.model.nodes import Node
-from deflint.model.problems import Place, Problem
+from deflint.model.problems import Fix, Place, Problem
 
 if TYPE_CHECKING:
     from deflint.model.files import File
@@ -51,6 +52,7 @@ class ReadError(Exception):
         self.span = span
         self.help = help
         self.tag = tag
+        self.fix: Fix | None = None
 
 
 class Syntax:
@@ -58,17 +60,24 @@ class Syntax:
 
     comment_prefix: str | None = None
     error_type: ErrorType | None = None
+    nests_by_indentation: bool = False
+    takes_stray_bytes: bool = False
+    """Whether its parsers read a byte that is not UTF-8 as a replacement character."""
 
     def read(self, file: File) -> Document:
-        document = Document(file, self)
+        document, defect = Document(file, self), file.defect
+        if defect and defect.is_stray_bytes and self.takes_stray_bytes:
+            defect = None
         try:
-            if defect := file.defect:
+            if defect:
                 raise ReadError(defect.message, (defect.offset, defect.offset + 1), defect.help, defect.tag)
             document.data = self.parse(document)
         except ReadError as error:
             from deflint.model.debris import real_cause
 
-            document.fail(real_cause(document, error) if error.tag == "syntax" and not file.defect else error)
+            if error.tag == "limit":
+                document.text = _abridged(document.text, error.span[1])
+            document.fail(real_cause(document, error) if error.tag == "syntax" and not defect else error)
         return document
 
     def manner(self, text: str) -> Hashable:
@@ -90,6 +99,12 @@ class Syntax:
     def spell(self, value: object, like: str, is_key: bool = False) -> str:
         """Source text for a scalar, in the quoting of the text `like` where that can hold it."""
         return json.dumps(value, ensure_ascii=False)
+
+
+def _abridged(text: str, offset: int) -> str:
+    """Enough of a refused text to recognise it and show the offset. To search or mask it all would take long."""
+    head, tail = offset + SAMPLE, len(text) - SAMPLE
+    return text if tail <= head else text[:head] + "\n" + text[max(text.find("\n", tail, -SAMPLE // 2), tail) :]
 
 
 def _lines_of(file: File) -> Lines:
@@ -146,4 +161,5 @@ class Document:
         # An error at the very end would otherwise land on a line that editors do not show.
         start = min(error.span[0], max(len(self.text.rstrip()) - 1, 0))
         end = min(max(error.span[1], start + 1), self.lines.around(start)[1])
-        self.problems = [Problem(self.place(start, end), error.message, error.help, tag=tag, error_type=error_type)]
+        place = self.place(start, end)
+        self.problems = [Problem(place, error.message, error.help, error.fix, tag=tag, error_type=error_type)]

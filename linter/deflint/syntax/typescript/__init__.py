@@ -12,6 +12,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from deflint.base import limits
+from deflint.model.debris import code_fence
 from deflint.model.document import Document, ReadError, Span, Spot, Syntax
 from deflint.syntax.typescript.evaluator import Evaluator
 from deflint.syntax.typescript.literals import spell
@@ -34,9 +35,12 @@ class TypeScript(Syntax):
     """A file's data is its `Module`. What the grammar cannot parse is a fault only in a value that is asked for."""
 
     comment_prefix = "//"
+    takes_stray_bytes = True
 
     def parse(self, document: Document) -> object:
         text = document.text
+        if fenced := code_fence(document):  # To the grammar, all between the backticks is one string.
+            raise fenced
         # The syntax tree alone could exhaust memory, so the count comes first.
         if len(text) > limits.MAX_NODES and any(islice(re.finditer(_ROUGH_TOKEN, text), limits.MAX_NODES, None)):
             message = f"the file is over the limit of {limits.MAX_NODES:,} tokens"

@@ -39,6 +39,8 @@ def _character(match: re.Match[str]) -> str:
 
 def number(source: str) -> float | None:
     """None for a BigInt or an old-style octal."""
+    if len(source) < 16 and source.isdecimal() and source[0] != "0":  # The usual case, at a fifth of the cost.
+        return int(source)
     digits = source.replace("_", "")
     if re.match(r"0[0-9]", digits):
         return None

@@ -19,6 +19,7 @@ class Yaml(Syntax):
 
     comment_prefix = "#"
     error_type = "yaml_syntax_error"
+    nests_by_indentation = True
 
     def __init__(
         self,

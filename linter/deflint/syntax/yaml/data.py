@@ -10,7 +10,7 @@ from deflint.base.limits import CHARACTERS_PER_NODE, MAX_DEPTH, MAX_FINDINGS, MA
 from deflint.base.values import Unknown, quote
 from deflint.model.document import Document, ReadError, Span
 from deflint.syntax.faults import report_duplicate, too_deep, too_many
-from deflint.syntax.yaml.events import OPEN, DisputedError, Event, reveal
+from deflint.syntax.yaml.events import OPEN, DisputedError, Event, least_values, reveal
 from deflint.syntax.yaml.scalars import construct
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ _SCALAR_TAGS = frozenset(STANDARD_TAG + name for name in ("str", "int", "float",
 _RARE_TAGS = frozenset(STANDARD_TAG + name for name in ("binary", "set", "omap", "pairs"))
 _LONGEST_WORD, _MOST_WORDS = 40, 20_000
 _MOST_SECTIONS, _LONGEST_SECTIONED = 40, 2**16
+_MANY_NODES = 20_000
+"""Past these, the rest is counted before it is built."""
 _UNFINISHED = (None, 0, 0)
 
 
@@ -108,6 +110,7 @@ class _Builder:
         self._anchors: dict[str, tuple[object, int, int]] = {}
         """Each anchor's value, with the number of nodes and levels that it expands to."""
         self._nodes = 0
+        self._most_nodes = _MANY_NODES
         self._deepest = 0
         self._flow_depth = 0
         self._top_keys: dict[Hashable, Event] = {}
@@ -168,8 +171,12 @@ class _Builder:
 
     def _count(self, event: Event, nodes: int, depth: int) -> None:
         self._nodes += nodes
-        if self._nodes > MAX_NODES:
-            raise too_many(event.start_mark.index)
+        if self._nodes > self._most_nodes:
+            if self._nodes > MAX_NODES:
+                raise too_many(event.start_mark.index)
+            if least_values(self._document.text) > MAX_NODES:
+                raise too_many()
+            self._most_nodes = MAX_NODES
         if depth > self._deepest:
             self._deepest = depth
             if depth > MAX_DEPTH:
@@ -206,7 +213,7 @@ class _Builder:
             if kind == "SequenceEndEvent":
                 break
             is_bare = kind == "ScalarEvent" and event.anchor is None and event.tag is None
-            if is_bare and (word := words.get(event.value)) and self._nodes < MAX_NODES:
+            if is_bare and (word := words.get(event.value)) and self._nodes < self._most_nodes:
                 self._nodes += 1
                 items.append(word)
             else:
@@ -226,7 +233,7 @@ class _Builder:
             key = (is_bare and words.get(event.value)) or self._key(event, depth)
             after = following()
             is_bare = type(after).__name__ == "ScalarEvent" and after.anchor is None and after.tag is None
-            if is_bare and self._nodes < MAX_NODES and not (self._anchors or self._flow_depth):
+            if is_bare and self._nodes < self._most_nodes and not (self._anchors or self._flow_depth):
                 self._nodes += 1
                 value = words.get(after.value) or self._scalars.value(after)
             else:
