@@ -2,7 +2,7 @@
 
 import pytest
 
-from deflint.api import Schema, Yaml
+from deflint.api import TOML, Schema, Yaml
 from deflint.model.nodes import place_of
 from deflint_rules.common.lax import coerce
 from deflint_rules.common.shapes import (
@@ -114,3 +114,114 @@ def test_keys_that_are_not_strings_or_look_like_indexes_keep_their_places():
 def test_owned_constraint_goes_to_its_rule():
     shape = mapping({"n": owned(integer(1), "count", keywords=["minimum"])})
     assert [problems(shape, text)[0][2] for text in ("n: 0", "n: x")] == ["count", "wrong-type"]
+
+
+def advice(shape, text, syntax=YAML):
+    """The help and the fix of the first problem: none, unsafe or safe, and what it writes."""
+    problem = Schema(shape, coerce).check(parse(text, syntax).root).problems[0]
+    fix = problem.fix and ("safe " if problem.fix.safe else "unsafe ") + "".join(e.text for e in problem.fix.edits)
+    return problem.help, fix
+
+
+@pytest.mark.parametrize(
+    ("key", "shape", "written", "help", "fix"),
+    [
+        ("llm_timeout", integer(1), "60s", "60, if it counts seconds", "unsafe 60"),
+        ("llm_timeout", integer(1), "5m", "300, if it counts seconds", "unsafe 300"),
+        ("llm_timeout", integer(1), "1h 30 min", "5400, if it counts seconds", "unsafe 5400"),
+        ("timeout", number(), "500ms", "0.5, if it counts seconds", "unsafe 0.5"),
+        ("timeout", integer() | {"x-unit": "milliseconds"}, "60s", "60000", "safe 60000"),
+        ("timeout_ms", integer(), "1.5 seconds", "1500", "safe 1500"),
+        ("timeout_ms", integer(), "1,500ms", "1500", "safe 1500"),
+        ("maxExecutionTimeSec", integer(), "2m", "120", "safe 120"),
+        ("delay_min", integer(), "60s", "60, if it counts seconds", "unsafe 60"),
+        ("memory_mb", integer(), "256MB", "256", "safe 256"),
+        ("memory_mb", integer(), "1GB", "1024", "unsafe 1024"),
+        ("size", integer(), "2kB", "2048, if it counts bytes", "unsafe 2048"),
+        ("top_p", number(0, 1), "90%", "0.9", "safe 0.9"),
+        ("temperature", number(0, 2), "70 %", "0.7", "unsafe 0.7"),
+        ("share", integer(0, 100), "70%", "70", "safe 70"),
+        ("accept_percent", number(), "70%", "70", "unsafe 70"),
+        ("max_tokens", integer(), "4,096", "4096", "safe 4096"),
+        ("max_tokens", integer(), "1 000 000", "1000000", "safe 1000000"),
+        ("max_tokens", integer(), "'4.096'", "4096", "unsafe 4096"),
+        ("max_tokens", integer(), "1e3", "1000", "safe 1000"),
+        ("max_tokens", integer(), "4k", "4000", "unsafe 4000"),
+        ("max_tokens", integer(), "500 tokens", "500", "unsafe 500"),
+        ("budget", number(), "1,500", "1500", "unsafe 1500"),
+        ("budget", number(), "$2.50", "2.5", "unsafe 2.5"),
+        ("temperature", number(0, 2), "0,7", "0.7", "safe 0.7"),
+        ("temperature", number(0, 2), "1,5", "1.5", "unsafe 1.5"),
+    ],
+)
+def test_amount_says_which_number_to_write(key, shape, written, help, fix):
+    assert advice(mapping({key: shape}), f"{key}: {written}") == (f"write it as {help}", fix)
+
+
+@pytest.mark.parametrize(
+    ("key", "shape", "written"),
+    [
+        ("timeout", integer(), "500ms"),
+        ("timeout", integer(1, 600), "1h"),
+        ("timeout_ms", integer(), "5MB"),
+        ("rate", number(), "0.001%"),
+        ("count", integer(), "3-5"),
+        ("count", integer(), "1 " * 30),
+    ],
+)
+def test_amount_whose_number_would_not_do_has_no_fix(key, shape, written):
+    assert advice(mapping({key: shape}), f"{key}: {written}") == (
+        "write a plain number, with no unit or separator",
+        None,
+    )
+
+
+TOOL = tagged("type", {"file": mapping({"type": STRING, "path": STRING})})
+AGENT = mapping({"name": STRING, "model": MODEL, "tags": list_of(STRING), "tools": list_of(TOOL), "count": integer(1)})
+
+
+@pytest.mark.parametrize(
+    ("text", "help", "fix"),
+    [
+        ("cuont: many", '"count"? Then its value must be a whole number', None),
+        ("cuont: 0", '"count"? Then its value must be at least 1', None),
+        ("cuont:", '"count"? Then its value must be a whole number', None),
+        ("modle: gpt-4o", '"model"? Then its value must be a mapping', None),
+        ("tool: search", '"tools"? Then its value must be a list', None),
+        ("tool: [search]", '"tools"? Then each of its items must be a mapping', None),
+        ("model: {provder: acme}", '"provider"? Then its value must be "openai" or "azure_openai"', None),
+        ("model: {provder: OpenAI}", '"provider"?', "safe provider"),
+        ("cuont: '3'", '"count"?', "safe count"),
+        ("cuont: ${N}", '"count"?', "safe count"),
+        ("tag: new", '"tags"?', "safe tags"),
+        ("modle: {temperature: 9}", '"model"?', "safe model"),
+    ],
+)
+def test_rename_is_offered_only_where_the_value_can_fit(text, help, fix):
+    assert advice(AGENT, text) == (f"did you mean {help}", fix)
+
+
+def test_rename_follows_references_where_it_can():
+    shape = mapping({"count": {"$ref": "#/$defs/n"}, "limit": {"$ref": "#/properties/count"}}) | {
+        "$defs": {"n": integer()}
+    }
+    assert [advice(shape, text)[1] for text in ("cuont: many", "limt: 1")] == [None, "safe limit"]
+
+
+@pytest.mark.parametrize(
+    ("text", "help"),
+    [
+        ("model:\n    provider: openai\ntemperature: 1\n", 'move it under "model", to column 5'),
+        ("model: {provider: openai}\ntemperature: 1\n", 'move it under "model"'),
+        ("model:\n  provider: openai\n  count: 1\n", 'move it out of "model", to column 1'),
+        ("tools:\n- type: file\npath: a\n", 'move it into the last item of "tools", to column 3'),
+        ("tools:\n- type: file\n  count: 1\n", 'move it out of "tools", to column 1'),
+        ("count: 2\nmodel:\n  provider: openai\n  count: 1\n", "remove it, or use one of: temperature"),
+    ],
+)
+def test_key_that_is_a_level_off_is_given_its_column(text, help):
+    assert advice(AGENT, text) == (help, None)
+
+
+def test_columns_are_named_only_where_they_matter():
+    assert advice(AGENT, '[model]\nprovider = "openai"\ncount = 1\n', TOML) == ('move it out of "model"', None)

@@ -16,6 +16,8 @@ These annotations steer the wording. Validators elsewhere ignore them.
     On a `then`: the keys that its condition reads. If one is misspelt, nothing is reported missing.
 `x-string-keys`
     The mapping's keys must be strings.
+`x-unit`
+    What a number counts, where its key does not say: `seconds`, `milliseconds`, `megabytes` and so on.
 `x-strict`
     The value is not coerced.
 
@@ -45,6 +47,7 @@ class Schema:
     def __init__(self, definition: JsonSchema, coerce: Coerce | None = None) -> None:
         self.definition = definition
         self.coerce = coerce
+        self._for_values: dict[int, Schema] = {}
 
     @cached_property
     def validator(self) -> jsonschema_rs.Validator:
@@ -69,6 +72,15 @@ class Schema:
             elif isinstance(part, list):
                 pending += part
         return frozenset(words)
+
+    def _of_values(self, part: JsonSchema) -> Schema:
+        """The schema of a mapping whose values are held to a part of this one."""
+        if id(part) not in self._for_values:
+            shared = {
+                key: self.definition[key] for key in ("$schema", "$defs", "definitions") if key in self.definition
+            }
+            self._for_values[id(part)] = Schema({**shared, "additionalProperties": part}, self.coerce)
+        return self._for_values[id(part)]
 
     def check(self, node: Node, *, called: str = "") -> Validation:
         """`called` is what messages call the mapping, where its own label would not help."""

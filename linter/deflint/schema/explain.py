@@ -15,6 +15,7 @@ from deflint.model.problems import Edit, Fix, Problem
 from deflint.model.validation import Validation
 from deflint.schema import Schema
 from deflint.schema.failures import Failure, find_failures, key_of, resolve
+from deflint.schema.placing import homes, misfit, move
 from deflint.schema.wording import value_problem
 
 _UNKNOWN_KEYS = ("additionalProperties", "unevaluatedProperties")
@@ -86,11 +87,14 @@ class _Keys:
             return
         if guess:
             self._missing.pop(guess.word, None)
+            help, fix = self._rename(failure, entry, guess, safe=guess.certain and policy != "near-miss")
+        else:
+            help, fix = hint or self._advice(failure, entry, known), None
         problem = Problem(
             entry.key_place,
             f"unknown key {quote(entry.key)}{self._inside}{' has no effect' if policy else ''}",
-            f"did you mean {quote(guess.word)}?" if guess else hint or self._advice(failure, entry, known),
-            rename_key(entry, guess.word, safe=guess.certain and policy != "near-miss") if guess else None,
+            help,
+            fix,
             level=Level.WARNING if policy == "report" else None,
             tag="misspelt-key" if policy == "near-miss" else "unknown-key",
             subject=entry.key,
@@ -107,22 +111,18 @@ class _Keys:
         slip = near_miss(entry.key, [key for key in absent if key in self._missing]) or near_miss(entry.key, absent)
         if slip and slip.certain:
             return slip
-        if not slip and entry.key not in aliases and self._home_of(failure, entry):
+        if not slip and entry.key not in aliases and homes(self._schema, failure, entry):
             return None
         return suggest(entry.key, absent, aliases)
 
-    def _home_of(self, failure: Failure, entry: Node) -> list[str]:
-        """The sibling mappings that do have this key: the usual trace of wrong indentation."""
-        return [
-            key
-            for key, part in failure.subschema.get("properties", {}).items()
-            if entry.key in resolve(self._schema.definition, part).get("properties", ())
-        ]
+    def _rename(self, failure: Failure, entry: Node, guess: Suggestion, *, safe: bool) -> tuple[str, Fix | None]:
+        if wanted := misfit(self._schema, failure.subschema, guess.word, entry):
+            return f"did you mean {quote(guess.word)}? Then {wanted}", None
+        return f"did you mean {quote(guess.word)}?", rename_key(entry, guess.word, safe=safe)
 
     def _advice(self, failure: Failure, entry: Node, known: list[str]) -> str:
-        if homes := self._home_of(failure, entry):
-            written = [home for home in homes if home in self._mapping]
-            return f"move it under {quote_all(written or homes)}"
+        if elsewhere := move(self._schema, failure, entry):
+            return elsewhere
         if twin := near_miss(entry.key, known):
             return f"remove it; {quote(twin.word)} is already set"
         unused = [key for key in known if key not in self._mapping]
@@ -154,8 +154,7 @@ class _Keys:
         problem = Problem(
             entry.key_place,
             f"found {quote(entry.key)} where the key {quote(guess.word)} is required",
-            f"did you mean {quote(guess.word)}?",
-            rename_key(entry, guess.word, safe=guess.certain),
+            *self._rename(missing, entry, guess, safe=guess.certain),
             tag="missing-key",
             subject=guess.word,
         )

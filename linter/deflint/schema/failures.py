@@ -28,6 +28,8 @@ class Failure(NamedTuple):
     subschema: JsonSchema
     steps: tuple[Hashable, ...]
     """The path to the node in the validator's view of the data."""
+    route: Sequence[str | int] = ()
+    """The path to the subschema."""
 
     def annotation(self, name: str) -> Any:
         value = self.subschema.get(name)
@@ -91,11 +93,11 @@ def resolve(root: JsonSchema, subschema: Any) -> JsonSchema:
         return {}
     reference = subschema.get("$ref")
     if isinstance(reference, str) and reference.startswith("#/"):
-        return _follow(root, reference[2:].split("/"))
+        return follow(root, reference[2:].split("/"))
     return subschema
 
 
-def _follow(root: JsonSchema, steps: Sequence[str | int]) -> JsonSchema:
+def follow(root: JsonSchema, steps: Sequence[str | int]) -> JsonSchema:
     part: Any = root
     try:
         for step in steps:
@@ -136,7 +138,7 @@ class _Locator:
     def _failure(self, error: ValidationError) -> Failure:
         node = self._root
         steps: list[Hashable] = []
-        subschema = _follow(self._definition, error.schema_path[:-1])
+        subschema = follow(self._definition, error.schema_path[:-1])
         for step in error.instance_path:
             if not (node.is_mapping or node.is_list):  # Inside the stand-in for a date.
                 return Failure(node, "type", {"types": ["array"]}, {}, tuple(steps))
@@ -150,7 +152,7 @@ class _Locator:
                 "additionalProperties",
                 {"unexpected": [view_key(e.key) for e in node.entries()]},
             )
-        return Failure(node, keyword, details, subschema, tuple(steps))
+        return Failure(node, keyword, details, subschema, tuple(steps), error.schema_path[:-1])
 
     def _nearest_branch(self, union: Failure) -> list[Failure]:
         """Explain an `anyOf` or `oneOf` by the one branch that the author was most likely writing."""

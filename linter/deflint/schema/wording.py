@@ -8,7 +8,6 @@ import re
 from deflint.base.suggest import suggest
 from deflint.base.values import describe, join_words, quote, quote_all
 from deflint.model.edits import add_quotes, replace_value, wrap_value
-from deflint.model.nodes import Node
 from deflint.model.problems import Fix, Problem
 from deflint.schema.failures import Failure, allowed_values
 
@@ -45,13 +44,29 @@ def value_problem(failure: Failure) -> Problem:
         return _wrong_choice(failure)
     if keyword == "falseSchema":
         return Problem(node.key_place, f"{node.label} is not allowed here", "remove it", tag="unknown-key")
-    expectation = failure.annotation("x-message") or _expectation(failure)
     return Problem(
         node,
-        f"{node.label} {expectation}{_found(failure)}",
+        f"{node.label} {requirement(failure)}{_found(failure)}",
         failure.annotation("x-help") or "",
         tag="invalid-value",
     )
+
+
+def requirement(failure: Failure) -> str:
+    """What a value fails to be, as "must be ..."."""
+    if failure.keyword == "type":
+        return f"must be {join_words(_type_names(failure.types))}"
+    if failure.keyword in ("enum", "const") and not failure.annotation("x-message"):
+        return f"must be {quote_all(_choices(failure))}"
+    return failure.annotation("x-message") or _expectation(failure)
+
+
+def _type_names(types: list[str]) -> list[str]:
+    return [_TYPE_NAMES[name] for name in types if name != "null"] or ["null"]
+
+
+def _choices(failure: Failure) -> list[object]:
+    return [option for option in allowed_values(failure) if option is not None] or [None]
 
 
 def _expectation(failure: Failure) -> str:
@@ -84,9 +99,7 @@ def _found(failure: Failure) -> str:
 
 
 def _wrong_choice(failure: Failure) -> Problem:
-    node = failure.node
-    options = [option for option in allowed_values(failure) if option is not None] or [None]
-    expectation = failure.annotation("x-message") or f"must be {quote_all(options)}"
+    node, options, expectation = failure.node, _choices(failure), requirement(failure)
     hint = failure.subschema.get("x-hints", {}).get(node.text)
     # A bare word such as `off` or `null` may have been meant as the string that it spells.
     written = node.text if node.text is not None or node.is_mapping or node.is_list else node.place.text
@@ -101,22 +114,22 @@ def _wrong_choice(failure: Failure) -> Problem:
 
 
 def _wrong_type(failure: Failure) -> Problem:
-    node, types = failure.node, failure.types
-    names = [_TYPE_NAMES[name] for name in types if name != "null"] or ["null"]
+    node, expectation = failure.node, requirement(failure)
     found = describe(node.value) if not node.is_secret else "another type"
-    message = f"{node.label} must be {join_words(names)}, not {found}"
+    message = f"{node.label} {expectation}, not {found}"
     if node.value is None and (spot := node.spot) and spot.start == spot.end:
-        message = f"{node.label} must be {join_words(names)}, but it is left empty"
+        message = f"{node.label} {expectation}, but it is left empty"
     if node.value is None and not node.path:
-        message = f"the file holds nothing, but it must be {join_words(names)}"
-    help, fix = _type_repair(node, types)
+        message = f"the file holds nothing, but it {expectation}"
+    help, fix = _type_repair(failure)
     own_help = failure.subschema.get("x-help")
     if isinstance(own_help, dict) and "type" in own_help and node.value is not None:
         help, fix = own_help["type"], None
     return Problem(node, message, help, fix, tag="wrong-type")
 
 
-def _type_repair(node: Node, types: list[str]) -> tuple[str, Fix | None]:
+def _type_repair(failure: Failure) -> tuple[str, Fix | None]:
+    node, types = failure.node, failure.types
     value, spot = node.value, node.spot
     if value is None:
         return ("give it a value, or remove it", None) if node.path else ("", None)
@@ -127,6 +140,14 @@ def _type_repair(node: Node, types: list[str]) -> tuple[str, Fix | None]:
         return "put it in quotes, or the braces are read as a mapping", add_quotes(node)
     if isinstance(value, str) and (meant := _unquoted(value, types)) is not None:
         return f"write it as {quote(meant)}", replace_value(node, meant, safe=True)
+    if isinstance(value, str) and ("number" in types or "integer" in types) and not node.is_secret:
+        from deflint.schema.quantities import quantity
+
+        if amount := quantity(value, str(node.key), failure.subschema, is_whole="number" not in types):
+            help = f"write it as {amount.number}{amount.proviso}"
+            return help, replace_value(node, amount.number, safe=amount.is_certain)
+        if "array" not in types and re.match(r"\W?\d", value):
+            return "write a plain number, with no unit or separator", None
     if "array" in types and isinstance(value, str):
         is_one_word = re.fullmatch(r"[\w./@-]+", value) is not None
         fix = wrap_value(node, "[", "]", title="Make it a list", safe=True) if is_one_word else None
