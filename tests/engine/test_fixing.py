@@ -1,13 +1,14 @@
 import io
 import os
 import sys
+from unittest import mock
 
 import pytest
 
 from deflint.api import Json, Yaml, remove
 from deflint.base import writing
 from deflint.cli import fixes
-from deflint.engine import fixing
+from deflint.engine import fixing, trials
 from support import AGENT, needs_posix, parse
 
 TYPO = AGENT.replace("provider: openai", "provder: 'OpenAI'  # café")
@@ -104,6 +105,90 @@ def wrecker(definition):
     )
     assert [(folder / name).read_text(encoding="utf-8") for name in ("a.yaml", "b.yaml")] == [doomed, MENDED]
     assert "would not parse" in run.err
+
+
+HIDDEN_ERROR = "test_csaes:\n  - {ground_truth: Yes.}\n"
+"""A misspelt key with a safe fix, under which a required key is missing."""
+
+
+def test_only_the_fix_that_brings_a_new_error_is_withdrawn(cli, folder):
+    run = cli("check", "--fix", files={"agent.yaml": TYPO + HIDDEN_ERROR + "autor: Desk\n"})
+    assert (folder / "agent.yaml").read_text(encoding="utf-8") == MENDED + HIDDEN_ERROR + "author: Desk\n"
+    assert run.err.startswith("deflint: agent.yaml:7: a fix was left out, because it brings a new error: ")
+    assert run.err.endswith("; --unsafe-fixes applies it\ndeflint: fixed 3 findings in 1 file\n")
+    assert run.out.startswith("agent.yaml:7:1: error[holodeck/unknown-key]")
+    cli("check", "--fix", "--unsafe-fixes")
+    assert "test_cases:" in (folder / "agent.yaml").read_text(encoding="utf-8")
+
+
+def test_diff_and_standard_input_withdraw_it_too(cli, monkeypatch):
+    diff = cli("check", "--diff", files={"agent.yaml": TYPO + HIDDEN_ERROR}).out
+    assert [line[:11] for line in diff.splitlines()[2:] if line[0] in "+-"] == ["-  provder:", "+  provider"]
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO((TYPO + HIDDEN_ERROR).encode())))
+    assert cli("check", "--fix", "--stdin-filename", "agent.yaml", "-").out == MENDED + HIDDEN_ERROR
+
+
+def test_new_error_counts_though_its_rule_is_not_selected(cli, folder):
+    cli("check", "--fix", "--select", "holodeck/unknown-key", files={"agent.yaml": AGENT + HIDDEN_ERROR})
+    assert (folder / "agent.yaml").read_text() == AGENT + HIDDEN_ERROR
+
+
+def test_old_error_stops_no_fix_even_under_a_key_that_is_renamed(cli, folder):
+    tools = "tools:\n  - {nmae: files, type: mcp, description: 7.5e, command: [npx]}\n"
+    assert cli("check", "--fix", files={"agent.yaml": AGENT + tools}).status == 1
+    assert (folder / "agent.yaml").read_text() == AGENT + tools.replace("nmae", "name")
+
+
+FLAGS = """
+from deflint.api import ERROR, WARNING, Definition, Problem, replace_value, rule
+
+@rule("own/old", WARNING, on=Definition, bad={}, good={})
+def old(definition):
+    for node in definition.node.find(lambda key, value: str(value).startswith("old")):
+        yield Problem(node, f"{node.text} is old", fix=replace_value(node, "new" + node.text[3:], safe=True))
+
+@rule("own/banned", ERROR, on=Definition, bad={}, good={})
+def banned(definition):
+    for path in definition.node["description"].text.split() if "description" in definition.node else ():
+        if "new-bad" in (other := definition.file.parent.join(path)).text:
+            yield Problem(definition.node["description"], f"{path} is banned", because=[other])
+"""
+
+
+def with_flags(files):
+    return {**files, "own.py": FLAGS, "deflint.toml": 'plugins = ["own"]'}
+
+
+def flagged(values, watches):
+    return f"{AGENT}description: {watches}\ntest_cases:\n" + "".join(f"  - input: {value}\n" for value in values)
+
+
+def test_fix_is_found_out_by_an_error_in_another_file_next_to_harmless_fixes(cli, folder):
+    harmless = [f"old-{number}" for number in range(12)]
+    files = {"a.yaml": flagged(harmless, "b/c.yaml"), "b/c.yaml": flagged([*harmless, "old-bad", "old-z"], "none")}
+    assert cli("check", "--fix", files=with_flags(files)).err.count("left out") == 1
+    for name, text in files.items():
+        assert (folder / name).read_text() == text.replace("old-", "new-").replace("new-bad", "old-bad")
+
+
+@pytest.mark.untraced
+def test_many_harmful_fixes_take_no_more_runs_than_a_few(cli, folder, monkeypatch):
+    def runs_for(count):
+        names = [f"of{count}/a{number}.yaml" for number in range(count)]
+        files = {name: flagged(["old-bad", "old-fine"], name.partition("/")[2]) for name in names}
+        with mock.patch.object(trials, "run", wraps=trials.run) as run:
+            cli("check", "--fix", f"of{count}", files=with_flags(files))
+        assert all((folder / name).read_text() == files[name].replace("old-fine", "new-fine") for name in names)
+        return run.call_count
+
+    assert runs_for(40) == runs_for(8)
+
+
+def test_fix_to_a_shared_file_must_not_break_an_agent_that_was_not_named(cli, folder):
+    config = "providers:\n  openai: {provider: openai, name: old-bad}\n"
+    files = {"a.yaml": AGENT, "b.yaml": AGENT + "description: config.yaml\n", "config.yaml": config}
+    assert "config.yaml is banned" in cli("check", "--fix", "a.yaml", files=with_flags(files)).err
+    assert (folder / "config.yaml").read_text() == config
 
 
 @pytest.mark.parametrize(

@@ -172,3 +172,15 @@ def test_missing_extra_is_named(cli, monkeypatch):
 def test_server_ends_when_the_client_is_gone():
     ended = subprocess.run([DEFLINT, "server"], input=b"", capture_output=True, timeout=60)
     assert (ended.returncode, ended.stdout, ended.stderr) == (1, b"", b"")
+
+
+def test_fix_that_brings_a_new_error_is_marked_and_left_out_of_fix_all(opened, folder):
+    text = AGENT + "test_csaes: [{ground_truth: Fine.}]\nautor: Desk\n"
+    cursor = types.Range(types.Position(6, 0), types.Position(7, 1))
+    document = types.TextDocumentIdentifier((folder / "agent.yaml").as_uri())
+    actions = Actions(opened("agent.yaml", text), versioned=False)
+    safe, unsafe, *_, fix_all = actions.at(types.CodeActionParams(document, cursor, types.CodeActionContext([])))
+    assert (safe.title, unsafe.title) == ('Rename to "author"', 'Rename to "test_cases" (unsafe)')
+    assert [(str(edit.range), edit.new_text) for edit in fix_all.edit.changes[document.uri]] == [
+        ("7:0-8:0", "author: Desk\n")
+    ]

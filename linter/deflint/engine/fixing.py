@@ -1,36 +1,33 @@
-"""Apply the findings' fixes in memory, round by round, until none is left."""
+"""Work out in memory which fixes to apply: round by round, and only those that do no harm."""
 
 from __future__ import annotations
 
-import codecs
-from collections.abc import Callable, Iterable, Sequence
+import os
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from deflint.base import limits
-from deflint.base.decoding import decode
 from deflint.base.paths import shown_path
 from deflint.base.source import Overlay, Source
 from deflint.config import Options
-from deflint.engine.run import Progress, run
-from deflint.model.findings import Finding, Replacement, Result
+from deflint.engine.changes import Change, edited, with_changes
+from deflint.engine.run import Progress
+from deflint.engine.trials import MOST_ROUNDS, Harm, Sift, State, Trials, gist
+from deflint.model.findings import Finding
 
-# One fix can uncover the next: a renamed key has its value checked for the first time.
-_MOST_ROUNDS = 20
+__all__ = ["Change", "Fixed", "Sift", "changed_meanwhile", "fix"]
 
-Sift = Callable[[Result], Result]
-
-
-class Change(NamedTuple):
-    path: str
-    before: bytes
-    after: bytes
-    fixed: int
+_GROUPS = 8
+"""Blamed fixes are tried again in this many groups, so up to this many are each judged alone."""
 
 
 class Fixed(NamedTuple):
     changes: Sequence[Change]
     source: Source
     """The tree with the changes made."""
+    withdrawn: Sequence[Finding] = ()
+    """The findings whose fixes were left out for the harm that they do."""
 
 
 class _Watched(Overlay):
@@ -57,88 +54,80 @@ def fix(
     progress: Progress | None = None,
     sift: Sift | None = None,
 ) -> tuple[Fixed, list[str]]:
-    """The changes that fixing would make, and notices about files that must be left alone. Nothing is written.
+    """The changes that fixing would make, and notices about what must be left alone. Nothing is written.
 
-    Only the findings that `sift` keeps are fixed.
+    Only the findings that `sift` keeps are fixed. A fix after which there is a new error counts as unsafe.
     """
     base = _Watched(source)
-    changes: dict[str, Change] = {}
-    refused: set[str] = set()
-    result = run(paths, options, base, progress)
-    for _ in range(_MOST_ROUNDS):
-        proposed = _next_changes((sift(result) if sift else result).findings, changes, base, refused, unsafe)
-        while proposed:
-            trial = run(paths, options, _with(base, changes | proposed), progress)
-            if not (broken := _broken(trial, proposed)):
-                break
-            refused |= broken
-            proposed = {path: change for path, change in proposed.items() if path not in broken}
-        if not proposed:
+    trials = Trials(paths, options, base, unsafe, progress, sift)
+    state = trials.check({})
+    withdrawn: dict[Finding, Harm] = {}
+    for _ in range(MOST_ROUNDS):
+        refused = set(map(gist, withdrawn))
+        fixes = [finding for finding in trials.fixable(state) if gist(finding) not in refused]
+        current = _Round(trials, trials.prepare(state, fixes))
+        withdrawn |= current.admit_harmless(fixes)
+        if current.outcome.changes == state.changes:
             break
-        changes |= proposed
-        result = trial
+        state = current.outcome
     notices = [
-        f"{shown_path(path)}: a fix was left out, because the result would not parse" for path in sorted(refused)
+        f"{finding.location.file}:{finding.location.line}: a fix was left out, because {withdrawn[finding].cause}"
+        for finding in sorted(withdrawn, key=lambda finding: finding.location)
     ]
-    notices += [changed_meanwhile(path) for path in sorted(base.unstable & changes.keys())]
-    kept = {path: change for path, change in sorted(changes.items()) if path not in base.unstable}
-    return Fixed(list(kept.values()), _with(source, kept)), notices
+    notices += [changed_meanwhile(path) for path in sorted(base.unstable & state.changes.keys())]
+    kept = {path: change for path, change in sorted(state.changes.items()) if path not in base.unstable}
+    return Fixed(list(kept.values()), with_changes(source, kept), list(withdrawn)), notices
 
 
 def changed_meanwhile(path: str) -> str:
     return f"{shown_path(path)}: not fixed, because it changed while it was being checked"
 
 
-def _with(source: Source, changes: dict[str, Change]) -> Source:
-    return Overlay(source, {path: change.after for path, change in changes.items()})
+class _Round:
+    """Tells the fixes of one state that do harm from the rest. `outcome` has always been checked as a whole.
+
+    To try each fix alone would take a run for each. So a harm is blamed on the fixes nearest to it, and those
+    get another chance apart from their neighbours.
+    """
+
+    def __init__(self, trials: Trials, start: State) -> None:
+        self._trials = trials
+        self._start = self.outcome = start
+        self._admitted: list[Finding] = []
+
+    def admit_harmless(self, fixes: Sequence[Finding]) -> dict[Finding, Harm]:
+        """Gives the others."""
+        blamed, earlier = self._admit(fixes), 0
+        while len(blamed) != earlier and len(fixes) > 1:
+            suspects, earlier = sorted(blamed, key=_place), len(blamed)
+            groups = (suspects[start::_GROUPS] for start in range(_GROUPS))
+            blamed = {finding: harm for group in groups for finding, harm in self._admit(group).items()}
+        return blamed
+
+    def _admit(self, fixes: Sequence[Finding]) -> dict[Finding, Harm]:
+        blamed: dict[Finding, Harm] = {}
+        reach = 1
+        while offered := [finding for finding in fixes if finding not in blamed]:
+            state, harms = self._trials.attempt(self._start, [*self._admitted, *offered])
+            if not harms:
+                self.outcome = state
+                self._admitted += offered
+                break
+            offered.sort(key=_place)
+            blamed |= {finding: harm for harm in reversed(harms) for finding in _nearest(harm, offered, reach)}
+            reach *= 2
+        return blamed
 
 
-def _broken(trial: Result, proposed: Iterable[str]) -> set[str]:
-    """The changed files that no longer parse. One that has stopped being recognised counts too."""
-    return set(proposed) - {file.path for file in trial.files if file.parses}
+def _place(finding: Finding) -> tuple[str, int]:
+    return edited(finding).path, edited(finding).line
 
 
-def _next_changes(
-    findings: Sequence[Finding], changes: dict[str, Change], source: Source, refused: set[str], unsafe: bool
-) -> dict[str, Change]:
-    repairs: dict[str, list[Sequence[Replacement]]] = {}
-    for finding in findings:
-        if (repair := finding.repair) and (repair.safe or unsafe):
-            location = repair.replacements[0].location
-            # A file outside the project, such as a user's own config, is not ours to change.
-            if location.path not in refused and not location.project_path.startswith("../"):
-                repairs.setdefault(location.path, []).append(repair.replacements)
-    proposed = {}
-    for path, groups in repairs.items():
-        earlier = changes.get(path)
-        current = earlier.after if earlier else source.read(path, limits.MAX_BYTES + 1)
-        after, count = _apply(current, groups)
-        if after != current:
-            proposed[path] = Change(
-                path, earlier.before if earlier else current, after, count + (earlier.fixed if earlier else 0)
-            )
-    return proposed
+def _nearest(harm: Harm, by_place: Sequence[Finding], count: int) -> list[Finding]:
+    def distance(finding: Finding) -> tuple[int, int]:
+        path, line = _place(finding)
+        shared = takewhile(bool, map(str.__eq__, path.split(os.sep), harm.path.split(os.sep)))
+        return -sum(shared), abs(line - harm.line)
 
-
-def _apply(data: bytes, groups: Sequence[Sequence[Replacement]]) -> tuple[bytes, int]:
-    """Apply each group of replacements that touches no earlier one. The others wait for the next round."""
-    text, defect = decode(data)
-    if defect:
-        return data, 0
-    taken = bytearray(len(text) + 1)
-    chosen: list[Replacement] = []
-    count = 0
-    for group in groups:
-        # An insertion claims one character, since two at one spot would have no defined order.
-        spans = [(edit.start, max(edit.end, edit.start + 1)) for edit in group]
-        if not any(any(taken[start:end]) for start, end in spans):
-            for start, end in spans:
-                taken[start:end] = b"\1" * (end - start)
-            chosen += group
-            count += 1
-    pieces, position = [], 0
-    for edit in sorted(chosen, key=lambda edit: (edit.start, edit.end)):
-        pieces += [text[position : edit.start], edit.text]
-        position = edit.end
-    mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-    return mark + "".join([*pieces, text[position:]]).encode(), count
+    middle = bisect_left(by_place, (harm.path, harm.line), key=_place)
+    return sorted(by_place[max(middle - count, 0) : middle + count], key=distance)[:count]

@@ -9,8 +9,8 @@ from itertools import takewhile
 
 from lsprotocol import types
 
-from deflint.engine.fixing import fix
-from deflint.model.findings import Finding, Repair
+from deflint.engine.fixing import Fixed, fix
+from deflint.model.findings import Finding, Repair, Result
 from deflint.server.snapshot import Snapshot
 from deflint.server.suppressing import suppression
 
@@ -27,7 +27,7 @@ class Actions:
         self._snapshot = snapshot
         self._versioned = versioned
         self._suppress = cache(self._suppression)
-        self._fix_all = cache(self._all_safe_fixes)
+        self._fixed = cache(self._safely_fixed)
 
     def at(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         uri, only = params.text_document.uri, params.context.only
@@ -51,11 +51,12 @@ class Actions:
         for repair, mended in by_repair.items():
             path = repair.replacements[0].location.path
             edits = [self._snapshot.text(path).edit(edit.start, edit.end, edit.text) for edit in repair.replacements]
+            is_safe = repair.safe and mended[0] not in self._fixed(mended[0].location.path).withdrawn
             yield types.CodeAction(
-                title=repair.title if repair.safe else f"{repair.title} (unsafe)",
+                title=repair.title if is_safe else f"{repair.title} (unsafe)",
                 kind=QUICK_FIX,
                 diagnostics=[self._snapshot.diagnostic(finding) for finding in mended],
-                is_preferred=repair.safe,
+                is_preferred=is_safe,
                 edit=self._edit(path, edits),
             )
 
@@ -70,10 +71,18 @@ class Actions:
             edit=self._edit(path, [self._snapshot.text(path).edit(offset, offset, added)]),
         )
 
-    def _all_safe_fixes(self, path: str) -> types.CodeAction | None:
+    def _safely_fixed(self, path: str) -> Fixed:
+        """Only this file's edits will be made, so they must be safe without those of the others."""
+
+        def own(result: Result) -> Result:
+            return result._replace(findings=[finding for finding in result.findings if finding.location.path == path])
+
         snapshot = self._snapshot
-        fixed, _ = fix(snapshot.named_for(path), snapshot.options, snapshot.source, unsafe=False)
-        after = next((change.after.decode() for change in fixed.changes if change.path == path), None)
+        return fix(snapshot.named_for(path), snapshot.options, snapshot.source, unsafe=False, sift=own)[0]
+
+    def _fix_all(self, path: str) -> types.CodeAction | None:
+        snapshot = self._snapshot
+        after = next((change.after.decode() for change in self._fixed(path).changes if change.path == path), None)
         if after is None:
             return None
         edit = snapshot.text(path).edit(*_difference(snapshot.text(path).body, after))

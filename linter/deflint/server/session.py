@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -40,6 +41,7 @@ class Session:
         self._tasks: list[asyncio.Task[None]] = []
 
     def start(self) -> None:
+        gc.freeze()  # The imported modules are then left out of each collection.
         self._tasks = [asyncio.create_task(self._keep_checking()), asyncio.create_task(self._keep_watching())]
 
     def stop(self) -> None:
@@ -55,7 +57,13 @@ class Session:
         """Edits must fit the text that the editor has now, so this waits for a pending check."""
         while not self._current.is_set():
             await self._current.wait()
-        return await self._in_worker(self._actions.at, params)
+        found = await self._in_worker(self._actions.at, params)
+        self._tidy_up()
+        return found
+
+    def _tidy_up(self) -> None:
+        """A project and its files refer to each other. Left to itself, Python would keep dozens of past ones."""
+        self._worker.submit(gc.collect)
 
     async def _in_worker(self, work: Callable[..., T], *arguments: object) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._worker, work, *arguments)
@@ -79,6 +87,7 @@ class Session:
         encoding = types.PositionEncodingKind(workspace.position_encoding).value
         snapshot = await self._in_worker(Snapshot, buffers, self._options, encoding)
         publications = await self._in_worker(snapshot.publications)
+        self._tidy_up()
         if self._outdated.is_set():
             return
         abilities = self._server.client_capabilities.workspace
