@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import count, islice
 from typing import NamedTuple
 
 _SEPARATORS = str.maketrans("", "", "_- ")
 # Among more words than this, something is always close, and looking would take quadratic time.
 _MOST_CANDIDATES = 2000
+# rapidfuzz takes as long to import as a few thousand comparisons do, so it waits until long lists keep coming.
+_MANY_CANDIDATES, _MANY_COMPARISONS = 50, 2000
+_long_searches = count()
+_LONGEST_WORD = 200
 
 
 class Suggestion(NamedTuple):
@@ -21,14 +26,14 @@ class Suggestion(NamedTuple):
 
 def near_miss(word: object, known: Iterable[object]) -> Suggestion | None:
     """The known word of which this is a misspelling. Strict enough to accuse a key that is allowed."""
-    return _closest(word, tuple(known), 0) if isinstance(word, str) else None
+    return _closest(word, _candidates(known), 0) if isinstance(word, str) else None
 
 
 def suggest(word: object, known: Iterable[object], aliases: Mapping[str, str] | None = None) -> Suggestion | None:
     """The best guess for a word that is certainly wrong. `aliases` maps usual mistakes to known words."""
     if not isinstance(word, str):
         return None
-    candidates = tuple(known)
+    candidates = _candidates(known)
     slip = _closest(word, candidates, 0)
     if slip and slip.certain:
         return slip
@@ -42,39 +47,62 @@ def suggest(word: object, known: Iterable[object], aliases: Mapping[str, str] | 
     return Suggestion(guess.word, certain=False) if guess else _sharing_a_stem(folded, candidates)
 
 
+def _candidates(known: Iterable[object]) -> list[str]:
+    listed = list(islice(known, _MOST_CANDIDATES + 1))
+    return [word for word in listed if isinstance(word, str)] if len(listed) <= _MOST_CANDIDATES else []
+
+
 @lru_cache(maxsize=4096)
 def _fold(word: str) -> str:
     return word.strip().casefold().translate(_SEPARATORS)
 
 
-def _closest(word: str, known: tuple[object, ...], slack: int) -> Suggestion | None:
-    if len(known) > _MOST_CANDIDATES:
-        return None
-    folded = _fold(word)
+@lru_cache(maxsize=4096)
+def _allowed(length: int, slack: int) -> int:
+    """How many edits may lie between two words, the longer of which has this length."""
+    if length >= _LONGEST_WORD:
+        return -1
+    return (0 if length < 4 else 1 if length < 9 else 2) + (slack if length > 5 or length == 3 else 0)
+
+
+def _closest(word: str, known: Sequence[str], slack: int) -> Suggestion | None:
+    is_heavy = len(known) > _MANY_CANDIDATES and len(known) * next(_long_searches) > _MANY_COMPARISONS
+    rank = _rank_many if is_heavy else _rank_few
+    ranked = list(islice((entry for entry in rank(_fold(word), known, slack) if entry[1] != word), 2))
+    return Suggestion(ranked[0][1], certain=len(ranked) == 1 or ranked[1][0] > ranked[0][0]) if ranked else None
+
+
+def _rank_few(folded: str, known: Sequence[str], slack: int) -> Iterable[tuple[int, str]]:
+    """The words that are close enough, each with its distance, nearest first and otherwise in their own order."""
     ranked = []
     for candidate in known:
-        if not isinstance(candidate, str) or candidate == word:
-            continue
         target = _fold(candidate)
-        length = max(len(folded), len(target))
-        allowed = (0 if length < 4 else 1 if length < 9 else 2) + (slack if length > 5 or length == 3 else 0)
+        allowed = _allowed(max(len(folded), len(target)), slack)
         # Each letter that the target lacks takes an edit, which settles most pairs cheaply.
-        if abs(len(folded) - len(target)) <= allowed and length < 200 and len({*folded} - {*target}) <= allowed:
-            distance = _distance(folded, target)
-            if distance <= allowed:
-                ranked.append((distance, candidate))
-    if not ranked:
-        return None
-    ranked.sort(key=lambda entry: entry[0])
-    return Suggestion(ranked[0][1], certain=len(ranked) == 1 or ranked[1][0] > ranked[0][0])
+        is_plausible = abs(len(folded) - len(target)) <= allowed and len({*folded} - {*target}) <= allowed
+        if is_plausible and (distance := _distance(folded, target)) <= allowed:
+            ranked.append((distance, candidate))
+    return sorted(ranked, key=lambda entry: entry[0])
 
 
-def _sharing_a_stem(folded: str, known: tuple[object, ...]) -> Suggestion | None:
+def _rank_many(folded: str, known: Sequence[str], slack: int) -> Iterator[tuple[int, str]]:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    targets = list(map(_fold, known))
+    for target, distance, index in process.extract(
+        folded, targets, scorer=OSA.distance, score_cutoff=2 + slack, limit=None
+    ):
+        if distance <= _allowed(max(len(folded), len(target)), slack):
+            yield int(distance), known[index]
+
+
+def _sharing_a_stem(folded: str, known: Sequence[str]) -> Suggestion | None:
     """Match abbreviations and longer forms, such as `desc` or `cache_directory`."""
     matches = []
-    for candidate in known if len(known) <= _MOST_CANDIDATES else ():
-        if isinstance(candidate, str):
-            short, long = sorted((folded, _fold(candidate)), key=len)
+    for candidate, target in zip(known, map(_fold, known), strict=True):
+        if target in folded or folded in target:
+            short, long = sorted((folded, target), key=len)
             if (len(short) >= 3 and long.startswith(short)) or (len(short) >= 5 and long.endswith(short)):
                 matches.append(candidate)
     return Suggestion(matches[0], certain=False) if len(matches) == 1 else None

@@ -4,9 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
-from deflint.api import WARNING, File, Node, Problem, near_miss, quote
+from deflint.api import WARNING, File, Node, Problem, Project, near_miss, quote
 from deflint_rules.common.guesses import did_you_mean
+
+Listing = tuple[list[str], dict[str, list[str]]]
+# What a folder derives is dropped after each batch of files, and what a project derives keeps every batch in memory.
+_LISTINGS: WeakKeyDictionary[Project, dict[str, Listing]] = WeakKeyDictionary()
 
 
 class Resolved(NamedTuple):
@@ -54,8 +59,8 @@ def similar_path(folder: File, path: str) -> str | None:
     parts = []
     for part in path.replace("\\", "/").split("/"):
         if folder.join(part).is_absent:
-            names = [child.name for child in folder.children()]
-            same_stem = [name for name in names if name.rpartition(".")[0] in (part, part.rpartition(".")[0] or part)]
+            names, by_stem = _listing(folder)
+            same_stem = [name for stem in {part, part.rpartition(".")[0] or part} for name in by_stem.get(stem, ())]
             guess = same_stem[0] if len(same_stem) == 1 else (slip := near_miss(part, names)) and slip.word
             if not guess:
                 return None
@@ -64,3 +69,13 @@ def similar_path(folder: File, path: str) -> str | None:
         folder = folder.join(part)
     meant = "/".join(parts)
     return meant if meant != path else None
+
+
+def _listing(folder: File) -> Listing:
+    """The names in a folder, and the same by what comes before their extension."""
+    listings = _LISTINGS.setdefault(folder.project, {})
+    if folder.path not in listings:
+        names, by_stem = listings[folder.path] = [child.name for child in folder.children()], dict[str, list[str]]()
+        for name in names:
+            by_stem.setdefault(name.rpartition(".")[0], []).append(name)
+    return listings[folder.path]
