@@ -1,1 +1,1 @@
-"""Speed measurements. They are no part of the tests, since timings depend on the machine."""
+"""Measurements of time and memory. They are no part of the tests, since they depend on the machine."""

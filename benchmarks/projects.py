@@ -4,10 +4,30 @@ from __future__ import annotations
 
 import json
 import random
+from collections.abc import Mapping
 from pathlib import Path
 
 TEMPLATE = Path(__file__).parent / "template"
 _WORDS = "order invoice customer ticket account region status amount item payment report schedule owner label".split()  # noqa: SIM905
+
+HOLODECK = "name: helper\nmodel:\n  provider: openai\n  name: gpt-4o\ninstructions:\n  inline: Answer briefly.\n"
+CAXTON = 'name = "helper"\nversion = "1.0.0"\ncapabilities = ["help"]\ntools = []\nsystem_prompt = "Be brief."\n'
+OBJECTSTACK = {
+    "package.json": '{"dependencies": {"@objectstack/spec": "17.4.0"}}',
+    "objectstack.config.ts": "export default {};\n",
+}
+"""What makes a folder a whole project, so that a skill's tools are looked for."""
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> Path:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def skill(name: str, tool: str) -> str:
+    return json.dumps({"name": name, "label": "Skill", "instructions": "Use the tool.", "tools": [tool]})
 
 
 def write_agents(folder: Path, count: int, *, with_mistake: bool = False) -> None:
