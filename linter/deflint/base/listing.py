@@ -6,6 +6,7 @@ import os
 import re
 import unicodedata
 from bisect import bisect_left
+from collections.abc import Iterable
 from contextlib import suppress
 
 from deflint.base.errors import UsageError
@@ -16,13 +17,22 @@ class Listing:
     """Holds the absolute paths of some files, and of the folders around them."""
 
     def __init__(self, root: str, names: bytes) -> None:
-        """`names` is the output of `git ls-files -z`, in which one that ends in "/" is a checkout of its own."""
+        """`names` is the output of `git ls-files -z`."""
         self._start = len(os.path.join(root, ""))
-        self._names = sorted(name for name in _folded(os.fsdecode(names)).split("\0") if name[-1:] != "/")
+        self._names = sorted(_folded(os.fsdecode(names)).split("\0"))
 
     def __contains__(self, path: object) -> bool:
-        name = _folded(str(path)[self._start :].replace(os.sep, "/"))
+        name = self._name_of(str(path))
         return not name or self._first_from(name) == name or self._first_from(f"{name}/").startswith(f"{name}/")
+
+    def doubtful(self, folder: str, names: Iterable[str]) -> list[str]:
+        """A folder's names less those that are plainly listed files. Far quicker than asking about each."""
+        prefix = self._name_of(os.path.join(folder, ""))
+        below = set(self._names[bisect_left(self._names, prefix) : bisect_left(self._names, f"{prefix}\U0010ffff")])
+        return [name for name in names if prefix + name.lower() not in below]
+
+    def _name_of(self, path: str) -> str:
+        return _folded(path[self._start :].replace(os.sep, "/"))
 
     def _first_from(self, name: str) -> str:
         position = bisect_left(self._names, name)
@@ -53,6 +63,8 @@ def _tracked_or_offered(git: Git) -> Listing:
     names, warnings = list_files(git, "--cached", "--others", "--exclude-standard")
     # The walk is to come upon an unreadable folder too, and say so.
     unread = re.findall(rb"could not open directory '(.*)/'", warnings)
+    if b"/\0" in names:  # A checkout that is no submodule.
+        names = b"\0".join(name for name in names.split(b"\0") if name[-1:] != b"/")
     return Listing(git.root, names + b"\0".join(unread))
 
 

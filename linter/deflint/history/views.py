@@ -52,8 +52,9 @@ class Staged(Disk):
         return None if kind is None or self.lacks(path) else kind
 
     def entries(self, folder: str) -> Mapping[str, Kind]:
-        prefix = os.path.join(folder, "")
-        return {name: kind for name, kind in super().entries(folder).items() if not self.lacks(prefix + name)}
+        entries = super().entries(folder)
+        lacking = {name for name in self._tracked.doubtful(folder, entries) if self.lacks(os.path.join(folder, name))}
+        return {name: kind for name, kind in entries.items() if name not in lacking} if lacking else entries
 
     def listing(self, checkout: str) -> Container[str] | None:
         return self._tracked if checkout == self._git.root else super().listing(checkout)
