@@ -160,7 +160,7 @@ def check() -> Exit:
     write_reports(result, [("sarif", sarif)])
     root = outermost_root(find_root(os.path.realpath(paths[0]), os.path.isdir(paths[0])))
     set_outputs({"sarif-file": sarif, "root": root})
-    if is_new_only and (ref := base_ref(Repository(root))):
+    if is_new_only and (ref := base_ref(Repository(root, '"new-findings-only"'))):
         result = Sieve(paths, chosen, Disk(), baseline=baseline, since=ref).sift(everything)
     elif is_new_only:
         result = result._replace(
