@@ -72,6 +72,14 @@ def test_refused_file_is_recognised_by_either_end(lint, is_first):
     assert lint({"a.agent.json": text + '"active": true}'}) == ["a.agent.json:1:1 error objectstack/limit"]
 
 
+@pytest.mark.parametrize(("levels", "rule"), [(98, "unknown-key"), (99, "limit")])
+def test_huge_typescript_literal_has_the_same_limit_on_nesting(check, monkeypatch, levels, rule):
+    files = {"a.ts": WHOLE_TYPESCRIPT.replace("label", f"x: {{ y: {'[' * levels}{']' * levels} }}, label")}
+    for nodes in (10**5, 10):
+        monkeypatch.setattr("deflint.syntax.typescript.evaluator._HUGE", nodes)
+        assert [finding.rule for finding in check(files).findings] == [f"objectstack/{rule}"]
+
+
 def test_other_products_files_past_a_limit_are_skipped(check):
     result = check({"dump.json": "[" * 11 * 2**20, "other/config.yml": "a: " + "[" * 500, "agent.yaml": AGENT})
     assert (result.findings, [file.project_path for file in result.files]) == ([], ["agent.yaml"])

@@ -60,7 +60,9 @@ def test_fix_gives_the_original_or_changes_nothing(dialect, folder):
     candidates = list(mistakes(clean))
     random.Random(0).shuffle(candidates)
     mended, harmed = 0, []
-    for name, text, line in candidates[:TRIED]:
+    for number, (name, text, line) in enumerate(candidates):
+        if number >= TRIED and mended:
+            break
         faulty = clean | {name: text}
         after = fixed(folder, faulty)
         mended += after == clean != faulty

@@ -50,3 +50,9 @@ def test_faults_point_at_the_mistake(text, position, words):
     (problem,) = document.problems
     assert document.lines.position(problem.at.start) == position
     assert words in problem.message
+
+
+@pytest.mark.parametrize(("text", "tags"), [('["a,b,c,d,e", 1]', []), ("[1, 2, 3, 4, 5, oops", ["limit"])])
+def test_commas_outside_strings_are_counted_before_the_parse(text, tags, monkeypatch):
+    monkeypatch.setattr("deflint.syntax.json.MAX_NODES", 3)
+    assert [problem.tag for problem in parse(text, Json()).problems] == tags

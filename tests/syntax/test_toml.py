@@ -182,11 +182,16 @@ def test_what_toml_1_1_added_is_the_same_error_on_every_python(text, place, newl
     assert verdict(text, tomli)[0][0] == place
 
 
+def test_line_end_after_an_open_string_is_no_addition():
+    assert verdict('a = {b = "c\n}', tomli) == verdict('a = {b = "c\n}', tomllib)
+
+
 @pytest.mark.parametrize(
     ("text", "values"),
     [
         ("a = 1\nb = 'c.d' # e = 1\n'f.g' = 1.5\n", 4),
         ("a = [1, [2], {b = 3}]\n", 8),
+        ('a = ["b", "c,d", 1,\n2, 3]\n[e]\n[f]\ng = "h"\ni = 2\n', 14),
         ("[a]\nb = 1\n[[c]]\n", 6),
         ("a.b.c = 1\na.b.d = 2\n", 7),
     ],

@@ -9,7 +9,6 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from deflint.api import Unknown, Yaml
-from deflint.syntax.yaml.events import least_values
 from support import parse
 
 OLD, NEW = Yaml("1.1"), Yaml("1.2")
@@ -235,23 +234,22 @@ def test_comments_exclude_text_in_strings():
 
 
 @pytest.mark.parametrize(
-    ("text", "count"),
+    ("text", "found"),
     [
-        ("a: 1\nb: 2\n", 4),
-        ("- 1\n- [2, 3]\n", 7),
-        ("a: |\n" + "  - 1\n" * 99, 3),
-        ("- {a, b}\n", 6),
-        ("a: [", 0),
-        ('["]", ' * 300 + "]" * 300, 0),
+        ("- a\n" * 98, []),
+        ("- a\n" * 99, [(0, "values")]),
+        ("".join(f"k{number}: 1\n" for number in range(98)), []),
+        ("".join(f"k{number}: 1\n" for number in range(99)), [(0, "values")]),
+        ("- a\n" * 20 + "- |\n" + "  - a, [b]\n" * 200, []),
+        ("- ['a']\n" * 32, []),
+        ("- ['a']\n" * 33, [(0, "values")]),
+        ("- a\n" * 20 + "- " + '["]", ' * 200, [(676, "levels")]),
+        ("- a\n" * 30 + "- 'a", [(122, "closed")]),
     ],
+    ids=lambda value: str(len(value)),
 )
-def test_quick_count_is_of_values_and_gives_up_where_it_could_be_slow(text, count):
-    assert least_values(text) == count
-
-
-@pytest.mark.parametrize(("items", "tags"), [(98, []), (99, ["limit"])])
-def test_many_values_are_counted_before_they_are_built(items, tags, monkeypatch):
-    monkeypatch.setattr("deflint.syntax.yaml.data.MAX_NODES", 100)
-    monkeypatch.setattr("deflint.syntax.yaml.data._MANY_NODES", 10)
-    problems = parse("- a\n" * items, Yaml("1.1")).problems
-    assert [(problem.tag, problem.at.start) for problem in problems] == [(tag, 0) for tag in tags]
+def test_large_text_is_held_to_the_limits_before_it_is_built(text, found, monkeypatch):
+    for name, value in (("data.MAX_NODES", 100), ("size.MAX_NODES", 100), ("data._MANY_NODES", 10)):
+        monkeypatch.setattr(f"deflint.syntax.yaml.{name}", value)
+    problems = parse(text, Yaml("1.1")).problems
+    assert [(problem.at.start, problem.message.split()[-1]) for problem in problems] == found

@@ -6,10 +6,12 @@ import json
 import re
 from collections.abc import Hashable
 
+from deflint.base.limits import MAX_NODES
 from deflint.model.document import Document, ReadError, Span, Spot, Syntax
-from deflint.syntax.faults import enforce_limits, report_duplicate, too_deep
+from deflint.syntax.faults import enforce_limits, report_duplicate, too_deep, too_many
 
-_TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[\[\]{}]|[^\s,:\[\]{}"]+')
+_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
+_TOKEN = re.compile(_STRING + r'|[\[\]{}]|[^\s,:\[\]{}"]+')
 
 
 class Json(Syntax):
@@ -20,6 +22,8 @@ class Json(Syntax):
 
     def parse(self, document: Document) -> object:
         text, repeats = document.text, []
+        if text.count(",") > MAX_NODES and re.sub(_STRING, "", text).count(",") > MAX_NODES:
+            raise too_many()
 
         def to_mapping(pairs: list[tuple[str, object]]) -> dict[str, object]:
             mapping = dict(pairs)

@@ -22,17 +22,27 @@ KEY_PART = re.compile(_KEY_PART, _FLAGS)
 
 _PAIR = rf"(?P<key>{_KEY}) [ \t]*+ = [ \t]*+"
 _HEADER = rf"(?P<header>\[\[?) [ \t]*+ (?P<table>{_KEY}) [ \t]*+ \]\]?"
-_STATEMENT = re.compile(rf"{_GAP} (?: {_PAIR} {_VALUE} | {_HEADER} )", _FLAGS)
-_IN_BRACKETS = re.compile(rf"{_GAP} (?: (?P<close>[\]}}]) | (?:{_PAIR})? {_VALUE} )", _FLAGS)
+_STATEMENT = rf"{_PAIR} {_VALUE} | {_HEADER}"
+_IN_BRACKETS = rf"(?P<close>[\]}}]) | (?:{_PAIR})? {_VALUE}"
+_SIMPLE = r"""(?: [\w.:+-]++ | "[^"\\\n,]*+" )"""
+_RUNS = (
+    rf"(?P<pairs> (?: [\w-]++ [ ]*+ = [ ]*+ {_SIMPLE} \r?\n )++ ) | (?P<tables> (?: \[ [\w-]++ \] \r?\n )++ ) |",
+    rf"(?P<items> (?: {_SIMPLE} , \s*+ )++ ) |",
+)
 
 
-def steps(text: str) -> Iterator[re.Match[str]]:
+def steps(text: str, *, in_runs: bool = False) -> Iterator[re.Match[str]]:
     """Each match's `lastgroup` is `table` for a header, `close` for a bracket, or `value`, which may have a `key`.
 
     The value of an array or inline table is its opening bracket. The walk may end early in text that is not valid.
+    `in_runs` is quicker: one match takes many simple `pairs` or `tables`, a line each, or `items` with their commas.
     """
+    statement, in_brackets = (
+        re.compile(f"{_GAP} (?: {run if in_runs else ''} {step} )", _FLAGS)
+        for run, step in zip(_RUNS, (_STATEMENT, _IN_BRACKETS), strict=True)
+    )
     position = depth = 0
-    while step := (_IN_BRACKETS if depth else _STATEMENT).match(text, position):
+    while step := (in_brackets if depth else statement).match(text, position):
         yield step
         position = step.end()
         if step.lastgroup == "close":

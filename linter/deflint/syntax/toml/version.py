@@ -7,6 +7,7 @@ import re
 from deflint.syntax.toml.tokens import TOKEN
 
 _NEW_ESCAPE = re.compile(r"(?:[^\\]++|\\[^ex])*+\\(?=[ex])")
+_CLOSED = re.compile(r"""(?s)"(?:[^"\\]|\\.)*+"|'.*'""")
 _NO_SECONDS = re.compile(r"\d\d(?=:\d\d(?!:[0-5]\d))")
 
 
@@ -23,6 +24,8 @@ def _first_addition(text: str) -> int | None:
         start, mark = token.start(), text[token.start()]
         if (mark == '"' or token["time"]) and (found := (_NEW_ESCAPE if mark == '"' else _NO_SECONDS).match(token[0])):
             return start + found.end()
+        if mark in "\"'" and not token["long"] and not _CLOSED.fullmatch(token[0]):
+            break  # Every reader stops here, and the line end must stay.
         if brackets[-1:] == ["{"]:
             if mark in "#\n":
                 return start - text.endswith("\r\n", 0, start + 1)

@@ -26,9 +26,12 @@ _WORDS = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
 _GLOBALS = {"NaN": math.nan, "Infinity": math.inf, "undefined": UNDEFINED}
 _TRIMS = {"trim": str.strip, "trimStart": str.lstrip, "trimEnd": str.rstrip}
 _SCALARS = frozenset({"string", "number", *_WORDS})
+_NESTING = ("object", "array", "pair")
 _NAMES = ("identifier", "shorthand_property_identifier")
 # A little over the limit on nesting, since operators and the literal around a definition take steps too.
 _MOST_STEPS = limits.MAX_DEPTH + 20
+_HUGE = 100_000
+"""Nodes. A literal with more is looked through for nesting before its values are worked out."""
 
 
 class _Part(Document):
@@ -127,6 +130,9 @@ class Evaluator:
             return Value(span, Unknown(), fault=unparsed(self._tree, node))
         is_literal = kind in ("object", "array", "string", "template_string")
         fault = literal_error(self._tree, node) if kind == "object" or (is_literal and node.has_error) else None
+        is_huge = kind in _NESTING and self._steps == 1 and node.descendant_count > _HUGE
+        if is_huge and not fault and (deep := _nested_too_deeply(node)):
+            fault = too_deep(self._tree.span(deep)[0])
         if fault or (node.has_error and is_damaged(node)) or kind not in self._readers:
             return Value(span, Unknown(), fault=fault)
         try:
@@ -284,6 +290,18 @@ class Evaluator:
             text = self._operand(parts(function)[0]).data
             return self._joined(node, [trim(text, literals.WHITE_SPACE)]) if isinstance(text, str) else None
         return None
+
+
+def _nested_too_deeply(literal: Node) -> Node | None:
+    pending = [(literal, 1)]
+    while pending:
+        node, depth = pending.pop()
+        if depth > limits.MAX_DEPTH:
+            return node
+        least = 2 * (limits.MAX_DEPTH - depth)  # Each further level takes at least two nodes.
+        inner = (child for child in node.named_children if child.descendant_count > least)
+        pending += [(child, depth + (child.type != "pair")) for child in inner if child.type in _NESTING]
+    return None
 
 
 def _overwritten(value: Value) -> Value:

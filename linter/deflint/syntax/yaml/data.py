@@ -10,7 +10,7 @@ from deflint.base.limits import CHARACTERS_PER_NODE, MAX_DEPTH, MAX_FINDINGS, MA
 from deflint.base.values import Unknown, quote
 from deflint.model.document import Document, ReadError, Span
 from deflint.syntax.faults import report_duplicate, too_deep, too_many
-from deflint.syntax.yaml.events import OPEN, DisputedError, Event, least_values, reveal
+from deflint.syntax.yaml.events import OPEN, DisputedError, Event, reveal
 from deflint.syntax.yaml.scalars import construct
 
 if TYPE_CHECKING:
@@ -174,8 +174,10 @@ class _Builder:
         if self._nodes > self._most_nodes:
             if self._nodes > MAX_NODES:
                 raise too_many(event.start_mark.index)
-            if least_values(self._document.text) > MAX_NODES:
-                raise too_many()
+            if len(self._document.text) > MAX_NODES:
+                from deflint.syntax.yaml.size import refuse_oversized
+
+                refuse_oversized(self._document.text)
             self._most_nodes = MAX_NODES
         if depth > self._deepest:
             self._deepest = depth

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import yaml
@@ -30,25 +29,10 @@ _REVEAL = str.maketrans(OPEN + CLOSE, "{}")
 # A pure parser takes about a second for this much text. Beyond it, libyaml's word stands.
 _PURE_PARSER_LIMIT = 2**18
 _DISPUTED_CHARACTERS = "\t\ufeff\x85\u2028\u2029"
-_MAY_NEST = r"""[\[{](?![^\[\]{}"'#!]*+[\]}])"""
-_MOST_NESTING = 200
 
 
 def reveal(text: str) -> str:
     return text.translate(_REVEAL)
-
-
-def least_values(text: str) -> int:
-    """A quick count that may fall short, with two for a mapping or list. libyaml can count events unaided."""
-    # For each token it takes a step for every bracket that is open.
-    if not yaml.__with_libyaml__ or any(islice(re.finditer(_MAY_NEST, text), _MOST_NESTING, None)):
-        return 0
-    try:
-        events: int = yaml._yaml.CParser(text).raw_parse() - 4  # Those of the stream and the document.
-    except yaml.YAMLError:
-        return 0
-    most_keys = sum(map(text.count, ":?,{" if "{" in text else ":?"))
-    return events - min(most_keys, events // 2)
 
 
 def consume(syntax: Yaml, text: str, build: Callable[[Iterator[Event]], T]) -> T:
