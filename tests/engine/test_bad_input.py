@@ -72,6 +72,13 @@ def test_refused_file_is_recognised_by_either_end(lint, is_first):
     assert lint({"a.agent.json": text + '"active": true}'}) == ["a.agent.json:1:1 error objectstack/limit"]
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["LF", "CRLF"])
+def test_limit_far_down_a_file_is_shown_on_its_own_line(check, newline):
+    filler = f"# {'word ' * 20}\n" * 1000
+    (finding,) = check({"agent.yaml": f"{AGENT}{filler}x: {'[' * 101}\n{filler}".replace("\n", newline)}).findings
+    assert (finding.rule, *finding.location[2:4], finding.excerpt.text[:5]) == ("holodeck/limit", 1007, 103, "x: [[")
+
+
 @pytest.mark.parametrize(("levels", "rule"), [(98, "unknown-key"), (99, "limit")])
 def test_huge_typescript_literal_has_the_same_limit_on_nesting(check, monkeypatch, levels, rule):
     files = {"a.ts": WHOLE_TYPESCRIPT.replace("label", f"x: {{ y: {'[' * levels}{']' * levels} }}, label")}

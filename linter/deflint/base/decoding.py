@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from deflint.base import limits
 
+_SAMPLE_BYTES = 2**18
 _STRAY_BYTE = "[\udc80-\udcff]"
 _NOT_TEXT = "[\0\udc80-\udcff]"
 
@@ -25,7 +26,7 @@ class Defect(NamedTuple):
 def decode(data: bytes) -> tuple[str, Defect | None]:
     """Decode UTF-8. A refused file gives what text it has, so that it can still be recognised and reported."""
     is_too_large = len(data) > limits.MAX_BYTES
-    text = (data[: limits.SAMPLE] if is_too_large else data).decode(errors="surrogateescape").removeprefix("\ufeff")
+    text = (data[:_SAMPLE_BYTES] if is_too_large else data).decode(errors="surrogateescape").removeprefix("\ufeff")
     if is_too_large:
         defect = Defect("limit", limits.TOO_LARGE, "move bulky content into a file of its own")
     elif ("\0" in text or not text.isascii()) and (found := re.search(_NOT_TEXT, text)):

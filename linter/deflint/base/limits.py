@@ -7,8 +7,6 @@ MAX_DEPTH = 100
 MAX_NODES = 1_000_000
 CHARACTERS_PER_NODE = 64
 """A repeated string counts as one more value for every this many characters."""
-SAMPLE = 2**18
-"""How much of a refused file is enough to recognise it by."""
 MAX_FINDINGS = 1000
 """For one rule in one file. More would help nobody."""
 

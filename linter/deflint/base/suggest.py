@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import count, islice
 from typing import NamedTuple
@@ -13,7 +13,10 @@ _MOST_CANDIDATES = 2000
 # rapidfuzz takes as long to import as a few thousand comparisons do, so it waits until long lists keep coming.
 _MANY_CANDIDATES, _MANY_COMPARISONS = 50, 2000
 _long_searches = count()
+_FIRST_FEW = 3
 _LONGEST_WORD = 200
+
+Words = tuple[str, ...]
 
 
 class Suggestion(NamedTuple):
@@ -47,14 +50,19 @@ def suggest(word: object, known: Iterable[object], aliases: Mapping[str, str] | 
     return Suggestion(guess.word, certain=False) if guess else _sharing_a_stem(folded, candidates)
 
 
-def _candidates(known: Iterable[object]) -> list[str]:
+def _candidates(known: Iterable[object]) -> Words:
     listed = list(islice(known, _MOST_CANDIDATES + 1))
-    return [word for word in listed if isinstance(word, str)] if len(listed) <= _MOST_CANDIDATES else []
+    return tuple([word for word in listed if isinstance(word, str)]) if len(listed) <= _MOST_CANDIDATES else ()
 
 
 @lru_cache(maxsize=4096)
 def _fold(word: str) -> str:
     return word.strip().casefold().translate(_SEPARATORS)
+
+
+@lru_cache(maxsize=4)
+def _fold_all(known: Words) -> list[str]:
+    return list(map(_fold, known))
 
 
 @lru_cache(maxsize=4096)
@@ -65,14 +73,14 @@ def _allowed(length: int, slack: int) -> int:
     return (0 if length < 4 else 1 if length < 9 else 2) + (slack if length > 5 or length == 3 else 0)
 
 
-def _closest(word: str, known: Sequence[str], slack: int) -> Suggestion | None:
+def _closest(word: str, known: Words, slack: int) -> Suggestion | None:
     is_heavy = len(known) > _MANY_CANDIDATES and len(known) * next(_long_searches) > _MANY_COMPARISONS
     rank = _rank_many if is_heavy else _rank_few
     ranked = list(islice((entry for entry in rank(_fold(word), known, slack) if entry[1] != word), 2))
     return Suggestion(ranked[0][1], certain=len(ranked) == 1 or ranked[1][0] > ranked[0][0]) if ranked else None
 
 
-def _rank_few(folded: str, known: Sequence[str], slack: int) -> Iterable[tuple[int, str]]:
+def _rank_few(folded: str, known: Words, slack: int) -> Iterable[tuple[int, str]]:
     """The words that are close enough, each with its distance, nearest first and otherwise in their own order."""
     ranked = []
     for candidate in known:
@@ -85,22 +93,25 @@ def _rank_few(folded: str, known: Sequence[str], slack: int) -> Iterable[tuple[i
     return sorted(ranked, key=lambda entry: entry[0])
 
 
-def _rank_many(folded: str, known: Sequence[str], slack: int) -> Iterator[tuple[int, str]]:
+def _rank_many(folded: str, known: Words, slack: int) -> Iterator[tuple[int, str]]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    targets = list(map(_fold, known))
-    for target, distance, index in process.extract(
-        folded, targets, scorer=OSA.distance, score_cutoff=2 + slack, limit=None
-    ):
-        if distance <= _allowed(max(len(folded), len(target)), slack):
-            yield int(distance), known[index]
+    targets, cutoff = _fold_all(known), 2 + slack
+    # Numbered names have hundreds of neighbours, and the first few nearly always settle it.
+    for skipped, limit in ((0, _FIRST_FEW), (_FIRST_FEW, None)):
+        found = process.extract(folded, targets, scorer=OSA.distance, score_cutoff=cutoff, limit=limit)
+        for target, distance, index in found[skipped:]:
+            if distance <= _allowed(max(len(folded), len(target)), slack):
+                yield int(distance), known[index]
+        if len(found) < _FIRST_FEW:
+            break
 
 
-def _sharing_a_stem(folded: str, known: Sequence[str]) -> Suggestion | None:
+def _sharing_a_stem(folded: str, known: Words) -> Suggestion | None:
     """Match abbreviations and longer forms, such as `desc` or `cache_directory`."""
     matches = []
-    for candidate, target in zip(known, map(_fold, known), strict=True):
+    for candidate, target in zip(known, _fold_all(known), strict=True):
         if target in folded or folded in target:
             short, long = sorted((folded, target), key=len)
             if (len(short) >= 3 and long.startswith(short)) or (len(short) >= 5 and long.endswith(short)):

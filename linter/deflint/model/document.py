@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from deflint.base.limits import SAMPLE
 from deflint.base.lines import Lines
 from deflint.base.values import Unknown
 from deflint.model.findings import ErrorType
@@ -27,6 +26,9 @@ Scalars: `plain` has no quotes; `quoted` has backslash escapes; `raw` has quotes
 escapes its quote by doubling it; `block` has a header line. Containers: `lines` has an entry on each line;
 `flow` has brackets and commas. `indirect` (an alias, an expression) cannot be edited in place.
 """
+
+_KEPT = 2**15
+"""How many characters of a refused text are kept at each end, and on each side of its error."""
 
 
 class Spot:
@@ -76,7 +78,7 @@ class Syntax:
             from deflint.model.debris import real_cause
 
             if error.tag == "limit":
-                document.text = _abridged(document.text, error.span[1])
+                document.text, error.span = _abridged(document.text, error.span)
             document.fail(real_cause(document, error) if error.tag == "syntax" and not defect else error)
         return document
 
@@ -101,10 +103,20 @@ class Syntax:
         return json.dumps(value, ensure_ascii=False)
 
 
-def _abridged(text: str, offset: int) -> str:
-    """Enough of a refused text to recognise it and show the offset. To search or mask it all would take long."""
-    head, tail = offset + SAMPLE, len(text) - SAMPLE
-    return text if tail <= head else text[:head] + "\n" + text[max(text.find("\n", tail, -SAMPLE // 2), tail) :]
+def _abridged(text: str, span: Span) -> tuple[str, Span]:
+    """Enough of a refused text to recognise it and show the span, which keeps its line and column.
+
+    To search or mask all of it would take longer than the refusal.
+    """
+    head, tail = span[1] + _KEPT, len(text) - _KEPT
+    if head < tail:
+        text = text[:head] + "\n" + text[max(text.find("\n", tail, -_KEPT // 2), tail) :]
+    start, end = text.find("\n", _KEPT) + 1, text.rfind("\n", 0, max(span[0] - _KEPT, 0)) + 1
+    if not 0 < start < end:
+        return text, span
+    lines = text.count("\n", start, end) + text.count("\r", start, end) - text.count("\r\n", start, end)
+    dropped = end - start - lines
+    return text[:start] + "\n" * lines + text[end:], (span[0] - dropped, span[1] - dropped)
 
 
 def _lines_of(file: File) -> Lines:
