@@ -14,12 +14,12 @@ def _jobs(scratch: Path) -> Iterator[tuple[str, Job]]:
     caxton, holodeck = CAXTON.replace('"1.0.0"', "true"), HOLODECK.replace("helper", "true")
     for work, name, start, entry, count in (
         ("8 MiB of TOML keys", "a.toml", caxton, "k%d=1\n", 850_000),
-        ("990,000 TOML tables", "a.toml", caxton, "[k%x]\n", 990_000),
-        ("330,000 dotted TOML keys", "a.toml", caxton, "k%x.a.b=1\n", 330_000),
-        ("8 MiB of YAML keys", "agent.yaml", holodeck, "k%x: 1\n", 850_000),
+        ("490,000 TOML tables", "a.toml", caxton, "[k%x]\n", 490_000),
+        ("190,000 dotted TOML keys", "a.toml", caxton, "k%x.a.b=1\n", 190_000),
+        ("990,000 YAML keys", "agent.yaml", holodeck, "k%x: 1\n", 990_000),
     ):
         folder = write_files(scratch / work, {name: start + "".join(entry % number for number in range(count))})
-        yield f"One fault and {work}", faulty_check(folder, f"{name}:", is_capped=True)
+        yield f"One fault and {work}", faulty_check(folder, "/wrong-type]", is_capped=True)
 
     folder = write_files(scratch / "skill", OBJECTSTACK | {"desk.skill.json": skill("desk", "no_such_thing")})
     dump = json.dumps([{"id": number, "text": "word " * 200} for number in range(5000)])

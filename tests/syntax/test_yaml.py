@@ -253,3 +253,9 @@ def test_large_text_is_held_to_the_limits_before_it_is_built(text, found, monkey
         monkeypatch.setattr(f"deflint.syntax.yaml.{name}", value)
     problems = parse(text, Yaml("1.1")).problems
     assert [(problem.at.start, problem.message.split()[-1]) for problem in problems] == found
+
+
+@pytest.mark.parametrize("first", [0, 59])
+def test_repeated_key_of_a_long_mapping_has_both_places(first):
+    (problem,) = parse("".join(f"k{number}: 1\n" for number in (*range(60), first)), Yaml("1.1")).problems
+    assert (problem.related[0][0].line, problem.at.line) == (first + 1, 61)

@@ -226,6 +226,7 @@ class _Builder:
         mapping: dict[Hashable, object] = {}
         merged: dict[Hashable, object] = {}
         key_events: dict[Hashable, Event] = {}
+        later_keys: dict[Hashable, Span] = {}  # An event takes five times the memory.
         words, following = self._words, self._next
         for event in self._events:
             kind = type(event).__name__
@@ -244,9 +245,12 @@ class _Builder:
                 merged |= _merged_entries(event, value)
                 continue
             if key in mapping and len(self.reports) <= MAX_FINDINGS:
-                spans = span_of(key_events[key]), span_of(event)
+                spans = later_keys.get(key) or span_of(key_events[key]), span_of(event)
                 self.reports.append(partial(report_duplicate, self._document, key, *spans))
-            key_events[key] = event
+            if len(key_events) <= _MOST_SECTIONS:
+                key_events[key] = event
+            else:
+                later_keys[key] = span_of(event)
             mapping[key] = value
         if depth == 1 and not self._flow_depth and not merged:
             self._top_keys = key_events
