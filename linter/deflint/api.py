@@ -27,7 +27,7 @@ from deflint.model.nodes import Node
 from deflint.model.parts import Command, Credential, Endpoint, Model, Part, Prompt, Tool
 from deflint.model.problems import Edit, Fix, Place, Problem
 from deflint.model.project import Project
-from deflint.model.rules import Example, Rule, rule, rules_in, tagged_rule
+from deflint.model.rules import Example, Rule, rule, rules_below, rules_in, tagged_rule
 from deflint.model.validation import JsonSchema, Validation
 from deflint.schema import Schema
 from deflint.syntax.json import Json
@@ -144,6 +144,7 @@ __all__ = [
     "replace_value",
     "replace_within",
     "rule",
+    "rules_below",
     "rules_in",
     "settings_options",
     "shown_path",

@@ -156,3 +156,37 @@ def test_a_bug_exits_3_names_file_and_rule_and_spares_the_rest(cli, monkeypatch)
     assert run.status == 3
     assert "holodeck/suspicious-value on a/agent.yaml: ZeroDivisionError" in run.err
     assert "b/agent.yaml:5:16: error[holodeck/invalid-value]" in run.out
+
+
+TYPOS = {
+    "agent.yaml": AGENT + "descripton: x\n",
+    "root_agent.yaml": "name: a\nmodel: gemini-2.5-flash\ninstruction: Help.\ndescripton: x\n",
+}
+ADK_TYPO, HOLODECK_TYPO = "root_agent.yaml:4:1 error adk/unknown-key", "agent.yaml:7:1 error holodeck/unknown-key"
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"select": ["*/unknown-key"]}, [HOLODECK_TYPO, ADK_TYPO]),
+        ({"select": ["*/unknown-*"], "ignore": ["adk/unknown-key"]}, [HOLODECK_TYPO]),
+        ({"select": ["*/unknown-key"], "ignore": ["holodeck"]}, [HOLODECK_TYPO, ADK_TYPO]),
+        ({"select": ["adk/unknown-key"], "ignore": ["*/unknown-key"]}, [ADK_TYPO]),
+        ({"ignore": ["*/unknown-key"]}, []),
+    ],
+)
+def test_a_star_names_one_rule_in_every_dialect(lint, options, expected):
+    assert lint(TYPOS, **options) == expected
+
+
+def test_a_star_works_in_settings_and_comments(lint):
+    settings = '[rules]\n"adk/unknown-key" = "note"\n"*/unknown-key" = "warning"\nholodeck = "off"\n'
+    expected = [HOLODECK_TYPO.replace("error", "warning"), ADK_TYPO.replace("error", "note")]
+    assert lint({**TYPOS, "deflint.toml": settings}) == expected
+    assert lint({"agent.yaml": AGENT + "descripton: x  # deflint: ignore[*/unknown-key]\n"}) == expected[1:]
+
+
+def test_a_misspelt_name_after_a_star_gets_a_guess(cli):
+    run = cli("check", "--select", "*/unknwn-key")
+    assert run.status == 2
+    assert 'did you mean "*/unknown-key"?' in run.err

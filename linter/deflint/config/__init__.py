@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from deflint.model.rules import Rule
 
 OFF = "off"
+POLICY = "policy"
 FILE_NAMES = ("deflint.toml", "pyproject.toml")
 
 
@@ -50,7 +51,7 @@ class Settings:
         self._overrides = [(Globs(folder, entry["paths"]), entry) for entry in table.get("overrides", ())]
         self._deployments = Globs(folder, table.get("deployments", ()))
         self._rules_by_kind: dict[type[Definition], Sequence[Rule]] = {}
-        self._levels_by_table: dict[int, Mapping[str, str]] = {}
+        self._levels: dict[tuple[int, str], str | None] = {}
 
     def _tables_for(self, path: str) -> list[Mapping[str, Any]]:
         """The tables that apply to a file. A later one outranks an earlier one."""
@@ -81,9 +82,10 @@ class Settings:
     def rules_for(self, kind: type[Definition]) -> Sequence[Rule]:
         """The rules to run on a kind of definition. `level_of` has the last word on each finding."""
         if kind not in self._rules_by_kind:
+            has_policy = any(POLICY in table for table in (self.table, *(entry for _, entry in self._overrides)))
             self._rules_by_kind[kind] = [
                 rule
-                for rule in self.catalog.rules_for(kind)
+                for rule in self.catalog.rules_for(kind, without=() if has_policy else (POLICY,))
                 if self._is_selected(rule.id) and (self._overrides or self.level_of(rule, "") is not None)
             ]
         return self._rules_by_kind[kind]
@@ -94,30 +96,31 @@ class Settings:
             return None
         configured = OFF if rule.opt_in else None
         for table in self._tables_for(path):
-            configured = self._levels(table).get(rule.id, configured)
-        if configured == OFF and rule.id not in self.options.select:
+            configured = self._level_in(table, rule) or configured
+        if configured == OFF and not any(_names(selector, rule) for selector in self.options.select):
             return None
         return Level(configured) if configured and configured != OFF else proposed or rule.level
 
-    def _levels(self, table: Mapping[str, Any]) -> Mapping[str, str]:
-        if id(table) not in self._levels_by_table:
-            by_precision = sorted(table.get("rules", {}).items(), key=lambda entry: len(entry[0]))
-            named = ((rule, name, level) for name, level in by_precision for rule in self.catalog.matching(name))
-            levels = {
-                rule.id: level for rule, name, level in named if name == rule.id or level == OFF or not rule.opt_in
-            }
-            self._levels_by_table[id(table)] = levels
-        return self._levels_by_table[id(table)]
+    def _level_in(self, table: Mapping[str, Any], rule: Rule) -> str | None:
+        if (key := (id(table), rule.id)) not in self._levels:
+            levels: Mapping[str, str] = table.get("rules", {})
+            able = [name for name, level in levels.items() if level == OFF or not rule.opt_in or _names(name, rule)]
+            precision, name = self._closest(able, rule.id)
+            self._levels[key] = levels[name] if precision else None
+        return self._levels[key]
 
     def _is_selected(self, rule_id: str) -> bool:
-        selected, ignored = self._selection
-        # The longer selector wins, so one rule can be picked out of an ignored dialect.
-        return selected.get(rule_id, -1 if self.options.select else 0) > ignored.get(rule_id, -1)
+        select, ignore = self.options.select, self.options.ignore
+        # The closer selector wins, so one rule can be picked out of an ignored dialect.
+        return (
+            not (select or ignore)
+            or (self._closest(select, rule_id)[0] if select else 0.5) > self._closest(ignore, rule_id)[0]
+        )
 
-    @cached_property
-    def _selection(self) -> tuple[dict[str, int], dict[str, int]]:
-        def precision(selectors: Sequence[str]) -> dict[str, int]:
-            ordered = sorted(selectors, key=len)
-            return {rule.id: len(name) for name in ordered for rule in self.catalog.matching(name)}
+    def _closest(self, selectors: Iterable[str], rule_id: str) -> tuple[float, str]:
+        return max(((self.catalog.precision(name, rule_id), name) for name in selectors), default=(0, ""))
 
-        return precision(self.options.select), precision(self.options.ignore)
+
+def _names(selector: str, rule: Rule) -> bool:
+    """Whether a selector spells a rule's name out, as turning on one that is off takes."""
+    return selector in (rule.id, f"*/{rule.id.partition('/')[2]}")

@@ -4,27 +4,38 @@ from __future__ import annotations
 
 import importlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
+from types import ModuleType
 
 from deflint.base.errors import UsageError
 from deflint.base.suggest import suggest
 from deflint.base.values import quote
 from deflint.model.dialect import Definition, Dialect
 from deflint.model.parts import Part
-from deflint.model.rules import Rule
+from deflint.model.rules import Rule, rules_below
 
 _RULES_PACKAGE = "deflint_rules"
 ENGINE_PREFIX = "deflint"
 
 
 @cache
-def built_in_dialects() -> tuple[Dialect, ...]:
+def _packages() -> dict[str, ModuleType]:
     # Listing a folder is far quicker than reading entry points.
     (folder,) = importlib.import_module(_RULES_PACKAGE).__path__
     names = sorted(name for name in os.listdir(folder) if os.path.isfile(os.path.join(folder, name, "__init__.py")))
-    packages = [importlib.import_module(f"{_RULES_PACKAGE}.{name}") for name in names]
-    return tuple(package.DIALECT for package in packages if hasattr(package, "DIALECT"))
+    return {name: importlib.import_module(f"{_RULES_PACKAGE}.{name}") for name in names}
+
+
+def built_in_dialects() -> list[Dialect]:
+    return [package.DIALECT for package in _packages().values() if hasattr(package, "DIALECT")]
+
+
+@cache
+def families() -> list[str]:
+    """The prefixes of the rules that serve every dialect: packages that have `rules` and no `DIALECT`."""
+    shared = {name: package.__path__[0] for name, package in _packages().items() if not hasattr(package, "DIALECT")}
+    return [name for name, folder in shared.items() if os.path.isfile(os.path.join(folder, "rules", "__init__.py"))]
 
 
 class Catalog:
@@ -47,12 +58,16 @@ class Catalog:
 
     def _prefixes(self) -> list[str]:
         extra = (rule.id.partition("/")[0] for rule in self._extra_rules)
-        return sorted({*self.dialects, *extra, ENGINE_PREFIX})
+        return sorted({*self.dialects, *families(), *extra, ENGINE_PREFIX})
 
     def _with_prefix(self, prefix: str) -> dict[str, Rule]:
         if prefix not in self._by_prefix:
-            own: Sequence[Rule] = self.dialects[prefix].rules() if prefix in self.dialects else ()
-            if prefix == ENGINE_PREFIX:
+            own: Sequence[Rule] = ()
+            if prefix in self.dialects:
+                own = self.dialects[prefix].rules()
+            elif prefix in families():
+                own = rules_below(f"{_RULES_PACKAGE}.{prefix}.rules")
+            elif prefix == ENGINE_PREFIX:
                 from deflint.config.comment_rules import RULES
 
                 own = RULES
@@ -63,8 +78,11 @@ class Catalog:
     def rules(self) -> list[Rule]:
         return [rule for prefix in self._prefixes() for rule in self._with_prefix(prefix).values()]
 
-    def rules_for(self, kind: type[Definition]) -> list[Rule]:
-        candidates = {**self._with_prefix(kind.dialect), **{rule.id: rule for rule in self._extra_rules}}
+    def rules_for(self, kind: type[Definition], *, without: Container[str] = ()) -> list[Rule]:
+        """`without` names families that have nothing to do, and need not be imported."""
+        shared = [name for name in families() if name not in self.dialects and name not in without]
+        own = (rule for prefix in (kind.dialect, *shared) for rule in self._with_prefix(prefix).values())
+        candidates = {rule.id: rule for rule in (*own, *self._extra_rules)}
         return [rule for rule in candidates.values() if self._judges(rule, kind)]
 
     def _judges(self, rule: Rule, kind: type[Definition]) -> bool:
@@ -76,19 +94,36 @@ class Catalog:
     def find(self, rule_id: str) -> Rule | None:
         return self._with_prefix(rule_id.partition("/")[0]).get(rule_id)
 
-    def matching(self, selector: str) -> list[Rule]:
-        """The rule with this id; failing that, the rules whose ids start with it."""
-        if exact := self.find(selector):
-            return [exact]
+    def matching(self, selector: str) -> Iterator[Rule]:
+        """The rules that a selector picks. Each dialect's are imported only when their turn comes."""
+        start = selector.partition("/")[0].removesuffix("*")
+        prefixes = [prefix for prefix in self._prefixes() if prefix.startswith(start)]
+        rules = (
+            rule
+            for prefix in ([start] if start in prefixes else prefixes)
+            for rule in self._with_prefix(prefix).values()
+        )
+        return (rule for rule in rules if self.precision(selector, rule.id))
+
+    def precision(self, selector: str, rule_id: str) -> float:
+        """How closely a selector names a rule; 0 if it does not. An id outranks `*/name`, and that any prefix."""
+        prefix = rule_id.partition("/")[0]
+        if selector.startswith("*/"):
+            written = prefix + selector[1:]
+            if written.endswith("*"):
+                return self.precision(written, rule_id)
+            return len(rule_id) - 0.5 if written == rule_id else 0
         start = selector.removesuffix("*")
-        prefixes = [prefix for prefix in self._prefixes() if prefix.startswith(start.partition("/")[0])]
-        if start in prefixes:
-            prefixes = [start]
-        rules = (rule for prefix in prefixes for rule in self._with_prefix(prefix).values())
-        return [rule for rule in rules if selector and rule.id.startswith(start)]
+        if not rule_id.startswith(start):
+            return 0
+        names_another = self.find(selector) if "/" in start else start in self._prefixes()
+        return 0 if names_another and start not in (rule_id, prefix) else len(selector)
 
     def guess_rule(self, selector: str) -> str | None:
         ids = [rule.id for rule in self.rules()]
+        if selector.startswith("*/"):
+            guess = suggest(selector, sorted({f"*/{rule_id.partition('/')[2]}" for rule_id in ids}))
+            return guess.word if guess else None
         same_name = [rule_id for rule_id in ids if rule_id.partition("/")[2] == selector]
         guess = suggest(selector, [*ids, *self._prefixes()])
         return same_name[0] if len(same_name) == 1 else guess.word if guess else None

@@ -78,5 +78,5 @@ def _bad_globs(table: Node) -> Iterator[Problem]:
 def _unknown_rules(table: Node, catalog: Catalog) -> Iterator[Problem]:
     for scope in (table, *table["overrides"].items()):
         for entry in scope["rules"].entries():
-            if not catalog.matching(str(entry.key)):
+            if not any(catalog.matching(str(entry.key))):
                 yield Problem(entry.key_place, catalog.unknown_rule(str(entry.key)))

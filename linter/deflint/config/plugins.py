@@ -14,7 +14,7 @@ from types import ModuleType
 
 from deflint.base.paths import shown_path
 from deflint.base.values import quote
-from deflint.config.catalog import ENGINE_PREFIX, Catalog, built_in_dialects
+from deflint.config.catalog import ENGINE_PREFIX, Catalog, built_in_dialects, families
 from deflint.config.refusal import refuse
 from deflint.config.shape import settings_schema
 from deflint.model.dialect import Definition, Dialect
@@ -55,7 +55,8 @@ def load_plugins(folder: str, names: Node) -> tuple[list[Dialect], list[Rule], l
 def _ours(dialects: Sequence[Dialect], rules: Sequence[Rule]) -> Iterator[str]:
     """A plug-in may be older than a name of deflint's. It keeps the name, so that an upgrade breaks nothing."""
     catalog, names = Catalog(), [dialect.name for dialect in dialects]
-    yield from (name for name in names if name in catalog.dialects or name in settings_schema([])["properties"])
+    ours = {*catalog.dialects, *families(), *settings_schema([])["properties"]}
+    yield from (name for name in names if name in ours)
     yield from (rule.id for rule in rules if rule.id.partition("/")[0] not in names and catalog.find(rule.id))
 
 

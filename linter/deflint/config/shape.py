@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from deflint.config import OFF
+from deflint.config import OFF, POLICY
 from deflint.model.dialect import Dialect
 from deflint.model.findings import Level
 
@@ -27,6 +27,14 @@ def _strings(description: str) -> dict[str, Any]:
 
 
 PLUGINS = _strings("Python modules, or paths of .py files, that add rules or dialects.")
+_POLICY = _table(
+    "What agents may use, in every dialect. Each key is an allow list of globs.",
+    {
+        "models": _strings("The models, as provider/name."),
+        "hosts": _strings("The hosts of model and MCP endpoints."),
+        "servers": _strings("The packages, images or programs that MCP commands start."),
+    },
+)
 
 
 def dialect_table(dialect: Dialect) -> dict[str, Any]:
@@ -46,6 +54,7 @@ def settings_schema(dialects: Iterable[Dialect], *, is_complete: bool = True) ->
         "paths": _strings("The files that this applies to."),
         "dialect": dialect,
         "rules": rules,
+        POLICY: _POLICY,
         **tables,
     }
     team_rule = {
@@ -65,6 +74,7 @@ def settings_schema(dialects: Iterable[Dialect], *, is_complete: bool = True) ->
         "deployments": _strings("Folders whose definitions are compared only with each other."),
         "plugins": PLUGINS,
         "rules": rules,
+        POLICY: _POLICY,
         "overrides": {"type": "array", "items": _table("Settings for some files.", override, "paths")},
         "schemas": {"type": "array", "items": _table("A rule of your own.", team_rule, "name", "schema")},
         **tables,

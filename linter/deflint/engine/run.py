@@ -75,7 +75,7 @@ def verify_options(candidates: Iterable[Settings]) -> None:
     everywhere = list(dict.fromkeys(candidates))
     first, options = everywhere[0], everywhere[0].options
     for selector in (*options.select, *options.ignore):
-        if not any(settings.catalog.matching(selector) for settings in everywhere):
+        if not any(rule for settings in everywhere for rule in settings.catalog.matching(selector)):
             raise UsageError(first.catalog.unknown_rule(selector))
     if options.dialect:
         first.catalog.dialect(options.dialect)

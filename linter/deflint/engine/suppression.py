@@ -63,7 +63,7 @@ class Suppressions:
         line = document.lines.position(start)[0]
         scope = self._next_code_line.get(line, line) if match[2] == "ignore" else None
         for name in names:
-            rules, comment = self._catalog.matching(name[0]), document.place(match.start(), end)
+            rules, comment = list(self._catalog.matching(name[0])), document.place(match.start(), end)
             entry = _Entry(document.place(*name.span()), comment, scope, rules, len(names) == 1)
             self._by_line.setdefault(scope, []).append(entry)
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
 from types import MappingProxyType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
@@ -113,3 +115,9 @@ def rules_in(*modules: ModuleType) -> list[Rule]:
                 if isinstance(item, Rule):
                     found[item.id] = item
     return list(found.values())
+
+
+def rules_below(package: str) -> list[Rule]:
+    """The rules of every module in a package."""
+    names = sorted(name[:-3] for name in os.listdir(import_module(package).__path__[0]) if name.endswith(".py"))
+    return rules_in(*(import_module(f"{package}.{name}") for name in names if name != "__init__"))

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 
-from deflint.api import Definition, Dialect, File, Rule, rules_in
+from deflint.api import Definition, Dialect, File, Rule, rules_below
 
 
 class BuiltIn(Dialect):
@@ -18,9 +17,3 @@ class BuiltIn(Dialect):
 
     def rules(self) -> Sequence[Rule]:
         return rules_below(f"{self.__module__}.rules")
-
-
-def rules_below(package: str) -> list[Rule]:
-    """The rules of every module in a package."""
-    names = sorted(name[:-3] for name in os.listdir(import_module(package).__path__[0]) if name.endswith(".py"))
-    return rules_in(*(import_module(f"{package}.{name}") for name in names if name != "__init__"))

@@ -19,7 +19,7 @@ def explain(rule: str, options: Options) -> None:
     catalog = current_catalog(options)
     found = catalog.find(rule)
     if found is None:
-        is_prefix = bool(catalog.matching(rule))
+        is_prefix = any(catalog.matching(rule))
         raise UsageError(
             f'name one rule; "deflint rules {rule}" lists them' if is_prefix else catalog.unknown_rule(rule)
         )

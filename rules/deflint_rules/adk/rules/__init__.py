@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Problem, Rule
+from deflint.api import ERROR, WARNING, Problem, Rule, rules_below
 from deflint_rules.adk.definitions import Agent
-from deflint_rules.common.dialect import rules_below
 
 
 def _unless_unread(rule: Rule) -> Rule:
