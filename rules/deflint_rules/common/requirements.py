@@ -45,16 +45,19 @@ class Release(NamedTuple):
 
 def release_of(file: File, package: str, newest_known: str) -> Release:
     """By the nearest files above this one that name the package. `package` is in lower case, with hyphens."""
-    found = file.parent.derive(_searched)
+    default = Release(package, newest_known)
+    folders = [folder for folder in file.ancestors() if folder.derive(_files_read)]
+    if not folders:
+        return default
+    found = folders[0].derive(_searched)
     if package not in found:
-        found[package] = _search(file.parent, Release(package, newest_known))
+        found[package] = _search(folders, default)
     return found[package]
 
 
 def may_set_release(file: File, package: str) -> bool:
     """For `dependents`: whether a named file may change the verdict on the files in and below its folder."""
-    is_read = file.name in _MANIFESTS or _LOCK.fullmatch(file.name) or _LIST.fullmatch(file.name)
-    return bool(is_read and re.search(_spellings(package), file.text))
+    return _is_read(file) and re.search(_spellings(package), file.text) is not None
 
 
 def allow_for_newer(problem: Problem, release: Release, choices: Collection[str] = ()) -> Problem:
@@ -80,15 +83,30 @@ def allow_for_newer(problem: Problem, release: Release, choices: Collection[str]
     )
 
 
+def _is_read(file: File) -> bool:
+    return bool(file.name in _MANIFESTS or _LOCK.fullmatch(file.name) or _LIST.fullmatch(file.name))
+
+
+def _files_read(folder: File) -> list[File]:
+    return [file for file in folder.children() if _is_read(file) and not _is_ignored(file)]
+
+
+def _is_ignored(file: File) -> bool:
+    """Compiling a usual .gitignore takes a third of a clean run, so look first for a line that could cover it."""
+    lines = (line for folder in file.ancestors() for line in folder.join(".gitignore").text.split("\n"))
+    marks = (file.name, f"*{file.suffix}", f"{file.name.partition('.')[0]}*")
+    return any(mark in line for line in lines if not line.startswith("#") for mark in marks) and file.is_ignored
+
+
 def _searched(folder: File) -> dict[str, Release]:
-    """What has been found for the files in a folder, by package."""
+    """What has been found for the files in and below a folder, by package."""
     return {}
 
 
-def _search(folder: File, default: Release) -> Release:
+def _search(folders: list[File], default: Release) -> Release:
     required = None
-    for above in (folder, *folder.ancestors()):
-        files = [file for file in above.children() if may_set_release(file, default.package) and not file.is_ignored]
+    for folder in folders:
+        files = folder.derive(_files_read)
         required = required or _required(files, default)
         for lock in (file for file in files if _LOCK.fullmatch(file.name)):
             ranges = _usable(f"=={version}" for version in _locked(lock, default.package))
@@ -101,7 +119,7 @@ def _required(files: list[File], default: Release) -> Release | None:
     lists = sorted((file for file in files if _LIST.fullmatch(file.name)), key=lambda file: len(file.name))
     naming: dict[File, None] = {}
     for file in (*(file for file in files if file.name in _MANIFESTS), *lists):
-        for ranges in _requirements(file, default.package):
+        for ranges in _requirements(file, default.package) if may_set_release(file, default.package) else ():
             naming[file] = None
             if usable := _usable(ranges):
                 return default._replace(ranges=usable, files=tuple(reversed(naming)))
@@ -129,9 +147,9 @@ def _locked(lock: File, package: str) -> list[str]:
         root = lock.read(_JSON).root
         return [(group[package]["version"].text or "").lstrip("=") for group in root.entries() if package in group]
     # Parsing a megabyte of TOML would take longer than all the rest of a run.
-    entry = rf"""name = ["']{_spellings(package)}["']\r?\nversion = ["'](.*)["']\r?\n?"""
+    entry = rf"""["']{_spellings(package)}["']\r?\nversion = ["'](.*)["']\r?\n?"""
     is_the_project = r"source = \{ (?:editable|virtual)"
-    return re.findall(rf"(?m)^(?>{entry})(?!{is_the_project})", lock.text)
+    return re.findall(rf"\nname = (?>{entry})(?!{is_the_project})", lock.text)
 
 
 def _requirements(file: File, package: str) -> Iterator[list[str]]:
