@@ -3,10 +3,11 @@ from types import SimpleNamespace
 import pytest
 
 from deflint_rules.crewai.rules.examples import bakery
+from support import places
 
 
 @pytest.fixture
-def crew(lint, check):
+def crew(lint, check, cli, folder):
     """A clean crew with additions, then with pairs of old and new text replaced wherever they first occur.
 
     Added lines start at agents.yaml:5 (baker), tasks.yaml:5 (plan) and tasks.yaml:9 (bake, if plan has none).
@@ -27,4 +28,24 @@ def crew(lint, check):
         (finding,) = check(files(*changes, **options)).findings
         return finding
 
-    return SimpleNamespace(files=files, lint=short, only=only)
+    def expect(verdict, *changes, paths=(), **options):
+        """Assert that there is one finding, `level rule`, at each » in the files, and no other."""
+        marked = files(*changes, **options)
+        expected = [
+            f"{name}:{number}:{line.index('»') + 1} {verdict.replace(' ', ' crewai/')}"
+            for name, text in sorted(marked.items())
+            for number, line in enumerate(text.splitlines(), 1)
+            if "»" in line and verdict
+        ]
+        result = check({name: text.replace("»", "") for name, text in marked.items()}, *paths)
+        assert places(result) == expected
+        assert bool(expected) == bool(verdict)
+        return result.findings
+
+    def fixed(*changes, **options):
+        """The files before and after `--fix`."""
+        before = files(*changes, **options)
+        cli("check", "--fix", files=before)
+        return before, {name: (folder / name).read_text() for name in before}
+
+    return SimpleNamespace(files=files, lint=short, only=only, expect=expect, fixed=fixed)

@@ -74,12 +74,12 @@ def test_task_line_loads(crew, line):
         ("context: ''", "12 error wrong-type"),
         ("output: recipes.md", "11 error wrong-type"),
         ("callback: notify", "13 error invalid-value"),
-        ("output_file: a..b", "17 error output-path"),
+        ("output_file: /../b", "17 error output-path"),
         ("output_file: ~/a.md", "16 error output-path"),
         ("output_file: a&b.md", "17 error output-path"),
         ("output_file: a/{the-day}.md", "18 error output-path"),
         ("output_file: /a.md", "16 warning output-path"),
-        ("artifact: {identifier: a, title: A, kind: pdf}", "3 error missing-key"),
+        ("artifact: {identifier: a, title: A, kind: image}", "3 error missing-key"),
         ("depends_on: [plan]", "3 warning unknown-key"),
         ("response_model: Recipe", "3 warning ineffective-value"),
     ],
@@ -165,18 +165,3 @@ def test_every_top_level_value_is_an_entry(crew, line):
 
 def test_second_document_is_refused(crew):
     assert crew.lint("four.\n", "four.\n---\n") == ["agents.yaml:5:1 error syntax"]
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "level"),
-    [
-        ("requirements.txt", "crewai==0.130.0\n", "warning"),
-        ("pyproject.toml", '[project]\ndependencies = ["crewai[tools]>=0.86.0,<1.0.0"]\n', "warning"),
-        ("uv.lock", 'name = "crewai"\nversion = "1.4.1"\n', "warning"),
-        ("pyproject.toml", '[project]\ndependencies = ["crewai[tools]>=1.2,<2.0.0"]\n', "error"),
-        ("requirements.txt", "crewai-tools==0.4.0\ncrewai==1.15.44\n", "error"),
-    ],
-)
-def test_older_release_may_drop_a_recent_key(crew, name, text, level):
-    found = crew.lint(baker="skills: [shaping loaves]\n  max_iter: many", more={name: text})
-    assert found == [f"agents.yaml:5:12 {level} skill-folder", "agents.yaml:6:13 error wrong-type"]

@@ -7,7 +7,7 @@ from deflint_rules.crewai.rules.examples import BAKE, KICKOFF, PLAN
 TASKS = "tasks=self.tasks"
 BUILD = 'Task(config=self.tasks_config["plan"]'
 NO_AGENT = ("  agent: baker\n", "")
-HIERARCHICAL = (TASKS, f'{TASKS}, process="hierarchical"')
+HIERARCHICAL = (TASKS, f'{TASKS}, process="hierarchical", manager_llm=model')
 ASYNC = "async_execution: true"
 
 
@@ -132,3 +132,22 @@ def test_inputs_from_a_hook(crew, body, is_reported):
     hook = f"    @before_kickoff\n    def prepare(self, inputs): {body}\n    @crew\n"
     found = crew.lint("the loaves", "{yeast}", "    @crew\n", hook, code=KICKOFF)
     assert found == ["tasks.yaml:2:21 warning missing-input"] * is_reported
+
+
+@pytest.mark.parametrize(
+    ("verdict", "text"),
+    [
+        *(("warning placeholder-syntax", text) for text in ("»{{ flour | upper }}", "»{{ a.b }}", "»{{a|join(',')}}")),
+        ("warning placeholder-syntax", "»{% if flour %} rye {% else %} wheat {% endif %}"),
+        *(("", text) for text in ('{{ "a": 1 }}', "{{ two words }}", "`{% if a %}`", "{% of sales}")),
+    ],
+)
+def test_jinja(crew, verdict, text):
+    crew.expect(verdict, "Plan the loaves.", f"|\n    {text}")
+
+
+@pytest.mark.parametrize("header", [">", "|"])
+def test_output_file_in_a_block(crew, cli, header):
+    crew.expect("", bake=f"output_file: {header}-\n    a.md")
+    crew.expect("warning output-path", bake=f"»output_file: {header}  # why\n    a.md")
+    assert cli("check", "--fix", "--fail-on", "warning").status == 0

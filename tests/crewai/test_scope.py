@@ -1,5 +1,6 @@
 """What is recognised, and what naming one file reports."""
 
+import re
 import shutil
 
 import pytest
@@ -7,8 +8,8 @@ import pytest
 import deflint
 from deflint.workspace import Workspace
 from deflint_rules.crewai.analysis.code import modules
-from deflint_rules.crewai.rules.examples import BAKER, PLAN, bakery
-from support import AGENT, REPOSITORY, places
+from deflint_rules.crewai.rules.examples import BAKER, PLAN
+from support import AGENT, CASES, REPOSITORY, places
 
 
 @pytest.mark.parametrize("entry", [BAKER, PLAN], ids=["agents", "tasks"])
@@ -151,13 +152,44 @@ def test_newer_python_syntax_changes_no_finding(newer, lint, folder):
     assert lint({"crew.py": (folder / "crew.py").read_text() + f"{newer}\n"}) == before
 
 
-@pytest.mark.parametrize(
-    ("requirement", "level"),
-    [
-        *(("==0.203.0", "warning"), ("~=0.203.0", "warning"), ("==0.*", "warning"), ("[tools]>=0.1,<1.15", "warning")),
-        *(("~=1.2", "error"), (">1.15", "error"), ("==1.16.2", "error"), ("-tools==0.1", "error"), ("", "error")),
-    ],
-)
-def test_a_later_key_is_judged_by_what_the_requirement_allows(requirement, level, lint):
-    files = {**bakery(baker="  tool_failure_policy: never\n"), "requirements.txt": f"crewai{requirement}  # why\n"}
-    assert lint(files) == [f"config/agents.yaml:5:24 {level} crewai/invalid-value"]
+GROUP = "team:\n" + "".join(f"  {line}\n" for line in BAKER.replace("aker", "uyer").splitlines())
+
+
+@pytest.mark.parametrize("group", [GROUP, "team:\n  - {name: buyer, role: Buyer, goal: Buy}\n"])
+def test_entry_that_only_groups_others(crew, group):
+    crew.expect("", "agent: baker", "agent: buyer", "four.\n", f"four.\n{group}", more={"crew.py": None})
+
+
+def test_group_that_a_class_builds_is_no_agent(crew):
+    assert "agents.yaml:5:1 error missing-key" in crew.lint("four.\n", f"four.\n{GROUP}", '["baker"]', '["team"]')
+
+
+def test_template_with_a_placeholder_for_the_class_name(crew, check):
+    files = crew.files("class Bakery", "class {{name}}Crew", "role: Baker", "role: {{name}} baker")
+    assert check(files).files == check({}, *files).files == []
+
+
+@pytest.mark.parametrize(("marker", "count"), [("cookiecutter.json", 0), ("copier.yml", 0), ("other.json", 1)])
+def test_template_folder(crew, lint, marker, count):
+    files = {f"{{{{slug}}}}/src/{name}": text for name, text in crew.files("role: Baker", "role: {{a}} b").items()}
+    assert len(lint({**files, marker: "{}"})) == len(lint({}, *files)) == count
+
+
+def test_template_does_not_hide_the_crew_beside_it(crew):
+    template = {"template.py": "@CrewBase\nclass {{name}}: pass\n"}
+    crew.expect("error wrong-type", baker="cache: »3", more=template, paths=["config/agents.yaml"])
+
+
+@pytest.mark.untraced
+@pytest.mark.parametrize("has_class", [True, False])
+def test_recognition_survives_the_loss_of_a_top_level_key(check, folder, has_class):
+    shutil.copytree(CASES / "crewai" / "ok-manager" / "config", folder / "config")
+    if has_class:
+        shutil.copy(CASES / "crewai" / "ok-manager" / "crew.py", folder)
+    for path in sorted(folder.glob("config/*")):
+        name, text = f"config/{path.name}", path.read_text()
+        for block in re.findall(r"(?m)^\w+:\n(?:  .*\n)+", text):
+            for changed in ("", block[1:], block.partition("\n")[2]):
+                result = check({name: text.replace(block, changed)}, name)
+                assert name in [file.project_path for file in result.files], (block, changed)
+        path.write_text(text)

@@ -8,15 +8,16 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from deflint.api import PYTHON, WARNING, Definition, File, Node, Part, Place, Problem, Schema, Unknown, Validation
-from deflint_rules.crewai.analysis import structure
+from deflint.api import PYTHON, WARNING, Definition, File, Fix, Node, Part, Place, Problem, Schema, Unknown, Validation
+from deflint_rules.crewai.analysis import releases, structure
 from deflint_rules.crewai.analysis.code.classes import CrewClass, classes_in
 from deflint_rules.crewai.analysis.crews import Assembly
 from deflint_rules.crewai.analysis.index import index_of
 from deflint_rules.crewai.analysis.parts import parts_of
 from deflint_rules.crewai.analysis.plan import Plan
-from deflint_rules.crewai.data import AGENTS, RECENT_KEYS, REQUIRED, SYNTAX, TASKS
-from deflint_rules.crewai.shapes import ENTRY, STATE, TIME_KEYS
+from deflint_rules.crewai.analysis.renames import passes_as
+from deflint_rules.crewai.data import AGENTS, REQUIRED, SYNTAX, TASKS, history
+from deflint_rules.crewai.shapes import ENTRY, STATE, TIME_KEYS, UNRENDERED_PDF
 
 
 class Use(NamedTuple):
@@ -28,11 +29,13 @@ class Use(NamedTuple):
     is_direct: bool = False
     """Whether it goes into the constructor unedited. If not, the project's code decides what its keys mean."""
     is_certain: bool = False
+    unjudged: frozenset[str] = frozenset()
+    """The keys that the project's release drops, or reads otherwise."""
 
     def value(self, key: str) -> Node:
-        """The entry's value, or unknown if Python overrides it."""
+        """The entry's value, or unknown if Python overrides it or the release is too old for it."""
         node = self.entry[key]
-        return Node(node.document, node.path, Unknown()) if key in self.supplied else node
+        return Node(node.document, node.path, Unknown()) if key in self.supplied or key in self.unjudged else node
 
 
 class Crew(Assembly, Definition):
@@ -83,7 +86,10 @@ class Config(Definition):
 
     @cached_property
     def entries(self) -> list[Node]:
-        return [entry for entry in self.node.entries() if entry.is_mapping]
+        return [entry for entry in self.node.entries() if entry.is_mapping and not self._is_group(entry)]
+
+    def _is_group(self, entry: Node) -> bool:
+        return not self.crews and structure.is_group(entry, self.kind)
 
     @cached_property
     def named(self) -> set[str]:
@@ -109,7 +115,8 @@ class Config(Definition):
             for entry in self.entries
             if entry.key not in built and (entry.key in self.named or (self.is_computed and not is_anchor(entry)))
         ]
-        return sorted(direct.values(), key=lambda use: not use.is_certain) + others
+        uses = sorted(direct.values(), key=lambda use: not use.is_certain) + others
+        return [use._replace(unjudged=releases.unjudged_keys(use.entry, self.kind)) for use in uses]
 
     def is_read_by_python(self, use: Use, key: object) -> bool:
         return key in (self._keys_read_by_crews if use.is_direct else index_of(self.file).quoted_words)
@@ -118,22 +125,14 @@ class Config(Definition):
     def _keys_read_by_crews(self) -> set[str]:
         return {key for file in self.sources for key in file.derive(_keys_read)}
 
-    @cached_property
-    def _is_held_back(self) -> bool:
-        """Whether the project is held to an older CrewAI, which drops the later keys instead of checking them."""
-        from deflint_rules.common.requirements import release_of
-
-        return release_of(self.file, "crewai", "1.15.44").is_before("1.15")
-
     def parts(self) -> Iterator[Part]:
         return (part for entry in self.entries for part in parts_of(entry, self.kind))
 
     def blame(self, use: Use, problem: Problem) -> Problem:
-        """The problem at the level that the use allows."""
+        """The problem at the level that the use and the release allow."""
+        problem = problem._replace(because=self.sources, level=problem.level if use.is_certain else WARNING)
         path = _place(problem).path
-        may_be_dropped = len(path) > 1 and path[1] in RECENT_KEYS[self.kind] and self._is_held_back
-        level = problem.level if use.is_certain and not may_be_dropped else WARNING
-        return problem._replace(because=self.sources, level=level)
+        return releases.for_release(problem, use.entry, self.kind, path[1]) if len(path) > 1 else problem
 
     def validate(self) -> Validation:
         validation = Validation()
@@ -156,8 +155,15 @@ class Config(Definition):
                 )
         for entry in self.node.entries():
             for node, problem in structure.problems(entry, self.kind):
-                if self.crews or node.key == "context" or node.key not in index_of(self.file).quoted_words:
-                    yield problem._replace(level=level, because=self.sources)
+                if self._trips_the_loader(entry, node):
+                    fix = problem.fix if self.crews else _unsafe(problem)
+                    yield problem._replace(level=level, because=self.sources, fix=fix)
+
+    def _trips_the_loader(self, entry: Node, node: Node) -> bool:
+        if not self.crews:
+            is_read = node.key != "context" and node.key in index_of(self.file).quoted_words
+            return not is_read and not self._is_group(entry)
+        return entry.key in self.named or not releases.is_before(self.file, history.RESOLVES_NAMES)
 
     def _needs_entries(self, crew: Crew) -> bool:
         usage = crew.usage[self.kind]
@@ -165,17 +171,29 @@ class Config(Definition):
 
     def _entry_problems(self, validation: Validation) -> Iterator[Problem]:
         for use in self.uses:
+            problems = list(releases.dropped_key_problems(use.entry, self.kind))
             for schema, part in self._as_validated(use):
                 outcome = schema.check(part)
                 validation.extend(outcome)
-                kept = (problem for problem in outcome.problems if not self._is_beside_the_point(use, problem))
-                yield from (self.blame(use, problem) for problem in kept)
+                problems += outcome.problems
+            kept = (problem for problem in problems if not self._is_beside_the_point(use, problem))
+            yield from (self.blame(use, self._with_fair_fix(use, problem)) for problem in kept)
+
+    def _with_fair_fix(self, use: Use, problem: Problem) -> Problem:
+        """Renaming a dropped key is safe only if its value passes, and clashes with no keyword."""
+        path, key = _place(problem).path, str(problem.meant)
+        if problem.tag != "unknown-key" or len(path) != 2 or not problem.fix or not problem.fix.safe:
+            return problem
+        is_taken = any(other.entry.key == use.entry.key and key in other.supplied for other in self.uses)
+        if not is_taken and passes_as(use.entry[path[1]], key, self.kind, [crew.plan for crew in self.crews]):
+            return problem
+        return problem._replace(fix=_unsafe(problem))
 
     def _as_validated(self, use: Use) -> Iterator[tuple[Schema, Node]]:
         """The entry as the constructor gets it: less what Python overrides, and what names resolve to."""
         entry = use.entry
         assert isinstance(entry.value, dict)
-        gone = use.supplied | structure.resolved_keys(entry, self.kind)
+        gone = use.supplied | use.unjudged | structure.resolved_keys(entry, self.kind)
         gone |= {key for key in TIME_KEYS if isinstance(entry.value.get(key), datetime.date)}  # JSON has no such type.
         data = {key: value for key, value in entry.value.items() if key not in gone}
         is_hosted = self.kind == AGENTS and ("from_repository" in use.supplied or data.get("from_repository"))
@@ -185,6 +203,9 @@ class Config(Definition):
         if state := {key: data.pop(key) for key in STATE[self.kind].definition["properties"] if key in data}:
             yield STATE[self.kind], Node(entry.document, entry.path, state)
         yield ENTRY[self.kind], Node(entry.document, entry.path, data)
+        is_pdf = self.kind == TASKS and use.value("artifact")["kind"].text == "pdf"
+        if is_pdf and releases.is_before(self.file, history.MAY_RENDER_PDF):
+            yield UNRENDERED_PDF, entry["artifact"]
 
     def _must_have(self, use: Use, key: str) -> bool:
         if use.is_direct or structure.stray_for(use.entry, key):
@@ -229,6 +250,10 @@ def is_anchor(entry: Node) -> bool:
 
 def _place(problem: Problem) -> Place:
     return problem.at.place if isinstance(problem.at, Node) else problem.at
+
+
+def _unsafe(problem: Problem) -> Fix | None:
+    return problem.fix and problem.fix._replace(safe=False)
 
 
 def _keys_read(file: File) -> set[str]:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from deflint.api import PYTHON, Definition, File
+from deflint_rules.common.requirements import may_set_release
 from deflint_rules.crewai.analysis.code.classes import classes_in
 from deflint_rules.crewai.analysis.code.inputs import kickoffs_in
 from deflint_rules.crewai.analysis.code.modules import module_of
+from deflint_rules.crewai.analysis.code.starts import shortcuts_in
 from deflint_rules.crewai.analysis.index import index_of
 from deflint_rules.crewai.data import AGENTS, TASKS
 from deflint_rules.crewai.definitions import UnparsedCrew, config_of, crew_of
@@ -20,7 +22,10 @@ def load(file: File) -> list[Definition]:
 
 
 def dependents(file: File) -> list[File]:
+    if may_set_release(file, "crewai"):
+        return [other for other in file.project.search("crewai") if file.parent in other.ancestors()]
     if file.suffix == ".py":
-        started = [kickoff.crew_file for kickoff in file.real.derive(kickoffs_in)]
+        started = [start.crew_file for start in file.real.derive(kickoffs_in)]
+        started += (start.crew_file for start in file.real.derive(shortcuts_in))
         return [*index_of(file).heirs.get(file.real, ()), *filter(classes_in, started)]
     return [code.module.file for code, _ in index_of(file).loaders(file)]

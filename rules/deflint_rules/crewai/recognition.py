@@ -10,17 +10,31 @@ from deflint_rules.crewai.data import AGENTS, REQUIRED, SYNTAX, TASKS
 
 # A crew's top-level keys name its entries. These describe one agent of some other product.
 _SINGLE_AGENT_KEYS = frozenset(("name", "model"))
+_DECORATOR = r"(?m)^[ \t]*@(?:\w+\.)*CrewBase\b"
+_TEMPLATE_CLASS = rf"{_DECORATOR}\s++class\s++\w*+\{{\{{"
+_TEMPLATE_FILES = ("cookiecutter.json", "copier.yml", "copier.yaml")
 
 
 def holds_crew(file: File) -> bool:
-    if "CrewBase" not in file.text:
+    if "CrewBase" not in file.text or _is_in_template_folder(file):
         return False
     from deflint_rules.crewai.analysis.code.classes import classes_in
     from deflint_rules.crewai.analysis.code.modules import module_of
 
     if module_of(file):
         return bool(classes_in(file))
-    return re.search(r"(?m)^[ \t]*@(?:\w+\.)*CrewBase\b", file.text) is not None
+    return re.search(_DECORATOR, file.text) is not None and not re.search(_TEMPLATE_CLASS, file.text)
+
+
+def _is_in_template_folder(file: File) -> bool:
+    templated = (folder for folder in file.ancestors() if "{{" in folder.name) if "{{" in file.path else ()
+    return any(up.join(name).is_file for folder in templated for up in folder.ancestors() for name in _TEMPLATE_FILES)
+
+
+def _is_template(file: File) -> bool:
+    """Whether a YAML file is part of a template for projects. A real class that loads it still has it checked."""
+    beside = (text for folder in file.ancestors()[:2] for text in folder.derive(_crew_sources))
+    return _is_in_template_folder(file) or any(re.search(_TEMPLATE_CLASS, text) for text in beside)
 
 
 def kind_of(file: File) -> str | None:
@@ -41,7 +55,7 @@ def _kind_by_content(file: File) -> str | None:
     agents = sum(sum(_has(entry, key) for key in REQUIRED[AGENTS]) >= 2 for entry in entries)
     tasks = sum(_is_task(entry, file) for entry in entries)
     # One such block among many others is a section of some other product's settings.
-    if not max(agents, tasks) or max(agents, tasks) * 2 < len(entries):
+    if not max(agents, tasks) or max(agents, tasks) * 2 < len(entries) or _is_template(file):
         return None
     return AGENTS if agents >= tasks else TASKS
 
@@ -84,10 +98,16 @@ def may_affect_a_crew(file: File) -> bool:
     if dialect:
         return dialect.name == "crewai"
     if file.suffix not in (".yaml", ".yml", ".json"):
-        return False
+        return file.suffix in (".lock", ".toml", ".txt", "") and _may_set_release(file)
     if file.suffix != ".json" and ("agents" in file.name or "tasks" in file.name):
         return True
     return any(file.name in text for folder in file.ancestors()[:3] for text in folder.derive(_crew_sources))
+
+
+def _may_set_release(file: File) -> bool:
+    from deflint_rules.common.requirements import may_set_release
+
+    return may_set_release(file, "crewai")
 
 
 def _crew_sources(folder: File) -> list[str]:

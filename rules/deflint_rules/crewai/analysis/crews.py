@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from deflint.api import File, Node, Place
+from deflint.api import WARNING, File, Level, Node, Place
 from deflint_rules.common.graphs import reachable
 from deflint_rules.crewai.analysis.code.classes import CrewClass
 from deflint_rules.crewai.analysis.code.members import Member
 from deflint_rules.crewai.analysis.code.usage import Build, Usage
 from deflint_rules.crewai.analysis.index import index_of
-from deflint_rules.crewai.data import KINDS, SYNTAX
+from deflint_rules.crewai.analysis.releases import is_before
+from deflint_rules.crewai.data import KINDS, SYNTAX, history
 from deflint_rules.crewai.shapes import MODEL_KEYS, NAME_KEYS, NAME_LIST_KEYS
 
 
@@ -97,6 +98,8 @@ class Assembly:
 
     @cached_property
     def references(self) -> list[Reference]:
+        if is_before(self.file, history.RESOLVES_NAMES):
+            return []
         meant = [kind for kind in KINDS if not self.code.annotated_path(kind)]
         return [found for kind in meant for entry in self.entries(kind) for found in references(entry, kind)]
 
@@ -116,6 +119,13 @@ class Assembly:
 
     def always_evaluates(self, member: Member, node: ast.AST) -> bool:
         return self.is_certain and member in self.running and not (member.scope and member.scope.is_conditional(node))
+
+    def level_at(self, member: Member, node: ast.AST) -> Level | None:
+        """For code that fails whenever it runs."""
+        return None if self.always_evaluates(member, node) and not self.is_taken_apart else WARNING
+
+    def has(self, name: object, mark: str) -> bool:
+        return any(member.name == name for member in self.code.marked(mark))
 
     def is_straight(self, kind: str, build: Build) -> bool:
         """Whether the entry is sure to reach the constructor just as the file has it."""

@@ -14,6 +14,7 @@ from deflint.api import File, Project
 from deflint_rules.crewai.analysis.code.classes import CrewClass, classes_in
 from deflint_rules.crewai.analysis.code.inputs import Kickoff, kickoffs_in
 from deflint_rules.crewai.analysis.code.modules import Module, last_name, module_of
+from deflint_rules.crewai.analysis.code.starts import MAY_START, Shortcut, shortcuts_in
 from deflint_rules.crewai.data import KINDS
 
 _CREW_WITHOUT_BASE = r"@(?:\w++\.)*+CrewBase\b(\s++class\s++\w++\s*+(?:\(\s*+\)\s*+)?:)?"
@@ -54,6 +55,14 @@ class Users:
         for module in self._modules("kickoff"):
             for kickoff in module.file.derive(kickoffs_in):
                 found.setdefault(kickoff.crew, []).append(kickoff)
+        return found
+
+    @cached_property
+    def shortcuts(self) -> dict[ast.ClassDef, list[Shortcut]]:
+        found: dict[ast.ClassDef, list[Shortcut]] = {}
+        for module in self._modules(MAY_START):
+            for shortcut in module.file.derive(shortcuts_in):
+                found.setdefault(shortcut.crew, []).append(shortcut)
         return found
 
 

@@ -15,6 +15,7 @@ from deflint_rules.crewai.analysis.code.members import Member
 from deflint_rules.crewai.analysis.code.modules import last_name, literal
 from deflint_rules.crewai.analysis.code.usage import CONSTRUCTORS, Build
 from deflint_rules.crewai.analysis.crews import Assembly, Reference, references
+from deflint_rules.crewai.analysis.releases import unjudged_keys
 from deflint_rules.crewai.analysis.structure import stray_for
 from deflint_rules.crewai.data import TASKS
 
@@ -69,11 +70,23 @@ class Task:
 class Run(NamedTuple):
     """A call of `Crew`."""
 
-    place: Place
+    member: Member
+    call: ast.Call
     order: list[str]
     """The task methods. An empty name stands for a task that cannot be seen."""
     is_literal: bool
     process: str | None
+
+    @property
+    def place(self) -> Place:
+        return self.member.module.place(self.call.func)
+
+    @property
+    def keywords(self) -> dict[str, ast.expr]:
+        return Build(self.member, self.call).keywords
+
+    def listed(self, key: str) -> list[ast.expr]:
+        return self.member.items_of(self.keywords.get(key))
 
 
 class EarlyBuild(NamedTuple):
@@ -86,7 +99,7 @@ class EarlyBuild(NamedTuple):
 
 class Plan:
     def __init__(self, crew: Assembly) -> None:
-        self._crew = crew
+        self.crew = crew
         members = crew.code.members.values()
         self._is_edited = any(
             node.attr in _SET_AFTERWARDS and isinstance(node.ctx, ast.Store) and not member.attribute_of_self(node)
@@ -95,15 +108,10 @@ class Plan:
         )
         self._built = {build.call: (entry, build) for entry, build in crew.built(TASKS)}
         self.tasks = {task.name: task for member in crew.code.marked("task") if (task := self._task(member))}
-        self.runs = [
-            self._run(member, call)
-            for member in members
-            for call in member.calls
-            if member.module.from_crewai(call.func) == "Crew"
-        ]
+        self.runs = [self._run(member, call) for member in members for call in member.calls_of("Crew")]
 
     def _task(self, member: Member) -> Task | None:
-        calls = [call for call in member.calls if member.module.from_crewai(call.func) in CONSTRUCTORS[TASKS]]
+        calls = member.calls_of(*CONSTRUCTORS[TASKS])
         if len(calls) != 1 or not member.scope:
             return None
         call = calls[0]
@@ -111,7 +119,7 @@ class Plan:
             return None
         entry, build = self._built.get(call, (None, Build(member, call)))
         is_returned = all(isinstance(user, ast.Return) for _, user in member.scope.sinks(call))
-        return Task(build, entry, self._crew.always_evaluates(member, call)) if is_returned else None
+        return Task(build, entry, self.crew.always_evaluates(member, call)) if is_returned else None
 
     def _run(self, member: Member, call: ast.Call) -> Run:
         assert member.scope
@@ -121,25 +129,20 @@ class Plan:
             value = member.scope.value(given["process"])
             is_named = isinstance(value, ast.Attribute) and member.module.from_crewai(value.value) == "Process"
             process = last_name(value) if is_named else literal(value)
-        order = [task.name for task in self._crew.code.marked("task") if task.is_own]
+        order = [task.name for task in self.crew.code.marked("task") if task.is_own]
         tasks = member.scope.value(given["tasks"]) if "tasks" in given else None
-        is_literal = tasks is not None and all(isinstance(user, ast.keyword) for _, user in member.scope.sinks(tasks))
+        is_literal = tasks is not None and member.scope.is_only_passed(tasks)
         if isinstance(tasks, ast.List):
             order = [member.method_called(item) or "" for item in tasks.elts]
         else:
-            mentions = [
-                node
-                for other in self._crew.code.members.values()
-                for node in other.attributes
-                if node.attr == "tasks" and other.name != "__init__"
-            ]
+            mentions = self.crew.code.mentions("tasks")
             is_literal &= "crew" in member.marks and member.attribute_of_self(tasks) == "tasks" and len(mentions) == 1
-        is_literal &= self._crew.always_evaluates(member, call) and not self._is_edited
-        return Run(member.module.place(call.func), order, is_literal, process)
+        is_literal &= self.crew.always_evaluates(member, call) and not self._is_edited
+        return Run(member, call, order, is_literal, process)
 
     def level(self, run: Run, *tasks: Task) -> Level | None:
         is_sure = run.is_literal and all(task.is_certain for task in tasks)
-        return None if is_sure and not self._crew.is_taken_apart else WARNING
+        return None if is_sure and not self.crew.is_taken_apart else WARNING
 
     @cached_property
     def cycles(self) -> list[list[Link]]:
@@ -172,9 +175,9 @@ class Plan:
 
     def early_builds(self) -> Iterator[EarlyBuild]:
         """Follow CrewAI through the tasks file: it builds each context as it meets it, and each task only once."""
-        members, resolved = self._crew.code.members, set()
+        members, resolved = self.crew.code.members, set()
         built: set[str] = set()
-        for entry in self._crew.entries(TASKS):
+        for entry in self.crew.entries(TASKS):
             for reference in (found for found in references(entry, TASKS) if found.mark == "task"):
                 for name in reachable(
                     [reference.name], lambda name: members[name].always_calls if name in members else (), built
@@ -206,12 +209,15 @@ class Plan:
     def _no_agent(self, task: Task, why: str, level: Level | None) -> Problem:
         help = 'set "agent" to the name of an @agent method' if task.entry else 'pass "agent=" to Task'
         message = f"the task {quote(task.name)} has no agent, and {why}"
-        problem = Problem(task.place_of("agent"), message, help, level=level, because=self._crew.causes(TASKS))
+        problem = Problem(task.place_of("agent"), message, help, level=level, because=self.crew.causes(TASKS))
         stray = task.entry and stray_for(task.entry, "agent")
-        return did_you_mean(problem._replace(at=stray.key_place), "agent", safe=True) if stray else problem
+        if not stray:
+            return problem
+        return did_you_mean(problem._replace(at=stray.key_place), "agent", safe=self.crew.has(stray.text, "agent"))
 
 
 def _has_worded_guardrail(task: Task) -> bool:
-    single, several = task.written("guardrail"), task.written("guardrails")
+    unjudged = unjudged_keys(task.entry, TASKS) if task.entry else frozenset()
+    single, several = (None if key in unjudged else task.written(key) for key in ("guardrail", "guardrails"))
     is_listed = several is not None and (several.text is not None or any(i.text is not None for i in several.items()))
     return is_listed or (single is not None and single.text is not None)

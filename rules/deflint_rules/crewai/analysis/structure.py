@@ -40,6 +40,12 @@ def resolved_keys(entry: Node, kind: str) -> set[str]:
     return keys - {"cache_handler"} if entry["cache_handler"].text is None else keys
 
 
+def is_group(entry: Node, kind: str) -> bool:
+    """Whether it only holds other entries, which a project's own loader may allow."""
+    members = entry.entries() or entry.items()
+    return bool(members) and all(any(key in member for key in REQUIRED[kind]) for member in members)
+
+
 def stray_for(entry: Node, key: str) -> Node | None:
     """The value whose key is a misspelling of an absent one."""
     return None if key in entry else next((node for node in entry.entries() if near_miss(node.key, [key])), None)
@@ -50,6 +56,11 @@ def suggest_name(name: str, known: Iterable[object]) -> Suggestion | None:
     guess = suggest(name, known)
     is_renumbered = guess and re.findall(r"\d+", name) != re.findall(r"\d+", guess.word)
     return guess._replace(certain=False) if guess and is_renumbered else guess
+
+
+def is_named_after(method: str, entry: str) -> bool:
+    """As `baker` and `make_baker` are after `baker`."""
+    return f"_{entry}_" in f"_{method}_"
 
 
 def _not_an_entry(entry: Node, kind: str) -> Problem:

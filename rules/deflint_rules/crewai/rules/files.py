@@ -6,15 +6,16 @@ import ast
 import os
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Edit, Fix, Problem, quote, quote_all, rule
+from deflint.api import ERROR, WARNING, Edit, Fix, Problem, quote, quote_all, rename_key, rule
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.references import similar_path
 from deflint_rules.common.standard import changed
+from deflint_rules.crewai.analysis.code.modules import literal
 from deflint_rules.crewai.analysis.code.usage import Lookup
 from deflint_rules.crewai.analysis.index import index_of
-from deflint_rules.crewai.analysis.structure import stray_for, suggest_name
-from deflint_rules.crewai.data import REQUIRED
-from deflint_rules.crewai.definitions import Config, Crew, UnparsedCrew, is_anchor
+from deflint_rules.crewai.analysis.structure import is_named_after, stray_for, suggest_name
+from deflint_rules.crewai.data import REQUIRED, SYNTAX
+from deflint_rules.crewai.definitions import Config, Crew, UnparsedCrew, config_of, is_anchor
 from deflint_rules.crewai.rules.examples import BAKER, bakery
 
 _MOST_LISTED = 8
@@ -47,7 +48,7 @@ def config_path(crew: Crew) -> Iterator[Problem]:
         is_sure = any(crew.always_evaluates(found.member, found.at) for found in needed)
         if slip := crew.code.annotated_path(kind):
             fails = kind not in crew.roots or any(found.entry not in crew.roots[kind] for found in needed)
-            yield _colon_for_equals(crew, slip)._replace(
+            yield _colon_for_equals(crew, slip, needed, is_failing=is_sure and fails)._replace(
                 level=None if is_sure and fails else WARNING, because=crew.causes(kind)
             )
         elif not path.is_string or (path.file and (path.file.is_absent or path.file.is_folder)):
@@ -58,11 +59,16 @@ def config_path(crew: Crew) -> Iterator[Problem]:
             yield from _overwritten(crew, kind)
 
 
-def _colon_for_equals(crew: Crew, slip: ast.AnnAssign) -> Problem:
+def _colon_for_equals(crew: Crew, slip: ast.AnnAssign, needed: list[Lookup], *, is_failing: bool) -> Problem:
     name, path = crew.code.module.place(slip.target), crew.code.module.place(slip.annotation)
-    colon = name._replace(start=name.end, end=path.start)
-    fix = Fix('Replace ":" with "="', [Edit(colon, " = ")], safe=True) if colon.text.strip() == ":" else None
     message = f"this only annotates {quote(name.text)}, so CrewAI reads the default file instead"
+    target = crew.file.parent.join(literal(slip.annotation) or "")
+    if not target.is_file:
+        return Problem(name, message, 'remove the line, or write "=" in place of ":" and a path that exists')
+    # The assignment changes which file is read, so it is safe only for a crew that cannot load as it is.
+    is_safe = is_failing and all(found.entry in target.read(SYNTAX).root for found in needed)
+    colon = name._replace(start=name.end, end=path.start)
+    fix = Fix('Replace ":" with "="', [Edit(colon, " = ")], is_safe) if colon.text.strip() == ":" else None
     return Problem(name, message, 'write "=" in place of ":"', fix)
 
 
@@ -112,7 +118,8 @@ def missing_entry(crew: Crew) -> Iterator[Problem]:
     """The class looks up an entry, or a key of one, that its file does not have.
 
     `self.agents_config["name"]` raises a `KeyError`. It is a warning in code that may not run, and nothing is
-    said about `.get` or computed keys.
+    said about `.get` or computed keys. Where the two names differ by a slip, the fix mends the one that differs
+    from the method's name.
     """
     for kind, root in crew.roots.items():
         usage = crew.usage[kind]
@@ -133,8 +140,15 @@ def _absent_entry(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
     message = f"{quote(root.file.name)} has no entry {quote(lookup.entry)}"
     spare = [entry.key for entry in root.entries() if entry.key not in crew.usage[kind].named]
     if guess := suggest_name(lookup.entry, spare):
-        related = [(root[guess.word].key_place, "this entry is not used")]
-        return did_you_mean(Problem(lookup.place, message, related=related), guess.word, safe=guess.certain)
+        entry = root[guess.word]
+        problem = Problem(lookup.place, message, related=[(entry.key_place, "this entry is not used")])
+        # Either side may hold the slip. The method's name, or another class, tells which.
+        is_key_right = is_named_after(lookup.member.name, guess.word) or guess.word in config_of(root.file, kind).named
+        is_code_right = is_named_after(lookup.member.name, lookup.entry)
+        if guess.certain and is_code_right and not is_key_right:
+            help = f"rename its entry {entry.label} to {quote(lookup.entry)}"
+            return problem._replace(help=help, fix=rename_key(entry, lookup.entry, safe=True))
+        return did_you_mean(problem, guess.word, safe=guess.certain and is_key_right and not is_code_right)
     help = f"add it, or use {quote_all(spare)}" if 0 < len(spare) <= _MOST_LISTED else "add it to that file"
     if root[kind][lookup.entry].exists:
         help = f"remove the {quote(kind)} wrapper in that file; entries stand at the top level"

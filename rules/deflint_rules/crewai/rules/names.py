@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
-from deflint.api import ERROR, WARNING, Fix, Node, Problem, quote, quote_all, replace_value, rule
+from deflint.api import ERROR, WARNING, Fix, Node, Problem, near_miss, quote, quote_all, replace_value, rule
 from deflint_rules.common.guesses import did_you_mean, unknown_name
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.code.members import Member
 from deflint_rules.crewai.analysis.crews import Reference, references
 from deflint_rules.crewai.analysis.index import index_of
-from deflint_rules.crewai.analysis.structure import marked, suggest_name
-from deflint_rules.crewai.data import AGENTS, SYNTAX, TASKS
+from deflint_rules.crewai.analysis.releases import is_before
+from deflint_rules.crewai.analysis.structure import is_group, is_named_after, marked, suggest_name
+from deflint_rules.crewai.data import AGENTS, SYNTAX, TASKS, history
 from deflint_rules.crewai.definitions import Crew, TasksFile
 from deflint_rules.crewai.recognition import agents_beside
 from deflint_rules.crewai.rules.examples import BAKER, bakery
@@ -33,7 +35,8 @@ def unknown_member(crew: Crew) -> Iterator[Problem]:
     """An agent, context task, tool, output class or callback is not a decorated member of the crew class.
 
     CrewAI matches these names to members, never to YAML keys, and it does so in unused entries too. It is a
-    warning if the class may have members that cannot be seen, and for an `llm` that nearly names an `@llm` method.
+    warning if the class may have members that cannot be seen, and for an `llm` that nearly names an `@llm` method
+    or names a variable or a method without that mark.
     """
     is_sure = crew.is_certain and crew.code.shows_all_members
     for reference in crew.references:
@@ -42,14 +45,28 @@ def unknown_member(crew: Crew) -> Iterator[Problem]:
             problem = _unresolved(crew, reference, member)._replace(because=crew.code.files)
             doubt = f"{problem.message}, as far as can be seen"
             yield problem if is_sure else problem._replace(message=doubt, level=WARNING)
-    models = [member.name for member in crew.code.marked("llm")]
-    for node in (entry[key] for entry in crew.entries(AGENTS) for key in MODEL_KEYS if models):
-        if node.text and node.text not in models and node.text.isidentifier():
-            message = f"{node.shown} is not an @llm method, so it is taken for the name of a model"
-            problem = unknown_name(
-                Problem(node, message, level=WARNING, because=crew.code.files), models, is_legal=True
-            )
-            yield from [problem] if problem.meant else ()
+    yield from _unknown_models(crew)
+
+
+def _unknown_models(crew: Crew) -> Iterator[Problem]:
+    code = crew.code
+    models = [member.name for member in code.marked("llm")]
+    for entry, key in product(crew.entries(AGENTS), MODEL_KEYS):
+        node, name = entry[key], entry[key].text or ""
+        if name in models or not name.isidentifier() or is_before(crew.file, history.TAKES_MODEL_NAMES[key]):
+            continue
+        message = f"{node.shown} is not an @llm method, so it is taken for the name of a model"
+        problem = unknown_name(Problem(node, message, level=WARNING, because=code.files), models, is_legal=True)
+        member = code.members.get(name)
+        if problem.meant:
+            yield problem
+        elif all(key in build.keywords for build in crew.usage[AGENTS].builds.get(str(entry.key), ())):
+            continue
+        elif member and member.is_method:
+            help = "mark that method with @llm, from crewai.project"
+            yield problem._replace(help=help, related=[(member.place, "defined here")])
+        elif (member and not member.scope) or code.sets(name) or code.module.binds(name):
+            yield problem._replace(help=f'return it from an @llm method of that name, or pass "{key}=" to Agent')
 
 
 def _unresolved(crew: Crew, reference: Reference, member: Member | None) -> Problem:
@@ -71,9 +88,12 @@ def _unresolved(crew: Crew, reference: Reference, member: Member | None) -> Prob
         fix = _replace(reference, name.strip())
     elif builder := _builder_of(crew, reference):
         help = f"that is the entry's key; name the method that builds it: {quote(builder)}"
-        fix = _replace(reference, builder)
+        if is_slip := bool(near_miss(builder, [name])):
+            help = f"the method that builds this entry is spelt {quote(builder)}; make the two agree"
+        fix = _replace(reference, builder, safe=not is_slip)
     elif not _is_entry(crew, reference) and (guess := suggest_name(name, known)):
-        problem = did_you_mean(Problem(reference.at, message, related=related), guess.word, safe=guess.certain)
+        is_safe = guess.certain and _is_confirmed(crew, reference, guess.word)
+        problem = did_you_mean(Problem(reference.at, message, related=related), guess.word, safe=is_safe)
         return problem._replace(fix=None) if reference.is_key else problem
     elif 0 < len(known) <= _MOST_LISTED:
         help = f"use {quote_all(known)}, or {help}"
@@ -87,14 +107,24 @@ def _is_entry(crew: Crew, reference: Reference) -> bool:
     return root is not None and reference.name in root
 
 
+def _is_confirmed(crew: Crew, reference: Reference, method: str) -> bool:
+    """Whether a third place spells the name as the method does. If none does, the slip may be in the method."""
+    root = crew.roots.get(_KIND_OF_MARK.get(reference.mark, ""))
+    entries = [str(entry.key) for entry in root.entries()] if root else []
+    is_used = any(other.name == method for other in crew.references) or bool(crew.code.mentions(method))
+    return is_used or any(
+        is_named_after(method, entry) and not is_named_after(reference.name, entry) for entry in entries
+    )
+
+
 def _builder_of(crew: Crew, reference: Reference) -> str | None:
     usage = crew.usage.get(_KIND_OF_MARK.get(reference.mark, ""))
     builds = usage.builds.get(reference.name, []) if usage else []
     return builds[0].member.name if len(builds) == 1 and reference.mark in builds[0].member.marks else None
 
 
-def _replace(reference: Reference, name: str) -> Fix | None:
-    return None if reference.is_key else replace_value(reference.node, name, safe=True)
+def _replace(reference: Reference, name: str, *, safe: bool = True) -> Fix | None:
+    return None if reference.is_key else replace_value(reference.node, name, safe=safe)
 
 
 def _without_class(extra: str) -> dict[str, str]:
@@ -120,7 +150,7 @@ def unknown_entry(config: TasksFile) -> Iterator[Problem]:
     roots = {"task": config.node}
     if agents := agents_beside(config.file):
         roots["agent"] = agents.read(SYNTAX).root
-    known = {mark: _names_in(root) for mark, root in roots.items()}
+    known = {mark: _names_in(root, _KIND_OF_MARK[mark]) for mark, root in roots.items()}
     for reference in (found for entry in config.entries for found in references(entry, TASKS)):
         name, names = reference.name.strip(), known.get(reference.mark)
         if names and name not in names and name not in index_of(config.file).quoted_words and not reference.is_key:
@@ -130,11 +160,15 @@ def unknown_entry(config: TasksFile) -> Iterator[Problem]:
             yield unknown_name(problem, [entry.key for entry in root.entries()], name=name)
 
 
-def _names_in(root: Node) -> set[object]:
+def _names_in(root: Node, kind: str) -> set[object]:
     """Whatever a loader may know the entries by. Empty if the file is laid out in some other way."""
-    entries = [entry for entry in root.entries() if "role" in entry or "description" in entry]
+    grouped = (
+        member for entry in root.entries() if is_group(entry, kind) for member in entry.entries() or entry.items()
+    )
+    named = [*root.entries(), *grouped]
+    entries = [entry for entry in named if "role" in entry or "description" in entry]
     labels = {(entry[key].text or "").strip() for entry in entries for key in ("role", "name", "id")}
-    return {*labels, *(entry.key for entry in root.entries())} if entries else set()
+    return {*labels, *(entry.key for entry in named)} if entries else set()
 
 
 _SECOND_AGENT = (
@@ -153,14 +187,23 @@ def duplicate_role(crew: Crew) -> Iterator[Problem]:
     """Two agents of a crew have the same role.
 
     CrewAI tells agents apart by role: only the first enters `self.agents`, and delegation cannot reach the other.
+    Agents that no list in `agents=` holds together are left alone.
     """
-    first: dict[str, Node] = {}
+    earlier: dict[str, list[tuple[Node, str]]] = {}
     for entry, build in crew.built(AGENTS):
-        role = entry["role"]
+        role, method = entry["role"], build.member.name
         is_agent = "agent" in build.member.marks and build.member in crew.running
         if not role.text or "role" in build.keywords or not is_agent:
             continue
-        if (other := first.setdefault(role.text, entry)).key != entry.key:
+        alike = earlier.setdefault(role.text, [])
+        if other := next((one for one, its in alike if one.key != entry.key and _may_meet(crew, its, method)), None):
             message = f"the agent {entry.label} has the same role as {other.label}"
             related = [(other["role"], "first used here")]
             yield Problem(role, message, "give each agent a role of its own", related=related, because=crew.code.files)
+        alike.append((entry, method))
+
+
+def _may_meet(crew: Crew, *methods: str) -> bool:
+    if crew.code.mentions("agents") or not crew.plan.runs:
+        return True
+    return any({*methods} <= {*map(run.member.method_called, run.listed("agents"))} for run in crew.plan.runs)

@@ -8,41 +8,16 @@ from collections.abc import Iterator
 from deflint.api import WARNING, Node, Problem, quote, quote_all, replace_within, rule
 from deflint_rules.common.guesses import fixed_within, unknown_name
 from deflint_rules.common.standard import changed
+from deflint_rules.crewai.analysis.braces import braces_in, leaves_unknown_names
 from deflint_rules.crewai.analysis.code.inputs import Kickoff, added_by_hooks
 from deflint_rules.crewai.analysis.index import index_of
-from deflint_rules.crewai.data import AGENTS, KINDS, REQUIRED, TASKS
+from deflint_rules.crewai.analysis.releases import by_release, release_at
+from deflint_rules.crewai.data import history
 from deflint_rules.crewai.definitions import Crew
 from deflint_rules.crewai.rules.examples import KICKOFF, bakery
 
-_NAME = r"[A-Za-z_][A-Za-z0-9_-]*+"
-_FILLED = {AGENTS: REQUIRED[AGENTS], TASKS: (*REQUIRED[TASKS], "output_file", "artifact")}
-_BRACES = (
-    rf"\{{\{{ *+(?P<doubled>{_NAME}) *+\}}\}}"
-    rf"|\$\{{(?P<dollar>{_NAME})\}}"
-    rf"|\{{(?P<plain>{_NAME})\}}"
-    rf"|\{{ *+(?P<spaced>{_NAME}) *+\}}"
-    rf"|\{{(?P<formatted>{_NAME})(?:(?:\.[A-Za-z_]\w*+|\[[\w'\"]++\])++|![rs]|:[<>^,.0-9][<>^,.0-9a-z%]*+)\}}"
-)
-_MONEY = r"(?i)price|cost|budget|amount|total|fee|salary|revenue|income|value|capital|balance|spend|usd|rate|limit"
 _MOST_LISTED = 8
 _GOOD = changed(bakery(code=KICKOFF), "the loaves", "the {flour} loaves")
-
-
-def _braces(crew: Crew) -> Iterator[tuple[Node, re.Match[str], str]]:
-    """Each thing like a placeholder, with its form, in the texts that kickoff fills."""
-    in_a_run = {name for run in crew.plan.runs for name in run.order}
-    for kind in KINDS:
-        for entry, build in crew.built(kind):
-            if build.member not in crew.running or (kind == TASKS and in_a_run and build.member.name not in in_a_run):
-                continue
-            for key in (key for key in _FILLED[kind] if key in entry and key not in build.keywords):
-                node = entry[key]["file_path"] if key == "artifact" else entry[key]
-                for match in re.finditer(_BRACES, node.text or ""):
-                    form = match.lastgroup or ""
-                    is_amount = form == "dollar" and re.search(_MONEY, match[form])
-                    # In a path, CrewAI refuses the other forms, which another rule reports.
-                    if key in REQUIRED[kind] or form == "plain":
-                        yield node, match, "plain" if is_amount else form
 
 
 def _kickoffs(crew: Crew) -> list[Kickoff]:
@@ -64,7 +39,7 @@ def missing_input(crew: Crew) -> Iterator[Problem]:
     Kickoff fails on it. There is no escape for braces. The rule keeps quiet if the inputs of a kickoff call, or
     what a `@before_kickoff` method adds, cannot be read from the code.
     """
-    found = [(node, match) for node, match, form in _braces(crew) if form == "plain"]
+    found = [(node, match) for node, match, form in braces_in(crew.plan) if form == "plain"]
     if not found or not (inputs := _inputs(crew)):
         return
     places = [kickoff.place for kickoff in _kickoffs(crew) if kickoff.inputs]
@@ -75,14 +50,16 @@ def missing_input(crew: Crew) -> Iterator[Problem]:
         if (name := match[group]) in inputs:
             continue
         help = "add it to the inputs" + f", or use {quote_all(sorted(inputs))}" * (len(inputs) <= _MOST_LISTED)
-        message = f"the placeholder {quote(name)} is not among the crew's inputs, so kickoff fails"
+        is_fatal = not leaves_unknown_names(node)
+        outcome = "kickoff fails" if is_fatal else "it is never filled"
+        message = f"the placeholder {quote(name)} is not among the crew's inputs, so {outcome}"
         problem = Problem(
             node.within(*match.span()), message, help, related=[(places[0], "the inputs")], because=because
         )
         problem = unknown_name(problem, sorted(inputs), name=name)
-        if problem.meant or name not in reported:  # Else one more input mends them all.
+        if problem.meant or (is_fatal and name not in reported):  # Else one more input mends them all.
             yield fixed_within(problem, node, *match.span(group))
-        reported.add(name)
+            reported.add(name)
 
 
 @rule(
@@ -97,18 +74,43 @@ def placeholder_syntax(crew: Crew) -> Iterator[Problem]:
     """A placeholder is written in the syntax of Jinja, a shell or `str.format`.
 
     CrewAI fills `{name}` and nothing else. `{{name}}` and `${name}` keep their extra characters; `{ name }`,
-    `{a.b}` and `{x:>3}` reach the model as they are. JSON is left alone, and so is a sum such as `${price}`.
+    `{a.b}`, `{x:>3}`, Jinja's filters and its `{% tags %}` reach the model as they are. JSON is left alone, and so
+    is a sum such as `${price}`. Before 0.114 the texts go through `str.format` instead: `{{` and `}}` are escapes,
+    and JSON or any other stray brace fails a kickoff that has inputs.
     """
-    found = [(node, match, form) for node, match, form in _braces(crew) if form != "plain"]
+    found = [(node, match, form) for node, match, form in braces_in(crew.plan) if form != "plain"]
     inputs = _inputs(crew) if found else set()
     for node, match, form in found:
-        meant = f"{{{match[form]}}}"
-        is_filled = form != "formatted" and meant in match[0]
-        outcome = "is filled, but its extra characters stay in the text" if is_filled else "is never filled"
-        help, fix = "pass the finished value as an input of its own, and write {name}", None
-        if form != "formatted":
-            help, is_safe = f"write {meant}", match[form] in inputs and not is_filled
-            # At the start of an unquoted value, a brace would open a mapping.
-            if match.start() or form != "dollar":
-                fix = replace_within(node, *match.span(), meant, title=f"Replace with {meant}", safe=is_safe)
-        yield Problem(node.within(*match.span()), f"{quote(match[0])} {outcome}", help, fix, because=crew.code.files)
+        problem = Problem(node.within(*match.span()), f"{quote(match[0])} is never filled", because=crew.code.files)
+        if form == "stray":
+            if not (kickoffs := _kickoffs(crew)) or any(kickoff.inputs != frozenset() for kickoff in kickoffs):
+                yield by_release(_stray_brace(problem, node, match), node.file)
+        elif form == "unfilled":
+            help = f"write the path in full, or move to crewai {history.CHECKS_OUTPUT_FILE} or later"
+            yield by_release(problem._replace(help=help), node.file)
+        elif form == "jinja":
+            yield problem._replace(
+                help="CrewAI has no Jinja; work the text out in Python, pass it in, and write {name}"
+            )
+        elif form == "formatted":
+            help = "pass the finished value as an input of its own, and write {name}"
+            yield by_release(problem._replace(help=help), node.file)
+        else:
+            yield by_release(_other_syntax(problem, node, match, form, inputs), node.file)
+
+
+def _other_syntax(problem: Problem, node: Node, match: re.Match[str], form: str, inputs: set[str]) -> Problem:
+    meant = f"{{{match[form]}}}"
+    if is_filled := meant in match[0]:
+        problem = problem._replace(message=f"{quote(match[0])} is filled, but its extra characters stay in the text")
+    is_safe = match[form] in inputs and not is_filled
+    fix = replace_within(node, *match.span(), meant, title=f"Replace with {meant}", safe=is_safe)
+    # At the start of an unquoted value, a brace would open a mapping.
+    return problem._replace(help=f"write {meant}", fix=fix if match.start() or form != "dollar" else None)
+
+
+def _stray_brace(problem: Problem, node: Node, match: re.Match[str]) -> Problem:
+    message = f"{release_at(node.file)} passes {node.label} through str.format, so kickoff fails at {quote(match[0])}"
+    name = match[0].strip("{ }")
+    help = f"write {{{name}}}" if name.isidentifier() else "double each brace that is no placeholder: {{ and }}"
+    return problem._replace(message=message, help=help)

@@ -5,51 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Node, Problem, quote, rename_key, rule
+from deflint.api import ERROR, WARNING, Node, Problem, quote, rule
+from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.references import resolve
 from deflint_rules.common.standard import changed
-from deflint_rules.crewai.data import AGENTS, KINDS, TASKS
+from deflint_rules.crewai.analysis.paths import path_problem
+from deflint_rules.crewai.data import AGENTS, KINDS, TASKS, vendor
 from deflint_rules.crewai.definitions import AgentsFile, Config, Crew, TasksFile, Use
 from deflint_rules.crewai.rules.examples import bakery
-
-_NO_CODE = "remove it; CrewAI no longer runs code itself"
-_DEPRECATED = {
-    AGENTS: {
-        "reasoning": 'use "planning" or "planning_config"',
-        "max_reasoning_attempts": 'set "max_attempts" under "planning_config"',
-        "multimodal": 'remove it, and pass files to the task as "input_files"',
-        "allow_code_execution": _NO_CODE,
-        "code_execution_mode": _NO_CODE,
-        "function_calling_llm": 'remove it; "llm" calls the tools',
-        "i18n": "remove it",
-    },
-    TASKS: {"max_retries": 'rename it to "guardrail_max_retries"'},
-}
-
-
-@rule(
-    "crewai/deprecated-key",
-    WARNING,
-    on=Config,
-    bad=bakery(bake="  max_retries: 2\n"),
-    good=bakery(bake="  guardrail_max_retries: 2\n"),
-    fixable=True,
-)
-def deprecated_key(config: Config) -> Iterator[Problem]:
-    """A key is deprecated.
-
-    It still loads, but a later release of CrewAI will drop it without a word, as it does every unknown key.
-    """
-    for use in config.uses:
-        for key, help in _DEPRECATED[config.kind].items():
-            node = use.entry[key]
-            if node.exists and not config.validation.is_faulty(node) and not config.is_read_by_python(use, key):
-                fix = (
-                    rename_key(node, "guardrail_max_retries", safe=True)
-                    if key == "max_retries" and node.is_set
-                    else None
-                )
-                yield Problem(node.key_place, f"{node.label} is deprecated", help, fix)
+from deflint_rules.crewai.shapes import STATE_LISTS
 
 
 @rule(
@@ -62,28 +26,15 @@ def deprecated_key(config: Config) -> Iterator[Problem]:
 def output_path(config: TasksFile) -> Iterator[Problem]:
     """CrewAI refuses the path in `output_file` or in an artifact's `file_path`.
 
-    It may not hold `..` or any of `< > & ; |`, nor start with `~` or `$`, and a placeholder in it must be an
-    identifier. A leading `/` is dropped from an `output_file` without placeholders, which is a warning.
+    It may not have `..` as a part or hold any of `< > & ; |`, nor start with `~` or `$`, and a placeholder in it
+    must be an identifier. Up to 1.15.44, `..` is refused inside a name too; before 0.95 nothing is.
+    Two are warnings: a leading `/` is dropped from an `output_file` without placeholders, and a `>` block leaves
+    a line break at the end of the name.
     """
     for use in config.uses:
         for node in (use.value("output_file"), use.value("artifact")["file_path"]):
-            if node.text and (problem := _path_problem(node, node.text)):
+            if node.text and (problem := path_problem(node, node.key == "output_file")):
                 yield config.blame(use, problem)
-
-
-def _path_problem(node: Node, path: str) -> Problem | None:
-    if match := re.search(r"\.\.|^[~$]|[<>&;|]", path):
-        verb = "start with" if match[0] in "~$" else "hold"
-        help = "remove it" if match[0] in "<>&;|" else "write a path below the folder that the crew runs in"
-        return Problem(node.within(*match.span()), f"{node.label} must not {verb} {quote(match[0])}", help)
-    for match in re.finditer(r"\{([^{}]*)\}?", path):
-        if not match[1].isidentifier():
-            message = f"a placeholder in {node.label} must be an identifier, not {quote(match[1])}"
-            return Problem(node.within(*match.span()), message, "write {name}, with letters, digits and underscores")
-    if path.startswith("/") and node.key == "output_file" and not re.search("[{}]", path):
-        message = 'CrewAI drops the leading "/", so the file is written below the working directory'
-        return Problem(node, message, "write a relative path", level=WARNING)
-    return None
 
 
 @rule(
@@ -112,6 +63,40 @@ def skill_folder(config: AgentsFile) -> Iterator[Problem]:
             if is_absent and not any(folder.join(path).is_ignored for folder in folders):
                 help = 'name a folder of skills, or describe the ability in "backstory"'
                 yield config.blame(use, Problem(item, f"the skills folder {item.shown} does not exist", help))
+
+
+_STATE = "  state:\n    properties:\n      dough: {type: string}\n  agent_hidden_state: [dough]\n"
+
+
+@rule(
+    "crewai/state-field",
+    ERROR,
+    on=AgentsFile,
+    bad=changed(bakery(baker=_STATE), "[dough]", "[duogh]"),
+    good=bakery(baker=_STATE),
+    fixable=True,
+)
+def state_field(config: AgentsFile) -> Iterator[Problem]:
+    """A list of state fields names one that `state` does not declare, or `state` declares one of CrewAI's own.
+
+    The lists are `agent_hidden_state`, `agent_readonly_state` and `external_editable_state`. A schema that is put
+    together with `allOf` or `$ref` is not followed.
+    """
+    for use in config.uses:
+        state = use.value("state")
+        if state.is_unknown or config.validation.is_faulty(state) or "allOf" in state or "$ref" in state:
+            continue
+        fields = state["properties"].entries()
+        for field in (field for field in fields if field.key in vendor.CONVERSATION_FIELDS):
+            message = f"{field.label} is a field of the conversation itself"
+            yield config.blame(use, Problem(field.key_place, message, "choose another name"))
+        declared = [field.key for field in fields]
+        for item in (item for key in STATE_LISTS for item in use.value(key).items()):
+            if item.text is not None and item.text not in declared:
+                problem = Problem(
+                    item, f'"state" has no field {item.shown}', 'declare it under "properties" in "state"'
+                )
+                yield config.blame(use, unknown_name(problem, declared))
 
 
 @rule(

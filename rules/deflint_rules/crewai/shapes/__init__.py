@@ -6,7 +6,7 @@ from deflint.api import Schema
 from deflint_rules.common import lax
 from deflint_rules.common import shapes as s
 from deflint_rules.common.shapes import Shape
-from deflint_rules.crewai.data import AGENTS, REQUIRED, TASKS
+from deflint_rules.crewai.data import AGENTS, REQUIRED, TASKS, vendor
 
 NAME_KEYS = {
     AGENTS: {"step_callback": "callback", "cache_handler": "cache_handler"},
@@ -17,6 +17,13 @@ NAME_LIST_KEYS = {AGENTS: {"tools": "tool"}, TASKS: {"context": "task", "tools":
 MODEL_KEYS = ("llm", "function_calling_llm")
 TIME_KEYS = ("start_time", "end_time")
 MODEL_NAME_KEYS = ("model", "model_name", "deployment_name")
+MODEL_SETTINGS = ("temperature", "top_p", "base_url", "api_base", "api_key", "provider", "timeout")
+STATE_LISTS = ("agent_hidden_state", "agent_readonly_state", "external_editable_state")
+CHOICE_KEYS = (
+    *("tool_failure_policy", "reasoning_effort", "provider", "source_type", "executor_class", "code_execution_mode"),
+    "kind",
+)
+"""The keys, at any depth, whose value comes from a list that a later release may extend."""
 
 _INTEGER = s.integer()
 _FILLED: Shape = {"type": "string", "minLength": 1}
@@ -68,8 +75,7 @@ _EMBEDDERS_WITH_CONFIG = ("google-generativeai", "openclip", "roboflow", "senten
 _EMBEDDER = s.mapping(
     {
         "provider*": s.choice(
-            *("amazon-bedrock", "azure", "cohere", "custom", "google-vertex", "huggingface", "instructor", "jina"),
-            *("ollama", "onnx", "openai", "openrouter", "oracle", "watsonx", *_EMBEDDERS_WITH_CONFIG),
+            *vendor.EMBEDDERS,
             aliases={
                 **dict.fromkeys(("google", "gemini"), "google-generativeai"),
                 "vertexai": "google-vertex",
@@ -138,7 +144,13 @@ _CHECKPOINT = s.mapping(
     },
     unknown="report",
 )
-_MODEL_SETTINGS = ("temperature", "top_p", "base_url", "api_base", "api_key", "provider", "timeout")
+_JSON_TYPE = s.choice("string", "integer", "number", "boolean", "array", "object", "null")
+_STATE_FIELD = s.mapping(
+    {"type": {"if": {"type": "array"}, "then": s.list_of(_JSON_TYPE), "else": s.nullable(_JSON_TYPE)}}, unknown="allow"
+)
+_STATE = s.mapping({"properties": {"additionalProperties": _STATE_FIELD}}, unknown="allow") | {
+    "x-help": {"type": 'write a JSON Schema, with a field for each name under "properties"'}
+}
 
 _AGENT = s.mapping(
     {
@@ -175,6 +187,8 @@ _AGENT = s.mapping(
         "max_reasoning_attempts?": _INTEGER,
         "code_execution_mode": s.choice("safe", "unsafe"),
         "i18n": s.OBJECT,
+        "state?": _STATE,
+        **dict.fromkeys((*STATE_LISTS, "tools_requiring_approval"), s.STRINGS),
     },
     unknown="report",
     aliases={
@@ -186,26 +200,25 @@ _AGENT = s.mapping(
         **dict.fromkeys(("max_retries", "retries"), "max_retry_limit"),
     },
     hints={
-        **dict.fromkeys(_MODEL_SETTINGS, 'make "llm" a mapping with "model", and move this key into it'),
+        **dict.fromkeys(MODEL_SETTINGS, 'make "llm" a mapping with "model", and move this key into it'),
         "name": 'remove it; an agent goes by its entry\'s key and its "role"',
         **dict.fromkeys(("rules", "instructions", "constraints", "description"), 'move the text into "backstory"'),
         **dict.fromkeys(("expected_output", "output_file", "context"), "move it to a task"),
     },
 )
 
-_FILE_ARTIFACTS = ("image", "pdf", "file")
+_FILE_ARTIFACTS = ("image", "file")
+_NEEDS_FILE = s.needs("file_path", _FILLED, 'this kind of artifact needs "file_path"')
 _ARTIFACT = s.mapping(
     {
         "identifier*": s.pattern(
             r"^[a-z0-9][a-z0-9_.-]{0,63}$", 'must be a lower-case name of up to 64 characters, such as "weekly-report"'
         ),
         "title*": s.STRING,
-        "kind*": s.choice("markdown", "html", "svg", "json", "a2ui", "text", "csv", *_FILE_ARTIFACTS),
+        "kind*": s.choice("markdown", "html", "svg", "json", "a2ui", "text", "csv", "image", "pdf", "file"),
         "file_path?": s.STRING,
     },
-    s.when(
-        "kind", s.choice(*_FILE_ARTIFACTS), s.needs("file_path", _FILLED, 'this kind of artifact needs "file_path"')
-    ),
+    s.when("kind", s.choice(*_FILE_ARTIFACTS), _NEEDS_FILE),
     unknown="report",
 )
 _TASK = s.mapping(
@@ -251,7 +264,7 @@ _AGENT_STATE = {
     "knowledge_storage": {"const": None, "x-message": "can be set only in Python", "x-help": "remove it"},
     **dict.fromkeys(("checkpoint_kickoff_event_id?", "knowledge_search_query?"), s.STRING),
     **dict.fromkeys(("agent_knowledge_context?", "crew_knowledge_context?"), s.STRING),
-    "execution_context?": s.OBJECT,
+    **dict.fromkeys(("execution_context?", "checkpoint_executor_state?"), s.OBJECT),
     "config": s.ANYTHING,
     "crew?": s.either(s.STRING, s.OBJECT),
     "entity_type": s.choice("agent"),
@@ -276,6 +289,8 @@ STATE = {
     TASKS: Schema(s.mapping(_TASK_STATE, unknown="allow"), lax.coerce),
 }
 """CrewAI's own fields. They are not unknown keys, and they stand apart so that they are never suggested."""
+UNRENDERED_PDF = Schema(_NEEDS_FILE)
+"""What a PDF artifact needs in a release that cannot make one from text."""
 
 
 def for_editors(kind: str) -> Shape:

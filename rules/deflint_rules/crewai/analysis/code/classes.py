@@ -108,6 +108,15 @@ class CrewClass:
         setup = self.members.get("__init__")
         return not (setup and any(setup.module.from_crewai(call.func) in MARKS for call in setup.calls))
 
+    def mentions(self, attribute: str) -> list[ast.Attribute]:
+        """Each `x.attribute` in its methods, but for `__init__`, after which CrewAI sets its own attributes."""
+        methods = (member for member in self.members.values() if member.name != "__init__")
+        return [node for member in methods for node in member.attributes if node.attr == attribute]
+
+    def sets(self, attribute: str, *others: File) -> bool:
+        """Whether its files, or these others, assign to an attribute of this name."""
+        return any(attribute in file.derive(_set_attributes) for file in (*self.files, *others))
+
     def marked(self, mark: str) -> list[Member]:
         return [member for member in self.members.values() if mark in member.marks]
 
@@ -118,6 +127,10 @@ def _touches_loader(file: File) -> bool:
 
 def _adds_members(file: File) -> bool:
     return re.search(_ADDS_MEMBERS, file.text) is not None
+
+
+def _set_attributes(file: File) -> set[str]:
+    return set(re.findall(r"\.(\w++)[ \t]*+(?::[\w.\[\], |]++)?=(?!=)", file.text))
 
 
 def _patched_names(file: File) -> set[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -11,8 +11,8 @@ from deflint.api import File, Place
 from deflint_rules.crewai.analysis.code.classes import CrewClass
 from deflint_rules.crewai.analysis.code.modules import Function, Module, Scope, last_name, literal, module_of
 
-_KICKOFFS = ("kickoff", "kickoff_async", "akickoff")
 _BATCH_KICKOFFS = ("kickoff_for_each", "kickoff_for_each_async", "akickoff_for_each")
+KICKOFFS = ("kickoff", "kickoff_async", "akickoff", *_BATCH_KICKOFFS)
 
 
 class Kickoff(NamedTuple):
@@ -33,38 +33,39 @@ def _kickoffs(module: Module) -> Iterator[Kickoff]:
     for call in module.scope.nodes:
         if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Attribute):
             continue
-        if call.func.attr in (*_KICKOFFS, *_BATCH_KICKOFFS):
-            chain = [*map(scope_of, _functions_around(module, call)[-1:]), module.scope]
+        if call.func.attr in KICKOFFS:
+            chain = scopes_around(module, call, scope_of)
             if found := _crew_of(module, chain, call.func.value):
                 given = [*call.args, *(word.value for word in call.keywords if word.arg in ("inputs", None))]
                 inputs = _keys(chain, given[0], call.func.attr in _BATCH_KICKOFFS) if given else frozenset()
                 yield Kickoff(found[1], found[0].file, module.place(given[0] if given else call), inputs)
 
 
-def _functions_around(module: Module, node: ast.AST) -> list[Function]:
-    """The innermost comes first."""
+def scopes_around(module: Module, node: ast.AST, scope_of: Callable[[ast.AST], Scope]) -> list[Scope]:
+    """That of the outermost function, if there is one, then the module's."""
     found = []
     while node is not module.tree:
         if isinstance(node := module.scope.parents[node], Function):
             found.append(node)
-    return found
+    return [*map(scope_of, found[-1:]), module.scope]
 
 
-def _owner(chain: list[Scope], node: ast.expr) -> Scope:
+def owner(chain: list[Scope], node: ast.expr) -> Scope:
+    """The scope to which a variable belongs."""
     return next((scope for scope in chain if getattr(node, "id", None) in scope.written), chain[0])
 
 
 def _crew_of(module: Module, chain: list[Scope], node: ast.expr) -> tuple[Module, ast.ClassDef] | None:
     """The class in `Class().crew()`, where either step may be behind a variable."""
-    crew = _owner(chain, node).value(node)
+    crew = owner(chain, node).value(node)
     if not isinstance(crew, ast.Call) or not isinstance(crew.func, ast.Attribute):
         return None
-    instance = _owner(chain, crew.func.value).value(crew.func.value)
+    instance = owner(chain, crew.func.value).value(crew.func.value)
     return module.find_class(instance.func) if isinstance(instance, ast.Call) else None
 
 
 def _keys(chain: list[Scope], node: ast.expr, is_batch: bool) -> frozenset[str] | None:
-    scope = _owner(chain, node)
+    scope = owner(chain, node)
     value = scope.value(node)
     if value is not node and not all(_leaves_alone(scope, parent) for _, parent in scope.sinks(value)):
         return None
@@ -82,7 +83,7 @@ def _keys(chain: list[Scope], node: ast.expr, is_batch: bool) -> frozenset[str] 
 def _leaves_alone(scope: Scope, user: ast.AST) -> bool:
     call = scope.parents[user] if isinstance(user, ast.keyword) else user
     if isinstance(call, ast.Call):
-        return last_name(call.func) in (*_KICKOFFS, *_BATCH_KICKOFFS, "train", "test", "print")
+        return last_name(call.func) in (*KICKOFFS, "train", "test", "print")
     return isinstance(user, ast.FormattedValue) or (isinstance(user, ast.Subscript) and isinstance(user.ctx, ast.Load))
 
 

@@ -6,7 +6,7 @@ import ast
 from functools import cached_property
 
 from deflint.api import Place
-from deflint_rules.crewai.analysis.code.modules import Function, Module, Scope
+from deflint_rules.crewai.analysis.code.modules import Function, Module, Scope, last_name
 from deflint_rules.crewai.data.vendor import MARKS
 
 _OTHER_TOOL_DECORATORS = ("crewai.tools", "crewai_tools", "langchain")
@@ -48,6 +48,13 @@ class Member:
         return any(self.module.origin(decorator) in ("staticmethod", "classmethod") for decorator in decorators)
 
     @property
+    def is_method(self) -> bool:
+        """Whether `self.name` is certainly a function, and not what one returns."""
+        if not isinstance(self.node, Function) or self.is_opaque:
+            return False
+        return not any(last_name(decorator).endswith("property") for decorator in self.node.decorator_list)
+
+    @property
     def place(self) -> Place:
         return self.module.place(self.node)
 
@@ -67,9 +74,19 @@ class Member:
         value = self.scope.value(node) if self.scope else node
         return self.attribute_of_self(value.func) if isinstance(value, ast.Call) else None
 
+    def items_of(self, node: ast.expr | None) -> list[ast.expr]:
+        """The items of a literal list that is passed on as it is, also behind a variable."""
+        if not self.scope or not node or not isinstance(value := self.scope.value(node), ast.List | ast.Tuple):
+            return []
+        return value.elts if self.scope.is_only_passed(value) else []
+
     @cached_property
     def calls(self) -> list[ast.Call]:
         return [node for node in self.scope.nodes if isinstance(node, ast.Call)] if self.scope else []
+
+    def calls_of(self, *names: str) -> list[ast.Call]:
+        """Its calls of these classes of CrewAI."""
+        return [call for call in self.calls if self.module.from_crewai(call.func) in names]
 
     @cached_property
     def always_calls(self) -> list[str]:

@@ -103,14 +103,22 @@ class Scope:
 
     @cached_property
     def _first_return(self) -> float:
+        return min((node.lineno for node in self.returns), default=float("inf"))
+
+    @cached_property
+    def returns(self) -> list[ast.Return]:
+        """Less those of nested functions."""
         nested = {
             inner
             for node in statements(self.tree)
             if node is not self.tree and isinstance(node, Function)
             for inner in statements(node)
         }
-        returns = (node for node in statements(self.tree) if isinstance(node, ast.Return) and node not in nested)
-        return min((node.lineno for node in returns), default=float("inf"))
+        return [node for node in statements(self.tree) if isinstance(node, ast.Return) and node not in nested]
+
+    def is_only_passed(self, node: ast.expr) -> bool:
+        """Whether a value goes nowhere but into keyword arguments, so that nothing edits it on the way."""
+        return all(isinstance(user, ast.keyword) for _, user in self.sinks(node))
 
 
 def last_name(node: ast.AST) -> str:
@@ -145,6 +153,10 @@ class Module:
     @cached_property
     def scope(self) -> Scope:
         return Scope(self.tree)
+
+    def binds(self, name: str) -> bool:
+        """Whether it imports the name, or assigns to it at its top level."""
+        return name in self._origins or any(assigned_name(statement) == name for statement in self.tree.body)
 
     def place(self, node: ast.expr | ast.stmt) -> Place:
         return python_place(self.file, node)
