@@ -181,6 +181,4 @@ def test_fix_that_brings_a_new_error_is_marked_and_left_out_of_fix_all(opened, f
     actions = Actions(opened("agent.yaml", text), versioned=False)
     safe, unsafe, *_, fix_all = actions.at(types.CodeActionParams(document, cursor, types.CodeActionContext([])))
     assert (safe.title, unsafe.title) == ('Rename to "author"', 'Rename to "test_cases" (unsafe)')
-    assert [(str(edit.range), edit.new_text) for edit in fix_all.edit.changes[document.uri]] == [
-        ("7:0-8:0", "author: Desk\n")
-    ]
+    assert [(str(edit.range), edit.new_text) for edit in fix_all.edit.changes[document.uri]] == [("7:0-7:5", "author")]

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import takewhile
 
 from lsprotocol import types
 
 from deflint.engine.fixing import Fixed, fix
 from deflint.model.findings import Finding, Repair, Result
+from deflint.report.common import publishable_repair
 from deflint.server.snapshot import Snapshot
 from deflint.server.suppressing import suppression
+from deflint.server.text_edits import differences
 
 QUICK_FIX = types.CodeActionKind.QuickFix.value
 FIX_ALL = "source.fixAll.deflint"
@@ -46,8 +46,8 @@ class Actions:
     def _quick_fixes(self, findings: Sequence[Finding]) -> Iterator[types.CodeAction]:
         by_repair: dict[Repair, list[Finding]] = {}
         for finding in findings:
-            if finding.repair:
-                by_repair.setdefault(finding.repair, []).append(finding)
+            if repair := publishable_repair(finding):
+                by_repair.setdefault(repair, []).append(finding)
         for repair, mended in by_repair.items():
             path = repair.replacements[0].location.path
             edits = [self._snapshot.text(path).edit(edit.start, edit.end, edit.text) for edit in repair.replacements]
@@ -75,7 +75,8 @@ class Actions:
         """Only this file's edits will be made, so they must be safe without those of the others."""
 
         def own(result: Result) -> Result:
-            return result._replace(findings=[finding for finding in result.findings if finding.location.path == path])
+            here = (finding for finding in result.findings if finding.location.path == path)
+            return result._replace(findings=[finding for finding in here if publishable_repair(finding)])
 
         snapshot = self._snapshot
         return fix(snapshot.named_for(path), snapshot.options, snapshot.source, unsafe=False, sift=own)[0]
@@ -85,8 +86,8 @@ class Actions:
         after = next((change.after.decode() for change in self._fixed(path).changes if change.path == path), None)
         if after is None:
             return None
-        edit = snapshot.text(path).edit(*_difference(snapshot.text(path).body, after))
-        return types.CodeAction("Apply all of deflint's safe fixes", kind=FIX_ALL, edit=self._edit(path, [edit]))
+        edits = [snapshot.text(path).edit(*edit) for edit in differences(snapshot.text(path).body, after)]
+        return types.CodeAction("Apply all of deflint's safe fixes", kind=FIX_ALL, edit=self._edit(path, edits))
 
     def _edit(self, path: str, edits: list[types.TextEdit]) -> types.WorkspaceEdit:
         uri, buffer = self._snapshot.uri(path), self._snapshot.buffers.get(path)
@@ -105,16 +106,3 @@ def _shares_a_line(finding: Finding, selection: types.Range) -> bool:
     start, end = selection.start, selection.end
     last = end.line - 1 if end.line > start.line and end.character == 0 else end.line
     return finding.location.line - 1 <= last and start.line <= finding.location.end_line - 1
-
-
-def _difference(before: str, after: str) -> tuple[int, int, str]:
-    """One replacement of whole lines that turns a text into the other, so the rest keeps its marks and folds."""
-    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (before, after))
-    head = _shared(old, new)
-    tail = _shared(old[len(head) :][::-1], new[len(head) :][::-1])
-    start, kept = sum(map(len, head)), sum(map(len, tail))
-    return start, len(before) - kept, after[start : len(after) - kept]
-
-
-def _shared(old: Sequence[str], new: Sequence[str]) -> list[str]:
-    return [line for line, _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False))]
