@@ -6,7 +6,9 @@ import importlib
 from typing import TYPE_CHECKING
 
 from deflint.base.errors import UsageError
-from deflint.base.masking import MASK, embedded_secrets, is_secret_key, mask
+from deflint.base.masking import MASK, mask
+from deflint.base.masking.forms import embedded_secrets, vendor_secrets
+from deflint.base.masking.names import is_secret_key, secret_name
 from deflint.base.paths import shown_path
 from deflint.base.suggest import Suggestion, near_miss, suggest
 from deflint.base.values import MISSING, Unknown, describe, holds_unknown, join_words, quote, quote_all
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
     from deflint.cli.console import write_lines
     from deflint.cli.options import open_file, settings_options
     from deflint.config import Options
+    from deflint.model.masked import masked_key, masked_value
     from deflint.syntax.python import PYTHON, parse_python, python_module, python_place
     from deflint.syntax.typescript import TYPESCRIPT, UNDEFINED, Evaluator, Imported, Module, Value, typescript_module
 
@@ -53,6 +56,7 @@ _ON_FIRST_USE = {
     "deflint.cli.console": ("write_lines",),
     "deflint.cli.options": ("open_file", "settings_options"),
     "deflint.config": ("Options",),
+    "deflint.model.masked": ("masked_key", "masked_value"),
     "deflint.syntax.python": ("PYTHON", "parse_python", "python_module", "python_place"),
     "deflint.syntax.typescript": (
         "TYPESCRIPT",
@@ -132,6 +136,8 @@ __all__ = [
     "is_secret_key",
     "join_words",
     "mask",
+    "masked_key",
+    "masked_value",
     "near_miss",
     "open_file",
     "parse_python",
@@ -146,11 +152,13 @@ __all__ = [
     "rule",
     "rules_below",
     "rules_in",
+    "secret_name",
     "settings_options",
     "shown_path",
     "suggest",
     "tagged_rule",
     "typescript_module",
+    "vendor_secrets",
     "wrap_value",
     "write_lines",
 ]

@@ -62,7 +62,17 @@ def test_each_value_has_its_origin(cli):
 )
 def test_an_agent_with_nothing_to_merge_reads_back_the_same(cli, seed):
     run = cli("resolve", "agent.yaml", files=seed.files)
-    assert yaml.safe_load(run.out) == yaml.safe_load(seed.files["agent.yaml"])
+    assert without_variables(yaml.safe_load(run.out)) == without_variables(yaml.safe_load(seed.files["agent.yaml"]))
+
+
+def without_variables(data):
+    """Their values are masked. Their names stay."""
+    if isinstance(data, list):
+        return [*map(without_variables, data)]
+    if not isinstance(data, dict):
+        return data
+    holders = ("env", "environment", "headers")
+    return {key: [*value] if key in holders else without_variables(value) for key, value in data.items()}
 
 
 @pytest.mark.parametrize(
@@ -77,6 +87,7 @@ def test_an_agent_with_nothing_to_merge_reads_back_the_same(cli, seed):
         tool("vectorstore", f"database: {{connection_string: 'Server=db;Password={SECRET};'}}"),
         tool("vectorstore", f"database: {{connection_string: 'InstrumentationKey={SECRET};Endpoint=e'}}"),
         tool("mcp", f"headers: {{X-Auth: {SECRET}}}, env: {{DB_PASS: {SECRET}}}"),
+        tool("mcp", f"env: {{REGION: {SECRET}}}, headers: {{X-Any: 'a {SECRET}'}}"),
         tool("mcp", f"args: [--auth, {SECRET}, --token={SECRET}, -e, API_KEY={SECRET}]"),
         tool("mcp", f"config: {{credentials: {{value: {SECRET}}}, tokens: [{SECRET}]}}"),
         AGENT + f"description: |\n  Log in with\n  password: {SECRET}\n",

@@ -1,4 +1,6 @@
-"""The one exception that reaches users."""
+"""The one exception that reaches users, and the words for any other."""
+
+from deflint.base.masking import mask_stray
 
 
 class UsageError(Exception):
@@ -13,3 +15,8 @@ class UsageError(Exception):
     def one_line(self) -> str:
         """For a place that has no room for a list."""
         return f"{self.summary}: {'; '.join(self.details)}" if self.details else self.summary
+
+
+def internal_error(error: Exception) -> str:
+    """An exception may quote whatever was being read."""
+    return f"internal error: {type(error).__name__}: {mask_stray(str(error))}"

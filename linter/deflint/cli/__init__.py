@@ -12,7 +12,7 @@ from typing import NoReturn
 import click
 
 from deflint.base import __version__
-from deflint.base.errors import UsageError
+from deflint.base.errors import UsageError, internal_error
 from deflint.cli.streams import prepare_streams
 from deflint.config.catalog import built_in_dialects
 
@@ -78,5 +78,5 @@ def invoke(arguments: list[str]) -> int:
     except Exception as error:
         if os.environ.get("DEFLINT_TRACEBACK"):
             raise
-        warn(f"internal error: {type(error).__name__}: {error}", "Set DEFLINT_TRACEBACK=1 for the details.")
+        warn(internal_error(error), "Set DEFLINT_TRACEBACK=1 for the details.")
         return Exit.BUG

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import difflib
-import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from deflint.base.limits import MAX_BYTES
-from deflint.base.masking import mask
 from deflint.base.paths import shown_path
 from deflint.base.source import Overlay, Source
 from deflint.base.values import counted
 from deflint.base.writing import ChangedError, write_atomically
 from deflint.cli import Exit
 from deflint.cli.console import ProgressLine, defuse, warn, write
+from deflint.cli.diffs import unified_diff
 from deflint.cli.output import tell_of_crashes
 from deflint.config import Options
 from deflint.engine.fixing import Change, Fixed, Sift, changed_meanwhile, fix
+from deflint.engine.scope import open_projects
+from deflint.model.files import File
 from deflint.model.findings import Crash, Result
-from deflint.report.common import printable
 
 
 def _plan(paths: Sequence[str], options: Options, source: Source, unsafe: bool, sift: Sift) -> Fixed:
@@ -65,8 +64,10 @@ def show_diff(paths: Sequence[str], options: Options, source: Source, *, unsafe:
         crashes.update(result.crashes)
         return sift(result)
 
-    changes = _plan(paths, options, source, unsafe, watch).changes
-    write(defuse("".join(line for change in changes for line in _diff(change))))
+    fixed = _plan(paths, options, source, unsafe, watch)
+    changes = fixed.changes
+    for before, after in zip(*(_open(changes, options, tree) for tree in (source, fixed.source)), strict=True):
+        write(defuse("".join(unified_diff(before, after))))
     if crashes:
         tell_of_crashes(sorted(crashes))
         return Exit.BUG
@@ -74,8 +75,6 @@ def show_diff(paths: Sequence[str], options: Options, source: Source, *, unsafe:
     return Exit.FINDINGS if changes else Exit.CLEAN
 
 
-def _diff(change: Change) -> Iterator[str]:
-    before, after = (re.findall(r"[^\n]*\n|[^\n]+", mask(data.decode())) for data in (change.before, change.after))
-    name = printable(shown_path(change.path))
-    for line in difflib.unified_diff(before, after, f"a/{name}", f"b/{name}"):
-        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+def _open(changes: Sequence[Change], options: Options, source: Source) -> list[File]:
+    projects = open_projects([change.path for change in changes], options, source)
+    return sorted((file for files in projects.values() for file in files), key=lambda file: file.path)

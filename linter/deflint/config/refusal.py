@@ -1,8 +1,10 @@
 """Stop a run for bad settings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
 
 from deflint.base.errors import UsageError
+from deflint.base.masking import mask_forms
 from deflint.base.paths import shown_path
 from deflint.model.nodes import place_of
 from deflint.model.problems import Problem
@@ -10,11 +12,16 @@ from deflint.model.problems import Problem
 
 def refuse(problems: Iterable[Problem]) -> None:
     """Raise a UsageError that lists the problems, if there are any."""
-    lines = []
+    if listed := list(problems):
+        raise UsageError("bad settings", *_lines(listed))
+
+
+def _lines(problems: Iterable[Problem]) -> Iterator[str]:
+    from deflint.model.secrets import Secrets
+
+    secrets_of = cache(Secrets)
     for problem in problems:
         place = place_of(problem.at)
         line, column = place.document.lines.position(place.start)
-        advice = f"; {problem.help}" if problem.help else ""
-        lines.append(f"{shown_path(place.document.file.path)}:{line}:{column}: {problem.message}{advice}")
-    if lines:
-        raise UsageError("bad settings", *lines)
+        text = secrets_of(place.document).scrub("; ".join(filter(None, (problem.message, problem.help))), place)
+        yield f"{shown_path(place.document.file.path)}:{line}:{column}: {mask_forms(text)}"

@@ -47,9 +47,13 @@ class Judge:
         self._run_rules(affected, only_effects=True)
         self._check_comments([*own, *affected])
         self._judged.update(own)
+        notices, crashes = project.drain()
+        if notices or crashes:
+            from deflint.engine.locating import masked_log
+
+            notices, crashes = masked_log(notices, crashes, {found.file for found in (*own, *affected)})
         if project.forget():
             self._judged.clear()
-        notices, crashes = project.drain()
         return self._verdicts._replace(notices=notices, crashes=crashes)
 
     def _run_rules(self, definitions: Iterable[Definition], *, only_effects: bool) -> None:
@@ -118,7 +122,7 @@ class Judge:
             from deflint.engine.locating import Locator
 
             self._locator = Locator()
-        self._verdicts.findings.append(self._locator.finding(rule, problem, place, level))
+        self._verdicts.findings.append(self._locator.finding(rule, problem, place, level, definition))
         return True
 
     def _check_comments(self, definitions: Sequence[Definition]) -> None:

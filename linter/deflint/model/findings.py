@@ -78,6 +78,8 @@ class Repair(NamedTuple):
     title: str
     replacements: tuple[Replacement, ...]
     safe: bool
+    holds_secret: bool = False
+    """Whether the new text holds a credential. Masking would spoil it, so no output has it."""
 
 
 class Finding(NamedTuple):

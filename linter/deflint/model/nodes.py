@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from deflint.base.masking import MASK, may_be_secret_key
+from deflint.base.masking import MASK
 from deflint.base.values import MISSING, Unknown, quote
 from deflint.model.problems import KeyPath, Place
+from deflint.model.secrecy import hides, secrecy_at
 
 if TYPE_CHECKING:
     from deflint.model.document import Document, Spot
@@ -141,7 +142,8 @@ class Node:
 
     @property
     def is_secret(self) -> bool:
-        return not isinstance(self.value, dict | list | Unknown | None) and may_be_secret_key(self.key)
+        """Whether it is a literal that stands where a credential may: under a secret's name, `env` or `headers`."""
+        return hides(secrecy_at(self.document.data, self.path), self.value)
 
     @property
     def shown(self) -> str:

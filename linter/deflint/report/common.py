@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from deflint.base.masking import mask
 from deflint.base.values import counted
 from deflint.model.findings import Finding, Level, Location, Repair, Result
 
@@ -33,10 +34,9 @@ def by_severity(findings: Sequence[Finding]) -> list[Finding]:
 
 def publishable_repair(finding: Finding) -> Repair | None:
     """The finding's fix, unless its text holds a credential. Masking that would spoil the fix."""
-    from deflint.base.masking import mask
-
     repair = finding.repair
-    return repair if repair and all(mask(edit.text) == edit.text for edit in repair.replacements) else None
+    is_clean = repair and not repair.holds_secret and all(mask(edit.text) == edit.text for edit in repair.replacements)
+    return repair if is_clean else None
 
 
 def as_json(report: object) -> str:

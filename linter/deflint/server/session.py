@@ -12,6 +12,7 @@ from typing import TypeVar
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from deflint.base.errors import internal_error
 from deflint.config import Options
 from deflint.server.actions import Actions
 from deflint.server.snapshot import Buffer, Snapshot
@@ -76,7 +77,7 @@ class Session:
             try:
                 await self._check()
             except Exception as error:
-                message = f"deflint: internal error: {type(error).__name__}: {error}"
+                message = f"deflint: {internal_error(error)}"
                 self._server.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
             if not self._outdated.is_set():
                 self._current.set()

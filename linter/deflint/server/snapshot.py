@@ -12,7 +12,7 @@ from pygls.uris import to_fs_path
 
 from deflint.base import limits
 from deflint.base.decoding import decode
-from deflint.base.errors import UsageError
+from deflint.base.errors import UsageError, internal_error
 from deflint.base.paths import shown_path
 from deflint.base.source import Overlay
 from deflint.config import Options
@@ -77,7 +77,7 @@ class Snapshot:
             elif isinstance(error, UsageError):
                 self.complaints.append(error.one_line)
             else:
-                self.complaints.append(f"internal error: {type(error).__name__}: {error}")
+                self.complaints.append(internal_error(error))
 
     def _keep(self, result: Result, paths: Sequence[str]) -> None:
         for finding in result.findings:

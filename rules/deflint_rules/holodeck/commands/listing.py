@@ -4,35 +4,33 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
-from deflint.api import MASK, Node, Unknown, is_secret_key, mask, near_miss
-from deflint_rules.holodeck.data.editions import RUNTIME, SYNTAX, VARIABLE
+from deflint.api import Node, Unknown, masked_key, masked_value
+from deflint_rules.holodeck.data.editions import RUNTIME, SYNTAX
 
 Row = tuple[str, Node | None]
 """A line, and the node whose origin goes beside it."""
 
 _LONGEST_FLOW_LIST = 50
-_FREE_NAMED = ("env", "environment", "headers", "options", "config", "settings", "resource_attributes")
-_SECRET_NAME = r"(?i:auth|key|dsn|sig|pass|secret|token|session)"
 
 
-def rows(container: Node, indent: str = "", is_secret: bool = False) -> Iterator[Row]:
+def rows(container: Node, indent: str = "") -> Iterator[Row]:
     value = container.value
     assert isinstance(value, dict | list)
     for key in value if isinstance(value, dict) else range(len(value)):
         child = container[key]
         if any(isinstance(part, Unknown) and not part.text for part in (key, child.value)):
             continue  # It only stands for what cannot be seen.
-        lead = f"{indent}{_spell(key)}:" if isinstance(value, dict) else f"{indent}-"
-        yield from _entry(lead, child, indent + "  ", is_secret or _holds_secret(container, key))
+        lead = f"{indent}{_spell(masked_key(child))}:" if isinstance(value, dict) else f"{indent}-"
+        yield from _entry(lead, child, indent + "  ")
 
 
-def _entry(lead: str, node: Node, indent: str, is_secret: bool) -> Iterator[Row]:
+def _entry(lead: str, node: Node, indent: str) -> Iterator[Row]:
     if not (isinstance(node.value, dict | list) and node.value):
-        yield from _scalar(lead, node, indent, is_secret)
+        yield from _scalar(lead, node, indent)
         return
-    inner = list(rows(node, indent, is_secret))
+    inner = list(rows(node, indent))
     if flow := _flow_list(node, inner):
         yield f"{lead} {flow}", node
     elif lead.endswith("-") and inner:
@@ -51,26 +49,8 @@ def _flow_list(node: Node, inner: list[Row]) -> str | None:
     return flow if is_plain and len(flow) <= _LONGEST_FLOW_LIST else None
 
 
-def _holds_secret(container: Node, key: Hashable) -> bool:
-    if container.is_list:
-        return isinstance(key, int) and _is_secret_flag(container[key - 1].text or "")
-    if container.key in ("properties", "parameters") and container[key].is_mapping:
-        return False  # A field that is described, not given.
-    if container.key in _FREE_NAMED and re.search(_SECRET_NAME, str(key)):
-        return True
-    return is_secret_key(key) or near_miss(key, ("api_key", "password")) is not None
-
-
-def _is_secret_flag(text: str) -> bool:
-    return bool(re.fullmatch(r"--[\w-]+", text) and re.search(_SECRET_NAME, text))
-
-
-def _scalar(lead: str, node: Node, indent: str, is_secret: bool) -> Iterator[Row]:
-    value = node.value.text if isinstance(node.value, Unknown) else node.value
-    if is_secret and _is_literal(value):
-        value = MASK
-    elif isinstance(value, str):
-        value = _masked(value, node.key)
+def _scalar(lead: str, node: Node, indent: str) -> Iterator[Row]:
+    value = masked_value(node)
     if isinstance(value, str) and "\n" in value.strip("\n") and not value[0].isspace():
         yield f"{lead} {'|' if value.endswith(chr(10)) else '|-'}", node
         yield from (((indent + line).rstrip(), None) for line in value.rstrip("\n").split("\n"))
@@ -78,22 +58,7 @@ def _scalar(lead: str, node: Node, indent: str, is_secret: bool) -> Iterator[Row
         yield f"{lead} {_spell(value)}", node
 
 
-def _masked(text: str, key: Hashable) -> str:
-    masked = mask(text)
-    if key == "connection_string":
-        masked = re.sub(rf"({_SECRET_NAME}\w{{0,20}}=)(?!\$\{{)[^;&\s]+", rf"\1{MASK}", masked)
-    # A credential's length is a clue too.
-    return text if masked == text else re.sub(r"\*{3,}", MASK, masked)
-
-
-def _is_literal(value: object) -> bool:
-    if isinstance(value, str):
-        return bool(value) and not re.fullmatch(rf"(?:(?:Bearer|Basic|Token) )?{VARIABLE}", value)
-    return not isinstance(value, bool | list | dict | None)
-
-
 def _spell(value: object) -> str:
-    value = value.text if isinstance(value, Unknown) else value
     if not isinstance(value, str):
         return json.dumps(value) if isinstance(value, bool | list | dict | None) else str(value)
     is_plain = value.isprintable() and re.match(r"[\w$./]", value) and not re.search(r": | #|[: ]$", value)
