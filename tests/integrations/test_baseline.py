@@ -1,9 +1,12 @@
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from engine.placings import planted
 from integrations.samples import reported
 from support import AGENT, HOT_AGENT, git, write_files
 
@@ -175,3 +178,23 @@ def test_fixes_touch_only_what_is_reported(cli, commit, folder, arguments):
     assert (folder / "agent.yaml").read_text() == old + "author: Billing\n"
     cli("check", "--fix", "--no-baseline")
     assert "description" in (folder / "agent.yaml").read_text()
+
+
+MASKED_LESS = Path(__file__).with_name("baselines_that_masked_less.jsonl").read_bytes().splitlines()
+"""Written by release 0.1, for the placings whose entries are different today."""
+
+
+@pytest.mark.parametrize("stored", [*map(json.loads, MASKED_LESS)], ids=lambda stored: stored["placing"])
+def test_an_entry_from_when_less_was_masked_still_hides_its_finding_and_is_rewritten(cli, folder, stored):
+    files = {**planted(stored["placing"], stored["value"]), NAME: json.dumps(stored["baseline"])}
+    done = cli("check", "--fail-on", "note", files=files)
+    assert (done.status, "stale" in done.err) == (0, False)
+    assert re.search(r": 0 added, 0 removed, [12] masked\.", cli("baseline", "--prune").out)
+    assert stored["value"][:5] not in (folder / NAME).read_text()
+    assert cli("baseline").out.endswith(": 0 added, 0 removed.\n")
+
+
+def test_a_stale_entry_does_not_show_a_credential_that_has_left_the_file(cli):
+    rows = [{"rule": "holodeck/wrong-type", "id": "0", "message": '"PIN" must be a string, not the number 8472910356'}]
+    done = cli("check", files={"agent.yaml": AGENT, NAME: json.dumps({"version": 1, "files": {"agent.yaml": rows}})})
+    assert 'stale baseline entry: "PIN" must be a string, not the number ******** [' in done.err

@@ -6,13 +6,15 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from deflint.base.errors import UsageError
 from deflint.base.paths import shown_path
 from deflint.base.writing import ChangedError, write_atomically
+from deflint.history.former_ids import Site
 from deflint.model.findings import Finding, identify
 
 VERSION = 1
@@ -47,18 +49,19 @@ class Baseline:
     def path_of(self, entry: Entry) -> str:
         return os.path.normpath(os.path.join(self.folder, entry.file))
 
-    def match(self, findings: Iterable[Finding]) -> tuple[set[Finding], list[Entry]]:
+    def match(
+        self, findings: Iterable[Finding], former_sites: Callable[[Finding], Iterable[Site]]
+    ) -> tuple[dict[Finding, Entry], list[Entry]]:
         """The findings that have an entry, and the entries that are left over."""
         waiting: dict[tuple[str, ...], dict[str, list[Entry]]] = {}
         for entry in self.entries:
             waiting.setdefault(entry[:2], {}).setdefault(entry.id, []).append(entry)
-        known: set[Finding] = set()
+        known: dict[Finding, Entry] = {}
         pending = [(finding, waiting.get(self.entry_for(finding)[:2], {})) for finding in findings]
-        for find in (_by_id, _by_stored_message):
+        for find in (_by_id, _by_stored_message, partial(_by_former_site, former_sites)):
             for finding, by_id in pending:
                 if finding not in known and (alike := find(finding, by_id)):
-                    alike.pop()
-                    known.add(finding)
+                    known[finding] = alike.pop()
         return known, [entry for by_id in waiting.values() for entries in by_id.values() for entry in entries]
 
     def save(self, *, add: Iterable[Entry], remove: Iterable[Entry]) -> None:
@@ -85,11 +88,20 @@ def _by_id(finding: Finding, by_id: Mapping[str, list[Entry]]) -> list[Entry] | 
 
 def _by_stored_message(finding: Finding, by_id: Mapping[str, list[Entry]]) -> list[Entry] | None:
     """The entries that this finding gave when it was worded otherwise, or listed other choices."""
-    names_subject = re.compile("" if finding.subject is None else rf"(?<![\w-]){re.escape(finding.subject)}(?![\w-])")
+    subject = None if "*" in (finding.subject or "") else finding.subject  # An old message may have it unmasked.
+    names_subject = re.compile("" if subject is None else rf"(?<![\w-]){re.escape(subject)}(?![\w-])")
     for message in dict.fromkeys(entries[0].message for entries in by_id.values() if entries):
         if names_subject.search(message) and (alike := by_id.get(identify(finding.rule, finding.site, message))):
             return alike
     return None
+
+
+def _by_former_site(
+    former_sites: Callable[[Finding], Iterable[Site]], finding: Finding, by_id: Mapping[str, list[Entry]]
+) -> list[Entry] | None:
+    """The entries that this finding gave when its text was masked otherwise."""
+    sites = former_sites(finding) if any(by_id.values()) else ()
+    return next(filter(None, (_by_stored_message(finding._replace(site=site), by_id) for site in sites)), None)
 
 
 def _text(entries: Iterable[Entry]) -> str:

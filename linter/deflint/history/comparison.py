@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from deflint.base.masking import mask_stray
 from deflint.base.paths import shown_path
 from deflint.base.source import Source
 from deflint.base.values import counted
@@ -14,6 +15,7 @@ from deflint.engine.scope import open_projects
 from deflint.history.baseline import Baseline, Entry
 from deflint.history.coverage import Coverage
 from deflint.history.finder import BASELINE_NAME, BaselineFinder
+from deflint.history.former_ids import FormerSites
 from deflint.model.findings import Finding, Result
 
 _MOST_LISTED = 10
@@ -21,16 +23,25 @@ _MOST_LISTED = 10
 
 class Comparison(NamedTuple):
     baseline: Baseline
-    known: set[Finding]
+    known: dict[Finding, Entry]
     new: list[Finding]
     stale: list[Entry]
+
+    def unmasked(self) -> dict[Finding, Entry]:
+        """The entries that were written when less was masked."""
+        return {
+            finding: entry
+            for finding, entry in self.known.items()
+            if "*" in finding.message + finding.site[-1] and entry != self.baseline.entry_for(finding)
+        }
 
     def notices(self) -> Iterator[str]:
         name = shown_path(self.baseline.path)
         if self.known:
             yield f"{name} hides {counted(len(self.known), 'known finding')}"
         for entry in self.stale[:_MOST_LISTED]:
-            yield f"{shown_path(self.baseline.path_of(entry))}: stale baseline entry: {entry.message} [{entry.rule}]"
+            message = mask_stray(entry.message)  # An old one may quote a credential that has since left the file.
+            yield f"{shown_path(self.baseline.path_of(entry))}: stale baseline entry: {message} [{entry.rule}]"
         if self.stale:
             option = "" if os.path.basename(name) == BASELINE_NAME else f" --baseline {name}"
             yield f"{name} has {count_entries(len(self.stale), 'stale ')}; run: deflint baseline --prune{option}"
@@ -65,10 +76,10 @@ def compare(
     groups: dict[str | None, list[Finding]] = {governing(path): [] for path in looked_at}
     for finding in result.findings:
         groups.setdefault(governing(finding.location.path), []).append(finding)
-    coverage, comparisons = Coverage(named, result), []
+    coverage, former_sites, comparisons = Coverage(named, result), FormerSites(source), []
     for path in sorted(filter(None, groups)):
         baseline = Baseline(path, start_of(path), must_exist=not create)
-        known, unmatched = baseline.match(groups[path])
+        known, unmatched = baseline.match(groups[path], former_sites)
         stale = [
             entry for entry in unmatched if coverage.includes(baseline.path_of(entry), entry.rule, baseline.folder)
         ]

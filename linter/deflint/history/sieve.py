@@ -54,7 +54,7 @@ class Sieve:
             from deflint.history.comparison import compare
 
             for comparison in compare(result, self._paths, self._options, self._source, self._baseline):
-                known |= comparison.known
+                known.update(comparison.known)
                 notices += comparison.notices()
         if old := self._old(result.findings, progress) - known:
             notices.append(f"--since {self._since} hides {counted(len(old), 'older finding')}")

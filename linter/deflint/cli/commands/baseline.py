@@ -36,11 +36,11 @@ def baseline(paths: tuple[str, ...], chosen: str | None, prune: bool, options: O
         warn("the baseline is unchanged, because the check did not finish")
         return Exit.BUG
     lines = [summary_line(result)]
-    for file, _, new, stale in compare(result, named, options, Disk(), chosen, create=not prune):
-        added = [] if prune else [file.entry_for(finding) for finding in new]
-        file.save(add=added, remove=stale)
-        lines.append(
-            f"{shown_path(file.path)} has {count_entries(len(file.entries))}: {len(added)} added, {len(stale)} removed."
-        )
+    for comparison in compare(result, named, options, Disk(), chosen, create=not prune):
+        file, stale, unmasked = comparison.baseline, comparison.stale, comparison.unmasked()
+        new = [] if prune else comparison.new
+        file.save(add=map(file.entry_for, (*new, *unmasked)), remove=(*stale, *unmasked.values()))
+        tally = f"{len(new)} added, {len(stale)} removed" + (f", {len(unmasked)} masked" if unmasked else "")
+        lines.append(f"{shown_path(file.path)} has {count_entries(len(file.entries))}: {tally}.")
     write_lines(lines if lines[1:] else [*lines, "There is no baseline to prune."])
     return Exit.CLEAN
