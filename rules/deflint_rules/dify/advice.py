@@ -1,0 +1,69 @@
+"""Better words for what the schemas find: what to write, and not only what is missing."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Hashable
+
+from deflint.api import Edit, Fix, Node, Problem
+
+_TO_ADD = {
+    "context": 'add "context: {enabled: false}", or enable it with a "variable_selector"',
+    "data": 'put the node\'s "type" and settings under "data"',
+    "edges": 'add "edges", each with "source" and "target"',
+    "graph": 'put "nodes" and "edges" under "graph"',
+    "headers": "add \"headers: ''\"",
+    "params": "add \"params: ''\"",
+    "authorization": 'add "authorization: {type: no-auth}"',
+    "assigned_variable_selector": 'add it, or write "version: \'2\'" for a node with "items"',
+    "model_config": 'add "model_config", or set "mode" to "workflow" or "advanced-chat" for an app with a graph',
+    "start_node_id": 'add "start_node_id" with the id of the first node inside',
+    "multiple_retrieval_config": 'add "multiple_retrieval_config: {top_k: 4}", or the node fails',
+    "window": 'add "window: {enabled: false}"',
+    "value_selector": 'add "value_selector: [node, name]"',
+    **{key: f'add "{key}: {{enabled: false}}"' for key in ("filter_by", "order_by", "limit")},
+    **{key: f'add "{key}: {{}}"' for key in ("tool_configurations", "tool_parameters")},
+    **{key: f'add "{key}: []", or list them' for key in ("variables", "break_conditions")},
+}
+_LINES = "write one string with a \"name:value\" on each line, or '' for none"
+_FORMS: dict[tuple[Hashable, ...], str] = {
+    ("data", "headers"): _LINES,
+    ("data", "params"): _LINES,
+    ("data", "outputs"): "write {name: {type: string}} in a code node, and a list in an end node",
+    ("data", "prompt_template"): 'write a list of messages, each with "role" and "text"',
+    ("data", "body"): 'write {type: json, data: [{type: text, value: "..."}]}, or {type: none}',
+    ("data", "model"): 'write a mapping with "provider", "name" and "mode"',
+}
+
+
+def refine(problem: Problem) -> Problem:
+    at = problem.at
+    if problem.tag == "missing-key" and not problem.meant and problem.subject in _TO_ADD:
+        return problem._replace(help=_TO_ADD[str(problem.subject)])
+    if problem.tag == "selector-type" and isinstance(at, Node):
+        return as_selector(problem, at, at.text or "")
+    if problem.tag == "wrong-type" and isinstance(at, Node) and _is_secret(at):
+        return problem._replace(message="the value of a secret must be a string", help="put it in quotes")
+    if problem.tag == "wrong-type" and isinstance(at, Node) and at.number is None and at.path[-2:] in _FORMS:
+        return problem._replace(help=_FORMS[at.path[-2:]], fix=None)
+    return problem
+
+
+def _is_secret(node: Node) -> bool:
+    return node.key == "value" and node.is_set and node.parent["value_type"].text == "secret"
+
+
+def as_selector(problem: Problem, node: Node, dotted: str) -> Problem:
+    """The problem with advice to write a list in place of the node, which says `dotted`."""
+    match = re.fullmatch(r"(?:\{\{#?)?([\w-]+(?:\.[\w-]+)+)(?:#?\}\})?", dotted.strip())
+    if not match:
+        return problem._replace(help="write it as [node, name], with the id of a node and one of its outputs", fix=None)
+    meant, spot = json.dumps(match[1].split("."), ensure_ascii=False), node.spot
+    is_in_line = spot and spot.style in ("plain", "quoted", "doubled", "flow")
+    fix = (
+        Fix("Write it as a list", [Edit(node.document.place(spot.start, spot.end), meant)], safe=False)
+        if spot and is_in_line
+        else None
+    )
+    return problem._replace(help=f"write it as {meant}", fix=fix)

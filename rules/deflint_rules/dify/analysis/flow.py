@@ -1,0 +1,178 @@
+"""An app's graph: what is connected, what comes before what, and what every run reaches."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property, reduce
+from graphlib import CycleError, TopologicalSorter
+from operator import and_, or_
+from typing import NamedTuple
+
+from deflint.api import Node
+from deflint_rules.common.graphs import reachable
+from deflint_rules.dify.analysis.steps import Step, spelt
+from deflint_rules.dify.data import CONTAINERS
+
+# What comes before what takes memory in proportion to the square of this.
+_MOST_ORDERED = 10_000
+
+
+class Edge(NamedTuple):
+    """An end is None if it names no node."""
+
+    node: Node
+    source: Step | None
+    target: Step | None
+
+    @property
+    def handle(self) -> str:
+        return spelt(self.node["sourceHandle"]) or "source"
+
+    @property
+    def crosses(self) -> bool:
+        """Whether it leads into or out of a container."""
+        return bool(self.source and self.target and self.source.container is not self.target.container)
+
+
+class Flow:
+    """Sets of steps are held as the bits of a number, since there is one for each step."""
+
+    def __init__(self, workflow: Node) -> None:
+        self.workflow = workflow
+        self.node = workflow["graph"]
+        written = (node for node in self.node["nodes"].items() if node.is_mapping)
+        self.steps = [Step(node, n) for n, node in enumerate(written) if node["type"].text != "custom-note"]
+        self.by_id = {step.id: step for step in self.steps if step.id}
+        self.edges = [
+            Edge(node, self.named(node["source"]), self.named(node["target"]))
+            for node in self.node["edges"].items()
+            if node.is_mapping
+        ]
+        self.leaving: defaultdict[Step | None, list[Edge]] = defaultdict(list)
+        self.entering: defaultdict[Step | None, list[Edge]] = defaultdict(list)
+        for edge in self.edges:
+            self.leaving[edge.source].append(edge)
+            self.entering[edge.target].append(edge)
+        for step in self.steps:
+            container = self.named(self.membership(step))
+            step.container = container if container and container.kind in CONTAINERS and container is not step else None
+        self._release_strays()
+
+    def _release_strays(self) -> None:
+        """Exports keep the `iteration_id` of a node that was moved out. Its edges tell where it really is."""
+        if any(edge.crosses for edge in self.edges):
+            inside = set(reachable(filter(None, map(self.body_start, self.steps)), self.successors))
+            for step in self.connected - inside:
+                step.container = step.container if self.membership(step).key in ("parentId", "container_id") else None
+
+    def named(self, id: Node) -> Step | None:
+        return self.by_id.get(spelt(id) or "")
+
+    def membership(self, step: Step) -> Node:
+        """The value that names the step's container. Of an iteration and a loop, the inner one counts."""
+        if "container_id" in step.data:
+            return step.data["container_id"]
+        if spelt(step.node["parentId"]):
+            return step.node["parentId"]
+        iteration, loop = step.data["iteration_id"], step.data["loop_id"]
+        other = self.named(loop)
+        around_loop = (spelt(other.node["parentId"]), spelt(other.data["iteration_id"])) if other else ()
+        return iteration if spelt(iteration) and spelt(iteration) not in around_loop else loop
+
+    def body_start(self, step: Step) -> Step | None:
+        return self.named(step.data["start_node_id"]) if step.kind in CONTAINERS else None
+
+    def containers_around(self, step: Step) -> Iterator[Step]:
+        return reachable(filter(None, [step.container]), lambda inner: filter(None, [inner.container]))
+
+    def successors(self, step: Step) -> list[Step]:
+        """The steps that its edges lead to, and the start of its body."""
+        return [other for other in (*(edge.target for edge in self.leaving[step]), self.body_start(step)) if other]
+
+    @cached_property
+    def entries(self) -> list[Step]:
+        """Any trigger may start a run. Of several `start` nodes, only the first does."""
+        entries = [step for step in self.steps if step.is_entry]
+        return [step for step in entries if step.kind != "start" or step is entries[0]]
+
+    @cached_property
+    def connected(self) -> set[Step]:
+        return set(reachable(self.entries, self.successors))
+
+    def is_unconnected(self, step: Step) -> bool:
+        """Whether it is certain that no run comes to it."""
+        return bool(step.id and self.entries and self.node["edges"].is_list) and step not in self.connected
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether each node has an id of its own, so that a name which is not among them is wrong."""
+        return len(self.by_id) == len(self.steps) and all(node.is_mapping for node in self.node["nodes"].items())
+
+    @cached_property
+    def is_settled(self) -> bool:
+        """Whether the order of the nodes is plain. If not, there is a finding that says why, and that is enough."""
+        if not (self.is_whole and self.entries and self.node["edges"].is_list) or self._order is None:
+            return False
+        if len(self.edges) < len(self.node["edges"].items()) or any(edge.crosses for edge in self.edges):
+            return False
+        has_body = all(self.body_start(step) for step in self.connected if step.kind in CONTAINERS)
+        leads_nowhere = any(edge.source in self.connected for edge in self.entering[None])
+        lacks_source = any(edge.target and edge.target not in self.connected for edge in self.leaving[None])
+        return has_body and not leads_nowhere and not lacks_source and all(step.kind for step in self.steps)
+
+    @cached_property
+    def _order(self) -> list[Step] | None:
+        """Each step after all that it leads to. None if there is a cycle, or there are too many."""
+        if len(self.steps) > _MOST_ORDERED:
+            return None
+        try:
+            return list(TopologicalSorter({step: self.successors(step) for step in self.steps}).static_order())
+        except CycleError:
+            return None
+
+    @cached_property
+    def _upstream(self) -> dict[Step, int]:
+        upstream = dict.fromkeys(self.steps, 0)
+        for step in reversed(self._order or ()):
+            for following in self.successors(step):
+                upstream[following] |= upstream[step] | 1 << step.number
+        return upstream
+
+    def precedes(self, earlier: Step, later: Step) -> bool:
+        return bool(self._upstream[later] >> earlier.number & 1)
+
+    def runs_after(self, later: Step, step: Step) -> bool:
+        """Whether `later` follows the step, or a container that the step is in."""
+        around = (step, *self.containers_around(step))
+        return any(one.container is later.container and self.precedes(one, later) for one in around)
+
+    @cached_property
+    def blocking(self) -> list[Edge]:
+        """The edges for which a connected node waits in vain. The engine skips those of an idle `start`."""
+        idle = set(reachable((step for step in self.steps if step.is_entry), self.successors))
+        return [
+            edge for edge in self.edges if edge.source and edge.source not in idle and edge.target in self.connected
+        ]
+
+    @cached_property
+    def _inevitable(self) -> int:
+        blocked = set(reachable((edge.target for edge in self.blocking if edge.target), self.successors))
+        follows: dict[Step | None, int] = defaultdict(int)
+        for step in (step for step in self._order or () if step not in blocked):
+            by_handle: dict[str, int] = defaultdict(int)
+            for edge in self.leaving[step]:
+                by_handle[edge.handle] |= follows[edge.target]
+            if step.has_choice and not step.is_entry:
+                after = reduce(and_, (by_handle[handle] for handle in step.handles)) if step.handles else 0
+            else:
+                after = reduce(or_, by_handle.values(), 0)
+            # An iteration may have no items, and a loop may break before its first round.
+            is_entered = step.kind == "loop" and not step.data["break_conditions"].items()
+            follows[step] = 1 << step.number | after | (follows[self.body_start(step)] if is_entered else 0)
+        return reduce(and_, (follows[entry] for entry in self.entries)) if self.entries else 0
+
+    def is_vital(self, step: Step) -> bool:
+        """Whether every run reaches the step, and fails if it fails."""
+        is_guarded = any(one.data["error_strategy"].is_set for one in (step, *self.containers_around(step)))
+        return not is_guarded and bool(self._inevitable >> step.number & 1)

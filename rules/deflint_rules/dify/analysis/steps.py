@@ -1,0 +1,130 @@
+"""One node of a graph, and the names that it declares. A declaration with a mistake in it may declare anything."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from deflint.api import Node, near_miss, quote
+from deflint_rules.common.lax import as_bool
+from deflint_rules.dify.data import ERROR_OUTPUTS, OLD_NODE_NAMES, OUTPUTS
+from deflint_rules.dify.shapes.nodes import NODE_TYPES
+
+Declared = dict[str, Node]
+"""Names, each with the place that declares it."""
+
+
+def spelt(node: Node) -> str | None:
+    """A string, or the string that a number or boolean would be with its quotes."""
+    return str(node.value).lower() if isinstance(node.value, int | float) else node.text
+
+
+def _declared(holder: Node, key: str) -> Declared | None:
+    names = [item[key] for item in holder.items()]
+    is_sound = holder.is_list and all(name.text is not None for name in names)
+    return {str(name.text): name for name in names} if is_sound else None
+
+
+class Step:
+    def __init__(self, node: Node, number: int) -> None:
+        self.node = node
+        self.number = number
+        self.data = node["data"]
+        self.id = spelt(node["id"]) or None
+        self.kind = self._kind()
+        """The type that was meant. Empty if there is no telling."""
+        self.container: Step | None = None
+
+    def _kind(self) -> str:
+        written = self.data["type"].text
+        if not written:
+            return str(self.node["type"].text) if self.node["type"].text in NODE_TYPES else ""
+        slip = None if written in NODE_TYPES else near_miss(written, NODE_TYPES)
+        kind = slip.word if slip else written
+        return OLD_NODE_NAMES.get(kind, kind)
+
+    @property
+    def title(self) -> str:
+        return self.data["title"].text or ""
+
+    def __str__(self) -> str:
+        """Ids are mostly long numbers, and titles need not be unique, so a message gives both."""
+        if self.title and self.id and self.title.casefold() != self.id.casefold():
+            return f"node {quote(self.title)} ({quote(self.id)[1:-1]})"
+        return f"node {quote(self.id or self.title)}" if self.id or self.title else "a node"
+
+    @property
+    def is_entry(self) -> bool:
+        return self.kind in ("start", "datasource") or self.is_trigger
+
+    @property
+    def is_trigger(self) -> bool:
+        return self.kind.startswith("trigger-")
+
+    @property
+    def has_fail_branch(self) -> bool:
+        return self.data["error_strategy"].text == "fail-branch"
+
+    @property
+    def is_grouped(self) -> bool:
+        return bool(as_bool(self.data["advanced_settings"]["group_enabled"].value))
+
+    @property
+    def has_choice(self) -> bool:
+        """Whether a run takes only the edges of one handle. Otherwise it takes them all."""
+        return (
+            self.kind in ("if-else", "question-classifier")
+            or self.kind not in (*OUTPUTS, "tool", "agent")
+            or self.has_fail_branch
+        )
+
+    @cached_property
+    def handles(self) -> Declared | None:
+        """The handles that can be taken. None if any may be."""
+        kind, cases = self.data["type"], self.data["cases"]
+        if self.kind == "if-else":
+            own = {"true": self.data["conditions"]} if self.data["conditions"].is_list and not cases.is_set else None
+            own = own or _declared(cases, "case_id")
+            own = None if own is None else own | {"false": kind}
+        elif self.kind == "question-classifier":
+            own = _declared(self.data["classes"], "id")
+        else:
+            own = {"source": kind} if self.has_fail_branch and self.kind != "human-input" else None
+        return own | {"fail-branch": self.data["error_strategy"]} if own and self.has_fail_branch else own
+
+    @cached_property
+    def outputs(self) -> Declared | None:
+        """None if it may have any."""
+        own = self._own_outputs() if self.kind in OUTPUTS else None
+        if own is None:
+            return None
+        fixed: Sequence[str] = () if self.is_grouped else OUTPUTS[self.kind]
+        outputs = own | {name: self.data["type"] for name in fixed if name not in own}
+        if (strategy := self.data["error_strategy"]).is_set:
+            defaults = _declared(self.data["default_value"], "key") or {}
+            outputs |= {name: key for name, key in defaults.items() if name not in outputs}
+            outputs |= dict.fromkeys(ERROR_OUTPUTS, strategy)
+        return outputs
+
+    def _own_outputs(self) -> Declared | None:
+        data = self.data
+        if self.kind == "code":
+            return (
+                {str(entry.key): entry for entry in data["outputs"].entries()} if data["outputs"].is_mapping else None
+            )
+        if self.kind == "variable-aggregator" and self.is_grouped:
+            return _declared(data["advanced_settings"]["groups"], "group_name")
+        if self.kind == "start" and data.is_mapping and "variables" not in data:
+            return {}
+        if self.kind == "loop" and not data["loop_variables"].is_set:
+            return {}
+        holder, key = _DECLARATIONS.get(self.kind, ("", ""))
+        return _declared(data[holder], key) if holder else {}
+
+
+_DECLARATIONS = {
+    "start": ("variables", "variable"),
+    "end": ("outputs", "variable"),
+    "parameter-extractor": ("parameters", "name"),
+    "loop": ("loop_variables", "label"),
+}

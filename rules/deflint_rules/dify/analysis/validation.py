@@ -1,0 +1,54 @@
+"""Check the shape of an app, and of each node and edge apart, so that a problem can name its node."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Callable
+
+from deflint.api import WARNING, Node, Problem, Validation
+from deflint_rules.dify.analysis.flow import Flow
+from deflint_rules.dify.analysis.steps import Step
+from deflint_rules.dify.shapes.app import EDGE, NODE, app_schema
+from deflint_rules.dify.shapes.nodes import NODE_TYPES, model_of, node_schema
+
+_OF_OLD_ASSIGNERS = ("write_mode", "input_variable_selector")
+
+
+def validate(root: Node, mode: str, flow: Flow) -> Validation:
+    validation = Validation()
+
+    def take(outcome: Validation, reword: Callable[[Problem], Problem]) -> None:
+        outcome.problems = [reword(problem) for problem in outcome.problems if not _is_stored_date(problem)]
+        validation.extend(outcome)
+
+    take(app_schema(mode).check(root), lambda problem: problem)
+    for step in flow.steps:
+        outcome = NODE.check(step.node, called="the list of nodes")
+        if step.data.is_mapping:
+            kind, version = step.data["type"].text, step.data["version"]
+            model = model_of(kind, version.value if version.exists else "1") if kind in NODE_TYPES else ""
+            outcome.extend(node_schema(model).check(step.data))
+            if any(
+                problem.subject == "assigned_variable_selector" and not problem.meant for problem in outcome.problems
+            ):
+                # The assigner is not of the old form at all, which is one mistake.
+                outcome.problems = [problem for problem in outcome.problems if problem.subject not in _OF_OLD_ASSIGNERS]
+        take(outcome, lambda problem, step=step: at_step(flow, step, problem))  # type: ignore[misc]
+    for edge in flow.edges:
+        # Only recent releases refuse a faulty edge. Earlier ones skip it.
+        take(EDGE.check(edge.node, called="an edge"), lambda problem: problem._replace(level=WARNING))
+    return validation
+
+
+def _is_stored_date(problem: Problem) -> bool:
+    """Those have a rule of their own, since the import refuses them wherever they stand."""
+    at = problem.at
+    return isinstance(at, Node) and isinstance(at.value, datetime.date) and at.path[1:2] in (("graph",), ("features",))
+
+
+def at_step(flow: Flow, step: Step, problem: Problem) -> Problem:
+    """A problem with a node's settings. Earlier releases pass over a node that no run comes to."""
+    is_imported = step.data.is_mapping or not step.data.exists
+    if is_imported and flow.is_unconnected(step):
+        return problem._replace(message=f"in the unconnected {step}: {problem.message}", level=WARNING)
+    return problem._replace(message=f"in {step}: {problem.message}") if step.id or step.title else problem

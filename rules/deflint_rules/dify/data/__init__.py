@@ -1,0 +1,41 @@
+"""What Dify itself adds to its engine, read from its source up to DSL 0.7.0. The engine's own facts are in `vendor`."""
+
+GRAPH_MODES = ("workflow", "advanced-chat")
+CONFIG_MODES = ("chat", "agent-chat", "completion")
+MODES = (*GRAPH_MODES, *CONFIG_MODES)
+CLOSING_NODES = {"workflow": "end", "advanced-chat": "answer"}
+
+TRIGGERS = ("trigger-webhook", "trigger-schedule", "trigger-plugin")
+UNCHECKED_NODES = ("agent", "human-input", "datasource", "knowledge-index", *TRIGGERS)
+CONTAINERS = ("iteration", "loop")
+OLD_NODE_NAMES = {"variable-assigner": "variable-aggregator"}
+
+SYSTEM_VARIABLES = ("files", "user_id", "app_id", "workflow_id", "workflow_run_id", "timestamp")
+CHAT_VARIABLES = ("query", "conversation_id", "dialogue_count")
+"""System variables that only a chatflow has."""
+VARIABLE_LISTS = {"env": "environment_variables", "conversation": "conversation_variables"}
+
+OUTPUTS = {
+    "answer": ("answer", "files"),
+    "assigner": (),
+    "code": (),
+    "document-extractor": ("text",),
+    "end": (),
+    "http-request": ("body", "status_code", "headers", "files"),
+    "if-else": ("result", "selected_case_id"),
+    "iteration": ("output", "item", "index"),
+    "iteration-start": (),
+    "knowledge-retrieval": ("result",),
+    "list-operator": ("result", "first_record", "last_record"),
+    "llm": ("text", "reasoning_content", "usage", "finish_reason", "structured_output", "files"),
+    "loop": ("loop_round", "index"),
+    "loop-end": (),
+    "loop-start": (),
+    "parameter-extractor": ("__is_success", "__reason", "__usage", "__error"),
+    "question-classifier": ("class_name", "class_id", "class_label", "usage"),
+    "start": (),
+    "template-transform": ("output",),
+    "variable-aggregator": ("output",),
+}
+"""Beside those that a node declares. A type that is not here may have any."""
+ERROR_OUTPUTS = ("error_message", "error_type")

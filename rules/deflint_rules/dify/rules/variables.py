@@ -1,0 +1,132 @@
+"""The rules for what selectors and `{{#node.name#}}` refer to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from deflint.api import ERROR, Problem, near_miss, quote, quote_all, rule, suggest
+from deflint_rules.common.standard import changed
+from deflint_rules.dify.advice import as_selector
+from deflint_rules.dify.analysis.guesses import rewritten, with_guess
+from deflint_rules.dify.analysis.references import Fault, Reference, Use
+from deflint_rules.dify.analysis.sites import Effect
+from deflint_rules.dify.analysis.steps import Step
+from deflint_rules.dify.data import CHAT_VARIABLES, SYSTEM_VARIABLES, VARIABLE_LISTS
+from deflint_rules.dify.definitions import App
+from deflint_rules.dify.rules.examples import LLM, TEMPLATE, app, edge, node
+
+_MOST_NAMES_LISTED = 12
+_SYSTEM = (*CHAT_VARIABLES, *SYSTEM_VARIABLES)
+
+
+def _with_effect(app: App, use: Use, problem: Problem, *, is_certain: bool = True) -> Problem:
+    effect = use.site.effect
+    effect = Effect.MAY_FAIL if effect is Effect.FAILS and not is_certain else effect
+    problem = problem._replace(message=f"{problem.message}, so {effect.value}")
+    return app.failure(use.step, problem, is_certain=effect is Effect.FAILS)
+
+
+@rule(
+    "dify/unknown-variable",
+    ERROR,
+    on=App,
+    bad=changed(app(LLM), "start.topic", "start.topics"),
+    good=app(LLM),
+    fixable=True,
+)
+def unknown_variable(app: App) -> Iterator[Problem]:
+    """A selector or a `{{#node.name#}}` names a node or a variable that does not exist.
+
+    It is an error where the node fails for it (as in a prompt or a condition), every run reaches the node, and the node
+    has no error strategy. Elsewhere it is a warning: the value is null, or the text shows the name. Only the first two
+    parts are checked. Tools and agents may have any output, and settings that are switched off are not read.
+    """
+    for use in app.references.uses:
+        if use.fault is Fault.INCOMPLETE:
+            problem = Problem(use.site.node, f"{use.site.node.label} does not hold both a node and a name")
+            yield _with_effect(app, use, as_selector(problem, use.site.node, use.owner.written if use.owner else ""))
+        elif use.owner and use.name and use.fault is Fault.NO_OWNER:
+            yield _with_effect(app, use, _no_owner(use.owner, use.name))
+        elif use.owner and use.name and use.fault is Fault.NO_NAME:
+            system = _system_name(use.owner, use.name)
+            # Releases add system variables.
+            is_certain = not system or (system not in _SYSTEM and bool(near_miss(system, _SYSTEM)))
+            yield _with_effect(app, use, _no_name(use.owner, use.name), is_certain=is_certain)
+
+
+def _system_name(owner: Reference, name: Reference) -> str:
+    return name.written.removeprefix("sys.") if owner.written == "sys" or name.written.startswith("sys.") else ""
+
+
+def _no_owner(owner: Reference, name: Reference) -> Problem:
+    problem = Problem(owner.at, f"{quote(owner.written)} is no node's id", "write the id of a node that comes before")
+    return with_guess(problem, owner, is_likely=lambda step: name.written in (step.outputs or ()))
+
+
+def _no_name(owner: Reference, name: Reference) -> Problem:
+    source, written, legal = owner.target and owner.target.step, name.written, list(name.legal() or ())
+    if (system := _system_name(owner, name)) in CHAT_VARIABLES and (not source or source.kind == "start"):
+        message = f'only a chatflow has "sys.{system}"'
+        return Problem(name.at, message, 'use a variable of the start node, or set "mode" to "advanced-chat"')
+    if source:
+        message = f"{source} has no {'variable' if source.kind == 'start' else 'output'} {quote(written)}"
+    else:
+        message = f"there is no variable {quote(f'{owner.written}.{written}')}"
+    help = f"write {quote_all(legal)}" if 0 < len(legal) <= _MOST_NAMES_LISTED else "declare it there"
+    if owner.written in VARIABLE_LISTS:
+        help = f'declare it under "{VARIABLE_LISTS[owner.written]}"'
+    guess = suggest(written, legal)
+    if not guess and source and source.kind == "start" and written in ("sys", *_SYSTEM):
+        return Problem(name.at, message, 'declare it there, or write a system variable as "sys.NAME", with no node')
+    only = legal[0] if len(legal) == 1 and source else None
+    return rewritten(Problem(name.at, message, help), name, guess.word if guess else only)
+
+
+_READS_LATER = changed(
+    app(LLM, nodes=node("later", TEMPLATE), edges=edge("start", "step") + edge("step", "later") + edge("later", "end")),
+    "start.topic#",
+    "later.output#",
+)
+
+
+@rule("dify/not-upstream", ERROR, on=App, bad=_READS_LATER, good=app(LLM))
+def not_upstream(app: App) -> Iterator[Problem]:
+    """A node reads a variable of a node that does not come before it.
+
+    The editor refuses to publish the app. The level is that of `dify/unknown-variable` if the other node runs later or
+    never. If it runs alongside, the result is a matter of timing, and the finding is a warning. An iteration's `item`,
+    its `index` and its nodes' outputs exist only inside it.
+    """
+    for use in app.references.uses:
+        source = use.owner and use.owner.target and use.owner.target.step
+        if use.owner and use.name and source and use.fault in (Fault.NOT_YET, Fault.NOT_UPSTREAM):
+            problem = Problem(
+                use.owner.at,
+                *_why_unset(app, use.step, source, use.name.written),
+                related=[(source.node["id"], "that node")],
+            )
+            if use.fault is Fault.NOT_YET:
+                yield _with_effect(app, use, problem)
+            else:
+                yield app.failure(use.step, problem, is_certain=False)
+
+
+def _why_unset(app: App, step: Step, source: Step, name: str) -> tuple[str, str]:
+    flow, variable = app.flow, f"{quote(name)} of {source}"
+    around = list(flow.containers_around(step))
+    if source is step:
+        return f"it reads its own {quote(name)}, which is not set yet", "read a node that comes before"
+    if source not in flow.connected:
+        return f"{variable} is never set, as that node is not connected", "add edges that lead through it to this node"
+    if source.container and source.container not in around:
+        return f"{variable} is not to be seen outside {source.container}", "read what the container gives out"
+    if source in around:
+        return f"{variable} is not set until its last round is over", 'read its "item" or "index"'
+    if flow.precedes(source, step):
+        return f"{variable} is set only inside it", 'read its "output"'
+    if flow.runs_after(source, step):
+        return (
+            f"{variable} is not set yet, as that node runs later",
+            "read a node that comes before, or reorder the two",
+        )
+    return f"{variable} may not be set, as no edges lead from that node to this one", "add an edge from it"
