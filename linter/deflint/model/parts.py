@@ -51,6 +51,8 @@ class Model(Part):
 
     provider: Node | None = None
     """Where the provider is written apart from the name."""
+    default_provider: str = ""
+    """Who gets a name that has no provider and belongs to no vendor's family."""
 
 
 class Endpoint(Part):

@@ -1,0 +1,71 @@
+"""The one spelling of a model, `provider/name`, however a framework has it written."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from deflint.api import Model
+
+_SAME_PROVIDER = {
+    "aws": "bedrock",
+    "azure_openai": "azure",
+    "bedrock_converse": "bedrock",
+    "claude": "anthropic",
+    "gemini": "google",
+    "google_genai": "google",
+    "google_vertexai": "vertex_ai",
+    "mistralai": "mistral",
+    "models": "google",
+    "ollama_chat": "ollama",
+    "vertex": "vertex_ai",
+}
+_FAMILIES = {
+    "openai": r"gpt-(?!oss)|o\d+(-|$)|chatgpt-|text-embedding-(3|ada)-",
+    "anthropic": r"claude-",
+    "google": r"gemini-|gemma-",
+}
+_BEFORE_COLON = {*_SAME_PROVIDER, *_SAME_PROVIDER.values(), *_FAMILIES, "cohere", "deepseek", "groq", "huggingface"}
+"""Only these make `provider:name`, since `llama3:8b` is one name."""
+
+
+class ModelName(NamedTuple):
+    provider: str
+    """Empty if nothing tells."""
+    name: str
+    prefix: str = ""
+    """The provider as it is written in front of the name, if it is."""
+
+    def __str__(self) -> str:
+        return f"{self.provider}/{self.name}" if self.provider else self.name
+
+
+def provider_named(written: str) -> str:
+    """The one name of a provider that frameworks know under several."""
+    name = written.strip().lower()
+    return _SAME_PROVIDER.get(name.replace("-", "_"), name)
+
+
+def vendor_of(name: str) -> str:
+    """The provider whose own family a bare name belongs to, or nothing."""
+    return next((vendor for vendor, family in _FAMILIES.items() if re.match(family, name.lower())), "")
+
+
+def model_name(model: Model) -> ModelName | None:
+    """None if there is no model, or if it or its provider is known only at run time."""
+    text, apart = (model.node.text or "").strip(), model.provider
+    if not text or (apart and apart.is_unknown):
+        return None
+    prefix, name = _split(text)
+    if apart and apart.text:
+        provider = provider_named(apart.text.rpartition("/")[2])  # A plug-in's id ends in its provider.
+        return ModelName(provider, name, prefix) if provider_named(prefix) == provider else ModelName(provider, text)
+    return ModelName(provider_named(prefix) or vendor_of(name) or model.default_provider, name, prefix)
+
+
+def _split(text: str) -> tuple[str, str]:
+    for mark in ":/":
+        prefix, _, name = text.partition(mark)
+        if prefix and name and (mark == "/" or prefix.lower() in _BEFORE_COLON):
+            return prefix, name
+    return "", text
