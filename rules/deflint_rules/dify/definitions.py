@@ -64,7 +64,7 @@ class App(Definition):
 
     def parts(self) -> Iterator[Part]:
         yield from config_parts(self.node["model_config"])
-        for key in VARIABLE_LISTS.values():
-            yield from variable_parts(self.node["workflow"][key])
+        for owner, key in VARIABLE_LISTS.items():
+            yield from variable_parts(owner, self.node["workflow"][key], self.steps("http-request"))
         for step in self.flow.steps:
             yield from step_parts(step)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from deflint.api import Credential, Endpoint, Model, Node, Part, Prompt, Tool, is_secret_key
 from deflint_rules.dify.analysis.sites import each, is_jinja, messages
@@ -23,9 +23,12 @@ def _is_literal(text: str | None) -> bool:
     return bool(text and text.strip() and "{{#" not in text)
 
 
-def variable_parts(variables: Node) -> Iterator[Part]:
+def variable_parts(owner: str, variables: Node, requests: Sequence[Step]) -> Iterator[Part]:
+    hosts = {(request.data["url"].text or "").partition("#}}")[0] for request in requests}
     for variable in variables.items():
         name = variable["name"].text or ""
+        if "{{#" + f"{owner}.{name}" in hosts:
+            yield Endpoint(variable["value"])
         if is_secret_key(name) or variable["value_type"].text == "secret":
             yield Credential(variable["value"], name=name if is_secret_key(name) else "secret")
 
@@ -52,6 +55,7 @@ def step_parts(step: Step) -> Iterator[Part]:
     yield from (
         Model(model["model"], provider=model["provider"]) for model in each(data, "agent_parameters.model.value")
     )
+    yield from map(Endpoint, each(data, "agent_parameters.mcp_server.value"))
     if step.kind == "tool":
         yield Tool(data["tool_name"])
     yield from map(Tool, each(data, "agent_parameters.tools.value.*.tool_name"))
