@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from deflint.api import File
-from deflint_rules.common.python.names import bound_by, module_names
+from deflint_rules.common.python.names import assigned_value, bound_by, is_data, module_names
 
 _MOST_HOPS = 20
 _HARMLESS_DECORATORS = ("dataclass", "final")
@@ -71,14 +71,8 @@ class Python:
             return Symbol("unknown", name, files)
         if isinstance(statement, ast.ImportFrom):
             return self._imported(statement, name, files)
-        if isinstance(statement, ast.Import):
-            alias = next(alias for alias in statement.names if (alias.asname or alias.name.partition(".")[0]) == name)
-            return Symbol("external", alias.name if alias.asname else name, files)
-        if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            is_plain = all(isinstance(d, ast.Name) and d.id in _HARMLESS_DECORATORS for d in statement.decorator_list)
-            kind: Literal["class", "function"] = "class" if isinstance(statement, ast.ClassDef) else "function"
-            return Symbol(kind if is_plain else "unknown", name, files, statement)
-        return _assigned(statement, name, files, is_literal=names.is_literal(name))
+        symbol = defined_by(statement, name, files)
+        return symbol if names.is_complete or symbol.kind != "data" else Symbol("unknown", name, files)
 
     def _imported(self, statement: ast.ImportFrom, name: str, files: tuple[File, ...]) -> Symbol:
         original = next(alias.name for alias in statement.names if (alias.asname or alias.name) == name)
@@ -128,14 +122,18 @@ def attribute_path(expression: ast.expr) -> list[str]:
     return [expression.id if isinstance(expression, ast.Name) else "", *reversed(parts)]
 
 
-def _assigned(statement: ast.stmt, name: str, files: tuple[File, ...], *, is_literal: bool) -> Symbol:
-    if isinstance(statement, ast.Assign | ast.AnnAssign):
-        targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-        if all(isinstance(target, ast.Name) for target in targets):
-            if is_literal:
-                return Symbol("data", name, files, statement.value)
-            if isinstance(statement.value, ast.Call):
-                return Symbol("instance", name, files, statement.value)
+def defined_by(statement: ast.stmt, name: str, files: tuple[File, ...]) -> Symbol:
+    """What a statement other than `from ... import` makes of a name."""
+    if isinstance(statement, ast.Import):
+        alias = next(alias for alias in statement.names if (alias.asname or alias.name.partition(".")[0]) == name)
+        return Symbol("external", alias.name if alias.asname else name, files)
+    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        is_plain = all(isinstance(d, ast.Name) and d.id in _HARMLESS_DECORATORS for d in statement.decorator_list)
+        kind: Literal["class", "function"] = "class" if isinstance(statement, ast.ClassDef) else "function"
+        return Symbol(kind if is_plain else "unknown", name, files, statement)
+    value = assigned_value(statement)
+    if is_data(value) or isinstance(value, ast.Call):
+        return Symbol("data" if is_data(value) else "instance", name, files, value)
     return Symbol("unknown", name, files)
 
 
