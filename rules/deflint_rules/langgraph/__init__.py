@@ -1,0 +1,41 @@
+"""LangGraph: `langgraph.json`, and the Python or TypeScript that it names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from deflint.api import File, JsonSchema
+from deflint_rules.common.dialect import BuiltIn
+
+_CODE = (".py", ".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
+_MANIFESTS = (".toml", ".lock", ".txt")
+
+
+class LangGraph(BuiltIn):
+    name = "langgraph"
+    title = "LangGraph"
+    suffixes = (".json",)
+    kinds = ("config",)
+    defers_to_plugins = True
+
+    def recognise(self, file: File) -> bool:
+        if file.name != "langgraph.json" and "langgra.ph" not in file.text:
+            return False
+        from deflint_rules.langgraph.recognition import is_config
+
+        return is_config(file)
+
+    def dependents(self, file: File) -> Iterable[File]:
+        if file.suffix not in _CODE and not (file.suffix in _MANIFESTS and "langgraph" in file.text):
+            return ()
+        from deflint_rules.langgraph.recognition import configs_that_depend_on
+
+        return configs_that_depend_on(file)
+
+    def schemas(self) -> Mapping[str, JsonSchema]:
+        from deflint_rules.langgraph.shapes import editor_schema
+
+        return {"langgraph": editor_schema()}
+
+
+DIALECT = LangGraph()
