@@ -51,6 +51,7 @@ class Maker: ...
         ("./made.py:graph", {".gitignore": "made.py"}, "warning missing-file"),
         ("shop.dsek:graph", PACKAGE, 'error missing-file -> "shop.desk:graph"'),
         ("shop.counter:graph", INSTALLABLE, "error missing-file"),
+        ("shpo:graph", PACKAGE, 'warning missing-file -> "shop:graph"'),
         ("agnet:graph", {}, 'warning missing-file -> "agent:graph"'),
         ("./agent.py:grpah", {}, 'error missing-name -> "./agent.py:graph"'),
         ("shop.desk:app", INSTALLABLE, 'error missing-name -> "shop.desk:graph"'),

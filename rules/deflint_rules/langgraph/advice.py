@@ -67,8 +67,8 @@ def _why_it_may_run(app: Application, key: str, node: Node) -> str | None:
         return '"langgraph build" may stop on it' if is_iterable else None
     if key == "graphs":
         return "the CLI does not check it" if node.path[2:] == ("description",) else None
-    if is_whole and key != "source" and not node.value:
-        return "the CLI takes it for unset"
+    if is_whole and not node.value and key not in ("source", "python_version" if app.uv_root else None):
+        return '"langgraph build" may stop on it' if key in data.NEVER_EMPTY else "the CLI takes it for unset"
     return _ONE_COMMAND.get(key)
 
 

@@ -35,7 +35,8 @@ def _required(app: Application, validation: Validation) -> Iterator[tuple[Node, 
     if is_needed and not root["source"].is_set:
         key = "source" if "dependencies" not in root and validation.is_misspelt(root, "source") else "dependencies"
         yield root, key, 'a Python project needs "dependencies"', 'write "dependencies": ["."]'
-    if app.has_python and (index := root.get("store", "index")).entries():
+    index = root.get("store", "index")
+    if app.has_python and ("dims" in index or "fields" in index):  # The server drops one without a known key.
         yield index, "embed", 'an index needs "embed"', 'add one, such as "embed": "openai:text-embedding-3-small"'
     if root.get("checkpointer", "backend").text == "custom":
         yield root["checkpointer"], "path", 'a custom checkpointer needs "path"', 'add "path": "./file.py:name"'
@@ -106,8 +107,9 @@ def _embedder(embed: Node) -> Iterator[Problem]:
         yield Problem(embed, message, help, tag="invalid-value")
     elif provider.lower().strip() not in vendor.EMBEDDING_PROVIDERS:
         guess = suggest(provider, vendor.EMBEDDING_PROVIDERS)
-        help = f"did you mean {quote(guess.word)}?" if guess else f"use {quote_all(vendor.EMBEDDING_PROVIDERS)}"
+        legal = f'use {quote_all(vendor.EMBEDDING_PROVIDERS)}, or "./file.py:name"'
+        help = f"did you mean {quote(guess.word)}?" if guess else legal
         problem = Problem(embed, f"LangChain has no embedding provider {quote(provider)}", help, tag="invalid-value")
-        # Its list grows, and a slip is the only thing that is certain.
-        level = None if near_miss(provider, vendor.EMBEDDING_PROVIDERS) else WARNING
+        # Its list grows, so only a slip or a path is certain.
+        level = None if "/" in provider or near_miss(provider, vendor.EMBEDDING_PROVIDERS) else WARNING
         yield fixed_within(problem._replace(level=level, meant=guess and guess.word), embed, 0, len(provider))

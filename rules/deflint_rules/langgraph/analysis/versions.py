@@ -12,7 +12,7 @@ from deflint_rules.langgraph.data import JS_NODE_VERSIONS, vendor
 def version_problems(root: Node, *, is_js: bool) -> Iterator[Problem]:
     for key, check in (("python_version", _python), ("node_version", _node), ("api_version", _api)):
         node = root[key]
-        if node.is_set or (node.exists and key == "python_version"):
+        if node.is_set or (node.exists and key == ("node_version" if is_js else "python_version")):
             # A number is judged as it is spelt: 3.10 is not 3.1.
             written = node.place.text if node.number is not None else node.text or ""
             problem = check(node, written, is_js)

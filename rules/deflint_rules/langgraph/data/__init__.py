@@ -6,6 +6,9 @@ JSON = Json(allow_nan=True)
 FILE_NAME = "langgraph.json"
 CLI, SERVER = "langgraph-cli", "langgraph-api"
 
+NEVER_EMPTY = ("pip_installer", "dockerfile_lines")
+"""For these, `langgraph build` does not take null to mean unset."""
+
 JS_NODE_VERSIONS = ("20", "22", "24")
 JS_KEYS = (
     *("graphs", "env", "auth", "http", "store", "ui", "ui_config", "dockerfile_lines", "docker_compose_file"),

@@ -159,8 +159,9 @@ def _no_module(reference: Reference) -> Problem | None:
     stem = where.replace(".", "/")
     if any(root.join(stem).is_folder for root in reference.roots) and not package:
         return None
-    guesses = (path for root in reference.roots if (path := similar_path(root, f"{stem}.py")) and path.endswith(".py"))
-    meant = next(guesses, "").removesuffix(".py").replace("/", ".")
+    guesses = (similar_path(root, stem + ending) for ending in (".py", "/__init__.py") for root in reference.roots)
+    meant = next((path for path in guesses if path and path.endswith(".py")), "")
+    meant = meant.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
     problem = Problem(node, f"the project has no module {quote(where)}", because=reference.sought)
     if package is None or _may_supply(package, reference):
         problem = problem._replace(message=f"{problem.message}, so it must be installed", level=WARNING)

@@ -9,7 +9,7 @@ from deflint.api import JsonSchema, Schema
 from deflint_rules.common import lax
 from deflint_rules.common import shapes as s
 from deflint_rules.common.shapes import Shape
-from deflint_rules.langgraph.data import JS_NODE_VERSIONS, vendor
+from deflint_rules.langgraph.data import JS_NODE_VERSIONS, NEVER_EMPTY, vendor
 
 _STRICT: Shape = {"x-strict": True}
 _NAME_A_GRAPH = 'name a graph, as in "graphs": {"agent": "./agent.py:graph"}'
@@ -29,16 +29,17 @@ _EXAMPLES = {
     "http": '{"app": "./file.py:name"}',
     **dict.fromkeys(("auth", "checkpointer", "encryption", "priority", "store"), '{"path": "./file.py:name"}'),
 }
-_NARROWER: dict[str, Shape] = {
+_UNLIKE_VENDOR: dict[str, Shape] = {
     "http.mount_prefix": s.pattern("^(/(?!noauth(/|$))|$)", 'must start with "/", and not with "/noauth"'),
+    "source.package": s.nullable(s.STRING),
     "webhooks.allowed_fields": s.list_of(s.choice(*vendor.WEBHOOK_FIELDS)),
     "webhooks.url.allowed_domains": s.list_of(s.pattern(r"^(\*\..*|[^*]+)$", 'must be a domain, or "*." before one')),
 }
 
 
 def _from_vendor(form: Any, path: str) -> Shape:
-    if path in _NARROWER:
-        return _NARROWER[path]
+    if path in _UNLIKE_VENDOR:
+        return _UNLIKE_VENDOR[path]
     if isinstance(form, str):
         return {"type": form}
     if isinstance(form, dict):
@@ -72,7 +73,7 @@ def _config(*, is_js: bool) -> Shape:
     for key, example in _EXAMPLES.items():
         optional[key] = {**optional[key], "x-help": {"type": f"write it as {example}"}}
     del optional["graphs"], optional["dependencies"]
-    keys = {key + "?" * (not is_js): shape for key, shape in optional.items()}
+    keys = {key + "?" * (not is_js and key not in NEVER_EMPTY): shape for key, shape in optional.items()}
     shape = s.mapping(
         {"graphs*": graphs, "dependencies": s.STRINGS, **keys}, unknown="report", aliases=_ALIASES, hints=_HINTS
     )
