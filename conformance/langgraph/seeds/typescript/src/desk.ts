@@ -1,0 +1,3 @@
+import { MessagesAnnotation, StateGraph } from "@langchain/langgraph";
+
+export const graph = new StateGraph(MessagesAnnotation).compile();
