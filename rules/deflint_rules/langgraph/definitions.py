@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import Credential, Definition, Endpoint, File, Model, Part, Problem, Prompt, Validation
+from deflint.api import Definition, Endpoint, File, Model, Part, Problem, Prompt, Validation
 from deflint_rules.common.credentials import credentials_in
 from deflint_rules.langgraph import advice
 from deflint_rules.langgraph.analysis.application import application_in
@@ -33,8 +33,7 @@ class Config(Definition):
             yield Model(embed)
         yield Endpoint(root.get("checkpointer", "uri"))
         for variable in root["env"].entries():
-            yield Credential(variable, name=str(variable.key))
             if str(variable.key).upper().endswith(("_URL", "_URI", "_ENDPOINT", "_API_BASE")):
                 yield Endpoint(variable)
-        yield from credentials_in(root["dependencies"], root["checkpointer"])
+        yield from credentials_in(root["env"], root["dependencies"], root["checkpointer"])
         yield from credentials_in(root.get("webhooks", "headers"), instead="${{ env.LG_WEBHOOK_NAME }}")

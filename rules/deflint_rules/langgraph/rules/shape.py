@@ -21,7 +21,7 @@ STANDARD = standard_rules(
         "wrong-type": ("600", '"10 minutes"'),
         "invalid-value": ('"uv"', '"UV"'),
     },
-    fixable=("unknown-key", "missing-key", "invalid-value"),
+    fixable=("unknown-key", "missing-key", "wrong-type", "invalid-value"),
     levels={"unknown-key": WARNING},
 )
 
