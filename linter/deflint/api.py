@@ -26,7 +26,7 @@ from deflint.model.edits import (
 from deflint.model.files import File
 from deflint.model.findings import ErrorType, Level
 from deflint.model.nodes import Node
-from deflint.model.parts import Command, Credential, Endpoint, Model, Part, Prompt, Tool
+from deflint.model.parts import Code, Command, Credential, Endpoint, Model, Part, Prompt, Safeguard, Tool
 from deflint.model.problems import Edit, Fix, Place, Problem
 from deflint.model.project import Project
 from deflint.model.rules import Example, Rule, rule, rules_below, rules_in, tagged_rule
@@ -89,6 +89,7 @@ __all__ = [
     "TYPESCRIPT",
     "UNDEFINED",
     "WARNING",
+    "Code",
     "Command",
     "Credential",
     "Definition",
@@ -117,6 +118,7 @@ __all__ = [
     "Prompt",
     "ReadError",
     "Rule",
+    "Safeguard",
     "Schema",
     "Span",
     "Spot",

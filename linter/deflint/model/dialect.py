@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from deflint.model.validation import JsonSchema, Validation
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from deflint.model.parts import Part
     from deflint.model.problems import Problem
     from deflint.model.rules import Rule
+
+P = TypeVar("P")
 
 
 class Definition:
@@ -51,6 +53,18 @@ class Definition:
         """The parts that rules see: not the absent, the unknown, or those that the schema has faulted."""
         validation = self.validation
         return [part for part in self.parts() if part.is_sound(validation)]
+
+    def parts_of(self, kind: type[P]) -> Sequence[P]:
+        """The sound parts of one class."""
+        return self._parts_by_class.get(kind, ())
+
+    @cached_property
+    def _parts_by_class(self) -> Mapping[type, Sequence[Any]]:
+        grouped: dict[type, list[Part]] = {}
+        for part in self.sound_parts:
+            for kind in type(part).__mro__[:-1]:
+                grouped.setdefault(kind, []).append(part)
+        return grouped
 
     @cached_property
     def validation(self) -> Validation:

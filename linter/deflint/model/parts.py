@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
@@ -20,6 +20,8 @@ class Part:
     _: KW_ONLY
     is_pasted: bool = False
     """Whether an unknown value here is text with variables pasted into it, so that the rest can be judged."""
+    exempt_from: Collection[str] = ()
+    """The ids of the shared rules that pass it over, such as where a rule of the dialect's own says the same."""
 
     @property
     def text(self) -> str:
@@ -37,12 +39,18 @@ class Part:
 class Prompt(Part):
     """Text that reaches a model. For a prompt in a file, the node is `file.read(PLAIN_TEXT).root`."""
 
-    placeholders: Literal["{{x}}", "{x}"] | None = None
-    """The form of placeholder that the framework fills in it."""
+    placeholders: Literal["{{x}}", "{x}", "other"] | None = None
+    """The form of placeholder that the framework fills in it. The shared rules leave the braces of `other` alone."""
+    takes_extra_braces: bool = False
+    """Whether `{{x}` and `{x}}` are filled as `{x}` is."""
     variables: Collection[object] = ()
     """The names that are declared for those placeholders."""
     named_by: Node | None = None
     """For a prompt in a file, the value that names the file."""
+
+
+class Code(Part):
+    """A program's source text, written in the definition."""
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -53,10 +61,20 @@ class Model(Part):
     """Where the provider is written apart from the name."""
     default_provider: str = ""
     """Who gets a name that has no provider and belongs to no vendor's family."""
+    is_rerouted: bool = False
+    """Whether calls may go elsewhere than to the provider's own service, where a model can have any name."""
+    prefixes: Literal["any case", "lower case"] | None = None
+    """Whether the framework takes the provider from the start of the name, as in `openai/gpt-4o`."""
+    refused_prefixes: Mapping[str, str] | None = None
+    """Prefixes that work elsewhere but not in this framework, each with the one to write, which may be empty."""
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Endpoint(Part):
     """The address of a model, a server or a collector."""
+
+    settings: Node | None = None
+    """Where the keys and headers that are sent to it are, if not in the mapping around it."""
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -83,3 +101,11 @@ class Credential(Part):
 
 class Tool(Part):
     """The name of a tool that an agent may call."""
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Safeguard(Part):
+    """A setting that turns a protection off. Declare it only when it has such a value."""
+
+    effect: str
+    """What follows from it, as a clause: "certificates are not checked"."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import import_module
 from types import MappingProxyType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
@@ -43,7 +43,8 @@ class Rule(NamedTuple):
         """What it finds in a definition, or in that definition's parts."""
         if isinstance(definition, self.on):
             return self.check(definition)
-        return (problem for part in definition.sound_parts if isinstance(part, self.on) for problem in self.check(part))
+        parts = cast("Sequence[Part]", definition.parts_of(self.on))
+        return (problem for part in parts if self.id not in part.exempt_from for problem in self.check(part))
 
     @property
     def summary(self) -> str:
