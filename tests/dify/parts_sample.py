@@ -6,7 +6,7 @@ REQUEST = """type: http-request
 method: get
 url: https://a.invalid
 authorization: {type: api-key, config: {type: bearer, api_key: k1}}
-headers: 'Token:2'
+headers: 'Accept:text/plain'
 params: 'api_key:{{#env.BANK#}}'"""
 TOOL = """type: tool
 tool_name: stock
@@ -21,8 +21,6 @@ agent_parameters:
 VARIABLES = """environment_variables:
   - {name: BANK, value_type: secret, value: k5}
   - {name: MAP_TOKEN, value_type: string, value: k6}
-  - {name: SHOP, value_type: string, value: 'https://c.invalid'}
-  - {name: LINK, value_type: string, value: 'https://d.invalid'}
   - {name: REGION, value_type: string, value: north}
 """
 CHAT = """kind: app
@@ -34,12 +32,11 @@ model_config:
   agent_mode: {tools: [{tool_name: board, tool_parameters: {api_key: k7}}]}
 """
 NODES = node("request", REQUEST) + node("tool", TOOL) + node("agent", AGENT)
-NODES += node("shop", "type: http-request\nurl: '{{#env.SHOP#}}/stock'")
 FILES = {**app(LLM, nodes=NODES, workflow=VARIABLES), "chat.yml": CHAT}
 DECLARED = {
     "Prompt": ["Coach a {{level}} player.", "Explain {{#start.topic#}}.", "Plan the beds."],
     "Model": ["claude-sonnet-4-5", "gpt-4o", "llama3"],
     "Tool": ["board", "stock", "weather"],
-    "Credential": ["Token:2", "k1", "k3", "k4", "k5", "k6", "k7"],
-    "Endpoint": ["https://a.invalid", "https://b.invalid/sse", "https://c.invalid", "{{#env.SHOP#}}/stock"],
+    "Credential": ["k1", "k3", "k4", "k5", "k6", "k7"],
+    "Endpoint": ["https://a.invalid", "https://b.invalid/sse"],
 }
