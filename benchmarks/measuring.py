@@ -79,3 +79,20 @@ def compare(rounds: int, *jobs: Job) -> list[Timing]:
     """The median of each job. They take turns, so that a busy spell hits them alike."""
     runs = zip(*([run_once(job) for job in jobs] for _ in range(rounds)), strict=True)
     return [Timing(*map(statistics.median, zip(*own, strict=True))) for own in runs]
+
+
+def faster(work: str, ours: Timing, against: str, other: Timing, *, target: float, aim: float) -> Row:
+    ratio, on_processor = other.seconds / ours.seconds, other.processor_seconds / ours.processor_seconds
+    outcome = f"{ratio:.1f}x as fast ({on_processor:.1f}x in processor time)"
+    return Row(work, _both(ours, against, other), outcome, f"at least {target}x; aim {aim}x", ratio >= target)
+
+
+def slower(work: str, ours: Timing, against: str, other: Timing, *, target: float, aim: float | None = None) -> Row:
+    ratio, on_processor = ours.seconds / other.seconds, ours.processor_seconds / other.processor_seconds
+    outcome = f"{ratio:.2f}x the time ({on_processor:.2f}x in processor time)"
+    wanted = f"at most {target}x" + (f"; aim {aim}x" if aim else "")
+    return Row(work, _both(ours, against, other), outcome, wanted, ratio <= target)
+
+
+def _both(ours: Timing, against: str, other: Timing) -> str:
+    return f"{ours.seconds:.3f} s; {against}: {other.seconds:.3f} s"

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measuring import Job, Row, Timing, compare, program
+from benchmarks.measuring import Job, Row, compare, faster, program, slower
 from benchmarks.projects import write_agents, write_unrelated
 
 _READ_EVERY_FILE = """
@@ -19,14 +20,14 @@ for folder, _, names in os.walk("."):
 """
 
 
-def deflint(folder: Path, files: int, *paths: str, errors: int = 0) -> Job:
-    found = f"{errors} errors" if errors else "no findings"
+def deflint(folder: Path, files: int, *paths: str, found: str = "no findings") -> Job:
     command = [program("deflint"), "check", "--format", "text", *paths]
-    return Job(folder, command, int(bool(errors)), f"({files} holodeck): {found}.")
+    return Job(folder, command, int("error" in found), f"({files} holodeck): {found}.")
 
 
-def check_jsonschema(folder: Path, schema: Path) -> Job:
+def check_jsonschema(folder: Path) -> Job:
     """One process and one schema for agents and configs alike, which is its best case."""
+    schema = write_schema(folder.parent / "schema.json")
     files = sorted(str(path.relative_to(folder)) for path in folder.rglob("*.yaml"))
     return Job(folder, [program("check-jsonschema"), "--schemafile", str(schema), *files], says="ok")
 
@@ -42,38 +43,31 @@ def write_schema(path: Path) -> Path:
     return path
 
 
-def measure(scratch: Path, rounds: int) -> list[Row]:
-    one, thousand, faulty, many, mixed = (scratch / name for name in ("one", "thousand", "faulty", "many", "mixed"))
-    for folder, count in ((one, 1), (thousand, 1000), (many, 10_000), (mixed, 10)):
-        write_agents(folder, count)
-    write_agents(faulty, 1000, with_mistake=True)
-    write_unrelated(mixed, 20_000)
-    schema = write_schema(scratch / "schema.json")
+def one_agent(scratch: Path, rounds: int) -> Iterator[Row]:
+    folder = write_agents(scratch / "one", 1)
+    ours, peer = compare(5 * rounds, deflint(folder, 2, "team0/agent0/agent.yaml"), check_jsonschema(folder))
+    yield faster("One agent with its config", ours, "check-jsonschema", peer, target=4, aim=6)
 
-    single, single_peer = compare(5 * rounds, deflint(one, 2, "team0/agent0/agent.yaml"), check_jsonschema(one, schema))
-    clean, peer, mistakes, tenfold = compare(
+
+def warned_agents(scratch: Path, rounds: int) -> Iterator[Row]:
+    folder = write_agents(scratch / "warned", 1000, with_warning=True)
+    ours, peer = compare(rounds, deflint(folder, 2000, found="1000 warnings"), check_jsonschema(folder))
+    yield faster("1,000 agents with a warning each", ours, "check-jsonschema", peer, target=18, aim=30)
+
+
+def unrelated_files(scratch: Path, rounds: int) -> Iterator[Row]:
+    write_unrelated(write_agents(scratch, 10), 20_000)
+    ours, reading = compare(3 * rounds, deflint(scratch, 20), Job(scratch, [sys.executable, "-c", _READ_EVERY_FILE]))
+    yield slower("20,000 unrelated files and ten agents", ours, "reading them in Python", reading, target=2.5, aim=1.5)
+
+
+def scale(scratch: Path, rounds: int) -> Iterator[Row]:
+    clean, mistakes, tenfold = compare(
         rounds,
-        deflint(thousand, 2000),
-        check_jsonschema(thousand, schema),
-        deflint(faulty, 2000, errors=1000),
-        deflint(many, 20_000),
+        deflint(write_agents(scratch / "clean", 1000), 2000),
+        deflint(write_agents(scratch / "faulty", 1000, with_mistake=True), 2000, found="1000 errors"),
+        deflint(write_agents(scratch / "many", 10_000), 20_000),
     )
-    search, reading = compare(3 * rounds, deflint(mixed, 20), Job(mixed, [sys.executable, "-c", _READ_EVERY_FILE]))
-
-    def row(work: str, ours: Timing, other: Timing, against: str, target: float, is_speed_up: bool) -> Row:
-        ratio = other.seconds / ours.seconds if is_speed_up else ours.seconds / other.seconds
-        return Row(
-            work,
-            f"{ours.seconds:.3f} s, {ours.mebibytes:.0f} MiB; {against}: {other.seconds:.3f} s",
-            f"{ratio:.1f}x as fast" if is_speed_up else f"{ratio:.1f}x the time",
-            f"at {'least' if is_speed_up else 'most'} {target}x",
-            (ratio >= target if is_speed_up else ratio <= target) and ours.mebibytes < 500,
-        )
-
-    return [
-        row("One agent with its config", single, single_peer, "check-jsonschema", 3, True),
-        row("1,000 agents with their configs", clean, peer, "check-jsonschema", 15, True),
-        row("10,000 agents", tenfold, clean, "1,000 agents", 11, False),
-        row("20,000 unrelated files and ten agents", search, reading, "reading them in Python", 5, False),
-        row("1,000 agents with one mistake each", mistakes, clean, "clean ones", 4, False),
-    ]
+    yield slower("1,000 agents with one mistake each", mistakes, "clean ones", clean, target=4, aim=2)
+    row = slower(f"10,000 agents, in {tenfold.mebibytes:.0f} MiB", tenfold, "1,000 agents", clean, target=11)
+    yield row._replace(target=f"{row.target} and 500 MiB", is_met=row.is_met and tenfold.mebibytes < 500)

@@ -4,13 +4,13 @@ name: returns-desk
 description: Answers questions about returns, and decides the simple cases
 
 model:
-  provider: openai
-  name: gpt-4o
+  provider: ollama
+  name: llama3.1:8b
   temperature: 0.2  # Decisions should be repeatable.
   max_tokens: 1200
 
 instructions:
-  file: prompt.md
+  file: instructions/prompt.md
 
 response_format:
   type: object
@@ -46,29 +46,23 @@ tools:
   - type: vectorstore
     name: returns_policy
     description: Search the returns policy
-    source: policy.md
-    embedding_model: text-embedding-3-small
+    source: data/policy.json
+    embedding_model: mxbai-embed-large
     database: main
     top_k: 5
     chunk_size: 400
     chunk_overlap: 50
     min_similarity_score: 0.7
-
-  - type: vectorstore
-    name: product_notes
-    description: Search warranties and spare parts
-    source: policy.md
-    embedding_model: text-embedding-3-small
-    database: main
-    top_k: 3
-    chunk_size: 400
-    chunk_overlap: 50
-    min_similarity_score: 0.6
+    id_field: id
+    vector_field: text
+    meta_fields:
+      - heading
+      - topics
 
 evaluations:
   model:
-    provider: openai
-    name: gpt-4o
+    provider: ollama
+    name: llama3.1:8b
     temperature: 0.0
   metrics:
     - type: rag
@@ -121,48 +115,6 @@ test_cases:
   - name: Broken on arrival
     input: "Order 4711 arrived with a cracked screen."
     ground_truth: "Offer a replacement or a refund, and a prepaid label."
-    expected_tools:
-      - returns_policy
-
-  - name: Gift without a receipt
-    input: "I was given a scarf and have no receipt. What can I do?"
-    ground_truth: "A gift can be exchanged or returned for store credit."
-    expected_tools:
-      - returns_policy
-
-  - name: Refund timing
-    input: "I posted the parcel on Monday. When will I get my money?"
-    ground_truth: "Refunds are made within five working days of the parcel's arrival."
-    expected_tools:
-      - returns_policy
-
-  - name: Warranty length
-    input: "How long is the warranty on the coffee grinder?"
-    ground_truth: "Kitchen appliances have a two-year warranty."
-    expected_tools:
-      - product_notes
-
-  - name: Spare part
-    input: "The lid of my blender is lost. Do I have to return the whole thing?"
-    ground_truth: "No. Lids are sold as spare parts."
-    expected_tools:
-      - product_notes
-
-  - name: Hygiene goods
-    input: "Can I return earphones that I tried once?"
-    ground_truth: "No. Opened hygiene goods cannot be returned unless they are faulty."
-    expected_tools:
-      - returns_policy
-
-  - name: Bulky item
-    input: "The wardrobe is too large for the hall. Will you collect it?"
-    ground_truth: "Bulky goods are collected for a fee, which is taken from the refund."
-    expected_tools:
-      - returns_policy
-
-  - name: Wrong colour
-    input: "You sent the blue lamp but I ordered the green one."
-    ground_truth: "Apologise, send the right lamp, and give a prepaid label."
     expected_tools:
       - returns_policy
 

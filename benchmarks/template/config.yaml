@@ -1,10 +1,9 @@
 providers:
-  openai:
-    provider: openai
-    name: gpt-4o
+  ollama:
+    provider: ollama
+    name: llama3.1:8b
     temperature: 0.2
     max_tokens: 1200
-    api_key: ${OPENAI_API_KEY}
 
 vectorstores:
   main:
