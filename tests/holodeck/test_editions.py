@@ -84,7 +84,12 @@ def test_a_config_must_load_in_0_7_if_any_agent_beside_it_is_0_7(expect):
     "config",
     [
         provider("provider: ollama, name: m") + store("provider: chromadb"),
-        provider("provider: openai, name: m, «unknown-key»anything: 1"),
+        provider("provider: openai, name: m, «warning unknown-key»anything: 1"),
+        provider("provider: azure_openai, name: m").replace("main", "«warning missing-key»main"),
+        provider("provider: azure_openai, name: m, top_p: 1").replace("main", "«missing-key»main"),
+        provider("provider: openai, name: m, «unknown-key»anything: 1, temperature: «invalid-value»3"),
+        provider("provider: openai, name: m, top_p: 1, «warning unknown-key»base_url: u"),
+        provider("provider: openai, name: m, temperature: '1'"),
         provider("provider: openai, name: m, anything: 1, base_url: u"),
         provider("provider: custom, name: m") + store("provider: «provider»chromadb"),
         provider("provider: «provider»ollama, name: m") + store("provider: redis"),
@@ -94,3 +99,35 @@ def test_a_config_must_load_in_0_7_if_any_agent_beside_it_is_0_7(expect):
 )
 def test_a_lone_config_goes_by_its_marks(expect, config):
     expect({"config.yml": config})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CONTRACT + "author: me\nmodel: {provider: openai, name: m, top_p: 1}\n",
+        "name: helper\nauthor: me\nproviders: {default: openai}\n",
+        "name: helper\nmodel: {provider: custom, name: m}\n",
+        "name: helper\nresponse_format: {type: object}\n",
+        "«warning needs-instructions»name: helper\nauthor: me\nresponse_format: {type: object}\n",
+        "«missing-key»name: helper\nmodel: {provider: ollama, name: m}\n",
+        "«missing-key»name: helper\nmodel: {provider: azure_openai, name: m, endpoint: 'https://a.example'}\n",
+    ],
+)
+def test_an_agent_without_instructions_goes_by_its_marks(expect, text):
+    expect(text)
+
+
+def test_a_guessed_warning_names_the_target_and_has_no_safe_fix(expect):
+    (finding,) = expect({"config.yml": provider("provider: openai, name: m, «warning unknown-key»temprature: 1")})
+    assert 'set target = "0.7" or "contract-1.0"' in finding.help
+    assert not finding.repair.safe
+
+
+@pytest.mark.parametrize("paths", [(), ("config.yml",)])
+@pytest.mark.parametrize(("agent", "mark"), [(CONTRACT, ""), (AGENT, "«unknown-key»")])
+def test_a_config_follows_the_agents_below_it(expect, agent, mark, paths):
+    expect({"config.yml": provider(f"provider: openai, name: m, {mark}team: a"), "a/b/agent.yaml": agent}, *paths)
+
+
+def test_an_agent_that_settles_nothing_leaves_its_config_to_its_own_marks(expect):
+    expect({"agent.yaml": BARE, "config.yml": "execution: {verbose: true}\n"})

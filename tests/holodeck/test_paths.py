@@ -60,3 +60,27 @@ def test_paths_from_the_working_directory_may_start_above_the_agent(expect):
 
 def test_naming_a_module_reports_what_it_breaks(expect):
     expect({**FILES, "agent.yaml": tool("function", "file: shop.py, function: «missing-function»cost")}, "shop.py")
+
+
+def test_a_schema_with_a_byte_order_mark_is_refused_by_0_7_alone(lint):
+    files = {"agent.yaml": AGENT + "response_format: reply.json\n", "reply.json": '\ufeff{"type": "object"}\n'}
+    assert lint(files) == lint({}, "reply.json") == ["reply.json:1:1 error holodeck/syntax"]
+    assert lint({}, targets={"holodeck": "contract-1.0"}) == []
+
+
+@pytest.mark.parametrize(
+    ("encoding", "expected"),
+    [
+        ("utf-16", ["p.md:1:1 error holodeck/syntax"]),
+        ("cp1252", ["p.md:1:4 warning holodeck/syntax"]),
+        ("utf-8-sig", []),
+    ],
+)
+def test_instructions_must_be_utf_8(lint, encoding, expected):
+    files = {"agent.yaml": AGENT.replace("inline: Answer briefly.", "file: p.md"), "p.md": "Café?\n".encode(encoding)}
+    assert lint(files) == lint({}, "p.md") == expected
+
+
+def test_a_subagents_prompt_must_be_utf_8_on_every_machine(lint):
+    agent = CLAUDE + "claude:\n  agents:\n    a: {description: Helps., prompt_file: p.md}\n"
+    assert lint({"agent.yaml": agent, "p.md": "Café?\n".encode("cp1252")}) == ["p.md:1:4 error holodeck/syntax"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Hashable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -140,6 +141,11 @@ class File:
         if self._text is None:
             self._text, self._defect = self._load()
         return self._defect
+
+    @property
+    def has_bom(self) -> bool:
+        """Whether it starts with the byte order mark that `text` leaves out."""
+        return bool(self.text) and self.project.source.read(self.real.path, len(BOM_UTF8)).startswith(BOM_UTF8)
 
     def _load(self) -> tuple[str, Defect | None]:
         if not self.is_file:

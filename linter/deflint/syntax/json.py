@@ -8,6 +8,7 @@ from collections.abc import Hashable
 
 from deflint.base.limits import MAX_NODES
 from deflint.model.document import Document, ReadError, Span, Spot, Syntax
+from deflint.model.problems import Problem
 from deflint.syntax.faults import enforce_limits, report_duplicate, too_deep, too_many
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
@@ -15,10 +16,14 @@ _TOKEN = re.compile(_STRING + r'|[\[\]{}]|[^\s,:\[\]{}"]+')
 
 
 class Json(Syntax):
-    """Strict JSON. With `allow_nan`, also the `NaN` and `Infinity` that Python's own parser takes."""
+    """Strict JSON. With `allow_nan`, also the `NaN` and `Infinity` that Python's own parser takes.
 
-    def __init__(self, *, allow_nan: bool = False) -> None:
+    That parser refuses a byte order mark in text, which is what `allow_bom=False` is for.
+    """
+
+    def __init__(self, *, allow_nan: bool = False, allow_bom: bool = True) -> None:
         self._allow_nan = allow_nan
+        self._allow_bom = allow_bom
 
     def parse(self, document: Document) -> object:
         text, repeats = document.text, []
@@ -46,6 +51,11 @@ class Json(Syntax):
         except ValueError:
             raise ReadError("invalid JSON: a number has too many digits", (0, 0)) from None
         enforce_limits(data)
+        if not self._allow_bom and document.file.has_bom:
+            message = "the file starts with a byte order mark, which the framework's JSON parser refuses"
+            document.report(
+                Problem(document.place(0, 1), message, 'save it as "UTF-8", not "UTF-8 with BOM"', tag="syntax")
+            )
         if repeats:
             _lay_out(document, report_duplicates=True)
         return data

@@ -9,7 +9,8 @@ from deflint.api import ERROR, WARNING, Definition, Example, Level, Rule, tagged
 _DOCS = {
     "syntax": """The file does not parse.
 
-    The framework stops at the same place. Files must be UTF-8; a byte order mark and CRLF line ends are fine.
+    The framework stops at the same place. Files must be UTF-8. CRLF line ends are fine, and so is a byte order mark
+    wherever the framework takes one.
     """,
     "limit": """The file is too large or too deeply nested to check.
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 
-from deflint.api import File, Flag, JsonSchema
+from deflint.api import File, Flag, JsonSchema, Rule
 from deflint_rules.common.dialect import BuiltIn
 from deflint_rules.holodeck import recognition
 from deflint_rules.holodeck.data.editions import AUTO, CONTRACT, RUNTIME, USER_FOLDER
@@ -34,6 +34,11 @@ class HoloDeck(BuiltIn):
 
     def dependents(self, file: File) -> Iterable[File]:
         return recognition.agents_that_may_load(file)
+
+    def rules(self) -> Sequence[Rule]:
+        from deflint_rules.holodeck.rules import RULES
+
+        return RULES
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.holodeck.shapes import contract, runtime

@@ -18,6 +18,7 @@ SHARED_AGENT_KEYS = ("name", "description", "model", "tools", "response_format")
 CONTRACT_AGENT_KEYS = ("inherit_global", "providers")
 RUNTIME_AGENT_KEYS = (*(key for key in vendor.AGENT_KEYS if key not in SHARED_AGENT_KEYS), "test_cases_file")
 CONFIG_KEYS = vendor.CONFIG_KEYS
+OWN_MODEL_KEYS = {RUNTIME: ("top_p", "endpoint", "api_version", "auth_provider"), CONTRACT: ("base_url",)}
 
 PROVIDERS = {RUNTIME: vendor.PROVIDERS, CONTRACT: ("openai", "anthropic", "azure_openai", "custom")}
 STORES = {RUNTIME: vendor.STORES, CONTRACT: ("postgres", "redis", "pinecone", "weaviate", "milvus")}

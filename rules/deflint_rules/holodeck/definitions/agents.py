@@ -29,9 +29,17 @@ from deflint_rules.holodeck.analysis import configs
 from deflint_rules.holodeck.analysis.editions import chosen_edition, config_edition
 from deflint_rules.holodeck.analysis.layers import Inherited, deep_merge
 from deflint_rules.holodeck.data.editions import CONTRACT, RUNTIME, SCHEMA_KEYWORDS, SYNTAX
-from deflint_rules.holodeck.definitions.files import Config, Layer, NamedFile, config_as, shadowed_config
+from deflint_rules.holodeck.definitions.files import (
+    Config,
+    Instructions,
+    Layer,
+    NamedFile,
+    PromptFile,
+    config_as,
+    shadowed_config,
+)
 
-_JSON = Json(allow_nan=True)
+_JSON, _RUNTIME_JSON = Json(allow_nan=True), Json(allow_nan=True, allow_bom=False)
 
 
 class Agent(Layer):
@@ -43,7 +51,6 @@ class Agent(Layer):
         allowed = file.options("holodeck").get("allow-keywords")
         self.keywords: list[str] = [*SCHEMA_KEYWORDS[edition], *(allowed if isinstance(allowed, list) else ())]
         """Those that its response schema may use."""
-        self.is_edition_guessed = chosen_edition(file) is None
         self._project_config = configs.project_config_file(self.folder) if self.inherits else None
         self._user_config = configs.user_config_file(file) if self.inherits else None
 
@@ -95,7 +102,7 @@ class Agent(Layer):
         return [self.folder, self.folder.project.file(self.folder.project.root)]
 
     def schema_syntax(self, file: File) -> Syntax:
-        return _JSON
+        return _RUNTIME_JSON
 
     @cached_property
     def schema_file(self) -> NamedFile | None:
@@ -188,7 +195,14 @@ class RuntimeAgent(Agent):
         return NamedFile(file.read(SYNTAX[RUNTIME]).root, RUNTIME, "test-cases") if file else None
 
     def loads(self) -> Iterable[Definition]:
-        return [*super().loads(), *filter(None, [self.test_case_file])]
+        return [*super().loads(), *filter(None, [self.test_case_file]), *self._garbled_prompts()]
+
+    def _garbled_prompts(self) -> Iterator[Definition]:
+        if (file := resolve(self.node["instructions"]["file"], [self.folder]).found) and file.defect:
+            yield file.derive(Instructions)
+        for subagent in self.node["claude"]["agents"].entries():
+            if (file := resolve(subagent["prompt_file"], self.working_folders).found) and file.defect:
+                yield file.derive(PromptFile)
 
     @cached_property
     def merged(self) -> Node:

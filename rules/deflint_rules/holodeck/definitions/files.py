@@ -5,9 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from deflint.api import ERROR, Command, Definition, Endpoint, File, Model, Node, Part, Problem, Prompt, Validation
+from deflint.api import (
+    ERROR,
+    PLAIN_TEXT,
+    WARNING,
+    Command,
+    Definition,
+    Endpoint,
+    File,
+    Model,
+    Node,
+    Part,
+    Problem,
+    Prompt,
+    Validation,
+)
 from deflint_rules.common.credentials import credentials_among, credentials_in
 from deflint_rules.holodeck import advice
+from deflint_rules.holodeck.analysis.editions import config_marks
 from deflint_rules.holodeck.data.editions import CONFIG_KEYS, CONFIG_NAMES, CONTRACT, RUNTIME, SYNTAX
 
 _VARIABLE = "${NAME}"
@@ -101,6 +116,21 @@ class ContractConfig(Config):
     def __init__(self, file: File) -> None:
         super().__init__(file, CONTRACT)
 
+    @property
+    def is_refused(self) -> bool:
+        found = (problem for tag, listed in self.tagged_problems.items() if tag != "misspelt-key" for problem in listed)
+        return any(problem.level in (None, ERROR) for problem in found)
+
+
+class EitherConfig(RuntimeConfig):
+    """A config whose edition nothing settles. What only 0.7 refuses in it is a warning."""
+
+    @cached_property
+    def doubt(self) -> str | None:
+        if self.file.derive(ContractConfig).is_refused:
+            return None
+        return f'contract 1.0 accepts this file; set target = "{RUNTIME}" or "{CONTRACT}" under [holodeck]'
+
 
 class ShadowedConfig(Definition):
     """A config.yaml beside a config.yml. It is never read, so nothing in it is a fault."""
@@ -129,8 +159,30 @@ class NamedFile(HoloDeckFile):
         return problem._replace(error_type="invalid_json_schema", help=help)
 
 
-def config_as(file: File, edition: str) -> Config:
-    return file.derive(RuntimeConfig) if edition == RUNTIME else file.derive(ContractConfig)
+class PromptFile(NamedFile):
+    """A prompt that cannot be read as text."""
+
+    def __init__(self, file: File) -> None:
+        super().__init__(file.read(PLAIN_TEXT).root, RUNTIME, "prompt")
+
+
+class Instructions(PromptFile):
+    """HoloDeck reads these in the machine's own encoding."""
+
+    def refine(self, problem: Problem) -> Problem:
+        if self.file.defect and self.file.defect.is_stray_bytes:
+            return problem._replace(level=WARNING, help="save it as UTF-8; as it is, it loads only on Windows")
+        return problem
+
+
+def config_as(file: File, edition: str | None) -> Config:
+    """Where the edition is not settled and both refuse the file, the one with more marks says why."""
+    if edition:
+        return file.derive(RuntimeConfig) if edition == RUNTIME else file.derive(ContractConfig)
+    marks = config_marks(file)
+    if marks[CONTRACT] >= max(marks[RUNTIME], 1) and (contract := file.derive(ContractConfig)).is_refused:
+        return contract
+    return file.derive(EitherConfig)
 
 
 def shadowed_config(folder: File) -> ShadowedConfig | None:

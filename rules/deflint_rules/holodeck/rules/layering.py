@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from deflint.api import WARNING, Problem, rule
 from deflint_rules.common.guesses import unknown_name
+from deflint_rules.holodeck.analysis.editions import agent_edition
 from deflint_rules.holodeck.definitions.agents import ContractAgent, RuntimeAgent
 from deflint_rules.holodeck.definitions.files import ShadowedConfig
 from deflint_rules.holodeck.rules.examples import DOCS, DOCS_TOOL, agent, mcp_tool
@@ -92,10 +93,10 @@ def lost_tool(agent: RuntimeAgent) -> Iterator[Problem]:
     good=agent(),
 )
 def needs_instructions(agent: ContractAgent) -> Iterator[Problem]:
-    """An agent has a model but no instructions, which only contract 1.0 allows.
+    """An agent has no instructions, which only contract 1.0 allows, and nothing shows that it is written for that.
 
     Such an agent is checked against the contract. HoloDeck 0.7 refuses it.
     """
-    if agent.is_edition_guessed and "model" in agent.node:
+    if agent_edition(agent.file) is None:
         help = 'add "instructions", or set target = "contract-1.0" under [holodeck]'
         yield Problem(agent.node, 'this agent fits contract 1.0, but HoloDeck 0.7 would need "instructions"', help)
