@@ -29,13 +29,14 @@ def pages() -> dict[str, str]:
 
 
 def _page(title: str, rules: list[Rule]) -> str:
-    rows = [
-        f"| [`{r.id}`](#{r.id.replace('/', '')}) | {r.level} | {'yes' if r.fixable else ''} | {r.summary} |"
-        for r in rules
-    ]
-    table = "\n".join(["| Rule | Level | Fix | Reports |", "|---|---|---|---|", *rows])
+    table = "\n".join(["| Rule | Level | Fix | Reports |", "|---|---|---|---|", *map(_row, rules)])
     sections = [f"## {rule.id}\n\n{rule_markdown(rule)}" for rule in rules]
     return f"{_NOTICE}\n\n# {title}\n\n{table}\n\n" + "\n".join(sections)
+
+
+def _row(rule: Rule) -> str:
+    level = f"{rule.level}{', off by default' * rule.opt_in}"
+    return f"| [`{rule.id}`](#{rule.id.replace('/', '')}) | {level} | {'yes' * rule.fixable} | {rule.summary} |"
 
 
 def main(arguments: list[str]) -> int:

@@ -1,5 +1,6 @@
 """Every rule's documented examples are true."""
 
+import json
 import re
 
 import pytest
@@ -9,9 +10,14 @@ from deflint.config.catalog import Catalog
 each_rule = pytest.mark.parametrize("rule", Catalog().rules(), ids=lambda rule: rule.id)
 
 
+def turned_on(rule):
+    """The settings that a rule which is off by default asks for."""
+    return {"deflint.toml": f'[rules]\n"{rule.id}" = "{rule.level}"\n'} if rule.opt_in else {}
+
+
 @each_rule
 def test_bad_example_is_reported_by_this_rule_alone(rule, check):
-    findings = check(rule.bad).findings
+    findings = check({**rule.bad, **turned_on(rule)}).findings
     own = [finding for finding in findings if finding.rule == rule.id]
     assert {finding.level for finding in own} == {rule.level}
     assert any(finding.repair for finding in own) == rule.fixable
@@ -22,7 +28,7 @@ def test_bad_example_is_reported_by_this_rule_alone(rule, check):
 
 @each_rule
 def test_good_example_is_checked_and_clean(rule, check):
-    result = check(rule.good)
+    result = check({**rule.good, **turned_on(rule)})
     assert result.files
     assert [f.message for f in result.findings if f.level != "note" or f.rule == rule.id] == []
 
@@ -34,6 +40,16 @@ def test_rule_is_named_and_documented(rule):
     assert rule.explanation
 
 
+def test_a_rule_that_is_off_by_default_says_so(check, cli):
+    rule = Catalog().find("objectstack/experimental")
+    assert check(rule.bad).findings == []
+    assert [finding.rule for finding in check({}, select=[rule.id]).findings] == [rule.id]
+    marked = [line.split()[0] for line in cli("rules", "objectstack/").out.splitlines() if "off by default" in line]
+    listed = json.loads(cli("rules", "objectstack/", "--format", "json").out)
+    assert marked == [entry["id"] for entry in listed if entry["opt_in"]] == [rule.id]
+    assert cli("explain", rule.id).out.startswith(f"{rule.id} (note, off by default)\n")
+
+
 @pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")], ids=["plain", "windows"])
 @pytest.mark.parametrize("rule", [rule for rule in Catalog().rules() if rule.fixable], ids=lambda rule: rule.id)
 def test_fix_removes_the_finding_adds_no_error_and_settles(rule, saved, check, cli, folder):
@@ -43,7 +59,7 @@ def test_fix_removes_the_finding_adds_no_error_and_settles(rule, saved, check, c
     def errors(result):
         return {finding.rule for finding in result.findings if finding.level == "error"}
 
-    before = check({name: saved(text) for name, text in rule.bad.items()})
+    before = check({name: saved(text) for name, text in rule.bad.items()} | turned_on(rule))
     original = contents()
     cli("check", "--fix", "--unsafe-fixes")
     fixed, after = contents(), check({})

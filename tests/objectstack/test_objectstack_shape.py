@@ -120,7 +120,9 @@ def test_help(judge, line, help):
     ],
 )
 def test_notes(judge, line, notes):
-    assert judge(line, notes=True) == notes
+    settings = {"deflint.toml": '[rules]\n"objectstack/experimental" = "note"\n'}
+    assert judge(line, notes=True, files=settings) == notes
+    assert judge(line, notes=True, files={"deflint.toml": ""}) == [note for note in notes if "experimental" not in note]
 
 
 @pytest.mark.parametrize(
@@ -180,5 +182,5 @@ def test_three_syntaxes_give_the_same_findings_each_in_its_place(check, saved):
         spots = [f.location for f in own if f.rule != "objectstack/missing-key"]
         marked.append([text.splitlines()[s.line - 1][s.column - 1 : s.end_column - 1].strip("\"'`") for s in spots])
     assert sorted(said[0]) == sorted(said[1]) == sorted(said[2])
-    assert len(said[0]) == 10
+    assert len(said[0]) == 9
     assert marked == [["Front-Desk", "", "google", "temprature", "7", "a", "knowledge", "lifecycle", "nowhere"]] * 3

@@ -18,8 +18,14 @@ def _sections(rule: Rule) -> Iterator[tuple[str, Example]]:
         yield "Accepted", changed or rule.good
 
 
+def _turning_on(rule: Rule) -> str:
+    setting = f'`"{rule.id}" = "{rule.level}"` under `[rules]` in the settings'
+    return f"This rule is off by default. To turn it on, write {setting}, or name it in `--select`." * rule.opt_in
+
+
 def rule_text(rule: Rule) -> str:
-    parts = [f"{rule.id} ({rule.level}{', fixable' if rule.fixable else ''})", rule.summary, rule.explanation]
+    traits = f"{rule.level}{', fixable' * rule.fixable}{', off by default' * rule.opt_in}"
+    parts = [f"{rule.id} ({traits})", rule.summary, rule.explanation, textwrap.fill(_turning_on(rule), 110)]
     for title, example in _sections(rule):
         for name, text in example.items():
             parts.append(f"{title}, in {name}:\n\n{textwrap.indent(text.rstrip(), '    ')}")
@@ -27,7 +33,7 @@ def rule_text(rule: Rule) -> str:
 
 
 def rule_markdown(rule: Rule) -> str:
-    parts = [rule.summary, rule.explanation]
+    parts = [rule.summary, rule.explanation, _turning_on(rule)]
     for title, example in _sections(rule):
         for name, text in example.items():
             fence = "````" if "```" in text else "```"

@@ -23,8 +23,12 @@ def rules(prefix: str | None, format_name: str, options: Options) -> None:
     if prefix and not listed:
         raise UsageError(catalog.unknown_rule(prefix))
     if format_name == "json":
-        entries = [{"id": r.id, "level": r.level, "fixable": r.fixable, "summary": r.summary} for r in listed]
+        entries = [
+            {"id": r.id, "level": r.level, "fixable": r.fixable, "summary": r.summary, "opt_in": r.opt_in}
+            for r in listed
+        ]
         write(json.dumps(entries, indent=2) + "\n")
         return
     width = max(len(rule.id) for rule in listed)
-    write("".join(f"{r.id:{width}}  {r.level:7}  {'fix' if r.fixable else '':3}  {r.summary}\n" for r in listed))
+    for r in listed:
+        write(f"{r.id:{width}}  {r.level:7}  {'fix' * r.fixable:3}  {r.summary}{' (off by default)' * r.opt_in}\n")

@@ -170,7 +170,12 @@ def lock_conflict(record: Record) -> Iterator[Problem]:
 
 
 @rule(
-    "objectstack/experimental", NOTE, on=Record, bad=agent("guardrails: { blockedTopics: ['refunds'] },"), good=agent()
+    "objectstack/experimental",
+    NOTE,
+    on=Record,
+    bad=agent("guardrails: { blockedTopics: ['refunds'] },"),
+    good=agent(),
+    opt_in=True,
 )
 def experimental(record: Record) -> Iterator[Problem]:
     """A block is validated, but nothing acts on it.
