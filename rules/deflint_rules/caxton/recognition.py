@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable
 
-from deflint.api import TOML, File, Node
+from deflint.api import TOML, File
 
 _FOREIGN = ("package", "project", "developer_instructions", "module", "prompts")
 _OWN_TABLES = ("parameters", "tool_config", "conversation", "performance", "memory")
+_TELLING = ("name", "version", "capabilities", "tools", "system_prompt")
 _ASSIGNED = re.compile(r"(?<![^\r\n])[ \t]*+[\"']?(capabilities|system_prompt)[\"']?[ \t]*+=")
 _FOREIGN_LINE = re.compile(
     r"^(?:\[(?:package|project|prompts|tool)[.\]]|(?:module|developer_instructions)[ \t]*+=)", re.MULTILINE
@@ -22,15 +22,17 @@ def is_agent(file: File) -> bool:
     root = document.root
     if any(key in root for key in _FOREIGN):
         return False
-    keys = {entry.key for entry in root.entries() if not entry.is_mapping}
+    keys = {key for key in _TELLING if key in root and not root[key].is_mapping}
     if keys >= {"capabilities", "tools", "name"} or keys >= {"name", "version", "tools", "system_prompt"}:
         return True
     if "capabilities" in keys:
-        return "system_prompt" in _keys_below(root)
+        return "system_prompt" in _telling_keys_in(root.value)
     # A header written too early takes several required keys with it.
-    slipped = {key for table in _OWN_TABLES for key in _keys_below(root[table])}
-    return "name" in keys and keys | slipped >= {"version", "capabilities", "tools", "system_prompt"}
+    slipped = {key for table in _OWN_TABLES for key in _telling_keys_in(root[table].value)}
+    return "name" in keys and keys | slipped == {*_TELLING}
 
 
-def _keys_below(table: Node) -> set[Hashable]:
-    return {node.key for node in table.walk()}
+def _telling_keys_in(value: object) -> set[str]:
+    found = {key for key in _TELLING if key in value} if isinstance(value, dict) else set()
+    children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return found.union(*(_telling_keys_in(child) for child in children if isinstance(child, dict | list)))

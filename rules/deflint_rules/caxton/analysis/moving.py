@@ -2,7 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from deflint.api import TOML, Document, Edit, File, Fix, Node, Span, quote
+
+
+def containers(root: Node) -> Iterator[Node]:
+    """Every table and array, in the order of the data. Unlike `walk`, this makes no node for each scalar."""
+    pending = [root]
+    while pending:
+        yield (node := pending.pop())
+        children = (
+            node.value.items()
+            if isinstance(node.value, dict)
+            else enumerate(node.value if isinstance(node.value, list) else ())
+        )
+        pending += reversed([node[key] for key, child in children if isinstance(child, dict | list)])
 
 
 def is_below_header(entry: Node) -> bool:
@@ -62,7 +77,7 @@ class _Lines:
         self._lines = self._document.lines
         self._comments = {start for start, _ in self._document.comments()}
         self.newline = "\r\n" if "\r\n" in self._text else "\n"
-        tables = (node.spot for node in self._document.root.walk() if node.path and node.is_mapping)
+        tables = (node.spot for node in containers(self._document.root) if node.path and node.is_mapping)
         headers = (spot.start for spot in tables if spot and spot.style == "lines")
         self.first_header = self._lines.around(min(headers, default=len(self._text)))[0]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from deflint.api import Node, near_miss
-from deflint_rules.caxton.analysis.moving import follows_blank_line, is_below_header
+from deflint_rules.caxton.analysis.moving import containers, follows_blank_line, is_below_header
 from deflint_rules.caxton.shapes import REQUIRED, ROOT_VALUES, SETTINGS_TABLES
 
 _UNMISTAKABLE = ("system_prompt", "user_prompt_template", "documentation", "capabilities")
@@ -36,13 +36,9 @@ def find_slips(root: Node) -> dict[str, Slip]:
 
 
 def _namesakes(root: Node) -> Iterator[Node]:
-    pending = [root]
-    while pending:
-        table = pending.pop()
-        for entry in table.entries() or table.items():
-            if entry.key in ROOT_VALUES and entry.key not in root and not entry.is_mapping:
-                yield entry
-        pending += reversed([child for child in table.entries() or table.items() if child.is_mapping or child.is_list])
+    for table in containers(root):
+        keys = table.value if isinstance(table.value, dict) else ()
+        yield from (table[key] for key in keys if key in ROOT_VALUES and key not in root and not table[key].is_mapping)
 
 
 def _judge(entry: Node, root: Node) -> Slip | None:
