@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from deflint.api import Definition, Endpoint, Node, Part, Prompt, Validation
+from deflint.api import Definition, Endpoint, Node, Part, Problem, Prompt, Validation
 from deflint_rules.cleveragents import shapes
 from deflint_rules.cleveragents.analysis.snippets import Snippet
+from deflint_rules.common.guesses import did_you_mean
 
 
 class Entry(Definition):
@@ -37,7 +38,12 @@ class Tool(Entry):
     kind = "tool"
 
     def validate(self) -> Validation:
-        return shapes.TOOL.check(self.node)
+        validation = shapes.TOOL.check(self.node)
+        if (wrapper := self.wrapper) and wrapper.key != "tool":
+            message = f'the tool has no "name", because its keys are under {wrapper.label}'
+            problem = Problem(wrapper.key_place, message, tag="missing-key")
+            validation.problems.append(did_you_mean(problem, "tool", safe=not validation.problems))
+        return validation
 
 
 class ValidationTool(Entry):

@@ -20,26 +20,38 @@ _CHOICES = {"source": SOURCES, "mode": MODES}
 _STRONG = ("wraps", "resource_slots", "mcp_tool_name", "agent_skill_path", "argument_mapping")
 _WEAK = ("code", "transform", "mcp_server", "capability")
 _WORTH_PARSING = frozenset((*_CHOICES, *_STRONG, *_WEAK, *WRAPPERS))
-_NAME_LINE = rf"""\n["']?name["']?[ \t]*:[ \t]*["']?(?:[\w-]+:)?{NAME_PATTERN}["']?[ \t]*(?:[#\r\n]|\Z)"""
-_SOURCE_LINE = rf"""\n["']?source["']?[ \t]*:[ \t]*["']?(?:{"|".join(SOURCES)})\b"""
+# Between a key and its value, the colon or the space may be the very mistake.
+_GAP = r"""["']?(?:[^\S\n]|[:=])++["']?"""
+_NAME_LINE = rf"""name{_GAP}(?:[\w-]+:)?{NAME_PATTERN}["']?[ \t]*(?:[#\r\n]|\Z)"""
+_SIGN_LINE = rf"(?:source{_GAP}(?:{'|'.join(SOURCES)})|mode{_GAP}(?:{'|'.join(MODES)})|{'|'.join(_STRONG)})\b"
 
 
 def is_definition(file: File) -> bool:
     keys = file.top_keys
-    if keys.isdisjoint(_ENTRY_KEYS) or not keys.isdisjoint(_PLAINLY_FOREIGN):
+    if not keys.isdisjoint(_PLAINLY_FOREIGN):
         return False
-    if keys.isdisjoint(_WORTH_PARSING) and "validations" not in file.path and not _has_line(file, _NAME_LINE):
+    if keys.isdisjoint(_ENTRY_KEYS):
+        is_likely = len(keys - {"cleveragents"}) == 1 and any(near_miss(key, WRAPPERS) for key in keys)
+    else:
+        is_likely = not keys.isdisjoint(_WORTH_PARSING) or "validations" in file.path or _has_line(file, _NAME_LINE)
+    if not is_likely:
         return False
-    document = file.read(SYNTAX)
+    from deflint_rules.common.scanning import kept_if
+
+    return kept_if(_is_by_content(file), file)
+
+
+def _is_by_content(file: File) -> bool:
+    keys, document = file.top_keys, file.read(SYNTAX)
     if document.failed:
-        has_sign = "wraps" in keys or _has_line(file, _SOURCE_LINE)
-        return has_sign and keys.isdisjoint(_FOREIGN) and _has_line(file, _NAME_LINE)
+        margin = " *" if "name" not in keys and not keys.isdisjoint(WRAPPERS) else ""
+        return keys.isdisjoint(_FOREIGN) and all(_has_line(file, line, margin) for line in (_NAME_LINE, _SIGN_LINE))
     body = body_of(document.root)
     return body.is_mapping and not any(key in body for key in _FOREIGN) and _has_signs(body)
 
 
-def _has_line(file: File, pattern: str) -> bool:
-    return re.search(pattern, "\n" + file.text) is not None
+def _has_line(file: File, pattern: str, margin: str = "") -> bool:
+    return re.search(rf"""\n{margin}["']?{pattern}""", "\n" + file.text) is not None
 
 
 def body_of(root: Node) -> Node:
@@ -48,7 +60,16 @@ def body_of(root: Node) -> Node:
         for key in WRAPPERS:
             if root[key].is_mapping and ("name" in root[key] or ("description" not in root and "source" not in root)):
                 return root[key]
+        others = [entry for entry in root.entries() if entry.key != "cleveragents"]
+        if len(others) == 1 and "name" in others[0] and near_miss(others[0].key, WRAPPERS):
+            return others[0]
     return root
+
+
+def wrapper_of(body: Node) -> object:
+    """The key around a body, as it was meant to be spelt."""
+    slip = near_miss(body.key, WRAPPERS)
+    return slip.word if slip else body.key
 
 
 def kind_of_folder(file: File) -> str | None:
@@ -66,7 +87,8 @@ def _has_signs(body: Node) -> bool:
     if not strong or ("name" not in body and "description" not in body):
         return False
     is_nearly_named = "/" in (body["name"].text or "") and "description" in body and body["source"].text in SOURCES
-    return is_in_place or is_nearly_named or strong + sum(key in body for key in _WEAK) > 1
+    has_our_slot = any("resource_type" in slot and "access" in slot for slot in body["resource_slots"].items())
+    return is_in_place or is_nearly_named or has_our_slot or strong + sum(key in body for key in _WEAK) > 1
 
 
 def _has_namespaced_name(body: Node) -> bool:
@@ -79,6 +101,8 @@ def _has_faint_sign(body: Node) -> bool:
     if re.search(r"\bdef \w+\(|\breturn [{\w]", f"{body['code'].text} {body['transform'].text}"):
         return True
     if "mcp_server" in body or any(flag in body["capability"] for flag in ("read_only", "writes", "checkpointable")):
+        return True
+    if any(near_miss(entry.key, _STRONG) for entry in body.entries()):
         return True
     for key, legal in _CHOICES.items():
         if near_miss(body[key].text, legal) or any(item.text in legal for item in body[key].items()):
