@@ -183,4 +183,4 @@ def test_three_syntaxes_give_the_same_findings_each_in_its_place(check, saved):
         marked.append([text.splitlines()[s.line - 1][s.column - 1 : s.end_column - 1].strip("\"'`") for s in spots])
     assert sorted(said[0]) == sorted(said[1]) == sorted(said[2])
     assert len(said[0]) == 9
-    assert marked == [["Front-Desk", "", "google", "temprature", "7", "a", "knowledge", "lifecycle", "nowhere"]] * 3
+    assert marked == [["Front-Desk", "", "google", "temprature", "7", "a", "knowledge", "nowhere"]] * 3

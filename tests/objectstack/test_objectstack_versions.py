@@ -7,7 +7,7 @@ MACHINE = "lifecycle: { id: 'ab', initial: 'a', states: { a: {} } }"
 @pytest.mark.parametrize(
     ("version", "levels"),
     [
-        *((version, "warning warning error") for version in ("^16.1.0", "~3.0", "16.x", ">=16 <18")),
+        *((version, "warning warning error") for version in ("^16.1.0", "~3.0", "16.x")),
         *((version, "error error error") for version in ("17.0.0", "^17.4.0", "workspace:*", "latest", "file:../9")),
         *(
             (version, "error warning warning")

@@ -21,7 +21,7 @@ class ObjectStack(BuiltIn):
                 "type": "string",
                 "pattern": r"^(auto|[0-9]{1,4}(\.[0-9]{1,4}){0,2})$",
                 "x-message": 'must be "auto" or a version such as "17.4"',
-                "description": "The version of @objectstack/spec. By default, the one in the nearest package.json.",
+                "description": "The version of @objectstack/spec. By default, that of the lock file or package.json.",
             }
         }
     )
@@ -29,12 +29,13 @@ class ObjectStack(BuiltIn):
     def recognise(self, file: File) -> bool:
         if not recognition.may_be_ours(file):
             return False
+        from deflint_rules.common.scanning import kept_if
         from deflint_rules.objectstack.loading import holds_definitions
 
-        return holds_definitions(file)
+        return kept_if(holds_definitions(file), file)
 
     def dependents(self, file: File) -> Iterable[File]:
-        if file.name != "package.json" or recognition.SPEC not in file.text:
+        if not recognition.may_set_version(file):
             return ()
         return [other for other in file.project.search(self.name) if file.parent in other.ancestors()]
 

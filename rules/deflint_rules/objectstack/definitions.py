@@ -21,11 +21,12 @@ from deflint.api import (
     remove,
 )
 from deflint.api import Tool as ToolName
+from deflint_rules.common.standard import allow_for_newer_lists
 from deflint_rules.objectstack.analysis.machine import State
 from deflint_rules.objectstack.analysis.packages import Package
 from deflint_rules.objectstack.analysis.settling import YAML, Settled
 from deflint_rules.objectstack.analysis.versions import Version, package_of, version_of
-from deflint_rules.objectstack.data.eras import Era
+from deflint_rules.objectstack.data.eras import DROPPED_FORMATS, DROPPED_STEPS, Era
 from deflint_rules.objectstack.data.hints import Removal
 from deflint_rules.objectstack.recognition import KINDS, SPEC
 from deflint_rules.objectstack.shapes import schema_for
@@ -91,19 +92,19 @@ class Metadata(Definition):
         return problem._replace(level=WARNING) if is_tolerated else problem
 
     def judged(self, problem: Problem) -> Problem:
-        """A refusal by the schema, lowered if nothing applies the schema, and tied to the version's source."""
-        because = [self.version.manifest] if self.version.manifest else []
-        return problem._replace(because=because, level=problem.level if self.is_validated else WARNING)
+        """A refusal by the schema, lowered if nothing applies the schema."""
+        return problem if self.is_validated else problem._replace(level=WARNING)
 
     def _for_version(self, problem: Problem) -> Problem:
-        if problem.tag != "unknown-key" or "triggerConditions" in problem.at.path[:-1] or self.shape == "condition":
+        at, version = problem.at, self.version
+        if problem.tag == "unknown-key" and ("triggerConditions" in at.path[:-1] or self.shape == "condition"):
             return problem
-        if self.version.era == Era.LENIENT and problem.level == WARNING:
-            return problem._replace(message=f"{problem.message}, and {SPEC} 17 refuses it")
-        is_slip = problem.fix is not None and problem.fix.safe
-        if self.version.era > Era.BASELINE and not is_slip:
-            return problem._replace(message=f"{problem.message}, unless it is new since {SPEC} 17.4", level=WARNING)
-        return problem
+        if problem.tag == "unknown-key" and version.era == Era.LENIENT and problem.level == WARNING:
+            problem = problem._replace(message=f"{problem.message}, and {SPEC} 17 refuses it")
+        is_dropped = isinstance(at, Node) and at.text in (*DROPPED_FORMATS, *DROPPED_STEPS)
+        if version.era > Era.BASELINE and not is_dropped:
+            return allow_for_newer_lists(problem, version.release, self._schema.definition)
+        return problem._replace(because=version.files) if is_dropped or problem.tag == "unknown-key" else problem
 
     def _removed(self, node: Node, removal: Removal) -> Problem:
         is_lenient = self.version.era == Era.LENIENT
@@ -111,9 +112,8 @@ class Metadata(Definition):
         message = f"{node.label} will be refused by {SPEC} 17" if is_lenient else f"{node.label} was removed {where}"
         is_still_used = is_lenient and removal.version == "17"
         fix = None if is_still_used else remove(node, safe=node.value in (None, [], {}, ""))
-        return Problem(
-            node.key_place, message, removal.help, fix, level=WARNING if is_lenient else None, tag="removed-key"
-        )
+        level, because = WARNING if is_lenient else None, self.version.files
+        return Problem(node.key_place, message, removal.help, fix, level=level, because=because, tag="removed-key")
 
 
 class Record(Metadata):
@@ -165,5 +165,7 @@ def _packages(project: Project) -> dict[Hashable, Package[Record]]:
         package = packages.get(key) or packages.setdefault(key, Package(definition.file.parent.derive(package_of)))
         if isinstance(definition, Record) and definition.name:
             package.records.setdefault((definition.kind, definition.name), []).append(definition)
+        if isinstance(definition, Skill):
+            package.listed.update(item.text for item in definition.node["tools"].items() if item.text)
         package.has_stack |= isinstance(definition, Stack) and not definition.is_conditional
     return packages

@@ -6,6 +6,7 @@ from deflint.api import File
 
 SPEC = "@objectstack/spec"
 TYPESCRIPT_SUFFIXES = (".ts", ".mts", ".cts")
+LOCKS = ("npm-shrinkwrap.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock")
 KINDS = ("agent", "skill", "tool")
 _TELLING_WORDS = (
     *("Agent", "Skill", "Tool", "defineStack", "ObjectStackDefinition"),
@@ -33,6 +34,11 @@ def _may_be_data(file: File) -> bool:
     else:
         is_likely = "label" in text and ("role" in text or "tools" in text or "parameters" in text)
     return is_likely or named_kind(file) is not None
+
+
+def may_set_version(file: File) -> bool:
+    is_read = file.name == "package.json" or file.name in LOCKS
+    return is_read and (SPEC in file.text or '"@objectstack/' in file.parent.join("package.json").text)
 
 
 def named_kind(file: File) -> str | None:

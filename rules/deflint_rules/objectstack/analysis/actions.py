@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from deflint.api import UNDEFINED, Evaluator, File, Node, typescript_module
-from deflint_rules.objectstack.recognition import SPEC, TYPESCRIPT_SUFFIXES
+from deflint_rules.objectstack.recognition import SPEC
 
 
 def actions_in(file: File) -> dict[str, Node]:
-    """The actions that a file defines, by name."""
-    module = typescript_module(file) if file.suffix in TYPESCRIPT_SUFFIXES and SPEC in file.text else None
+    """The actions that a TypeScript file defines, by name."""
+    module = typescript_module(file) if SPEC in file.text else None
     if module is None:
         return {}
     evaluator, values = Evaluator(module), []

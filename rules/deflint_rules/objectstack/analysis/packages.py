@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from functools import cached_property
 from typing import Generic, TypeVar
 
 from deflint.api import File, Project
+from deflint_rules.common.scanning import skim
 from deflint_rules.objectstack.analysis.versions import package_of
 from deflint_rules.objectstack.recognition import TYPESCRIPT_SUFFIXES, has_config
 
-_NAMING = r"""(?i)name["']?[ \t]*[:=][ \t]*["'`]?([a-z_][a-z0-9_]*)"""
-
+ACTION = "action_"
+_BULKY = 2**16
+"""From this length, a search for each wanted name is quicker than listing those in a file."""
+_NAMING = r"""[Nn](?:ame|AME)["']?[ \t]*[:=][ \t]*["'`]?([A-Za-z_][A-Za-z0-9_]*)"""
 
 R = TypeVar("R")
 
@@ -24,6 +26,8 @@ class Package(Generic[R]):
         """Whether it is a whole project, so that its actions and tools are in view."""
         self.records: dict[tuple[str, str], list[R]] = {}
         """By kind and name."""
+        self.listed: set[str] = set()
+        """The tools that its skills list."""
 
     @cached_property
     def tools(self) -> list[str]:
@@ -31,23 +35,23 @@ class Package(Generic[R]):
 
     @cached_property
     def _names(self) -> dict[str, list[File]]:
-        """Where each word is given as a name. Code can register a tool or an action in any way it likes."""
+        """Where each listed word is given as a name. Code can register a tool or an action in any way it likes."""
+        wanted = {*self.listed, *(name.removeprefix(ACTION) for name in self.listed)}
+        prefixes = [name[:-1] for name in wanted if name.endswith("*")]
         found: dict[str, list[File]] = {}
         for file in self.folder.project.derive(_files_by_package).get(self.folder, ()):
-            for name in set(re.findall(_NAMING, file.text)):
+            text = skim(file)
+            if len(text) > _BULKY and not any(name.removesuffix("*") in text for name in wanted):
+                continue
+            names = set(re.findall(_NAMING, text))
+            lines = "\n".join(["", *names]) if prefixes else ""
+            for name in (*(names & wanted), *(f"{prefix}*" for prefix in prefixes if f"\n{prefix}" in lines)):
                 found.setdefault(name, []).append(file)
         return found
 
-    @cached_property
-    def _sorted_names(self) -> list[str]:
-        return sorted(self._names)
-
     def files_naming(self, name: str) -> list[File]:
+        """For a name or a pattern that a skill lists, or the action that it stands for."""
         return self._names.get(name, [])
-
-    def names_something_from(self, prefix: str) -> bool:
-        index = bisect_left(self._sorted_names, prefix)
-        return any(name.startswith(prefix) for name in self._sorted_names[index : index + 1])
 
 
 def _files_by_package(project: Project) -> dict[File, list[File]]:

@@ -6,8 +6,11 @@ import re
 from typing import NamedTuple
 
 from deflint.api import File, Json
-from deflint_rules.objectstack.data.eras import Era
-from deflint_rules.objectstack.recognition import SPEC, has_config
+from deflint_rules.common.requirements import Release
+from deflint_rules.objectstack.analysis.locks import locked
+from deflint_rules.objectstack.analysis.ranges import ANY, LAST, allows, runs_of
+from deflint_rules.objectstack.data.eras import NEWEST_KNOWN, Era
+from deflint_rules.objectstack.recognition import LOCKS, SPEC, has_config
 
 JSON = Json()
 _SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
@@ -16,37 +19,52 @@ _SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDep
 class Version(NamedTuple):
     major: int
     minor: int
-    manifest: File | None = None
-    """The package.json that names it."""
+    files: tuple[File, ...] = ()
+    """The manifest and the locks that have a say in it, or would have if they were there."""
 
     @property
     def era(self) -> Era:
         number = self.major, self.minor
         return Era(sum(number >= start for start in ((17, 0), (17, 5), (17, 7))))
 
-    def __str__(self) -> str:
-        return f"{SPEC} {self.major}.{self.minor}"
+    @property
+    def release(self) -> Release:
+        """For a version after the newest that we know."""
+        known = "{}.{}".format(*NEWEST_KNOWN)
+        wanted = f">{known}" if self.minor == LAST else f"=={self.major}.{self.minor}"
+        return Release(SPEC, known, (wanted,), self.files)
 
 
 def version_of(file: File) -> Version:
-    return _parse(str(file.options("objectstack").get("target", ""))) or file.parent.derive(_nearest)
+    target = re.match(r"([0-9]+)\.?([0-9]*)", str(file.options("objectstack").get("target", "")))
+    return Version(int(target[1]), int(target[2] or 0)) if target else file.parent.derive(_in_use)
 
 
-def _parse(requirement: str, manifest: File | None = None) -> Version | None:
-    """The lowest version of a range. None for a tag, a path or a catalog entry."""
-    found = re.match(r"(?:workspace:|npm:.+@)?[\s^~>=v]*([0-9]{1,4})(?:\.([0-9]{1,4}))?(?![0-9a-zA-Z/])", requirement)
-    return Version(int(found[1]), int(found[2] or 0), manifest) if found else None
+def _in_use(folder: File) -> Version:
+    above = [each for each in (folder, *folder.ancestors()) if each.join("package.json").is_file]
+    naming = [each for each in above if each.derive(_wanted)]
+    found = next(filter(None, (each.derive(_of_member) for each in naming or above[:1])), None)
+    return found or Version(*NEWEST_KNOWN, tuple(each.join("package.json") for each in naming))
 
 
-def _nearest(folder: File) -> Version:
-    for above in (folder, *folder.ancestors()):
-        manifest = above.join("package.json")
-        if SPEC in manifest.text:
-            root = manifest.read(JSON).root
-            for section in _SECTIONS:
-                if version := _parse(root[section][SPEC].text or "", manifest):
-                    return version
-    return Version(17, 4)
+def _wanted(folder: File) -> str:
+    manifest = folder.join("package.json")
+    sections = map(manifest.read(JSON).root.__getitem__, _SECTIONS) if SPEC in manifest.text else ()
+    return next((text for section in sections if (text := section[SPEC].text)), "")
+
+
+def _of_member(folder: File) -> Version | None:
+    """By a lock that agrees with the range. Else the newest that we know, or failing that the range's newest."""
+    manifest, wanted = folder.join("package.json"), folder.derive(_wanted)
+    runs, name = runs_of(wanted), manifest.read(JSON).root["name"].text or ""
+    locks = [each.join(lock) for each in (folder, *folder.ancestors()) for lock in LOCKS]
+    for lock in (lock for lock in locks if lock.is_file and SPEC in lock.text and not lock.is_ignored):
+        for number in locked(lock, folder, name, wanted):
+            if allows(runs or ANY, number):
+                return Version(*number, (manifest, lock))
+    if not runs:
+        return None
+    return Version(*(NEWEST_KNOWN if allows(runs, NEWEST_KNOWN) else max(last for _, last in runs)), (manifest, *locks))
 
 
 def package_of(folder: File) -> File:

@@ -2,6 +2,9 @@
 
 from enum import IntEnum
 
+NEWEST_KNOWN = (17, 4)
+"""The newest version that has been run. What is said of later ones was read in their source."""
+
 
 class Era(IntEnum):
     """A run of versions that treat definitions alike."""
@@ -15,6 +18,9 @@ class Era(IntEnum):
     NARROWED = 3
     """From 17.7: `lifecycle` and more are gone."""
 
+
+DROPPED_FORMATS, DROPPED_STEPS = ("regex", "grammar", "xml"), ("coerce_types",)
+"""Gone from 17.7."""
 
 LATER_PLATFORM_TOOLS = (
     *("create_record", "create_upload_link", "delete_package", "get_record_history", "list_datasets"),

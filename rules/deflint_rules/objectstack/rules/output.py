@@ -84,7 +84,8 @@ def json_schema(definition: Metadata) -> Iterator[Problem]:
             keyword = next((key for key in _TYPE_OF_KEYWORD if key in node), None)
             if keyword and "type" not in node and node.is_complete:
                 message = f'recent versions refuse {quote(keyword)} in a schema that has no "type"'
-                yield Problem(node[keyword].key_place, message, f'add "type" with {quote(_TYPE_OF_KEYWORD[keyword])}')
+                help = f'add "type" with {quote(_TYPE_OF_KEYWORD[keyword])}'
+                yield Problem(node[keyword].key_place, message, help, because=definition.version.files)
 
 
 @rule(

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from deflint.api import WARNING, Node, Problem, quote, replace_value, rule
 from deflint_rules.common.guesses import unknown_name
-from deflint_rules.objectstack.analysis.packages import Package
+from deflint_rules.objectstack.analysis.packages import ACTION, Package
 from deflint_rules.objectstack.data.eras import LATER_PLATFORM_TOOLS, Era
 from deflint_rules.objectstack.data.vendor import PLATFORM_TOOLS
 from deflint_rules.objectstack.definitions import Agent, Record, Skill, package_around
+from deflint_rules.objectstack.recognition import TYPESCRIPT_SUFFIXES
 from deflint_rules.objectstack.rules.examples import agent, skill
 
-_ACTION = "action_"
 _USING = agent("skills: ['order_lookup'],")
 
 
@@ -93,15 +93,15 @@ def unknown_tool(skill: Skill) -> Iterator[Problem]:
     platform = (*PLATFORM_TOOLS, *LATER_PLATFORM_TOOLS)
     for item in skill.node["tools"].items():
         name = item.text or ""
-        if not skill.is_sound(item) or name in platform or name == f"{_ACTION}*":
+        if not skill.is_sound(item) or name in platform or name == f"{ACTION}*":
             continue
-        if name.endswith("*") and any(tool.startswith(name[:-1]) for tool in (*platform, _ACTION)):
+        if name.endswith("*") and any(tool.startswith(name[:-1]) for tool in (*platform, ACTION)):
             continue
         package = package_around(skill)
-        if name.startswith(_ACTION) and ("tool", name) not in package.records:
+        if name.startswith(ACTION) and ("tool", name) not in package.records:
             yield from _action_problems(item, package) if package.has_stack else ()
         elif not _is_named(name, package):
-            help = f"remove it, or write an action that is exposed to AI and list {quote(_ACTION + name)}"
+            help = f"remove it, or write an action that is exposed to AI and list {quote(ACTION + name)}"
             unknown = Problem(item, f"{item.shown} matches no tool of the platform or of this package", help)
             unknown = unknown_name(unknown, (*platform, *package.tools), is_legal=True)
             if unknown.meant or (package.has_stack and not is_newer):
@@ -111,22 +111,21 @@ def unknown_tool(skill: Skill) -> Iterator[Problem]:
 
 
 def _is_named(name: str, package: Package[Record]) -> bool:
-    if name.endswith("*"):
-        return package.names_something_from(name[:-1])
     return ("tool", name) in package.records or bool(package.files_naming(name))
 
 
 def _actions(name: str, package: Package[Record]) -> list[Node]:
     from deflint_rules.objectstack.analysis.actions import actions_in
 
-    return [action for file in package.files_naming(name) if (action := file.derive(actions_in).get(name))]
+    sources = (file for file in package.files_naming(name) if file.suffix in TYPESCRIPT_SUFFIXES)
+    return [action for file in sources if (action := file.derive(actions_in).get(name))]
 
 
 def _bare_action(item: Node, package: Package[Record]) -> Problem | None:
     name = item.text or ""
     if ("tool", name) in package.records or not _actions(name, package):
         return None
-    meant = _ACTION + name
+    meant = ACTION + name
     return Problem(
         item, f"{item.shown} is an action, not a tool", f"write {quote(meant)}", replace_value(item, meant, safe=False)
     )
@@ -135,8 +134,8 @@ def _bare_action(item: Node, package: Package[Record]) -> Problem | None:
 def _action_problems(item: Node, package: Package[Record]) -> Iterator[Problem]:
     from deflint_rules.objectstack.analysis.actions import what_it_lacks
 
-    name = (item.text or "").removeprefix(_ACTION)
-    if not _is_named(name, package) and not _is_named(_ACTION + name, package):
+    name = (item.text or "").removeprefix(ACTION)
+    if not _is_named(name, package) and not _is_named(ACTION + name, package):
         message = f"this package has no action {'that matches' if '*' in name else 'named'} {quote(name)}"
         yield Problem(item, message, "correct the name, or define the action and expose it to AI")
     elif (actions := _actions(name, package)) and all(map(what_it_lacks, actions)):

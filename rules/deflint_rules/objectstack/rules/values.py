@@ -220,13 +220,15 @@ def memory_settings(agent: Agent) -> Iterator[Problem]:
                     enabled,
                     f"long-term memory needs {quote(key)} in recent versions",
                     f"add {quote(key)} to {holder.label}",
+                    because=agent.version.files,
                     subject=key,
                 )
     elif interval.is_set and (
         enabled.value is False or agent.lacks(memory, "longTerm") or agent.lacks(long_term, "enabled")
     ):
         message = 'recent versions refuse "reflectionInterval" while long-term memory is off'
-        yield Problem(interval.key_place, message, 'remove it, or set "enabled" under "longTerm"')
+        help = 'remove it, or set "enabled" under "longTerm"'
+        yield Problem(interval.key_place, message, help, because=agent.version.files)
 
 
 @rule(

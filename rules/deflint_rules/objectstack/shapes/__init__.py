@@ -12,7 +12,7 @@ from deflint.api import Schema
 from deflint_rules.common import shapes as s
 from deflint_rules.common.shapes import Shape
 from deflint_rules.objectstack.data import hints as advice
-from deflint_rules.objectstack.data.eras import Era
+from deflint_rules.objectstack.data.eras import DROPPED_FORMATS, DROPPED_STEPS, Era
 from deflint_rules.objectstack.data.hints import Removal, aliases
 from deflint_rules.objectstack.data.vendor import PROVIDERS
 
@@ -107,7 +107,7 @@ class _Shapes:
         return shape | {"x-removed": gone}
 
     def _choice(
-        self, kept: list[str], dropped: list[str], instead: str, spellings: Mapping[str, str] | None = None
+        self, kept: list[str], dropped: tuple[str, ...], instead: str, spellings: Mapping[str, str] | None = None
     ) -> Shape:
         if self._is_narrowed:
             return s.choice(
@@ -118,13 +118,13 @@ class _Shapes:
     def format(self) -> Shape:
         return self._choice(
             ["json_object", "json_schema"],
-            ["regex", "grammar", "xml"],
+            DROPPED_FORMATS,
             'use "json_schema" with a "schema"',
             {"json": "json_object"},
         )
 
     def step(self) -> Shape:
-        return self._choice(["trim", "parse_json", "validate"], ["coerce_types"], "delete the step")
+        return self._choice(["trim", "parse_json", "validate"], DROPPED_STEPS, "delete the step")
 
     def model(self) -> Shape:
         keys = {
