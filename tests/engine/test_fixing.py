@@ -117,6 +117,7 @@ def test_only_the_fix_that_brings_a_new_error_is_withdrawn(cli, folder):
     assert run.err.startswith("deflint: agent.yaml:7: a fix was left out, because it brings a new error: ")
     assert run.err.endswith("; --unsafe-fixes applies it\ndeflint: fixed 3 findings in 1 file\n")
     assert run.out.startswith("agent.yaml:7:1: error[holodeck/unknown-key]")
+    assert run.out.endswith("1 finding can be fixed with --fix --unsafe-fixes.\n")
     cli("check", "--fix", "--unsafe-fixes")
     assert "test_cases:" in (folder / "agent.yaml").read_text(encoding="utf-8")
 

@@ -33,9 +33,9 @@ def _tally(changes: Sequence[Change]) -> str:
     return f"{counted(sum(change.fixed for change in changes), 'finding')} in {counted(len(changes), 'file')}"
 
 
-def fix_files(paths: Sequence[str], options: Options, source: Source, *, unsafe: bool, sift: Sift) -> None:
-    written = []
-    for change in _plan(paths, options, source, unsafe, sift).changes:
+def fix_files(paths: Sequence[str], options: Options, source: Source, *, unsafe: bool, sift: Sift) -> Fixed:
+    fixed, written = _plan(paths, options, source, unsafe, sift), []
+    for change in fixed.changes:
         try:
             write_atomically(change.path, change.after, expected=change.before)
             written.append(change)
@@ -45,16 +45,17 @@ def fix_files(paths: Sequence[str], options: Options, source: Source, *, unsafe:
             warn(f"{shown_path(change.path)}: not fixed, because it cannot be written: {error.strerror}")
     if written:
         warn(f"fixed {_tally(written)}")
+    return fixed._replace(source=source)
 
 
-def fix_standard_input(path: str, options: Options, source: Source, *, unsafe: bool, sift: Sift) -> Source:
-    """Print the fixed text, as editors expect of a filter. Gives the tree with that text in it."""
-    real = source.resolve(path)
-    fixed = _plan([path], options, source, unsafe, sift).source.read(real, MAX_BYTES + 1)
+def fix_standard_input(path: str, options: Options, source: Source, *, unsafe: bool, sift: Sift) -> Fixed:
+    """Print the fixed text, as editors expect of a filter. The tree that is given back has only that change."""
+    real, fixed = source.resolve(path), _plan([path], options, source, unsafe, sift)
+    text = fixed.source.read(real, MAX_BYTES + 1)
     sys.stdout.flush()
-    sys.stdout.buffer.write(fixed)
+    sys.stdout.buffer.write(text)
     sys.stdout.flush()
-    return Overlay(source, {real: fixed})
+    return fixed._replace(source=Overlay(source, {real: text}))
 
 
 def show_diff(paths: Sequence[str], options: Options, source: Source, *, unsafe: bool, sift: Sift) -> Exit:

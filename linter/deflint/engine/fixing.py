@@ -14,7 +14,7 @@ from deflint.config import Options
 from deflint.engine.changes import Change, edited, with_changes
 from deflint.engine.run import Progress
 from deflint.engine.trials import MOST_ROUNDS, Harm, Sift, State, Trials, gist
-from deflint.model.findings import Finding
+from deflint.model.findings import Finding, Result
 
 __all__ = ["Change", "Fixed", "Sift", "changed_meanwhile", "fix"]
 
@@ -28,6 +28,17 @@ class Fixed(NamedTuple):
     """The tree with the changes made."""
     withdrawn: Sequence[Finding] = ()
     """The findings whose fixes were left out for the harm that they do."""
+
+    def relabel(self, result: Result) -> Result:
+        """A later run's findings, in which a withdrawn fix does not pass for safe."""
+        refused = set(map(gist, self.withdrawn))
+        findings = [
+            found._replace(repair=found.repair._replace(safe=False))
+            if found.repair and gist(found) in refused
+            else found
+            for found in result.findings
+        ]
+        return result._replace(findings=findings)
 
 
 class _Watched(Overlay):

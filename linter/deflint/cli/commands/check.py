@@ -82,6 +82,7 @@ def check(
     sieve_for = partial(Sieve, options=options, source=source, baseline=baseline, use_baseline=not no_baseline)
     sieve = sieve_for(named, since=None if commit and commit.is_first else since)
     is_filter = fix and stdin_filename is not None
+    fixed = None
     if fix or diff:
         from deflint.cli import fixes
 
@@ -90,14 +91,17 @@ def check(
         if is_filter and len(named) > 1:
             raise UsageError('--fix prints the fixed text of "-", so it takes no other path with it')
         if is_filter:
-            source = fixes.fix_standard_input(named[0], options, source, unsafe=unsafe_fixes, sift=sieve.sift)
+            fixed = fixes.fix_standard_input(named[0], options, source, unsafe=unsafe_fixes, sift=sieve.sift)
         else:
-            fixes.fix_files(named, options, source, unsafe=unsafe_fixes, sift=sieve.sift)
+            fixed = fixes.fix_files(named, options, source, unsafe=unsafe_fixes, sift=sieve.sift)
+        source = fixed.source
     with ProgressLine() as progress:
         if commit:
             result = commit.check(sieve, sieve_for([os.curdir]), progress)
         else:
             result = sieve.sift(run(named, options, source, progress), progress)
+    if fixed:
+        result = fixed.relabel(result)
     format_name = format_name or ("github" if in_github_actions() else "text")
     # A runner shows whatever the hook prints, so that warnings are seen.
     if hook and not result.findings and format_name in ("text", "github"):
