@@ -19,7 +19,7 @@ def _jobs(scratch: Path) -> Iterator[tuple[str, Job]]:
         ("990,000 YAML keys", "agent.yaml", holodeck, "k%x: 1\n", 990_000),
     ):
         folder = write_files(scratch / work, {name: start + "".join(entry % number for number in range(count))})
-        yield f"One fault and {work}", faulty_check(folder, "/wrong-type]", is_capped=True)
+        yield f"One fault and {work}", faulty_check(folder, "must be a string", is_capped=True)
 
     folder = write_files(scratch / "skill", OBJECTSTACK | {"desk.skill.json": skill("desk", "no_such_thing")})
     dump = json.dumps([{"id": number, "text": "word " * 200} for number in range(5000)])
