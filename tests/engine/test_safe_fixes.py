@@ -10,13 +10,11 @@ from deflint.base.source import Disk, Overlay
 from deflint.config import Options
 from deflint.config.catalog import Catalog
 from deflint.engine.fixing import fix
-from support import REPOSITORY
+from support import CASES, REPOSITORY
 
 EXAMPLES = REPOSITORY / "examples" / "clean"
 TRIED = int(os.environ.get("DEFLINT_MISTAKES", 40))
 """How many of each example's mistakes. A number past 10,000 tries them all."""
-UNMENDED = ("crewai/missing-entry", "crewai/unknown-name", "holodeck/response-format-required")
-"""Where a name is misspelt at its definition, these copy the slip to its uses. That brings no error to find it by."""
 
 WORD = r"[A-Za-z_]\w{2,}"
 SLIPS = [
@@ -44,19 +42,23 @@ def mistakes(files):
                 yield name, faulty, text.count("\n", 0, found.start()) + 1
 
 
+def texts(folder):
+    paths = (path for path in sorted(folder.rglob("*.*")) if "__pycache__" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8") for path in paths}
+
+
 def fixed(folder, files):
     source = Overlay(Disk(), {str(folder / name): text.encode() for name, text in files.items()})
-    changes = fix([str(folder)], Options(ignore=UNMENDED), source, unsafe=False)[0].changes
+    changes = fix([str(folder)], Options(), source, unsafe=False)[0].changes
     return files | {
         os.path.relpath(change.path, folder).replace(os.sep, "/"): change.after.decode() for change in changes
     }
 
 
 @pytest.mark.untraced
-@pytest.mark.parametrize("dialect", sorted(Catalog().dialects))
-def test_fix_gives_the_original_or_changes_nothing(dialect, folder):
-    paths = sorted(path for path in (EXAMPLES / dialect).rglob("*.*") if "__pycache__" not in path.parts)
-    clean = {path.relative_to(EXAMPLES / dialect).as_posix(): path.read_text(encoding="utf-8") for path in paths}
+@pytest.mark.parametrize("example", sorted({*Catalog().dialects, *(path.name for path in EXAMPLES.glob("*/"))}))
+def test_fix_gives_the_original_or_changes_nothing(example, folder):
+    clean = texts(EXAMPLES / example)
     candidates = list(mistakes(clean))
     random.Random(0).shuffle(candidates)
     mended, harmed = 0, []
@@ -71,3 +73,22 @@ def test_fix_gives_the_original_or_changes_nothing(dialect, folder):
             harmed.append((name, line, text.split("\n")[line - 1], written))
     assert not harmed, "\n".join(map(str, harmed))
     assert mended
+
+
+@pytest.mark.parametrize(
+    ("project", "name", "written", "slip", "rule"),
+    [
+        (EXAMPLES / "holodeck", "agent.yaml", "answer: {", "ansewr: {", "holodeck/response-format-required"),
+        (
+            CASES / "adk/ok-workflow-routed-cycle",
+            "library/draft.yaml",
+            "name: draft",
+            "name: drfat",
+            "adk/unknown-node",
+        ),
+    ],
+)
+def test_a_slip_where_a_name_is_defined_is_not_copied_to_its_uses(check, project, name, written, slip, rule):
+    files = texts(project)
+    [finding] = check(files | {name: files[name].replace(written, slip)}).findings
+    assert (finding.rule, finding.repair.safe) == (rule, False)

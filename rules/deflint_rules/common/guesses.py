@@ -26,7 +26,8 @@ def unknown_name(
     """The problem with a guess among the known names, if there is one. `name` defaults to the text at fault.
 
     `is_legal` says that any name may stand here, so that only a slip is guessed at. With `may_be_safe`, the
-    fix is safe when the slip has a single reading.
+    fix is safe when the slip has a single reading. That is not for names that the user chose, since the slip
+    may be where one is defined.
     """
     written = problem.at.text if name is None else name
     guess = near_miss(written, known) if is_legal else suggest(written, known)

@@ -36,7 +36,7 @@ def unknown_node(agent: Agent) -> Iterator[Problem]:
     for node in graphs.unknown:
         help = "write its file, its dotted path or its definition here"
         plain = Problem(node, f"no earlier edge defines the node {node.shown}", help, because=sources)
-        problem = unknown_name(plain, names, may_be_safe=True)
+        problem = unknown_name(plain, names)
         # The first unknown word may stand where the later ones were meant to be defined.
         if node.text in seen or (seen and not problem.meant):
             continue

@@ -143,7 +143,7 @@ def response_format_required(agent: Agent) -> Iterator[Problem]:
                     f"{item.shown} is required, but it is not a property",
                     'add it under "properties", or remove it here',
                 )
-                yield unknown_name(Problem(item, message, help), optional, may_be_safe=True)
+                yield unknown_name(Problem(item, message, help), optional)
 
 
 def _lists_all_properties(schema: Node, holder: str) -> bool:
