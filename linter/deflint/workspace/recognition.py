@@ -14,6 +14,9 @@ from deflint.model.project import Project
 from deflint.workspace.discovery import Discovery
 from deflint.workspace.log import Log
 
+_SMALL = 2**16
+"""Up to this length, what was parsed of an unrecognised file is kept, since a definition may yet name it."""
+
 
 class Recognition(Log, Project):
     def __init__(self, root: str, source: Source, settings: SettingsFinder) -> None:
@@ -56,7 +59,7 @@ class Recognition(Log, Project):
                 raise
             except Exception as error:
                 self.record_crash(file, f"recognition by {dialect.name}", error)
-        file.release()
+        file.release(even_if_parsed=len(file.text) > _SMALL)
         return None
 
     def load(self, file: File) -> Sequence[Definition]:

@@ -17,9 +17,8 @@ class Caxton(BuiltIn):
         if "capabilities" not in file.text and "system_prompt" not in file.text:
             return False
         from deflint_rules.caxton.recognition import is_agent
-        from deflint_rules.common.scanning import kept_if
 
-        return kept_if(is_agent(file), file)
+        return is_agent(file)
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.caxton.shapes import AGENT

@@ -34,11 +34,7 @@ def is_definition(file: File) -> bool:
         is_likely = len(keys - {"cleveragents"}) == 1 and any(near_miss(key, WRAPPERS) for key in keys)
     else:
         is_likely = not keys.isdisjoint(_WORTH_PARSING) or "validations" in file.path or _has_line(file, _NAME_LINE)
-    if not is_likely:
-        return False
-    from deflint_rules.common.scanning import kept_if
-
-    return kept_if(_is_by_content(file), file)
+    return is_likely and _is_by_content(file)
 
 
 def _is_by_content(file: File) -> bool:

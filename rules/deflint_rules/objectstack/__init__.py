@@ -29,10 +29,9 @@ class ObjectStack(BuiltIn):
     def recognise(self, file: File) -> bool:
         if not recognition.may_be_ours(file):
             return False
-        from deflint_rules.common.scanning import kept_if
         from deflint_rules.objectstack.loading import holds_definitions
 
-        return kept_if(holds_definitions(file), file)
+        return holds_definitions(file)
 
     def dependents(self, file: File) -> Iterable[File]:
         if not recognition.may_set_version(file):
