@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from deflint.api import File, JsonSchema, Rule
 from deflint_rules.common.dialect import BuiltIn
 
-_ROOT_NAMES = ("root_agent.yaml", "root_agent.yml")
 _WORTH_A_LOOK = frozenset(("instruction", "agent_class", "sub_agents"))
 
 
@@ -31,7 +30,7 @@ class Adk(BuiltIn):
         return agents_that_may_load(file)
 
     def _may_be_loaded(self, file: File) -> bool:
-        if file.suffix == ".py":
+        if file.suffix == ".py" or _may_set_release(file):
             return bool(file.project.search(self.name))
         if dialect := file.project.dialect_of(file):
             return dialect is self
@@ -50,13 +49,22 @@ class Adk(BuiltIn):
 
 def _is_worth_a_look(file: File) -> bool:
     keys = file.top_keys
-    if file.name in _ROOT_NAMES or not _WORTH_A_LOOK.isdisjoint(keys):
+    if file.name.lower().startswith("root") or not _WORTH_A_LOOK.isdisjoint(keys):
         return True
     return "name" in keys and ("AgentConfig.json" in file.text or "config_path" in file.text)
 
 
+def _may_set_release(file: File) -> bool:
+    if file.suffix not in ("", ".toml", ".txt", ".lock"):
+        return False
+    from deflint_rules.adk.data.releases import PACKAGE
+    from deflint_rules.common.requirements import may_set_release
+
+    return may_set_release(file, PACKAGE)
+
+
 def _holds_root(folder: File) -> bool:
-    return folder.join(_ROOT_NAMES[0]).is_file
+    return folder.join("root_agent.yaml").is_file
 
 
 DIALECT = Adk()

@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from deflint.api import Command, Definition, Endpoint, File, Model, Part, Problem, Prompt, Tool, Validation
+from deflint.api import WARNING, Command, Definition, Endpoint, File, Model, Part, Problem, Prompt, Tool, Validation
 from deflint_rules.adk import advice
 from deflint_rules.adk.analysis.families import links_from
 from deflint_rules.adk.analysis.graph import Graphs
+from deflint_rules.adk.analysis.releases import release_for
 from deflint_rules.adk.analysis.resolved import Resolved
 from deflint_rules.adk.analysis.validation import validate
 from deflint_rules.adk.data import vocabulary as adk
+from deflint_rules.adk.shapes.agents import schema_of
 from deflint_rules.common.credentials import credentials_among, credentials_in
+from deflint_rules.common.standard import allow_for_newer_lists
 
 
 def agent_in(file: File) -> Agent:
@@ -34,7 +37,10 @@ class Agent(Definition, Resolved):
         return validate(self)
 
     def refine(self, problem: Problem) -> Problem:
-        return advice.refine(problem)
+        problem = advice.refine(problem)
+        if problem.tag in ("unknown-key", "invalid-value") and problem.level != WARNING:
+            return allow_for_newer_lists(problem, release_for(self.source), schema_of("LlmAgent").definition)
+        return problem
 
     @cached_property
     def graphs(self) -> Graphs:

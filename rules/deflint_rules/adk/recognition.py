@@ -5,7 +5,9 @@ from __future__ import annotations
 from deflint.api import File, Project
 from deflint_rules.adk.analysis.families import families_of, is_entry_point, rooted_families_above
 from deflint_rules.adk.analysis.outline import outline_of
+from deflint_rules.adk.data.releases import PACKAGE
 from deflint_rules.adk.data.vocabulary import ROOT_NAME
+from deflint_rules.common.requirements import may_set_release
 
 
 def is_agent(file: File) -> bool:
@@ -15,6 +17,8 @@ def is_agent(file: File) -> bool:
 
 
 def agents_that_may_load(file: File) -> list[File]:
+    if may_set_release(file, PACKAGE):
+        return [agent for agent in file.project.search("adk") if file.parent in agent.ancestors()]
     if file.suffix != ".py":
         return [start for family in families_of(file) if file.real in family.linked for start in family.starts]
     index = file.project.derive(_agents_by_reach)

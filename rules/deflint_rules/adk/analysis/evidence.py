@@ -16,13 +16,19 @@ def is_draft(file: File) -> bool:
     return any(folder.name == "tmp" and folder.parent.name for folder in file.ancestors()[:-1])
 
 
-def is_root(file: File) -> bool:
-    """Whether a file with the entry point's name could be one, however broken."""
-    if file.name != adk.ROOT_NAME or not file.is_file:
-        return False
+def is_foreign(file: File) -> bool:
+    root = file.read(adk.SYNTAX).root
+    return "apiVersion" in file.top_keys or (root["instructions"].is_mapping and root["model"].is_mapping)
+
+
+def is_nearly_called_root(file: File) -> bool:
+    is_near = near_miss(file.name.removesuffix(file.suffix), ["root_agent"]) or file.name == "root_agent.yml"
+    return bool(is_near) and not file.parent.join(adk.ROOT_NAME).is_file
+
+
+def has_known_key(file: File) -> bool:
+    """Whether it could be an agent, however broken."""
     keys, root = file.top_keys, file.read(adk.SYNTAX).root
-    if "apiVersion" in keys or (root["instructions"].is_mapping and root["model"].is_mapping):
-        return False
     if not keys or any(key in adk.ALL_KEYS or near_miss(key, adk.ALL_KEYS) for key in keys):
         return True
     return any("name" in entry and "instruction" in entry for entry in root.entries())
@@ -49,6 +55,10 @@ def has_agent_keys(file: File) -> bool:
     """Whether it could be an agent. Other products use these keys too, so this alone proves nothing."""
     keys = file.top_keys
     return "name" in keys and ("instruction" in keys or "agent_class" in keys) and not _strangers(file)
+
+
+def has_only_known_keys(file: File) -> bool:
+    return len(file.top_keys) > 1 and not _strangers(file) and not is_foreign(file)
 
 
 def _strangers(file: File) -> int:

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from deflint.api import File, Project
 from deflint_rules.adk.analysis import evidence, surroundings
 from deflint_rules.adk.analysis.outline import Link, outline_of
+from deflint_rules.adk.analysis.releases import release_for
 from deflint_rules.adk.data.vocabulary import ROOT_NAME, YAML_SUFFIXES
 from deflint_rules.common.graphs import cycles, reachable
 
@@ -83,8 +84,16 @@ class Family:
             return "nothing is known to load this file"
         if self.shadowed_by:
             return f"ADK takes the agent in {self.shadowed_by.name} instead"
-        parser = next(filter(None, map(surroundings.own_parser, self.starts)), None)
-        return f"{parser.name} parses the YAML itself" if parser else None
+        return f"{self.parser.name} parses the YAML itself" if self.parser else None
+
+    @cached_property
+    def parser(self) -> File | None:
+        return next(filter(None, map(surroundings.own_parser, self.starts)), None)
+
+    @cached_property
+    def own_keys(self) -> set[str]:
+        """The keys that the project's own code may read."""
+        return surroundings.words_read_by(self.parser, self.folder) if self.parser else set()
 
 
 def _large_families(_: Project) -> list[Family]:
@@ -101,7 +110,23 @@ def loaded_by(file: File) -> Iterator[File]:
 
 def _rooted_family(folder: File) -> Family | None:
     root = folder.join(ROOT_NAME)
-    return Family(folder, [root]) if evidence.is_root(root) and not evidence.is_draft(root) else None
+    if not root.is_file or evidence.is_draft(root) or evidence.is_foreign(root):
+        return None
+    return Family(folder, [root]) if evidence.has_known_key(root) or _is_left_to_adk(root) else None
+
+
+def _is_left_to_adk(root: File) -> bool:
+    is_required = bool(release_for(root).files)
+    return is_required and not (surroundings.scripts_naming(root) or surroundings.agent_module(root.parent))
+
+
+def is_misnamed_root(file: File) -> bool:
+    """Whether the `adk` command finds no agent in a folder only because of what this file is called."""
+    return (
+        evidence.is_nearly_called_root(file)
+        and not surroundings.agent_module(file.parent)
+        and not surroundings.scripts_naming(file)
+    )
 
 
 def rooted_families_above(file: File) -> list[Family]:
@@ -113,6 +138,8 @@ def is_entry_point(file: File) -> bool:
     if evidence.is_draft(file):
         return False
     if evidence.has_mark(file):
+        return True
+    if is_misnamed_root(file) and evidence.has_only_known_keys(file):
         return True
     return evidence.has_agent_keys(file) and (
         file.name == "root_agent.yml" or bool(rooted_families_above(file)) or surroundings.is_loaded_nearby(file)

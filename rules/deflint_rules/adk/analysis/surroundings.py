@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from deflint.api import File, Project
 from deflint_rules.adk.data.vocabulary import ROOT_NAME
+from deflint_rules.common.graphs import reachable
+from deflint_rules.common.scanning import skim
 
 _SET_UP_SUFFIXES = ("", ".sh", ".ps1", ".bat", ".toml", ".cfg", ".ini", ".md", ".yaml", ".yml", ".example", ".json")
 _PORTS = {"pom.xml": "Java", "build.gradle": "Java", "build.gradle.kts": "Java", "go.mod": "Go"}
@@ -31,7 +33,7 @@ def _yaml_names(script: File) -> set[str]:
 
 
 def _loads_with_adk(script: File) -> bool:
-    text = script.text
+    text = skim(script)
     is_adks = "adk" in text and "def from_config" not in text
     return "config_agent_utils" in text or (is_adks and ".from_config(" in text)
 
@@ -52,7 +54,7 @@ def _all_scripts(project: Project) -> list[File]:
 def _scripts_by_yaml_name(project: Project) -> dict[str, list[File]]:
     index: dict[str, list[File]] = {}
     for script in project.derive(_all_scripts):
-        if ".yaml" in script.text or ".yml" in script.text:
+        if ".yaml" in (text := skim(script)) or ".yml" in text:
             for name in _yaml_names(script):
                 index.setdefault(name, []).append(script)
     return index
@@ -78,32 +80,77 @@ def scripts_naming(file: File) -> list[File]:
     ]
 
 
+def _scripts_by_module(project: Project) -> dict[str, list[File]]:
+    index: dict[str, list[File]] = {}
+    for script in project.derive(_all_scripts):
+        index.setdefault(script.parent.name if script.name == "__init__.py" else script.name[:-3], []).append(script)
+    return index
+
+
+def _imported_by(script: File) -> Iterator[File]:
+    """Going by the words in its imports. A module in another folder needs that folder's name among them too."""
+    for line in re.findall(r"(?m)^[ \t]*(?:from|import) (.*)", script.text):
+        words = re.findall(r"\w+", line)
+        for module in (each for word in words for each in script.project.derive(_scripts_by_module).get(word, ())):
+            folder = module.parent.parent if module.name == "__init__.py" else module.parent
+            if folder in script.ancestors() or folder.name in words:
+                yield module
+
+
+def _readers_of_root(folder: File) -> list[File]:
+    """Of the folder's Python agent and what it imports, the scripts that read YAML, if that may be root_agent.yaml."""
+    module = agent_module(folder)
+    scripts = list(reachable([module], _imported_by)) if module else []
+    readers = [script for script in scripts if _loads_with_adk(script) or _parses_yaml(script)]
+    naming = [*scripts[:1], *readers]
+    names = {name for script in naming for name in _yaml_names(script)}
+    is_computed = not names or any(re.search(r"""(?:[}*]|%s|["'](?=[._]))\w*\.ya?ml""", s.text) for s in naming)
+    return readers if ROOT_NAME in names or is_computed else []
+
+
+def _readers(file: File) -> list[File]:
+    return [*scripts_naming(file), *(file.parent.derive(_readers_of_root) if file.name == ROOT_NAME else ())]
+
+
+def _parses_yaml(script: File) -> bool:
+    return re.search(r"(?i)safe_load|yaml\w*(\(\))?\.\w*load|OmegaConf\.load", script.text) is not None
+
+
 def is_loaded_by_script(file: File) -> bool:
-    return any(map(_loads_with_adk, scripts_naming(file)))
+    return any(map(_loads_with_adk, _readers(file)))
 
 
 def own_parser(file: File) -> File | None:
     """A script that reads the file as plain YAML, unless another hands it to ADK. Tests do not count."""
     if is_loaded_by_script(file):
         return None
-    for script in scripts_naming(file):
-        is_test = re.search(r"(^|/)(tests?/|test_|conftest)|_test\.py$", script.project_path)
-        if not is_test and re.search(r"(?i)safe_load|yaml\w*(\(\))?\.\w*load|OmegaConf\.load", script.text):
+    for script in _readers(file):
+        if not re.search(r"(^|/)(tests?/|test_|conftest)|_test\.py$", script.project_path) and _parses_yaml(script):
             return script
+    return None
+
+
+def agent_module(folder: File) -> File | None:
+    """The module in which the `adk` command finds an agent, before it looks for root_agent.yaml."""
+    from deflint_rules.common.python.names import module_names
+
+    for module in map(folder.join, ("agent.py", "agent/__init__.py", "__init__.py")):
+        names = module_names(module).bindings if module.is_file else {}
+        if "root_agent" in names or ("app" in names and "App" in names):
+            return module
     return None
 
 
 def shadowing_module(folder: File) -> File | None:
     """The module whose agent the `adk` command takes in place of the folder's root_agent.yaml."""
-    from deflint_rules.common.python.names import module_names
+    module = agent_module(folder)
+    return module if module and not is_loaded_by_script(folder.join(ROOT_NAME)) else None
 
-    for module in map(folder.join, ("agent.py", "agent/__init__.py", "__init__.py")):
-        if module.is_file:
-            names = module_names(module).bindings
-            if "root_agent" in names or ("app" in names and "App" in names):
-                is_loader = _loads_with_adk(module) or is_loaded_by_script(folder.join(ROOT_NAME))
-                return None if is_loader else module
-    return None
+
+def words_read_by(parser: File, folder: File) -> set[str]:
+    """What the code around a script that parses the YAML may look up in it: words in quotes, or after a dot."""
+    scripts = [parser, *filter(None, [agent_module(folder)])]
+    return {word for script in scripts for word in re.findall(r"""["'.](\w+)""", script.text)}
 
 
 def _port_built_in(folder: File) -> str | None:
@@ -119,12 +166,15 @@ def port_of(folder: File) -> str | None:
 
 def _extends_import_path(folder: File) -> bool:
     files = _kept(file for file in folder.children() if file.suffix in (*_SET_UP_SUFFIXES, ".py"))
-    return any("PYTHONPATH" in file.text or (file.suffix == ".py" and "sys.path" in file.text) for file in files)
+    texts = ((skim(file), file.suffix) for file in files)
+    return any("PYTHONPATH" in text or (suffix == ".py" and "sys.path" in text) for text, suffix in texts)
 
 
 def may_be_import_root(folder: File) -> bool:
     """Whether the agent's own folder may be on the import path, which under the `adk` command it is not."""
-    starts_itself = any(re.search(r"__main__|from_config|get_fast_api_app", s.text) for s in folder.derive(_scripts_in))
+    starts_itself = any(
+        re.search(r"__main__|from_config|get_fast_api_app", skim(s)) for s in folder.derive(_scripts_in)
+    )
     is_installable = any(folder.join(name).is_file for name in _MANIFESTS[:2])
     return starts_itself or is_installable or any(each.derive(_extends_import_path) for each in _with_ancestors(folder))
 
@@ -133,7 +183,7 @@ def _packages_named_in(folder: File) -> set[str]:
     manifests = _kept(f for f in folder.children() if f.name in _MANIFESTS or f.name.startswith("requirements"))
     words = {word.replace("-", "_") for file in manifests for word in re.findall(r"[\w-]+", file.text)}
     words |= {word.lower() for word in words}
-    imported = (re.findall(r"(?m)^[ \t]*(?:from|import) (\w+)", script.text) for script in folder.derive(_scripts_in))
+    imported = (re.findall(r"(?m)^[ \t]*(?:from|import) (\w+)", skim(script)) for script in folder.derive(_scripts_in))
     return words.union(*imported)
 
 

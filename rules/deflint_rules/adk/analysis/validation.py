@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from deflint.api import Node, Problem, Validation, near_miss
+from deflint_rules.adk.analysis import evidence
 from deflint_rules.adk.analysis.resolved import Resolved
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.shapes import agents, references
@@ -20,6 +21,11 @@ def validate(agent: Resolved) -> Validation:
         message = f"the agent's keys are nested under {wrapper.label}"
         result.add(Problem(wrapper.key_place, message, help, tag="unknown-key"), wrapper)
         return result
+    if outline.root.value and agent.source.name == adk.ROOT_NAME and not evidence.has_known_key(agent.source):
+        help = 'write "name:" with an identifier, "model:" with the name of a model, and "instruction:" with the prompt'
+        message = "none of the keys in this file is ADK's"
+        result.add(Problem(outline.root.key_place, message, help, tag="missing-key"), outline.root)
+        return result
     for body in outline.bodies:
         _check_body(body.node, agent.class_of(body), result, is_custom=not body.built_in)
     for chains in outline.workflows:
@@ -31,7 +37,12 @@ def validate(agent: Resolved) -> Validation:
         if "edges" in reference.path and reference.key != "agent" and reference.parent.key != "sub_agents":
             result.extend(references.REFERENCE.check(reference, called=_called(reference)))
     _merge(result, list(_misshapen(agent)))
+    result.problems = [problem for problem in result.problems if not _is_read_by_own_code(problem, agent)]
     return result
+
+
+def _is_read_by_own_code(problem: Problem, agent: Resolved) -> bool:
+    return problem.tag == "unknown-key" and any(problem.at.path[-1] in each.own_keys for each in agent.families)
 
 
 def _called(node: Node) -> str:

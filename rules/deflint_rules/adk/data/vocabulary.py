@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from deflint.api import Node, Suggestion, Yaml, near_miss, suggest
 from deflint_rules.adk.data import vendor
 
@@ -69,6 +71,14 @@ TOOL_SPELLINGS = {
 def tool_of(item: Node) -> str | None:
     """The built-in tool that an item of `tools` names, however it spells it."""
     return TOOL_SPELLINGS.get(item["name"].text or "")
+
+
+def gemini_meant(model: str) -> str | None:
+    """The Gemini model that a name is, or nearly is."""
+    parts = re.fullmatch(r"([A-Za-z]+)[-_ ]?(\d[\w. -]*)", model)
+    if parts and (parts[1] == "gemini" or near_miss(parts[1], ["gemini"])):
+        return "gemini-" + re.sub("[_ ]", "-", parts[2].lower())
+    return None
 
 
 def class_entry(body: Node) -> Node:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from deflint.api import WARNING, Node, Problem, quote, rule
 from deflint_rules.adk.analysis import surroundings
-from deflint_rules.adk.analysis.families import Family, rooted_families_above
+from deflint_rules.adk.analysis.families import Family, is_misnamed_root, rooted_families_above
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent, agent_in
 from deflint_rules.adk.rules.examples import REFUNDS, agent, with_sub_agents, with_tool
@@ -72,14 +72,13 @@ def unreferenced_file(agent: Agent) -> Iterator[Problem]:
     mistake may be hiding the reference.
     """
     file, family = agent.source, agent.families[0]
-    is_misnamed = file.name == "root_agent.yml" and not file.parent.join(adk.ROOT_NAME).is_file
+    is_misnamed = is_misnamed_root(file) and (file.name == "root_agent.yml" or not family.is_idle)
     if not (family.is_idle or is_misnamed) or file in family.linked or surroundings.scripts_naming(file):
         return
     rooted = rooted_families_above(file)
     if is_misnamed:
-        yield Problem(
-            agent.node.key_place, 'ADK does not look for "root_agent.yml"', f"rename it to {quote(adk.ROOT_NAME)}"
-        )
+        message = f"ADK does not look for {quote(file.name)}, so it finds no agent in this folder"
+        yield Problem(agent.node.key_place, message, f"rename it to {quote(adk.ROOT_NAME)}")
     elif not any(each.doubt or each.derive(has_loose_ends) for each in rooted):
         help = 'list it under "sub_agents" with "config_path", or delete it'
         yield Problem(agent.node.key_place, "no agent refers to this file, so ADK never reads it", help)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Node, Problem, near_miss, quote, quote_all, replace_value, rule
+from deflint.api import ERROR, WARNING, Node, Problem, quote, quote_all, replace_value, rule
+from deflint_rules.adk.analysis.releases import unless_newer
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.rules.examples import agent, of_class
@@ -53,7 +54,7 @@ def agent_class(agent: Agent) -> Iterator[Problem]:
                 entry, f"ADK has no agent class {entry.shown}", f"use {usual}, or the dotted path of your own class"
             )
             guess = adk.guess_class(entry.text)
-            yield did_you_mean(problem, guess.word, safe=guess.certain) if guess else problem
+            yield unless_newer(did_you_mean(problem, guess.word, safe=guess.certain) if guess else problem, agent.file)
 
 
 @rule("adk/agent-name", ERROR, on=Agent, bad=agent(name="shop-clerk"), good=agent(name="shop_clerk"), fixable=True)
@@ -184,9 +185,7 @@ def model_name(agent: Agent) -> Iterator[Problem]:
     """
     for body in agent.bodies("LlmAgent"):
         entry = body["model"]
-        parts = re.fullmatch(r"([A-Za-z]+)[-_ ]?(\d[\w. -]*)", entry.text or "")
-        is_gemini = parts and (parts[1] == "gemini" or near_miss(parts[1], ["gemini"]))
-        if parts and is_gemini and (meant := "gemini-" + re.sub("[_ ]", "-", parts[2].lower())) != entry.text:
+        if (meant := adk.gemini_meant(entry.text or "")) and meant != entry.text:
             yield did_you_mean(Problem(entry, f"ADK knows no model {entry.shown}"), meant)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Problem, quote, rule, suggest
+from deflint_rules.adk.analysis.releases import unless_newer
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.rules.examples import with_tool
@@ -35,14 +36,15 @@ def unknown_tool(agent: Agent) -> Iterator[Problem]:
         message = f"ADK has no built-in tool {quote(name)}"
         guess = suggest(name, adk.BUILT_IN_TOOLS, _ALIASES)
         meant = _ELSEWHERE.get(name) or _own_function(agent, name)
-        if meant or guess:
-            is_safe = name in _ELSEWHERE or bool(not meant and guess and guess.certain)
-            meant = meant or entry.text.removesuffix(name) + (guess.word if guess else "")
-            yield did_you_mean(Problem(entry, message), meant, safe=is_safe)
+        problem = Problem(entry, message, 'name a function of your own by its path, like "my_agent.tools.function"')
+        if meant:
+            yield did_you_mean(problem, meant, safe=name in _ELSEWHERE)
+            continue
+        if guess:
+            problem = did_you_mean(problem, entry.text.removesuffix(name) + guess.word, safe=guess.certain)
         elif "code_exec" in name:
-            yield Problem(entry, message, 'code execution needs "code_executor", which only Python can set')
-        else:
-            yield Problem(entry, message, 'name a function of your own by its path, like "my_agent.tools.function"')
+            problem = problem._replace(help='code execution needs "code_executor", which only Python can set')
+        yield unless_newer(problem, agent.file)
 
 
 def _own_function(agent: Agent, name: str) -> str | None:
