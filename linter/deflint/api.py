@@ -33,6 +33,7 @@ from deflint.model.rules import Example, Rule, rule, rules_below, rules_in, tagg
 from deflint.model.validation import JsonSchema, Validation
 from deflint.schema import Schema
 from deflint.syntax.json import Json
+from deflint.syntax.jsonc import Jsonc
 from deflint.syntax.plain import PLAIN_TEXT
 from deflint.syntax.toml import TOML
 from deflint.syntax.yaml import Yaml
@@ -106,6 +107,7 @@ __all__ = [
     "Imported",
     "Json",
     "JsonSchema",
+    "Jsonc",
     "Level",
     "Model",
     "Module",

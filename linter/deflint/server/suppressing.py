@@ -14,17 +14,17 @@ from deflint.model.findings import Finding
 from deflint.server.snapshot import Snapshot
 from deflint.server.texts import Text
 
-_SLASH_COMMENTS = (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
+_SLASH_COMMENTS = (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx", ".json", ".jsonc")
 _UP_TO_LAST_RULE = re.compile(r"deflint:\s*ignore\s*\[[^\]]*[^\]\s,](?=[\s,]*\])")
 
 Insertion = tuple[int, str]
 
 
 def suppression(snapshot: Snapshot, finding: Finding) -> Insertion | None:
-    """Where to insert what. None if no comment will do, as in JSON or in a file that does not parse."""
+    """Where to insert what. None if no comment will do, as in strict JSON or in a file that does not parse."""
     path = finding.location.path
     suffix = os.path.splitext(path)[1].lower()
-    if suffix == ".json" or finding.rule.startswith(f"{ENGINE_PREFIX}/"):
+    if finding.rule.startswith(f"{ENGINE_PREFIX}/"):
         return None
     candidates = _candidates(snapshot.text(path), finding, "//" if suffix in _SLASH_COMMENTS else "#")
     # Only the file's own reader knows whether a spot is inside a string, so each one is tried out.

@@ -11,8 +11,8 @@ from deflint.model.document import Document, ReadError, Span, Spot, Syntax
 from deflint.model.problems import Problem
 from deflint.syntax.faults import enforce_limits, report_duplicate, too_deep, too_many
 
-_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
-_TOKEN = re.compile(_STRING + r'|[\[\]{}]|[^\s,:\[\]{}"]+')
+STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
+_TOKEN = re.compile(STRING + r'|[\[\]{}]|[^\s,:\[\]{}"]+')
 
 
 class Json(Syntax):
@@ -26,8 +26,8 @@ class Json(Syntax):
         self._allow_bom = allow_bom
 
     def parse(self, document: Document) -> object:
-        text, repeats = document.text, []
-        if text.count(",") > MAX_NODES and re.sub(_STRING, "", text).count(",") > MAX_NODES:
+        text, repeats = self._as_strict(document), []
+        if text.count(",") > MAX_NODES and re.sub(STRING, "", text).count(",") > MAX_NODES:
             raise too_many()
 
         def to_mapping(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -45,7 +45,7 @@ class Json(Syntax):
         try:
             data = json.loads(text, object_pairs_hook=to_mapping, parse_constant=to_constant)
         except json.JSONDecodeError as error:
-            raise _explain(text, error) from None
+            raise self._explained(document, text, _explain(text, error)) from None
         except RecursionError:
             raise too_deep() from None
         except ValueError:
@@ -57,11 +57,18 @@ class Json(Syntax):
                 Problem(document.place(0, 1), message, 'save it as "UTF-8", not "UTF-8 with BOM"', tag="syntax")
             )
         if repeats:
-            _lay_out(document, report_duplicates=True)
+            _lay_out(document, text, report_duplicates=True)
         return data
 
     def layout(self, document: Document) -> Spot:
-        return _lay_out(document, report_duplicates=False)
+        return _lay_out(document, self._as_strict(document), report_duplicates=False)
+
+    def _as_strict(self, document: Document) -> str:
+        """The text to parse, in which everything stands at the offset that it has in the file."""
+        return document.text
+
+    def _explained(self, document: Document, text: str, error: ReadError) -> ReadError:
+        return error
 
 
 def _explain(text: str, error: json.JSONDecodeError) -> ReadError:
@@ -80,9 +87,8 @@ def _explain(text: str, error: json.JSONDecodeError) -> ReadError:
     return ReadError(f"invalid JSON: {reason[0].lower()}{reason[1:]}", (at, at + 1), help)
 
 
-def _lay_out(document: Document, *, report_duplicates: bool) -> Spot:
+def _lay_out(document: Document, text: str, *, report_duplicates: bool) -> Spot:
     """Walk the tokens of text that is known to be valid."""
-    text = document.text
     holder = Spot(0, 0, "lines")
     open_spots = [(holder, False)]
     key: tuple[str, Span] | None = None
