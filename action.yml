@@ -26,6 +26,9 @@ inputs:
   fail-on:
     description: Fail at this level or above. One of error, warning, note and never.
     default: error
+  fail-on-empty:
+    description: Fail if no file is recognised, as after a folder has moved. By default the settings decide.
+    default: ""
   new-findings-only:
     description: Report only what the pull request or push introduced. Needs `fetch-depth` 0 on the checkout.
     default: "false"
@@ -92,6 +95,7 @@ runs:
         INPUT_SELECT: ${{ inputs.select }}
         INPUT_IGNORE: ${{ inputs.ignore }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_FAIL_ON_EMPTY: ${{ inputs.fail-on-empty }}
         INPUT_NEW_FINDINGS_ONLY: ${{ inputs.new-findings-only }}
         INPUT_PLUGINS: ${{ inputs.plugins }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}

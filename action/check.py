@@ -18,7 +18,7 @@ from deflint.base.source import Disk
 from deflint.base.values import quote
 from deflint.cli import Exit
 from deflint.cli.console import write
-from deflint.cli.output import FAIL_LEVELS, exit_status, tell_about, write_reports
+from deflint.cli.output import EMPTY_RUN, FAIL_LEVELS, exit_status, is_wrongly_empty, tell_about, write_reports
 from deflint.config import Options
 from deflint.engine.run import run
 from deflint.history.git import Repository
@@ -148,6 +148,7 @@ def check() -> Exit:
     fail_on, is_new_only, _ = given("fail-on") or "error", is_on("new-findings-only"), is_on("upload-sarif")
     if fail_on not in FAIL_LEVELS:
         raise UsageError(f'the input "fail-on" must be one of {", ".join(FAIL_LEVELS)}, not {quote(fail_on)}')
+    needs_files = is_on("fail-on-empty") if given("fail-on-empty") else None
     if not os.path.isdir(in_working_directory(os.curdir)):
         raise UsageError(
             f'the input "working-directory" must be a folder, and {quote(given("working-directory"))} is not'
@@ -167,6 +168,8 @@ def check() -> Exit:
             notices=[*result.notices, "this event has no change to compare, so every finding is shown"]
         )
     show(result._replace(notices=[*result.notices, *remarks_on_checkout(Repository(root))]))
+    if is_wrongly_empty(result, paths, chosen, needs_files):
+        return stop(EMPTY_RUN, exit_status(result, fail_on) or Exit.FINDINGS)
     return exit_status(result, fail_on)
 
 

@@ -237,3 +237,11 @@ def test_a_bad_input_fails_with_its_cause_and_uploads_nothing(action, folder, in
     assert (job.status, job.outputs["exit-code"]) == (2, "2")
     assert complaint in job.annotations[0].message
     assert UPLOAD not in job.used
+
+
+def test_fail_on_empty_is_an_input_and_a_setting(action, commit):
+    commit({"notes.txt": "No agents."})
+    job = action({"fail-on-empty": "true"})
+    assert (job.status, annotated(job)) == (1, ["error None:None"])
+    commit({"deflint.toml": "fail-on-empty = true\n"})
+    assert (action().status, action({"fail-on-empty": "false"}).status) == (1, 0)

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 
 
 class Globs:
-    """Patterns that are relative to a folder."""
+    """Patterns that are relative to a folder. Where none applies, those of `base` decide."""
 
-    def __init__(self, folder: str, patterns: Iterable[str]) -> None:
+    def __init__(self, folder: str, patterns: Iterable[str], base: Globs | None = None) -> None:
+        self._base = base or None
         self._prefix = os.path.join(folder, "")
         self._spec = self._for_folders = None
         if lines := [line.removeprefix("./") for line in patterns if line.strip()]:
@@ -22,10 +23,14 @@ class Globs:
                 self._for_folders = GitIgnoreSpec.from_lines(bare, backend="simple")
 
     def __bool__(self) -> bool:
-        return self._spec is not None
+        return self._spec is not None or self._base is not None
 
     def verdict(self, path: str, is_folder: bool = False) -> bool | None:
         """True if the path is matched, False if a `!` pattern takes it back, None if no pattern applies."""
+        own = self._own_verdict(path, is_folder)
+        return self._base.verdict(path, is_folder) if own is None and self._base else own
+
+    def _own_verdict(self, path: str, is_folder: bool) -> bool | None:
         if self._spec is None or not path.startswith(self._prefix):
             return None
         relative = path[len(self._prefix) :].replace(os.sep, "/")

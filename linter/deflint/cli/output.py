@@ -10,11 +10,16 @@ from deflint.base.paths import shown_path
 from deflint.base.values import quote
 from deflint.cli import Exit
 from deflint.cli.console import defuse, wants_colour, warn, write
+from deflint.config import Options
+from deflint.config.finder import SettingsFinder
 from deflint.model.findings import Crash, Level, Result
 from deflint.model.tree import lone_file
 from deflint.report import FORMATS, render
+from deflint.report.common import summary_line
 
 FAIL_LEVELS = (*(level.value for level in Level), "never")
+FOR_PEOPLE = ("text", "concise")
+EMPTY_RUN = "failing, because nothing was checked and fail-on-empty is on"
 
 
 def parse_reports(requests: Sequence[str]) -> list[tuple[str, str]]:
@@ -27,10 +32,16 @@ def parse_reports(requests: Sequence[str]) -> list[tuple[str, str]]:
     return reports
 
 
-def publish(result: Result, format_name: str, reports: Sequence[tuple[str, str]], *, to_stderr: bool = False) -> None:
-    report = render(format_name, result, colour=wants_colour() and not to_stderr)
-    write(defuse(report) if format_name == "text" else report, to_stderr=to_stderr)
-    write_reports(result, reports)
+def publish(result: Result, format_name: str, *, statistics: bool = False, to_stderr: bool = False) -> None:
+    if statistics:
+        from deflint.report.statistics import render as render_statistics
+
+        report = render_statistics(result, is_json=format_name == "json")
+    else:
+        report = render(format_name, result, colour=wants_colour() and not to_stderr)
+    write(defuse(report) if format_name in FOR_PEOPLE else report, to_stderr=to_stderr)
+    if statistics or format_name == "concise":  # Their lines are all of one kind, for scripts.
+        write(f"{summary_line(result)}\n", to_stderr=True)
 
 
 def write_reports(result: Result, reports: Sequence[tuple[str, str]]) -> None:
@@ -64,6 +75,15 @@ def tell_of_crashes(crashes: Sequence[Crash]) -> None:
             f"internal error in {crash.step} on {shown_path(crash.path)}: {crash.error}",
             "This is a bug in deflint or a plug-in, not in your file. Set DEFLINT_TRACEBACK=1 for the details.",
         )
+
+
+def is_wrongly_empty(result: Result, paths: Sequence[str], options: Options, fail_on_empty: bool | None) -> bool:
+    """Where the caller does not say whether an empty run fails, the settings of the paths do."""
+    if result.files or fail_on_empty is not None:
+        return not result.files and bool(fail_on_empty)
+    finder = SettingsFinder(options)
+    folders = (path if os.path.isdir(path) else os.path.dirname(path) for path in map(os.path.realpath, paths))
+    return any(finder.for_folder(folder).fails_on_empty for folder in folders)
 
 
 def exit_status(result: Result, fail_on: str) -> Exit:

@@ -36,38 +36,67 @@ class Options(NamedTuple):
     """The most processes to use; 0 is one for each core."""
 
 
+class Layer(NamedTuple):
+    """One settings file, already validated."""
+
+    path: str
+    folder: str
+    """Where its patterns start from."""
+    table: Mapping[str, Any]
+
+
 class Settings:
-    """One settings file, already validated, together with the caller's options."""
+    """A settings file, after those that it extends, together with the caller's options."""
 
     def __init__(
-        self, folder: str, table: Mapping[str, Any], catalog: Catalog, options: Options, notices: Sequence[str] = ()
+        self, layers: Sequence[Layer], catalog: Catalog, options: Options, notices: Sequence[str] = ()
     ) -> None:
-        self.notices = notices
-        self.folder = folder
-        self.table = table
+        self.layers = layers
         self.catalog = catalog
         self.options = options
-        self.exclude = Globs(folder, table.get("exclude", ()))
-        self._overrides = [(Globs(folder, entry["paths"]), entry) for entry in table.get("overrides", ())]
-        self._deployments = Globs(folder, table.get("deployments", ()))
+        self.notices = notices
+        self.folder = layers[-1].folder if layers else ""
+        self.exclude, self._deployments = self._patterns("exclude"), self._patterns("deployments")
+        self._tables: list[tuple[Layer, Globs | None, Mapping[str, Any]]] = []
+        for layer in layers:
+            overrides = (
+                (layer, Globs(layer.folder, entry["paths"]), entry) for entry in layer.table.get("overrides", ())
+            )
+            self._tables += [(layer, None, layer.table), *overrides]
+        self._has_overrides = len(self._tables) > len(layers)
         self._rules_by_kind: dict[type[Definition], Sequence[Rule]] = {}
         self._levels: dict[tuple[int, str], str | None] = {}
 
-    def _tables_for(self, path: str) -> list[Mapping[str, Any]]:
+    def _patterns(self, key: str) -> Globs:
+        globs = Globs("", ())
+        for layer in self.layers:
+            globs = Globs(layer.folder, layer.table.get(key, ()), globs)
+        return globs
+
+    def tables_for(self, path: str) -> list[tuple[Layer, Mapping[str, Any]]]:
         """The tables that apply to a file. A later one outranks an earlier one."""
-        return [self.table, *(entry for globs, entry in self._overrides if globs.matches(path))]
+        return [(layer, table) for layer, globs, table in self._tables if globs is None or globs.matches(path)]
+
+    def mentions(self, key: str) -> bool:
+        return any(table.get(key) for _, _, table in self._tables)
+
+    @property
+    def fails_on_empty(self) -> bool:
+        return [False, *(table["fail-on-empty"] for _, _, table in self._tables if "fail-on-empty" in table)][
+            -1
+        ] is True
 
     @cached_property
     def assigns_dialects(self) -> bool:
-        return any("dialect" in entry for _, entry in self._overrides)
+        return self.mentions("dialect")
 
     def assigned_dialect(self, path: str) -> str | None:
-        names: list[str] = [table["dialect"] for table in self._tables_for(path) if "dialect" in table]
+        names: list[str] = [table["dialect"] for _, table in self.tables_for(path) if "dialect" in table]
         return names[-1] if names and names[-1] in self.catalog.dialects else None
 
     def dialect_options(self, dialect: str, path: str) -> Mapping[str, object]:
         merged: dict[str, object] = {}
-        for table in self._tables_for(path):
+        for _, table in self.tables_for(path):
             merged.update(table.get(dialect, ()))
         merged.update(self.options.dialect_options.get(dialect, {}))
         return merged
@@ -82,11 +111,10 @@ class Settings:
     def rules_for(self, kind: type[Definition]) -> Sequence[Rule]:
         """The rules to run on a kind of definition. `level_of` has the last word on each finding."""
         if kind not in self._rules_by_kind:
-            has_policy = any(POLICY in table for table in (self.table, *(entry for _, entry in self._overrides)))
             self._rules_by_kind[kind] = [
                 rule
-                for rule in self.catalog.rules_for(kind, without=() if has_policy else (POLICY,))
-                if self._is_selected(rule.id) and (self._overrides or self.level_of(rule, "") is not None)
+                for rule in self.catalog.rules_for(kind, without=() if self.mentions(POLICY) else (POLICY,))
+                if self._is_selected(rule.id) and (self._has_overrides or self.level_of(rule, "") is not None)
             ]
         return self._rules_by_kind[kind]
 
@@ -95,7 +123,7 @@ class Settings:
         if not self._is_selected(rule.id):
             return None
         configured = OFF if rule.opt_in else None
-        for table in self._tables_for(path):
+        for _, table in self.tables_for(path):
             configured = self._level_in(table, rule) or configured
         if configured == OFF and not any(_names(selector, rule) for selector in self.options.select):
             return None

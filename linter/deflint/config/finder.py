@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from deflint.base.errors import UsageError
-from deflint.config import FILE_NAMES, Options, Settings
+from deflint.base.paths import shown_path
+from deflint.base.values import quote
+from deflint.config import FILE_NAMES, POLICY, Options, Settings
 from deflint.config.catalog import Catalog
 
 
@@ -16,7 +19,7 @@ class SettingsFinder:
         self.options = options
         self._by_folder: dict[str, Settings] = {}
         self._everywhere: Settings | None = None
-        self._default = Settings("", {}, Catalog(), options)
+        self._default = Settings((), Catalog(), options)
         if options.config is not None:
             from deflint.config.loading import load_settings
 
@@ -39,9 +42,23 @@ class SettingsFinder:
             self._by_folder[path] = found
         return found
 
-    def notices(self) -> list[str]:
+    def notices(self, root: str) -> list[str]:
         """What the settings that have been read so far have to say."""
-        return [text for found in {self._everywhere, *self._by_folder.values()} if found for text in found.notices]
+        read = [found for found in {self._everywhere, *self._by_folder.values()} if found]
+        return [text for found in read for text in (*found.notices, *self._dropped_policy(found, root))]
+
+    def around(self, settings: Settings, root: str) -> Settings | None:
+        """The settings of the project that these take the place of."""
+        if self._everywhere or not settings.folder.startswith(os.path.join(root, "")):
+            return None
+        return self.for_folder(os.path.dirname(settings.folder))
+
+    def _dropped_policy(self, settings: Settings, root: str) -> Iterator[str]:
+        outer, own = self.around(settings, root), {layer.path for layer in settings.layers}
+        if outer and any(layer.table.get(POLICY) and layer.path not in own for layer in outer.layers):
+            path, wanted = settings.layers[-1].path, os.path.relpath(outer.layers[-1].path, settings.folder)
+            advice = f"to keep it, add extend = {quote(wanted.replace(os.sep, '/'))}"
+            yield f"{shown_path(path)} drops the [policy] of {shown_path(outer.layers[-1].path)}; {advice}"
 
     def inherit(self, folder: str, settings: Settings) -> None:
         """Note that a folder is known to have no settings of its own."""

@@ -33,14 +33,19 @@ class _UnfitError(Exception):
     """The message completes "the plug-in NAME ..."."""
 
 
-def load_plugins(folder: str, names: Node) -> tuple[list[Dialect], list[Rule], list[str]]:
+def load_plugins(names: Sequence[Node]) -> tuple[list[Dialect], list[Rule], list[str]]:
     """Each module's `DIALECT`, the rules at its top level, and notices about the names that they take over."""
     dialects: list[Dialect] = []
     rules: list[Rule] = []
-    for name in names.items():
+    loaded: set[ModuleType] = set()
+    for name in names:
+        folder = os.path.dirname(name.file.path)
         try:
             with contextlib.redirect_stdout(sys.stderr):  # Standard output is for the report.
-                _add(_import(folder, name.text or ""), dialects, rules)
+                module = _import(folder, name.text or "")
+                if module not in loaded:  # A file may name one that its base has named.
+                    loaded.add(module)
+                    _add(module, dialects, rules)
         except _UnfitError as error:
             refuse([Problem(name, f"the plug-in {name.shown} {error}")])
         except (Exception, SystemExit) as error:
@@ -112,7 +117,8 @@ def _verify_rule(rule: Rule, earlier: Sequence[Rule]) -> None:
 
 
 def _import(folder: str, name: str) -> ModuleType:
-    stem = os.path.join(folder, name.removesuffix(".py") if name.endswith(".py") else name.replace(".", os.sep))
+    relative = name.removesuffix(".py") if name.endswith(".py") else name.replace(".", os.sep)
+    stem = os.path.normpath(os.path.join(folder, relative))
     if os.path.isfile(f"{stem}.py") and (name.endswith(".py") or "." not in name):
         with _importable([os.path.dirname(stem), folder]):
             return _run_file(f"{stem}.py")

@@ -12,8 +12,12 @@ from deflint.model.problems import Problem
 
 def refuse(problems: Iterable[Problem]) -> None:
     """Raise a UsageError that lists the problems, if there are any."""
-    if listed := list(problems):
-        raise UsageError("bad settings", *_lines(listed))
+    if found := list(problems):
+        raise refusal(found)
+
+
+def refusal(problems: Iterable[Problem]) -> UsageError:
+    return UsageError("bad settings", *_lines(problems))
 
 
 def _lines(problems: Iterable[Problem]) -> Iterator[str]:

@@ -70,6 +70,8 @@ def settings_schema(dialects: Iterable[Dialect], *, is_complete: bool = True) ->
         "paths": _strings("The files that this applies to."),
     }
     keys = {
+        "extend": {"type": "string", "description": "Another settings file that this one builds on."},
+        "fail-on-empty": {"type": "boolean", "description": "Exit with 1 if no file is recognised."},
         "exclude": _strings("Files and folders to skip, as .gitignore patterns."),
         "deployments": _strings("Folders whose definitions are compared only with each other."),
         "plugins": PLUGINS,

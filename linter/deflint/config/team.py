@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Sequence, Set
 
 from deflint.base.globs import Globs
@@ -51,19 +52,19 @@ class TeamDialect(Dialect):
 
 
 def team_dialect(
-    folder: str, entries: Node, catalog: Catalog, dialects: list[Dialect], rules: list[Rule]
+    entries: Sequence[tuple[str, Node]], catalog: Catalog, dialects: list[Dialect], rules: list[Rule]
 ) -> tuple[list[Dialect], list[Rule]]:
-    """The given dialects and rules, with the team's added."""
-    refuse(_faults(entries, catalog))
-    claimed = [_globs(folder, entry) for entry in entries.items() if "dialect" not in entry]
-    files = [SchemaFiles(folder, entry["schema"]) for entry in entries.items()]
-    own = [_rule(folder, entry, found.schema(), catalog) for entry, found in zip(entries.items(), files, strict=True)]
+    """The given dialects and rules, with the team's added. Each entry comes with where its `paths` start."""
+    refuse(_faults([entry for _, entry in entries], catalog))
+    claimed = [_globs(folder, entry) for folder, entry in entries if "dialect" not in entry]
+    files = [SchemaFiles(os.path.dirname(entry.file.path), entry["schema"]) for _, entry in entries]
+    own = [_rule(*entry, found.schema(), catalog) for entry, found in zip(entries, files, strict=True)]
     return [*dialects, TeamDialect(claimed, {path for found in files for path in found.paths})], [*rules, *own]
 
 
-def _faults(entries: Node, catalog: Catalog) -> Iterator[Problem]:
+def _faults(entries: Iterable[Node], catalog: Catalog) -> Iterator[Problem]:
     taken = {"syntax"}
-    for entry in entries.items():
+    for entry in entries:
         if "paths" in entry and not any((pattern.text or "").strip() for pattern in entry["paths"].items()):
             yield Problem(entry["paths"], '"paths" must not be empty')
         if "dialect" not in entry and "paths" not in entry:

@@ -38,7 +38,7 @@ class Judge:
     def check(self, batch: Sequence[File]) -> Verdicts:
         """Judge some of the scope's candidates."""
         project, work = self._project, self._scope.definitions(batch)
-        self._verdicts = Verdicts([], {}, set(), set(work.loaded_by_others), [], [])
+        self._verdicts = Verdicts.empty()._replace(loaded_by_others=set(work.loaded_by_others))
         self._comments, self._locator = {}, None
         own, affected = (
             [found for found in listed if found not in self._judged] for listed in (work.own, work.affected)
@@ -104,8 +104,12 @@ class Judge:
         place = place_of(problem.at)
         file = place.document.file
         level = self._project.settings_for(file).level_of(rule, file.path, problem.level)
-        identity = (rule.id, file, place.start, place.end, problem.message, level)
-        if self._is_suppressed(rule, place) or level is None or identity in self._seen or self._scope.hides(file):
+        identity = (rule.id, file.path, place.start, place.end, problem.message, level)
+        is_suppressed = self._is_suppressed(rule, place)
+        if level is None or identity in self._seen or self._scope.hides(file):
+            return True
+        if is_suppressed:
+            self._verdicts.suppressed.add(identity)
             return True
         self._seen.add(identity)
         self._counts[rule.id, file] += 1
@@ -134,7 +138,7 @@ class Judge:
             file = comments.document.file
             self._verdicts.used_comments.update(comments.used())
             settings = self._project.settings_for(file)
-            knows_all_rules = settings.options.plugins or not settings.table.get("plugins")
+            knows_all_rules = settings.options.plugins or not settings.mentions("plugins")
             # In a file that was only loaded, a comment may be there for a definition that this run leaves out.
             for rule, problem in comments.problems(crashed, knows_all_rules) if self._scope.is_target(file) else ():
                 if not self._record(rule, problem):

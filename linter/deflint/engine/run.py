@@ -38,6 +38,7 @@ def run(
         [path for result in results for path in result.unrecognised],
         sorted({notice for result in results for notice in result.notices}),
         sorted({crash for result in results for crash in result.crashes}),
+        sum(result.suppressed for result in results),
     )
 
 
@@ -60,8 +61,10 @@ def _check_project(project: Workspace, named: Sequence[File], progress: Progress
         if file.real.path not in total.files and file.path not in total.loaded_by_others and not file.is_outside
     ]
     known = {rule.id: rule for rule in rules if rule}
-    notices = [*total.notices, *project.settings.notices()]
-    return Result(findings, list(total.files.values()), known, unrecognised, notices, total.crashes)
+    notices = [*total.notices, *project.settings.notices(project.root)]
+    return Result(
+        findings, list(total.files.values()), known, unrecognised, notices, total.crashes, len(total.suppressed)
+    )
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

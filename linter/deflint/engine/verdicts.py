@@ -16,10 +16,11 @@ class Verdicts(NamedTuple):
     loaded_by_others: set[str]
     notices: list[str]
     crashes: list[Crash]
+    suppressed: set[tuple[object, ...]]
 
     @classmethod
     def empty(cls) -> Verdicts:
-        return cls([], {}, set(), set(), [], [])
+        return cls([], {}, set(), set(), [], [], set())
 
     def add(self, later: Verdicts) -> None:
         self.findings.extend(later.findings)
@@ -28,6 +29,7 @@ class Verdicts(NamedTuple):
         self.loaded_by_others.update(later.loaded_by_others)
         self.notices.extend(later.notices)
         self.crashes.extend(later.crashes)
+        self.suppressed.update(later.suppressed)
 
     def standing_findings(self) -> list[Finding]:
         """Each finding once, at its highest level, less those about comments for which another batch had a use."""

@@ -144,6 +144,8 @@ class Result(NamedTuple):
     notices: Sequence[str] = ()
     """Things to tell the user that are not findings, such as a file that could not be opened."""
     crashes: Sequence[Crash] = ()
+    suppressed: int = 0
+    """How many findings suppression comments hide."""
 
     def count_levels(self) -> Counter[Level]:
         return Counter(finding.level for finding in self.findings)

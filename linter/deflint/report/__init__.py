@@ -6,7 +6,7 @@ import importlib
 
 from deflint.model.findings import Result
 
-FORMATS = ("text", "json", "sarif", "github", "gitlab", "junit", "markdown")
+FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown")
 
 
 def render(format_name: str, result: Result, *, colour: bool = False) -> str:

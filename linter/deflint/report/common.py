@@ -57,7 +57,8 @@ def summary_line(result: Result) -> str:
     checked = f"Checked {counted(len(result.files), 'file')} ({shares})"
     if result.crashes:
         return f"{checked}{found and ': '}{found}. {unfinished}"
-    return f"{checked}: {found or 'no findings'}."
+    suppressed = f", {result.suppressed} suppressed" if result.suppressed else ""
+    return f"{checked}: {found or 'no findings'}{suppressed}."
 
 
 def fingerprints(findings: Sequence[Finding]) -> list[str]:

@@ -70,6 +70,8 @@ class WatchedDisk(Disk):
             self.settings_with_plugins.append(path)
         for name in _named_files(table):
             self._note(os.path.join(os.path.dirname(path), name))
+        if isinstance(base := table.get("extend"), str):
+            self.note_settings(os.path.normpath(os.path.join(os.path.dirname(path), base)))
 
     def has_changed(self) -> bool:
         return any(_stamp(*key) != stamp for key, stamp in self._stamps.items())

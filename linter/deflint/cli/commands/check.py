@@ -8,10 +8,21 @@ from functools import partial
 import click
 
 from deflint.base.errors import UsageError
-from deflint.cli.console import ProgressLine, in_github_actions
+from deflint.cli import Exit
+from deflint.cli.console import ProgressLine, in_github_actions, warn
 from deflint.cli.inputs import APPENDED_NAMES, HOOK, HookAwareCommand, read_hook_inputs, read_inputs
 from deflint.cli.options import check_options
-from deflint.cli.output import FAIL_LEVELS, exit_status, parse_reports, publish, tell_about, write_reports
+from deflint.cli.output import (
+    EMPTY_RUN,
+    FAIL_LEVELS,
+    FOR_PEOPLE,
+    exit_status,
+    is_wrongly_empty,
+    parse_reports,
+    publish,
+    tell_about,
+    write_reports,
+)
 from deflint.config import Options
 from deflint.engine.run import run
 from deflint.history.sieve import Sieve
@@ -33,6 +44,10 @@ from deflint.report import FORMATS
     default="error",
     help="Exit with 1 at this level or above. Default: error.",
 )
+@click.option(
+    "--fail-on-empty/--no-fail-on-empty", default=None, help="Exit with 1 if no file is recognised. Also a setting."
+)
+@click.option("--statistics", is_flag=True, help="Print a count for each rule instead of the findings.")
 @click.option("--since", metavar="GIT-REF", help="Report only the findings that the merge base with this ref lacks.")
 @click.option("--baseline", metavar="FILE", help="Use this baseline instead of the nearest .deflint-baseline.json.")
 @click.option("--no-baseline", is_flag=True, help="Report the findings in the baseline too.")
@@ -54,6 +69,8 @@ def check(
     format_name: str | None,
     reports: tuple[str, ...],
     fail_on: str,
+    fail_on_empty: bool | None,
+    statistics: bool,
     since: str | None,
     baseline: str | None,
     no_baseline: bool,
@@ -71,6 +88,8 @@ def check(
     _refuse_conflicts(
         (unsafe_fixes and not (fix or diff), "--unsafe-fixes needs --fix or --diff"),
         (diff and reports, "--diff writes no report; leave out --diff or --report"),
+        (diff and statistics, "--diff and --statistics contradict each other"),
+        (statistics and format_name not in (None, "json", *FOR_PEOPLE), "--statistics is printed as text or json"),
         (no_baseline and baseline is not None, "--baseline and --no-baseline contradict each other"),
     )
     commit = None
@@ -102,13 +121,17 @@ def check(
             result = sieve.sift(run(named, options, source, progress), progress)
     if fixed:
         result = fixed.relabel(result)
-    format_name = format_name or ("github" if in_github_actions() else "text")
+    format_name = format_name or ("github" if in_github_actions() and not statistics else "text")
     # A runner shows whatever the hook prints, so that warnings are seen.
-    if hook and not result.findings and format_name in ("text", "github"):
-        write_reports(result, report_files)
-    else:
-        publish(result, format_name, report_files, to_stderr=is_filter)
+    if not hook or result.findings or format_name not in (*FOR_PEOPLE, "github"):
+        publish(result, format_name, statistics=statistics, to_stderr=is_filter)
+    write_reports(result, report_files)
     tell_about(result, quiet_unrecognised=quiet_unrecognised or hook)
+    # A hook is handed whatever files a commit changes, and most commits change no agent.
+    is_partial = (hook or quiet_unrecognised) and not any(map(os.path.isdir, named))
+    if not is_partial and is_wrongly_empty(result, named, options, fail_on_empty):
+        warn(EMPTY_RUN)
+        return exit_status(result, fail_on) or Exit.FINDINGS
     return exit_status(result, fail_on)
 
 
