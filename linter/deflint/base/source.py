@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Hashable, Mapping
 from functools import cached_property
 from typing import Literal, Protocol
 
@@ -15,9 +15,20 @@ Kind = Literal["file", "folder", "link", "special", "unreachable"]
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 _FIRST_READ = 2**16
 
+Sweeps = dict[Hashable, tuple[Collection[str], Collection[str]]]
+"""By what was looked for: the paths found, and the `differences` of the source that they were found in."""
+
 
 class Source(Protocol):
     """A read-only tree. All paths are absolute."""
+
+    @property
+    def sweeps(self) -> Sweeps:
+        """Shared with the source that this one is laid over, so that neither reads what the other has."""
+
+    @property
+    def differences(self) -> Collection[str]:
+        """The files and folders that may not be the same in that other source."""
 
     def kind(self, path: str) -> Kind | None:
         """What is at the path, without following a final link; None if nothing is."""
@@ -36,6 +47,14 @@ class Source(Protocol):
 
 
 class Disk:
+    """It keeps listings and sweeps, so take a new one after the disk has changed."""
+
+    differences: Collection[str] = ()
+
+    @cached_property
+    def sweeps(self) -> Sweeps:
+        return {}
+
     def kind(self, path: str) -> Kind | None:
         try:
             mode = os.lstat(path).st_mode
@@ -49,7 +68,7 @@ class Disk:
 
     def entries(self, folder: str) -> Mapping[str, Kind]:
         with os.scandir(folder) as listing:
-            return {entry.name: _kind_of(entry) for entry in listing}
+            return {it.name: "file" if it.is_file(follow_symlinks=False) else _kind_of(it) for it in listing}
 
     def read(self, path: str, limit: int) -> bytes:
         descriptor = os.open(path, _READ_FLAGS)
@@ -77,9 +96,7 @@ class Disk:
 
 
 def _kind_of(entry: os.DirEntry[str]) -> Kind:
-    if entry.is_symlink():
-        return "link"
-    return "file" if entry.is_file() else "folder" if entry.is_dir() else "special"
+    return "link" if entry.is_symlink() else "folder" if entry.is_dir() else "special"
 
 
 class Overlay:
@@ -88,6 +105,7 @@ class Overlay:
     def __init__(self, base: Source, files: Mapping[str, bytes]) -> None:
         self._base = base
         self._files = {base.resolve(os.path.abspath(path)): data for path, data in files.items()}
+        self.sweeps, self.differences = base.sweeps, {*base.differences, *self._files}
         self._added: dict[str, dict[str, Kind]] = {}
         for path in self._files:
             kind: Kind = "file"

@@ -44,6 +44,7 @@ def fix_files(paths: Sequence[str], options: Options, source: Source, *, unsafe:
         except OSError as error:
             warn(f"{shown_path(change.path)}: not fixed, because it cannot be written: {error.strerror}")
     if written:
+        source.sweeps.clear()
         warn(f"fixed {_tally(written)}")
     return fixed._replace(source=source)
 

@@ -84,7 +84,7 @@ class Scope:
         for file in self.candidates:
             if file.real is not file:
                 self._links.setdefault(file.real, []).append(file)
-        project.include(self._unskipped)
+        project.include(self._unskipped, is_everything=self._covers_root)
 
     def _is_forced_out(self, file: File) -> bool:
         discovery = self.project.discovery

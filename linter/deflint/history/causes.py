@@ -47,11 +47,11 @@ class Inquiry:
         if not findings and not everything.crashes:
             return result
         deleted = parent.deleted
-        with closing(Revision(repository, parent.revision)) as then:
+        commit = repository.commit(parent.revision) or parent.revision
+        with closing(Revision(repository, commit)) as then:
             before = self._check([os.curdir], then, deleted)
             causes = dict(self._causes(_not_in(before, findings), then, deleted))
-        commit = repository.commit(parent.revision) if causes else None
-        moved = {old: new for new, old in repository.renames(commit).items()} if commit else {}
+        moved = {old: new for new, old in repository.renames(commit).items()} if causes else {}
         broken = [
             _advised(finding, self._to_restore(path, moved.get(path or ""), deleted, parent.revision))
             for finding, path in causes.items()

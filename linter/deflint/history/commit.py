@@ -75,7 +75,7 @@ class Commit:
     def check(self, sieve: Sieve, baseline: Sieve, progress: Progress) -> Result:
         """The named files, and whatever the deletions break. `baseline` sifts the search for the latter."""
         unsifted = run(self._named, self._options, self._source, progress)
-        result = sieve.sift(unsifted, progress)
+        result = sieve.sift(unsifted, progress, self._source)
         if not result.findings:  # A clean commit need not hear what was hidden.
             result = result._replace(notices=unsifted.notices)
         deleting = [parent for parent in self._parents if parent.deleted]

@@ -6,7 +6,7 @@ import contextlib
 import os
 import re
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from deflint.base.errors import UsageError
@@ -90,12 +90,10 @@ class Repository(Git):
             wanted = [remote, name if re.fullmatch(r"[0-9a-f]{40,64}", name) else f"{name}:{name}"]
         return shlex.join(["git", "fetch", *flags, *wanted])
 
-    def entries(self, commit: str) -> Iterator[tuple[str, bytes, bytes]]:
-        """Everything in a commit as its path, mode and object name. A folder comes before what it holds."""
-        for record in self._ask("ls-tree", "-r", "-t", "-z", "--full-tree", commit).split(b"\0")[:-1]:
-            details, _, name = record.partition(b"\t")
-            mode, _, object_name = details.split()
-            yield self.path(name), mode, object_name
+    def touched_since(self, commit: str) -> list[str]:
+        """The files and submodules of a commit or the index that may differ between that commit and the disk."""
+        arguments = "diff-index", "--name-only", "-z", "--no-renames", "--ignore-submodules=none", commit, "--"
+        return list(map(self.path, self.run(*arguments, GIT_OPTIONAL_LOCKS="0")[0].split(b"\0")[:-1]))
 
     def submodule(self, path: str) -> Repository | None:
         """The one that is checked out at a path, or that git still keeps after its removal from there."""
@@ -150,16 +148,16 @@ class Repository(Git):
         fields = listing.split(b"\0")
         return {self.path(new): self.path(old) for old, new in zip(fields[1::3], fields[2::3], strict=True)}
 
-    def blob(self, object_name: bytes, limit: int) -> bytes:
-        """At most `limit` bytes of a file's content. Raises OSError."""
+    def content(self, object_name: str, limit: int) -> bytes:
+        """At most `limit` bytes of a blob or a tree. Raises OSError."""
         if self._blobs is None:
             self._blobs = self.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
         requests, answers = self._blobs.stdin, self._blobs.stdout
         assert requests and answers  # noqa: PT018
-        requests.write(object_name + b"\n")
+        requests.write(object_name.encode() + b"\n")
         requests.flush()
         header = answers.readline().split()
-        if header[1:2] != [b"blob"]:
+        if len(header) != 3:
             self.close()
             raise OSError(0, "git does not have its content")
         size = int(header[2])

@@ -3,43 +3,89 @@
 from __future__ import annotations
 
 import errno
+import hashlib
 import os
-from collections import ChainMap
-from collections.abc import Container, Mapping
+import re
+import sys
+from collections.abc import Collection, Container, Mapping
+from contextlib import suppress
+from functools import cached_property
 from pathlib import PurePath
-from typing import Any
+from typing import NamedTuple
 
-from deflint.base.source import Disk, Kind
+from deflint.base.errors import UsageError
+from deflint.base.source import Disk, Kind, Source
 from deflint.history.git import SUBMODULE, Repository
 
-_KINDS: dict[bytes, Kind] = {b"040000": "folder", SUBMODULE: "folder", b"120000": "link"}
+_KINDS: dict[bytes, Kind] = {b"40000": "folder", SUBMODULE: "folder", b"120000": "link"}
 _MOST_LINKS = 40
 _LONGEST_LINK = 4096
+
+
+class _Tree(NamedTuple):
+    repository: Repository
+    kinds: dict[str, Kind]
+    objects: dict[str, tuple[bytes, str]]
+    """Each entry's mode and object name."""
+
+    @classmethod
+    def read(cls, repository: Repository, object_name: str) -> _Tree:
+        """Of a tree or a commit. Raises UsageError."""
+        try:
+            content = repository.content(f"{object_name}^{{tree}}", sys.maxsize)
+        except OSError:
+            raise UsageError(f"{repository.purpose}: git cannot read the tree of {object_name}") from None
+        records = re.findall(rb"(?s)0*(\d+) ([^\0]+)\0(.{%d})" % (len(object_name) // 2), content)
+        objects = {os.fsdecode(name): (mode, digest.hex()) for mode, name, digest in records}
+        return cls(repository, {name: _KINDS.get(mode, "file") for name, (mode, _) in objects.items()}, objects)
+
+
+def _is_blob(data: bytes, object_name: str) -> bool:
+    digest = hashlib.sha1 if len(object_name) == 40 else hashlib.sha256
+    return digest(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest() == object_name
 
 
 class Revision:
     """A commit, seen in the place of its work tree. What lies outside the work tree comes from the disk."""
 
-    def __init__(self, repository: Repository, commit: str) -> None:
+    def __init__(self, repository: Repository, commit: str, today: Source | None = None) -> None:
+        """`commit` is a full hash. `today` is the work tree, if it has been searched already."""
         self._prefix = os.path.join(repository.root, "")
         self._disk = Disk()
-        self._repositories: list[Repository] = []
-        self._folders: dict[str, dict[str, Kind]] = {repository.root: {}}
-        self._blobs: dict[str, tuple[Repository, bytes]] = {}
-        self._add(repository, commit)
+        self._today = today or self._disk
+        self.sweeps = dict(self._today.sweeps)  # A copy, since what is found here says nothing of untracked files.
+        self._commit = commit
+        self._repositories = [repository]
+        self._trees = {repository.root: _Tree.read(repository, commit)}
 
-    def _add(self, repository: Repository, commit: str) -> None:
-        self._repositories.append(repository)
-        for path, mode, object_name in repository.entries(commit):
-            folder, name = os.path.split(path)
-            kind = self._folders[folder][name] = _KINDS.get(mode, "file")
-            if kind == "folder":
-                self._folders[path] = {}
-            else:
-                self._blobs[path] = repository, object_name
-            submodule = repository.submodule(path) if mode == SUBMODULE else None
-            if submodule and (pinned := submodule.commit(object_name.decode())):
-                self._add(submodule, pinned)
+    @cached_property
+    def differences(self) -> Collection[str]:
+        return {*self._today.differences, *self._repositories[0].touched_since(self._commit)}
+
+    def _tree(self, folder: str) -> _Tree | None:
+        """Each folder is fetched when it is first asked about."""
+        missing = []
+        while folder not in self._trees:
+            if not folder.startswith(self._prefix):
+                return None
+            folder, name = os.path.split(folder)
+            missing.append(name)
+        tree = self._trees[folder]
+        for name in reversed(missing):
+            if tree.kinds.get(name) != "folder":
+                return None
+            folder = os.path.join(folder, name)
+            tree = self._trees[folder] = self._open(tree.repository, folder, *tree.objects[name])
+        return tree
+
+    def _open(self, repository: Repository, path: str, mode: bytes, object_name: str) -> _Tree:
+        if mode != SUBMODULE:
+            return _Tree.read(repository, object_name)
+        submodule = repository.submodule(path)
+        if submodule is None or not submodule.commit(object_name):
+            return _Tree(repository, {}, {})
+        self._repositories.append(submodule)
+        return _Tree.read(submodule, object_name)
 
     def close(self) -> None:
         for repository in self._repositories:
@@ -49,22 +95,29 @@ class Revision:
         if not path.startswith(self._prefix):
             return self._disk.kind(path)
         folder, name = os.path.split(path)
-        return self._folders[folder].get(name) if folder in self._folders else None
+        return tree.kinds.get(name) if (tree := self._tree(folder)) else None
 
     def entries(self, folder: str) -> Mapping[str, Kind]:
-        if folder in self._folders:
-            return self._folders[folder]
+        if tree := self._tree(folder):
+            return tree.kinds
         if folder.startswith(self._prefix):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
         return self._disk.entries(folder)
 
     def read(self, path: str, limit: int) -> bytes:
-        if path in self._blobs:
-            repository, object_name = self._blobs[path]
-            return repository.blob(object_name, limit)
-        if path.startswith(self._prefix):
+        if not path.startswith(self._prefix):
+            return self._disk.read(path, limit)
+        folder, name = os.path.split(path)
+        tree = self._tree(folder)
+        if tree is None or tree.kinds.get(name, "folder") == "folder":
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
-        return self._disk.read(path, limit)
+        object_name = tree.objects[name][1]
+        if self._disk.kind(path) == "file":  # Most files are as they were, and the disk is far quicker than git.
+            with suppress(OSError):
+                data = self._disk.read(path, limit)
+                if _is_blob(data, object_name) or _is_blob(data := data.replace(b"\r\n", b"\n"), object_name):
+                    return data
+        return tree.repository.content(object_name, limit)
 
     def resolve(self, path: str) -> str:
         resolved, pending, links = "", _parts(path), 0
@@ -79,13 +132,16 @@ class Revision:
         return resolved
 
     def listing(self, checkout: str) -> Container[str]:
-        return ChainMap[str, Any](self._folders, self._blobs)
+        return self
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._trees or (str(path).startswith(self._prefix) and self.kind(str(path)) is not None)
 
     def _target(self, path: str) -> str | None:
         if self.kind(path) != "link":
             return None
         try:
-            return os.fsdecode(self.read(path, _LONGEST_LINK)) if path in self._blobs else os.readlink(path)
+            return os.fsdecode(self.read(path, _LONGEST_LINK)) if path in self else os.readlink(path)
         except OSError:
             return None
 

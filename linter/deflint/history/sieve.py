@@ -46,8 +46,8 @@ class Sieve:
                     outermost_root(project.root), since, named, options, source
                 )
 
-    def sift(self, result: Result, progress: Progress | None = None) -> Result:
-        """The result without its known findings, and with notices that account for them."""
+    def sift(self, result: Result, progress: Progress | None = None, checked: Source | None = None) -> Result:
+        """The result without its known findings, and with notices about them. `checked` is the source that gave it."""
         known: set[Finding] = set()
         notices = list(result.notices)
         if self._has_baseline(result):
@@ -56,7 +56,7 @@ class Sieve:
             for comparison in compare(result, self._paths, self._options, self._source, self._baseline):
                 known.update(comparison.known)
                 notices += comparison.notices()
-        if old := self._old(result.findings, progress) - known:
+        if old := self._old(result.findings, progress, checked or self._source) - known:
             notices.append(f"--since {self._since} hides {counted(len(old), 'older finding')}")
         if hidden := known | old:
             result = result._replace(findings=[finding for finding in result.findings if finding not in hidden])
@@ -68,11 +68,11 @@ class Sieve:
         paths = (*(os.path.dirname(file.path) for file in result.files), *map(os.path.abspath, self._paths))
         return any(map(BaselineFinder().nearest, paths))
 
-    def _old(self, findings: Sequence[Finding], progress: Progress | None) -> set[Finding]:
+    def _old(self, findings: Sequence[Finding], progress: Progress | None, checked: Source) -> set[Finding]:
         old: set[Finding] = set()
         for root, base in self._bases.items():
             own = [
                 f for f in findings if os.path.normpath(os.path.join(root, f.location.project_path)) == f.location.path
             ]
-            old |= base.old_among(own, progress)
+            old |= base.old_among(own, progress, checked)
         return old

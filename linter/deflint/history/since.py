@@ -28,10 +28,11 @@ class MergeBase:
         self._options = options
         self._today = today
 
-    def old_among(self, findings: Sequence[Finding], progress: Progress | None = None) -> set[Finding]:
+    def old_among(self, findings: Sequence[Finding], progress: Progress | None, checked: Source) -> set[Finding]:
+        """`checked` is the source that gave the findings."""
         if not findings:
             return set()
-        with closing(Revision(self._repository, self._commit)) as then:
+        with closing(Revision(self._repository, self._commit, checked)) as then:
             former = self._former_paths({finding.location.path for finding in findings}, then)
             earlier = _grouped(self._check(then, former, progress).findings)
             old: set[Finding] = set()

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from deflint.base.git import Git
 from deflint.base.listing import Listing, list_files
-from deflint.base.source import Disk, Kind, Source
+from deflint.base.source import Disk, Kind, Source, Sweeps
 
 
 def upwards(path: str) -> Iterator[str]:
@@ -65,6 +65,8 @@ class Restored:
 
     def __init__(self, base: Source, donor: Source, paths: Iterable[str]) -> None:
         self._base, self._donor, self._paths = base, donor, set(paths)
+        self.sweeps: Sweeps = {}
+        self.differences: Collection[str] = ()
         self._children: dict[str, set[str]] = {}
         for path in self._paths:
             for step in upwards(path):

@@ -115,6 +115,13 @@ class Dialect:
     defers_to_plugins: ClassVar[bool] = False
     """For a built-in dialect that a plug-in may predate: the plug-in keeps its name and its files."""
 
+    def may_recognise(self, file: File) -> bool:
+        """A first look, by the file's own path and text alone, that spares searches most files.
+
+        It must be true of every file that `recognise` is true of.
+        """
+        return True
+
     def recognise(self, file: File) -> bool:
         """Whether the file is this dialect's. Most files are not: look at the text before parsing it."""
         raise NotImplementedError

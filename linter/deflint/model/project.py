@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from deflint.model.tree import Tree
@@ -39,16 +39,19 @@ class Project(Tree, ABC):
         """Files that are being checked, and that count even though a search may skip them."""
 
     @abstractmethod
-    def search(self, dialect: str) -> Sequence[File]:
-        """Every file of a dialect in the whole project. This reads the whole tree, once."""
+    def search(self, dialect: str, *, below: File | None = None, holding: Collection[str] = ()) -> Sequence[File]:
+        """Every file of a dialect in the project. This reads all that have its suffixes, so narrow it if you can.
+
+        `below` keeps to one folder's tree. With `holding`, files that have none of these words may be left out.
+        """
 
     @abstractmethod
     def definitions(self, dialect: str) -> list[Definition]:
         """The definitions in `search(dialect)`. Not for use while loading: it would never end."""
 
     @abstractmethod
-    def files_with_suffix(self, *suffixes: str) -> list[File]:
-        """The files of the whole project with these extensions, recognised or not. This lists the tree."""
+    def files_with_suffix(self, *suffixes: str, below: File | None = None, holding: Collection[str] = ()) -> list[File]:
+        """The project's files with these extensions, recognised or not. It is narrowed as `search` is."""
 
     @abstractmethod
     def derive(self, compute: Callable[[Project], T]) -> T:

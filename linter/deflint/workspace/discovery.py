@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from deflint.base.globs import Globs
+from deflint.base.source import Kind
 from deflint.config import FILE_NAMES, Settings
 from deflint.config.finder import SettingsFinder
 from deflint.model.files import File, note_unreadable
@@ -38,7 +39,7 @@ class _Filter(NamedTuple):
     """The .gitignore files that judge whatever git does not list. With None, all of that is left out."""
 
     def skips(self, path: str, is_folder: bool) -> bool:
-        if any(globs.matches(path, is_folder) for globs in self.excludes):
+        if self.excludes and any(globs.matches(path, is_folder) for globs in self.excludes):
             return True
         if self.listing is not None and path in self.listing:
             return False
@@ -48,44 +49,91 @@ class _Filter(NamedTuple):
         return self.skips(file.path, False)
 
 
+class Folder(NamedTuple):
+    """One that a walk enters."""
+
+    prefix: str
+    """Its path, with a separator at the end."""
+    entries: Mapping[str, Kind]
+    settings: Settings
+    kept: _Filter
+
+    def admits(self, name: str) -> bool:
+        """Whether an entry is a folder to look into."""
+        is_folder = self.entries.get(name) == "folder"
+        return is_folder and name not in _SKIPPED_FOLDERS and not self.kept.skips(self.prefix + name, True)
+
+
 class Discovery:
     def __init__(self, project: Project, settings: SettingsFinder) -> None:
         self._project = project
         self._settings = settings
         self._checkouts: dict[File, tuple[str, ...]] = {}
+        self._reached: dict[str, Folder | None] = {}
+        self._trees: dict[str, list[Folder]] = {}
 
     def walk(self, start: File) -> Iterator[tuple[File, Settings, Callable[[File], bool]]]:
         """Each file with its settings and a test for whether it is to be skipped. Linked folders are not entered."""
-        project = self._project
-        pending = [(start.path, self._settings.for_folder(start.path), self._filter_at(start))]
+        is_root, listed_file = start.path == self._project.root, self._project.listed_file
+        for prefix, entries, settings, kept in self.below(start) if is_root else self._tree(self._start_at(start)):
+            is_skipped = kept.skips_file
+            for name in sorted(entries):
+                if (kind := entries[name]) != "folder":
+                    yield listed_file(prefix + name, name, kind), settings, is_skipped
+
+    def below(self, start: File) -> list[Folder]:
+        """What a walk of the whole project would enter in and under one folder."""
+        if start.path not in self._trees:
+            self._trees[start.path] = list(self._tree(self.reach(start)))
+        return self._trees[start.path]
+
+    def reach(self, folder: File) -> Folder | None:
+        """The folder as a walk of the whole project finds it, if it does. Only the way there is looked at."""
+        found = None
+        for step in (*reversed(folder.ancestors()), folder):
+            if step.path not in self._reached:
+                if step.path == self._project.root:
+                    self._reached[step.path] = self._start_at(step)
+                elif found and found.admits(step.name):
+                    self._reached[step.path] = self._enter(step.path, found.settings, found.kept)
+            found = self._reached.get(step.path)
+        return found
+
+    def _tree(self, top: Folder | None) -> Iterator[Folder]:
+        pending = [top]
         while pending:
-            folder, settings, kept = pending.pop()
-            try:
-                entries = project.source.entries(folder)
-            except OSError as error:
-                note_unreadable(project.file(folder), error.strerror)
-                continue
-            if folder != start.path and any(mark in entries for mark in _ENVIRONMENT_MARKS):
-                continue
-            if folder != start.path and ".git" in entries:
-                if not self._belongs(project.file(folder), kept.listing):
-                    continue
-                listing = project.source.listing(folder)
-                kept = _Filter(kept.excludes, listing, () if listing is None else None)
-            if any(name in entries for name in (*FILE_NAMES, ".git")):
-                settings = self._settings.for_folder(folder)
-                if settings.folder == folder:
-                    kept = kept._replace(excludes=(*kept.excludes, settings.exclude))
-            self._settings.inherit(folder, settings)
-            if ".gitignore" in entries:
-                kept = _with_gitignore(kept, project.file(folder))
-            is_skipped, prefix, below = kept.skips_file, os.path.join(folder, ""), []
-            for name, kind in sorted(entries.items()):
-                if kind != "folder":
-                    yield project.listed_file(prefix + name, name, kind), settings, is_skipped
-                elif name not in _SKIPPED_FOLDERS and not kept.skips(prefix + name, True):
-                    below.append((prefix + name, settings, kept))
-            pending += reversed(below)
+            if folder := pending.pop():
+                yield folder
+                names = sorted([name for name, kind in folder.entries.items() if kind == "folder"], reverse=True)
+                for name in filter(folder.admits, names):
+                    pending.append(self._enter(folder.prefix + name, folder.settings, folder.kept))
+
+    def _start_at(self, start: File) -> Folder | None:
+        return self._enter(start.path, self._settings.for_folder(start.path), self._filter_at(start), is_start=True)
+
+    def _enter(self, path: str, settings: Settings, kept: _Filter, *, is_start: bool = False) -> Folder | None:
+        project = self._project
+        try:
+            entries = project.source.entries(path)
+        except OSError as error:
+            note_unreadable(project.file(path), error.strerror)
+            return None
+        names = entries.keys()
+        if not is_start and not names.isdisjoint(_ENVIRONMENT_MARKS):
+            return None
+        if not is_start and ".git" in names:
+            if not self._belongs(project.file(path), kept.listing):
+                return None
+            listing = project.source.listing(path)
+            kept = _Filter(kept.excludes, listing, () if listing is None else None)
+        if ".git" in names or not names.isdisjoint(FILE_NAMES):
+            settings = self._settings.for_folder(path)
+            if settings.folder == path:
+                kept = kept._replace(excludes=(*kept.excludes, settings.exclude))
+        self._settings.inherit(path, settings)
+        if ".gitignore" in names:
+            kept = _with_gitignore(kept, project.file(path))
+        return Folder(path.removesuffix(os.sep) + os.sep, entries, settings, kept)
 
     def _filter_at(self, start: File) -> _Filter:
         """What the folders above leave out. Whatever covers a named folder itself is set aside."""

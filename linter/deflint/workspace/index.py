@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+import os
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from deflint.base.source import Source
@@ -12,19 +15,26 @@ from deflint.model.dialect import Definition
 from deflint.model.files import File
 from deflint.model.project import Project
 from deflint.workspace.recognition import Recognition
+from deflint.workspace.sweeps import Query, Sweeper
 
 T = TypeVar("T")
+
+_PATH = attrgetter("path")
+_MOST_WORDS = 8
+"""Looking for more takes longer than the closer look that it would spare."""
 
 
 class Index(Recognition):
     def __init__(self, root: str, source: Source, settings: SettingsFinder) -> None:
         super().__init__(root, source, settings)
         self.list_named: Callable[[], list[File]] = list
+        self._checks_everything = False
+        self._sweeper = Sweeper(self)
         self._kept: dict[Hashable, Any] = {}
 
-    def include(self, list_named: Callable[[], list[File]]) -> None:
+    def include(self, list_named: Callable[[], list[File]], *, is_everything: bool = False) -> None:
         """Make searches find these files too. They are listed only if there is a search."""
-        self.list_named = list_named
+        self.list_named, self._checks_everything = list_named, is_everything
 
     @cached_property
     def named(self) -> list[File]:
@@ -36,27 +46,32 @@ class Index(Recognition):
         result: T = self._kept[compute]
         return result
 
-    def search(self, dialect: str) -> Sequence[File]:
-        key = ("search", dialect)
-        if key not in self._kept:
-            files = {file.real: file for file in (*self._recognised, *self.named)}.values()
+    def search(self, dialect: str, *, below: File | None = None, holding: Collection[str] = ()) -> Sequence[File]:
+        query = self._query(below, holding)._replace(dialect=dialect)
+        if query not in self._kept:
+            swept = () if self._checks_everything else self._sweeper.find(query)
+            files = {file.real: file for file in (*swept, *_under(query.below, self._checked))}.values()
             mine = [file for file in files if (found := self.dialect_of(file)) and found.name == dialect]
-            self._kept[key] = sorted(mine, key=lambda file: file.path)
-        found_files: Sequence[File] = self._kept[key]
+            self._kept[query] = sorted(mine, key=_PATH)
+        found_files: Sequence[File] = self._kept[query]
         return found_files
 
     def definitions(self, dialect: str) -> list[Definition]:
         return [definition for file in self.search(dialect) for definition in self.load(file)]
 
-    def files_with_suffix(self, *suffixes: str) -> list[File]:
-        walk = self.discovery.walk(self.file(self.root))
-        return [
-            file for file, _, is_skipped in walk if file.suffix in suffixes and file.is_file and not is_skipped(file)
-        ]
+    def files_with_suffix(self, *suffixes: str, below: File | None = None, holding: Collection[str] = ()) -> list[File]:
+        files = self._sweeper.find(self._query(below, holding)._replace(suffixes=suffixes))
+        return sorted(files, key=lambda file: (file.parent.path.split(os.sep), file.name))
+
+    def _query(self, below: File | None, words: Collection[str]) -> Query:
+        return Query(below.path if below else self.root, tuple(sorted(words)) if len(words) <= _MOST_WORDS else ())
 
     @cached_property
-    def _recognised(self) -> list[File]:
-        return list(self.recognised_in(self.file(self.root)))
+    def _checked(self) -> list[File]:
+        """The recognised files among those that the run looks at anyway."""
+        everything = self.recognised_in(self.file(self.root)) if self._checks_everything else ()
+        files = {file.real: file for file in (*everything, *filter(self.dialect_of, self.named))}
+        return sorted(files.values(), key=_PATH)
 
     def forget(self) -> bool:
         """Drop all that was parsed, to bound the memory of a long run. Not while an index holds on to it."""
@@ -67,3 +82,9 @@ class Index(Recognition):
         self.holding.clear()
         self._definitions.clear()
         return True
+
+
+def _under(folder: str, files: list[File]) -> list[File]:
+    """`files` are sorted by path."""
+    prefix = os.path.join(folder, "")
+    return files[bisect_left(files, prefix, key=_PATH) : bisect_left(files, f"{prefix}\U0010ffff", key=_PATH)]
