@@ -16,6 +16,7 @@ from deflint.base.errors import internal_error
 from deflint.config import Options
 from deflint.server.actions import Actions
 from deflint.server.snapshot import Buffer, Snapshot
+from deflint.server.watching import WatchedDisk
 
 T = TypeVar("T")
 
@@ -36,6 +37,8 @@ class Session:
         # Checks run off the event loop, so that edits keep arriving, and one at a time.
         self._worker = ThreadPoolExecutor(max_workers=1)
         self._due = 0.0
+        self._disk: WatchedDisk | None = None
+        """That of the last check, for as long as nothing but typing has happened."""
         self._outdated = asyncio.Event()
         self._current = asyncio.Event()
         self._current.set()
@@ -51,6 +54,7 @@ class Session:
 
     def recheck(self, *, is_typing: bool = False) -> None:
         self._due = time.monotonic() + (_TYPING_PAUSE if is_typing else 0)
+        self._disk = self._disk if is_typing else None
         self._current.clear()
         self._outdated.set()
 
@@ -86,7 +90,9 @@ class Session:
         workspace = self._server.workspace
         buffers = [Buffer(item.uri, item.version, item.source) for item in workspace.text_documents.values()]
         encoding = types.PositionEncodingKind(workspace.position_encoding).value
-        snapshot = await self._in_worker(Snapshot, buffers, self._options, encoding)
+        disk = self._disk = self._disk or WatchedDisk()
+        snapshot = await self._in_worker(Snapshot, buffers, self._options, encoding, disk)
+        self._disk = self._disk and snapshot.disk
         publications = await self._in_worker(snapshot.publications)
         self._tidy_up()
         if self._outdated.is_set():

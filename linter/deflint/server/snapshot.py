@@ -38,9 +38,12 @@ class Buffer(NamedTuple):
 class Snapshot:
     """Making one runs the check. It never changes afterwards: the next edit gets a new one."""
 
-    def __init__(self, buffers: Iterable[Buffer], options: Options, encoding: str) -> None:
+    def __init__(
+        self, buffers: Iterable[Buffer], options: Options, encoding: str, disk: WatchedDisk | None = None
+    ) -> None:
+        """With an earlier snapshot's `disk`, the project is not searched again unless a folder has changed."""
         self.options = options
-        self.disk = WatchedDisk()
+        self.disk = disk if disk and not disk.has_new_entries() else WatchedDisk()
         self.buffers: dict[str, Buffer] = {}
         """By resolved path, as findings have it."""
         self.findings: dict[str, list[Finding]] = {}

@@ -32,6 +32,7 @@ class WatchedDisk(Disk):
 
     def __init__(self) -> None:
         self._stamps: dict[tuple[str, bool], Stamp] = {}
+        self._folders: dict[str, Stamp] = {}
         self.settings_with_plugins: list[str] = []
 
     def _note(self, path: str, with_content: bool = True) -> None:
@@ -44,6 +45,7 @@ class WatchedDisk(Disk):
 
     def entries(self, folder: str) -> Mapping[str, Kind]:
         self._note(folder)
+        self._folders[folder] = self._stamps[folder, True]
         entries = super().entries(folder)
         for name in entries.keys() & FILE_NAMES:
             self.note_settings(os.path.join(folder, name))
@@ -72,6 +74,10 @@ class WatchedDisk(Disk):
             self._note(os.path.join(os.path.dirname(path), name))
         if isinstance(base := table.get("extend"), str):
             self.note_settings(os.path.normpath(os.path.join(os.path.dirname(path), base)))
+
+    def has_new_entries(self) -> bool:
+        """Whether a file has come, gone or been replaced in a folder that was listed. Quick enough for each edit."""
+        return any(_stamp(folder, True) != stamp for folder, stamp in self._folders.items())
 
     def has_changed(self) -> bool:
         return any(_stamp(*key) != stamp for key, stamp in self._stamps.items())
