@@ -23,7 +23,7 @@ def load(file: File) -> list[Definition]:
 
 def dependents(file: File) -> list[File]:
     if may_set_release(file, "crewai"):
-        return [other for other in file.project.search("crewai") if file.parent in other.ancestors()]
+        return list(file.project.search("crewai", below=file.parent))
     if file.suffix == ".py":
         started = [start.crew_file for start in file.real.derive(kickoffs_in)]
         started += (start.crew_file for start in file.real.derive(shortcuts_in))

@@ -29,6 +29,9 @@ class HoloDeck(BuiltIn):
     flags = (Flag("user-config", "[FILE]", "Also read HoloDeck's user config. Default: in ~/.holodeck.", USER_FOLDER),)
     commands = MappingProxyType({"resolve": "deflint_rules.holodeck.commands.resolve:resolve"})
 
+    def may_recognise(self, file: File) -> bool:
+        return recognition.is_worth_parsing(file)
+
     def recognise(self, file: File) -> bool:
         return recognition.kind_of(file) is not None
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
-from deflint.api import File, Unknown, near_miss
+from deflint.api import File, Project, Unknown, near_miss
 from deflint_rules.holodeck.data import editions, vendor
 from deflint_rules.holodeck.data.editions import CONFIG_KEYS, CONFIG_NAMES, CONTRACT, RUNTIME, SYNTAX
 
@@ -22,12 +22,14 @@ _SCHEMA_COMMENT = r"yaml-language-server:\s*\$schema=\S*docs\.useholodeck\.ai"
 _LOADED_SUFFIXES = (".yaml", ".yml", ".json", ".py", ".md", ".txt")
 
 
+def is_worth_parsing(file: File) -> bool:
+    is_usual = file.name in _AGENT_NAMES or file.name in CONFIG_NAMES
+    return is_usual or not _WORTH_PARSING.isdisjoint(file.top_keys) or "useholodeck" in file.text
+
+
 def kind_of(file: File) -> str | None:
     """`agent` or `config`, if the file is one by its own content or by its folder's name."""
-    is_usual = file.name in _AGENT_NAMES or file.name in CONFIG_NAMES
-    if is_usual or not _WORTH_PARSING.isdisjoint(file.top_keys) or "useholodeck" in file.text:
-        return file.derive(_kind_by_content)
-    return None
+    return file.derive(_kind_by_content) if is_worth_parsing(file) else None
 
 
 def _kind_by_content(file: File) -> str | None:
@@ -180,6 +182,16 @@ def agents_that_may_load(file: File) -> list[File]:
         return agents_in(file.parent)
     if file.suffix not in _LOADED_SUFFIXES or file.project.dialect_of(file):
         return []
-    # A grader is named by its module, which has no extension.
-    mention = file.name if file.suffix != ".py" else file.parent.name if file.name == "__init__.py" else file.name[:-3]
-    return [agent for agent in file.project.search("holodeck") if mention in agent.text and is_agent(agent)]
+    mention, mentions = _mention(file), file.project.derive(_mentions)
+    agents = file.project.search("holodeck", holding=mentions if mention in mentions else ())
+    return [agent for agent in agents if mention in agent.text and is_agent(agent)]
+
+
+def _mentions(project: Project) -> set[str]:
+    """Those of all the named files, so that one search serves them all."""
+    return {_mention(file) for file in project.named if file.suffix in _LOADED_SUFFIXES}
+
+
+def _mention(file: File) -> str:
+    """A grader is named by its module, which has no extension."""
+    return file.name if file.suffix != ".py" else file.parent.name if file.name == "__init__.py" else file.name[:-3]

@@ -1,6 +1,6 @@
 """What the project's Python says: who loads a file, who uses a crew class, which keys are read.
 
-Every file's text is scanned once. A file is parsed only when a question needs it, so that checking one crew
+A file is parsed only when a question needs it, so that checking one crew
 of many stays quick.
 """
 
@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Collection
 from functools import cached_property
 
 from deflint.api import File, Project
@@ -17,6 +18,8 @@ from deflint_rules.crewai.analysis.code.modules import Module, last_name, module
 from deflint_rules.crewai.analysis.code.starts import MAY_START, Shortcut, shortcuts_in
 from deflint_rules.crewai.data import KINDS
 
+_MOST_SEARCHES = 4
+"""For more words than this, it is quicker to list all that are quoted."""
 _CREW_WITHOUT_BASE = r"@(?:\w++\.)*+CrewBase\b(\s++class\s++\w++\s*+(?:\(\s*+\)\s*+)?:)?"
 _PATH_ATTRIBUTE = (
     r"(?m)(?:agents|tasks)_config\b(?:[ \t]*+:[^=\n]*+)?[ \t]*+=(?:[ \t]*+[\"']([\w./ -]++)[\"'][ \t\r]*+(?:#|$))?"
@@ -68,11 +71,9 @@ class Users:
 
 class Index:
     def __init__(self, project: Project) -> None:
-        named = [file for file in project.named if file.suffix == ".py"]
-        self._sources = sorted(
-            {file.real for file in (*project.files_with_suffix(".py"), *named)}, key=lambda file: file.path
-        )
-        self._crew_files = [file for file in self._sources if "CrewBase" in file.text]
+        self._project = project
+        self._crew_files = [file for file in self._sources({"CrewBase"}) if "CrewBase" in file.text]
+        self._quoted: dict[str, bool] = {}
         self._may_load: dict[File, dict[File, None]] = {}
         self.heirs: dict[File, list[File]] = {}
         """For each Python file, the files of the crews that have a base class in it."""
@@ -84,6 +85,12 @@ class Index:
                     self.heirs.setdefault(base, []).append(file)
             for target in targets:
                 self._may_load.setdefault(target.real, {})[file] = None
+
+    def _sources(self, words: Collection[str] = ()) -> list[File]:
+        """The project's Python. Files with none of the words may be left out."""
+        named = [file for file in self._project.named if file.suffix == ".py"]
+        files = self._project.files_with_suffix(".py", holding=words)
+        return sorted({file.real for file in (*files, *named)}, key=lambda file: file.path)
 
     def loaders(self, file: File) -> list[tuple[CrewClass, str]]:
         """The classes that load a YAML file, with the kind that each takes it for."""
@@ -106,15 +113,26 @@ class Index:
     def _users(self) -> dict[str, Users]:
         names = {name for file in self._crew_files for name in re.findall(r"class\s++(\w++)", file.text)}
         mentions: dict[str, list[File]] = {}
-        for file in self._sources:
+        for file in self._sources(names) if names else ():
             for name in names.intersection(re.findall(r"\w++", file.text)):
                 mentions.setdefault(name, []).append(file)
         return {name: Users(name, files) for name, files in mentions.items()}
 
+    def quotes(self, word: object) -> bool:
+        """Whether a word is a whole string somewhere in the project's Python, and so may be a key that it reads."""
+        if not isinstance(word, str):
+            return False
+        if word not in self._quoted and len(self._quoted) < _MOST_SEARCHES:
+            self._quoted[word] = word in _quoted_in(self._sources({f'"{word}', f"'{word}"}))
+        return self._quoted[word] if word in self._quoted else word in self._all_quoted
+
     @cached_property
-    def quoted_words(self) -> set[str]:
-        """Every word that is a whole string somewhere in the project's Python, and so may be a key that it reads."""
-        return {word for file in self._sources for word in re.findall(r"[\"']([\w-]++)(?=[\"'])", file.text)}
+    def _all_quoted(self) -> set[str]:
+        return _quoted_in(self._sources())
+
+
+def _quoted_in(files: list[File]) -> set[str]:
+    return {word for file in files for word in re.findall(r"[\"']([\w-]++)(?=[\"'])", file.text)}
 
 
 def _paths_by_text(file: File) -> list[File] | None:

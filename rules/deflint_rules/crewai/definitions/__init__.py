@@ -119,7 +119,7 @@ class Config(Definition):
         return [use._replace(unjudged=releases.unjudged_keys(use.entry, self.kind)) for use in uses]
 
     def is_read_by_python(self, use: Use, key: object) -> bool:
-        return key in (self._keys_read_by_crews if use.is_direct else index_of(self.file).quoted_words)
+        return key in self._keys_read_by_crews if use.is_direct else index_of(self.file).quotes(key)
 
     @cached_property
     def _keys_read_by_crews(self) -> set[str]:
@@ -161,7 +161,7 @@ class Config(Definition):
 
     def _trips_the_loader(self, entry: Node, node: Node) -> bool:
         if not self.crews:
-            is_read = node.key != "context" and node.key in index_of(self.file).quoted_words
+            is_read = node.key != "context" and index_of(self.file).quotes(node.key)
             return not is_read and not self._is_group(entry)
         return entry.key in self.named or not releases.is_before(self.file, history.RESOLVES_NAMES)
 

@@ -181,7 +181,7 @@ def unused_entry(config: Config) -> Iterator[Problem]:
         return  # With a name absent, an unused entry is most likely the other half of that mistake.
     mark = config.kind.removesuffix("s")
     for entry in config.entries:
-        if entry.key not in config.named and not is_anchor(entry) and entry.key not in index.quoted_words:
+        if entry.key not in config.named and not is_anchor(entry) and not index.quotes(entry.key):
             help = f"remove it, or build it in a method marked @{mark}"
             yield Problem(entry.key_place, f"the {mark} {entry.label} is never used", help, because=config.sources)
 

@@ -153,7 +153,7 @@ def unknown_entry(config: TasksFile) -> Iterator[Problem]:
     known = {mark: _names_in(root, _KIND_OF_MARK[mark]) for mark, root in roots.items()}
     for reference in (found for entry in config.entries for found in references(entry, TASKS)):
         name, names = reference.name.strip(), known.get(reference.mark)
-        if names and name not in names and name not in index_of(config.file).quoted_words and not reference.is_key:
+        if names and name not in names and not reference.is_key and not index_of(config.file).quotes(name):
             root = roots[reference.mark]
             message = f"{quote(root.file.name)} has no entry {quote(name)}"
             problem = Problem(reference.at, message, "add it to that file", because=[root.file])

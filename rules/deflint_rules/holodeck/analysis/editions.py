@@ -41,7 +41,7 @@ def config_edition(file: File) -> str | None:
         # Where they differ, it must load in the released runtime.
         followed = RUNTIME if RUNTIME in beside else _unanimous(beside)
     else:
-        below = (other for other in file.project.search("holodeck") if file.parent in other.ancestors())
+        below = file.project.search("holodeck", below=file.parent)
         followed = _unanimous(agent_edition(other) for other in below if is_agent(other))
     return followed or _unanimous(config_marks(file))
 

@@ -151,7 +151,7 @@ def _moved_to(file: File, folder: File, name: str) -> str | None:
 
 
 def _code_below(folder: File) -> list[File]:
-    return [file for file in folder.project.files_with_suffix(".py", *vendor.JS_SUFFIXES) if folder in file.ancestors()]
+    return folder.project.files_with_suffix(".py", *vendor.JS_SUFFIXES, below=folder)
 
 
 def _no_module(reference: Reference) -> Problem | None:
