@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+import os
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measuring import Job, Row, WrongOutcomeError, faulty_check, run_once
-from benchmarks.projects import CAXTON, HOLODECK, OBJECTSTACK, skill, write_files
+from benchmarks.projects import CAXTON, EXAMPLES, HOLODECK, OBJECTSTACK, skill, write_files
 
 
 def _jobs(scratch: Path) -> Iterator[tuple[str, Job]]:
@@ -25,6 +27,12 @@ def _jobs(scratch: Path) -> Iterator[tuple[str, Job]]:
     dump = json.dumps([{"id": number, "text": "word " * 200} for number in range(5000)])
     write_files(folder, {f"data/dump{number}.json": dump for number in range(200)})
     yield "An unknown tool beside 200 JSON files of 5 MB", faulty_check(folder, "no_such", status=0, is_capped=True)
+
+    folder = shutil.copytree(EXAMPLES / "faulty", scratch / "examples")
+    table = write_files(scratch, {"table.py": f"WORDS = {'word ' * 2**20!r}\n"}) / "table.py"
+    for number in range(200):
+        os.link(table, folder / f"table{number}.py")
+    yield "Every faulty example beside 200 Python files of 5 MB", faulty_check(folder, "crewai/", is_capped=True)
 
 
 def measure(scratch: Path, rounds: int) -> Iterator[Row]:

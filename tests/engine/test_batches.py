@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from deflint.config import Options
+from deflint.api import Options, Yaml, open_file
 from deflint.engine import batches
 from deflint.engine.run import run
 from deflint.engine.workers import in_workers
@@ -82,3 +82,12 @@ def test_work_is_done_where_no_process_can_start(monkeypatch):
 
     monkeypatch.setattr(os, "fork", refuse)
     assert list(in_workers(operator.neg, [1, 2], 2)) == [-1, -2]
+
+
+def test_texts_that_were_only_searched_do_not_pile_up(folder, monkeypatch):
+    monkeypatch.setattr("deflint.model.recent_texts.MOST_BYTES", 25_000)
+    write_files(folder, dict.fromkeys("abcd", "#" * 10_000))
+    files = open_file("a", Options()).parent.children()
+    files[0].read(Yaml("1.2"))
+    texts = [file.text for file in files]
+    assert [file.text is text for file, text in zip(files[::-1], texts[::-1], strict=True)] == [True, True, False, True]

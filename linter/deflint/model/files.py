@@ -154,6 +154,7 @@ class File:
             data = self.project.source.read(self.real.path, limits.MAX_BYTES + 1)
         except OSError as error:
             return "", Defect("unreadable", f"the file cannot be read: {error.strerror}", "")
+        self.project.recent_texts.add(len(data), self.release)
         return decode(data)
 
     @property

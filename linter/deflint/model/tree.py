@@ -6,6 +6,7 @@ import os
 
 from deflint.base.source import Disk, Kind, Source
 from deflint.model.files import File
+from deflint.model.recent_texts import RecentTexts
 
 
 def lone_file(path: str) -> File:
@@ -20,6 +21,7 @@ class Tree:
         self.source = source
         self.holding: list[File] = []
         """The files that keep something derived from them."""
+        self.recent_texts = RecentTexts()
         self._prefix = os.path.join(root, "")
         self._files: dict[str, File] = {}
         self._direct = {root: True}
