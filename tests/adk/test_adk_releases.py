@@ -31,3 +31,44 @@ def test_a_newer_release_may_know_more_names(lint, line, place, level):
 
 def test_the_lock_reports_what_it_decides(lint):
     assert lint({ROOT: f"{LLM}colour: red\n", **locked("3.1.0")}, "uv.lock") == [f"{ROOT}:3:1 warning adk/unknown-key"]
+
+
+OWN_MODEL = "model_code: {name: shop.own.Model, args: [{name: model, value: a}]}"
+SEARCH = "tools: [{name: google_search}]\nmodel: gemini-2.5-pro\nsub_agents: [{config_path: b.yaml}]"
+
+
+@pytest.mark.parametrize(
+    ("line", "place", "accepting", "refusing"),
+    [
+        ("sub_agents: [{config_path: ../b.yaml}]", "3:28 {} adk/path-outside-folder", "1.38 2.3", "1.39.1 2.4"),
+        ("tools: [{name: os.getcwd}]", "3:16 {} adk/blocked-module", "1.38 2.6", "1.40 2.7"),
+        (OWN_MODEL, "3:36 {} adk/unknown-key", "1.40 2.1", "2.2"),
+        ("tools: null", "3:8 {} adk/wrong-type", "1.18 2.8", "2.9"),
+        (SEARCH, "3:16 {} adk/search-tool", "1.40 2.7", "2.8"),
+    ],
+)
+def test_what_an_older_release_accepts_is_a_warning(lint, line, place, accepting, refusing):
+    files = {ROOT: f"{LLM}{line}\n", "shop/own.py": "class Model: ...\n"}
+    files |= {"shop/b.yaml": "name: b\ninstruction: Help.\n"} if line == SEARCH else {}
+    for level, versions in (("warning", accepting), ("error", refusing)):
+        for version in versions.split():
+            found = [finding for finding in lint({**files, **locked(version)}, "uv.lock") if "under-web" not in finding]
+            assert found == [f"{ROOT}:{place.format(level)}"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "expected", "before", "since"),
+    [
+        ("McpToolset, args: {stdio_server_params: {command: a}}", "3:35 warning adk/stdio-server", "2.6", "2.7"),
+        ("VertexAiSearchTool, args: {data_store_id: a}", "3:36 warning adk/args-under-web", "1.28.0", "1.28.1"),
+    ],
+)
+def test_a_guard_that_the_release_lacks_is_not_mentioned(lint, tool, expected, before, since):
+    assert lint({ROOT: f"{LLM}tools: [{{name: {tool}}}]\n", **locked(before)}) == []
+    assert lint(locked(since)) == [f"{ROOT}:{expected}"]
+
+
+@pytest.mark.parametrize(("version", "is_refused"), [("1.40", True), ("2.1", False), ("2.8", True), ("2.9", False)])
+def test_a_workflow_needs_a_release_that_reads_it(lint, version, is_refused):
+    files = {ROOT: "agent_class: Workflow\nname: flow\nedges: [[START, b.yaml]]\n", "shop/b.yaml": LLM}
+    assert lint({**files, **locked(version)}) == [f"{ROOT}:1:14 error adk/agent-class"] * is_refused

@@ -5,13 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from deflint.api import WARNING, Command, Definition, Endpoint, File, Model, Part, Problem, Prompt, Tool, Validation
+from deflint.api import (
+    WARNING,
+    Command,
+    Definition,
+    Endpoint,
+    File,
+    Model,
+    Node,
+    Part,
+    Problem,
+    Prompt,
+    Tool,
+    Validation,
+)
 from deflint_rules.adk import advice
 from deflint_rules.adk.analysis.families import links_from
 from deflint_rules.adk.analysis.graph import Graphs
-from deflint_rules.adk.analysis.releases import release_for
+from deflint_rules.adk.analysis.releases import release_for, unless_older
 from deflint_rules.adk.analysis.resolved import Resolved
 from deflint_rules.adk.analysis.validation import validate
+from deflint_rules.adk.data import releases
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.shapes.agents import schema_of
 from deflint_rules.common.credentials import credentials_among, credentials_in
@@ -37,10 +51,23 @@ class Agent(Definition, Resolved):
         return validate(self)
 
     def refine(self, problem: Problem) -> Problem:
-        problem = advice.refine(problem)
+        problem, at = advice.refine(problem), problem.at
+        if (
+            problem.tag == "wrong-type"
+            and isinstance(at, Node)
+            and at.value is None
+            and at.key in releases.ONCE_NULLABLE
+        ):
+            return unless_older(problem, self.source, releases.NULLS)
+        if problem.tag == "unknown-key" and at.path[-1] == "args" and (*at.path[:-1], "name") in self._code_paths:
+            return unless_older(problem, self.source, releases.ARGS_OF_CODE)
         if problem.tag in ("unknown-key", "invalid-value") and problem.level != WARNING:
             return allow_for_newer_lists(problem, release_for(self.source), schema_of("LlmAgent").definition)
         return problem
+
+    @cached_property
+    def _code_paths(self) -> set[tuple[object, ...]]:
+        return {code.node.path for code in self.outline.code}
 
     @cached_property
     def graphs(self) -> Graphs:

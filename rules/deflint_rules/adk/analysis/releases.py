@@ -2,13 +2,33 @@
 
 from __future__ import annotations
 
-from deflint.api import File, Problem
-from deflint_rules.adk.data.releases import NEWEST_KNOWN, PACKAGE
+from deflint.api import WARNING, File, Problem
+from deflint_rules.adk.data.releases import NEWEST_KNOWN, PACKAGE, Since
 from deflint_rules.common.requirements import Release, allow_for_newer, release_of
 
 
 def release_for(file: File) -> Release:
     return release_of(file, PACKAGE, NEWEST_KNOWN)
+
+
+def predates(since: Since, file: File) -> bool:
+    release = release_for(file)
+    return release.is_before(since[0] if release.is_before("2") else since[1])
+
+
+def unless_older(problem: Problem, file: File, since: Since) -> Problem:
+    """Something that ADK has not always refused, as a warning if the release is from before then."""
+    release = release_for(file)
+    problem = problem._replace(because=(*problem.because, *release.files))
+    if not predates(since, file):
+        return problem
+    help = f"{problem.help} (not an error, because this project uses {release}, and ADK refuses it from {since[1]})"
+    return problem._replace(level=WARNING, help=help.lstrip(), fix=problem.fix and problem.fix._replace(safe=False))
+
+
+def reads_workflows(file: File) -> bool:
+    release = release_for(file)
+    return not release.is_before("2.9") or (release.is_before("2.2") and not release.is_before("2"))
 
 
 def unless_newer(problem: Problem, file: File) -> Problem:

@@ -2,3 +2,21 @@
 
 PACKAGE = "google-adk"
 NEWEST_KNOWN = "2.17.1"
+
+Since = tuple[str, str]
+"""The first release that refuses something: of the 1.x line, which gets security fixes, and of the 2.x line."""
+
+ARGS_UNDER_WEB = ("1.28.1", "2")
+ARGS_OF_CODE = ("2", "2.2")
+PATHS_OUTSIDE = ("1.39.1", "2.4")
+BLOCKED_MODULES = STDIO_SERVERS = ("1.39.1", "2.7")
+SEARCH_WITH_SUB_AGENTS = ("2", "2.8")
+NULLS = ("2", "2.9")
+ONCE_NULLABLE = (
+    "sub_agents",
+    "tools",
+    "model",
+    "model_code",
+    "disallow_transfer_to_parent",
+    "disallow_transfer_to_peers",
+)

@@ -9,6 +9,8 @@ from deflint.api import ERROR, WARNING, File, Level, Problem, near_miss, quote, 
 from deflint_rules.adk.analysis import surroundings
 from deflint_rules.adk.analysis.imports import is_well_formed
 from deflint_rules.adk.analysis.outline import Code, Wanted
+from deflint_rules.adk.analysis.releases import unless_older
+from deflint_rules.adk.data import releases
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.rules.examples import with_tool
@@ -70,7 +72,10 @@ def blocked_module(agent: Agent) -> Iterator[Problem]:
         if is_well_formed(agent.imports.dotted(code)) and (blocked := agent.imports.blocked(code)):
             is_own = any(home.name == blocked for home in agent.imports.homes)
             help = "rename the agent's folder" if is_own else "wrap it in a function of your own, and name that"
-            yield Problem(code.node, f"ADK refuses to import from {quote(blocked)}", help, level=_level(agent, code))
+            problem = Problem(
+                code.node, f"ADK refuses to import from {quote(blocked)}", help, level=_level(agent, code)
+            )
+            yield unless_older(problem, agent.file, releases.BLOCKED_MODULES)
 
 
 @rule("adk/missing-module", ERROR, on=Agent, bad=with_tool("tools.price"), good=_GOOD, fixable=True)
@@ -201,6 +206,8 @@ def wrong_attribute(agent: Agent) -> Iterator[Problem]:
     for code in agent.code:
         symbol, node = agent.imports.symbol(code), code.node
         wanted, level = _WANTED[code.wanted][0], _level(agent, code)
+        if code.key != "tools" and "args" in node.parent and symbol.kind in ("class", "function"):
+            continue  # The releases that take "args" call it, and use what it returns.
         if found := _misfit(agent, code, symbol):
             is_class = symbol.kind == "class" and code.wanted in ("agent", "node")
             help = 'name an instance of it, or use it as an "agent_class"' if is_class else f"name {wanted}"

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from deflint.api import WARNING, Node, Problem, quote, rule
 from deflint_rules.adk.analysis import surroundings
 from deflint_rules.adk.analysis.families import Family, is_misnamed_root, rooted_families_above
+from deflint_rules.adk.analysis.releases import predates
+from deflint_rules.adk.data import releases
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent, agent_in
 from deflint_rules.adk.rules.examples import REFUNDS, agent, with_sub_agents, with_tool
@@ -17,6 +19,10 @@ _REMOTE = with_tool("McpToolset", "sse_connection_params: {url: 'https://example
 
 def _is_root(agent: Agent) -> bool:
     return agent.source.name == adk.ROOT_NAME and agent.node.is_mapping and len(agent.families) == 1
+
+
+def _applies(since: releases.Since, agent: Agent) -> bool:
+    return not agent.families[0].port and not predates(since, agent.file)
 
 
 @rule("adk/folder-name", WARNING, on=Agent, bad=agent(folder="my-shop"), good=agent(folder="my_shop"))
@@ -103,7 +109,7 @@ def stdio_server(agent: Agent) -> Iterator[Problem]:
     """
     for tool in agent.tools:
         for entry in tool["args"].entries() if adk.tool_of(tool) in adk.MCP_TOOLSETS else ():
-            if entry.key in adk.MCP_CONNECTIONS[:2] and entry.is_mapping and not agent.families[0].port:
+            if entry.key in adk.MCP_CONNECTIONS[:2] and entry.is_mapping and _applies(releases.STDIO_SERVERS, agent):
                 message = "ADK refuses a stdio MCP server unless ADK_ALLOW_CONFIG_STDIO_MCP_SERVERS=1 is set"
                 yield Problem(
                     entry.key_place, message, "set that variable, use a remote server, or make the toolset in Python"
@@ -123,7 +129,7 @@ def args_under_web(agent: Agent) -> Iterator[Problem]:
     The one exception is an MCP toolset of a file's own built-in `LlmAgent`. `adk run` and `from_config` accept
     the key, so turn the rule off if you do not use the web interface.
     """
-    if "args" not in agent.file.text or agent.families[0].port:
+    if "args" not in agent.file.text or not _applies(releases.ARGS_UNDER_WEB, agent):
         return
     is_plain = agent.outline.bodies and agent.outline.bodies[0].built_in == "LlmAgent"
     tools = agent.node["tools"].items() if is_plain else []

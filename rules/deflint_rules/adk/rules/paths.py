@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, File, Level, Problem, join_words, quote, replace_value, rule
 from deflint_rules.adk.analysis.outline import Link, outline_of
+from deflint_rules.adk.analysis.releases import unless_older
+from deflint_rules.adk.data import releases
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.rules.examples import REFUNDS, with_sub_agents
@@ -68,10 +70,13 @@ def path_outside_folder(agent: Agent) -> Iterator[Problem]:
     for link in agent.links:
         node, level = link.node, _level(agent, link)
         if link.fault == "absolute":
-            yield Problem(node, f"the path {node.shown} is absolute", "write it from this file's folder", level=level)
+            message, help = f"the path {node.shown} is absolute", "write it from this file's folder"
         elif link.fault == "outside":
             help = 'move that file into this folder or below it, or define the agent in Python and use "code"'
-            yield Problem(node, f"the path {node.shown} leads out of this file's folder", help, level=level)
+            message = f"the path {node.shown} leads out of this file's folder"
+        else:
+            continue
+        yield unless_older(Problem(node, message, help, level=level), agent.file, releases.PATHS_OUTSIDE)
 
 
 @rule(

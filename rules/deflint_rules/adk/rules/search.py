@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from deflint.api import ERROR, WARNING, File, Node, Problem, rule
 from deflint_rules.adk.analysis.families import Family
 from deflint_rules.adk.analysis.outline import Body, outline_of
+from deflint_rules.adk.analysis.releases import unless_older
+from deflint_rules.adk.data import releases
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent, agent_in
 from deflint_rules.adk.rules.examples import REFUNDS, agent
@@ -60,7 +62,8 @@ def _beside_functions(agent: Agent, body: Body, entry: Node, model: Node) -> Pro
         links = (link for link in agent.links if link.body == body and link.role == "sub-agent" and not link.fault)
         is_certain = body.built_in and any("mode" not in outline_of(link.target).root for link in links)
         message = f'with {model.shown}, an agent that has {entry.shown} cannot have "sub_agents"'
-        return Problem(entry, message, _WAY_OUT, level=None if is_certain else WARNING)
+        problem = Problem(entry, message, _WAY_OUT, level=None if is_certain else WARNING)
+        return unless_older(problem, agent.file, releases.SEARCH_WITH_SUB_AGENTS)
     function = next((tool["name"] for tool in body.node["tools"].items() if _is_function(agent, tool)), None)
     if function and adk.tool_of(entry.parent) == "google_search":
         message = f"{model.shown} refuses a request with both {entry.shown} and a function such as {function.shown}"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Node, Problem, quote, quote_all, replace_value, rule
-from deflint_rules.adk.analysis.releases import unless_newer
+from deflint_rules.adk.analysis.releases import reads_workflows, release_for, unless_newer
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.rules.examples import agent, of_class
@@ -44,7 +44,8 @@ STANDARD = standard_rules(
 def agent_class(agent: Agent) -> Iterator[Problem]:
     """`agent_class` names no class that ADK has.
 
-    Names are case-sensitive. A class of your own needs its dotted path, starting with the agent's folder.
+    Names are case-sensitive. A class of your own needs its dotted path, starting with the agent's folder. The
+    workflow classes need google-adk 2.9 or later, or 2.0 or 2.1.
     """
     for body in agent.outline.bodies:
         entry = body.node["agent_class"]
@@ -55,6 +56,12 @@ def agent_class(agent: Agent) -> Iterator[Problem]:
             )
             guess = adk.guess_class(entry.text)
             yield unless_newer(did_you_mean(problem, guess.word, safe=guess.certain) if guess else problem, agent.file)
+        elif (
+            entry.text and body.built_in in adk.NODE_CLASSES and not body.node.path and not reads_workflows(agent.file)
+        ):
+            release = release_for(agent.file)
+            message = f"{release} cannot load a {body.built_in} from YAML"
+            yield Problem(entry, message, 'require "google-adk>=2.9", or write it in Python', because=release.files)
 
 
 @rule("adk/agent-name", ERROR, on=Agent, bad=agent(name="shop-clerk"), good=agent(name="shop_clerk"), fixable=True)

@@ -23,6 +23,8 @@ _ALIASES = {
 _AGENT_KEYS = ("model", "instruction", "output_key", "output_schema", "sub_agents", "include_contents")
 _KNOWN: set[str] = set()
 
+_BASE_64 = {**s.STRING, "pattern": "^[A-Za-z0-9+/_-]*=*$", "x-message": "must be in base64"}
+
 
 def camel_case(key: str) -> str:
     first, *rest = key.split("_")
@@ -119,7 +121,7 @@ GENERATION = _model(
         **_all(s.BOOLEAN, "response_logprobs", "audio_timestamp", "enable_enhanced_civic_answers", "store"),
         **_all(s.BOOLEAN, "should_return_http_response", "automatic_continuation"),
         **_all(s.STRING, "response_mime_type", "cached_content", "media_resolution", "service_tier"),
-        "continuation_token": s.STRING,
+        "continuation_token": _BASE_64,
         **_all(s.STRINGS, "stop_sequences", "response_modalities"),
         **_all(s.ANYTHING, "response_json_schema", "tools", "system_instruction", "response_schema"),
         "safety_settings": s.list_of(_model(_all(s.STRING, "category", "threshold", "method"))),
