@@ -56,7 +56,7 @@ def test_every_problem_of_a_reader_or_schema_has_a_rule(dialect):
 def test_folder_has_the_one_shape(dialect):
     folder = REPOSITORY / "rules" / "deflint_rules" / dialect.name
     names = {path.relative_to(folder).parts[0].removesuffix(".py") for path in folder.rglob("*.py")}
-    required = {"__init__", "recognition", "loading", "definitions", "shapes", "rules"}
+    required = {"__init__", "recognition", "loading", "references", "definitions", "shapes", "rules"}
     assert required <= names <= required | {"advice", "data", "analysis", "commands"}
     assert (folder / "rules" / "examples.py").is_file()
 

@@ -29,6 +29,7 @@ from deflint.model.nodes import Node
 from deflint.model.parts import Code, Command, Credential, Endpoint, Model, Part, Prompt, Safeguard, Tool
 from deflint.model.problems import Edit, Fix, Place, Problem
 from deflint.model.project import Project
+from deflint.model.references import Reference, Referent
 from deflint.model.rules import Example, Rule, rule, rules_below, rules_in, tagged_rule
 from deflint.model.validation import JsonSchema, Validation
 from deflint.schema import Schema
@@ -119,6 +120,8 @@ __all__ = [
     "Project",
     "Prompt",
     "ReadError",
+    "Reference",
+    "Referent",
     "Rule",
     "Safeguard",
     "Schema",

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from deflint.model.nodes import Node
     from deflint.model.parts import Part
     from deflint.model.problems import Problem
+    from deflint.model.references import Reference
     from deflint.model.rules import Rule
 
 P = TypeVar("P")
@@ -135,6 +136,10 @@ class Dialect:
 
         From those, only problems that lie in the named file or list it under `because` are reported.
         """
+        return ()
+
+    def references(self, definition: Definition) -> Iterable[Reference]:
+        """The names in a definition that stand for something else, for an editor to follow and complete."""
         return ()
 
     def rules(self) -> Sequence[Rule]:

@@ -12,6 +12,19 @@ from deflint_rules.common.references import is_absolute
 
 Role = Literal["sub-agent", "tool", "node"]
 Wanted = Literal["class", "tool", "factory", "callable", "agent", "node", "model", "schema", "state", "examples"]
+WANTED: dict[Wanted, tuple[str, tuple[str, ...]]] = {
+    "class": ("an agent class", ("function", "data", "module")),
+    "tool": ("a function or a tool", ("data", "module")),
+    "factory": ("a function or a tool", ("data", "module")),
+    "callable": ("a function", ("data", "module")),
+    "agent": ("an agent instance", ("function", "class", "data", "module")),
+    "node": ("a function or a node instance", ("class", "data", "module")),
+    "model": ("a model instance", ("function", "class", "data", "module")),
+    "schema": ("a pydantic class", ("function", "data", "module")),
+    "state": ("a pydantic class", ("function", "data", "module")),
+    "examples": ("an example provider instance", ("function", "class", "data", "module")),
+}
+"""What each place needs, and the kinds of symbol that are certainly not that."""
 
 
 class Body(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from deflint.api import ERROR, WARNING, File, Level, Problem, near_miss, quote, rule, suggest
 from deflint_rules.adk.analysis import surroundings
 from deflint_rules.adk.analysis.imports import is_well_formed
-from deflint_rules.adk.analysis.outline import Code, Wanted
+from deflint_rules.adk.analysis.outline import WANTED, Code
 from deflint_rules.adk.analysis.releases import unless_older
 from deflint_rules.adk.data import releases
 from deflint_rules.adk.data import vocabulary as adk
@@ -20,19 +20,6 @@ from deflint_rules.common.python.symbols import Symbol, takes_one_argument
 
 _GOOD = with_tool("shop.tools.price")
 _FOUND = {"function": "a function", "class": "a class", "data": "plain data", "module": "a module"}
-_WANTED: dict[Wanted, tuple[str, tuple[str, ...]]] = {
-    "class": ("an agent class", ("function", "data", "module")),
-    "tool": ("a function or a tool", ("data", "module")),
-    "factory": ("a function or a tool", ("data", "module")),
-    "callable": ("a function", ("data", "module")),
-    "agent": ("an agent instance", ("function", "class", "data", "module")),
-    "node": ("a function or a node instance", ("class", "data", "module")),
-    "model": ("a model instance", ("function", "class", "data", "module")),
-    "schema": ("a pydantic class", ("function", "data", "module")),
-    "state": ("a pydantic class", ("function", "data", "module")),
-    "examples": ("an example provider instance", ("function", "class", "data", "module")),
-}
-"""What each place needs, and the kinds of symbol that are certainly not that."""
 _LITERALS_THAT_FIT = {"model": (ast.Constant, ast.JoinedStr), "schema": (ast.Dict,)}
 
 
@@ -205,7 +192,7 @@ def wrong_attribute(agent: Agent) -> Iterator[Problem]:
     """
     for code in agent.code:
         symbol, node = agent.imports.symbol(code), code.node
-        wanted, level = _WANTED[code.wanted][0], _level(agent, code)
+        wanted, level = WANTED[code.wanted][0], _level(agent, code)
         if code.key != "tools" and "args" in node.parent and symbol.kind in ("class", "function"):
             continue  # The releases that take "args" call it, and use what it returns.
         if found := _misfit(agent, code, symbol):
@@ -220,7 +207,7 @@ def wrong_attribute(agent: Agent) -> Iterator[Problem]:
 
 
 def _misfit(agent: Agent, code: Code, symbol: Symbol) -> str | None:
-    if symbol.kind in _WANTED[code.wanted][1]:
+    if symbol.kind in WANTED[code.wanted][1]:
         return None if isinstance(symbol.definition, _LITERALS_THAT_FIT.get(code.wanted, ())) else _FOUND[symbol.kind]
     if symbol.kind == "class" and code.wanted in ("class", "state"):
         origins = ("object", "pydantic.BaseModel") if code.wanted == "class" else ("object",)

@@ -8,13 +8,11 @@ from collections.abc import Iterator
 from deflint.api import WARNING, File, Node, Problem, quote, rule
 from deflint_rules.adk.analysis import surroundings
 from deflint_rules.adk.analysis.families import Family
-from deflint_rules.adk.analysis.outline import outline_of
 from deflint_rules.adk.definitions import Agent, agent_in
+from deflint_rules.adk.references import BRACES, output_keys
 from deflint_rules.adk.rules.examples import of_class
 from deflint_rules.adk.rules.launch import has_loose_ends
 from deflint_rules.common.guesses import fixed_within, unknown_name
-
-_BRACES = re.compile(r"(?<![${\\])(\{++)([^{}]*+)\}+")
 
 
 def _pipeline(key: str) -> dict[str, str]:
@@ -30,11 +28,6 @@ def _pipeline(key: str) -> dict[str, str]:
 def _is_state_key(name: str) -> bool:
     scope, colon, key = name.rpartition(":")
     return key.isidentifier() and (not colon or scope in ("app", "user", "temp"))
-
-
-def _output_keys(family: Family) -> dict[str, None]:
-    keys = (body.node["output_key"].text for file in family.files for body in outline_of(file).bodies)
-    return dict.fromkeys(key for key in keys if key)
 
 
 def _scripts(family: Family) -> list[File]:
@@ -61,7 +54,7 @@ def unset_state(agent: Agent) -> Iterator[Problem]:
     """
     for body in agent.bodies("LlmAgent"):
         instruction, seen = body["instruction"], set()
-        for match in _BRACES.finditer(instruction.text or ""):
+        for match in BRACES.finditer(instruction.text or ""):
             key = match[2].strip()
             if _is_state_key(key) and key not in seen and not any(_may_set(family, key) for family in agent.families):
                 seen.add(key)
@@ -69,7 +62,7 @@ def unset_state(agent: Agent) -> Iterator[Problem]:
 
 
 def _may_set(family: Family, key: str) -> bool:
-    if key in family.derive(_output_keys) or family.derive(has_loose_ends):
+    if key in family.derive(output_keys) or family.derive(has_loose_ends):
         return True
     return key in family.derive(_keys_in_code) or bool(family.doubt)
 
@@ -81,5 +74,5 @@ def _unset(instruction: Node, match: re.Match[str], family: Family) -> Problem:
         help = 'doubled braces are no escape; put literal braces in "static_instruction"'
     place, because = instruction.within(*match.span()), family.derive(_writers)
     problem = Problem(place, f"nothing sets the state key {quote(key)}", help, because=because)
-    problem = unknown_name(problem, family.derive(_output_keys), name=key, is_legal=True)
+    problem = unknown_name(problem, family.derive(output_keys), name=key, is_legal=True)
     return fixed_within(problem, instruction, *match.span(2)) if _is_state_key(str(problem.meant or "")) else problem

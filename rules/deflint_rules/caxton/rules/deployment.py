@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Problem, rule
 from deflint_rules.caxton.definitions import Agent
+from deflint_rules.caxton.references import capabilities
 from deflint_rules.caxton.rules.examples import agent
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.namespaces import Namespace, name_clash, namespace_of
@@ -53,5 +54,6 @@ def unmet_requirement(agent: Agent) -> Iterator[Problem]:
 def _capabilities(agents: Namespace[Agent]) -> tuple[dict[str, None], list[str]]:
     """Those that are provided, and the text of each agent whose own cannot be read: it may provide what it mentions."""
     lists = [agent.meant("capabilities") for agent in agents.members]
-    provided = sorted(item.text for listed in lists for item in listed.items() if item.text)
-    return dict.fromkeys(provided), [listed.file.text for listed in lists if not listed.is_list]
+    return dict.fromkeys(sorted(filter(None, agents.derive(capabilities)))), [
+        listed.file.text for listed in lists if not listed.is_list
+    ]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from typing import Literal
 
 from deflint.api import ERROR, WARNING, File, Node, Problem, quote, replace_value, rule
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.references import missing_file, resolve
 from deflint_rules.holodeck.definitions.agents import Agent, RuntimeAgent
+from deflint_rules.holodeck.references import Path, functions, paths
 from deflint_rules.holodeck.rules.examples import DOCS, DOCS_TOOL, agent
 
 _FUNCTION_TOOL = (
@@ -18,10 +18,6 @@ _FUNCTION_TOOL = (
 )
 _SHOP = {"shop.py": "def price(item):\n    return 3\n"}
 _SCHEMA = {"reply.json": '{"type": "object"}\n'}
-
-
-def _is_wanting(agent: Agent, reference: Node, folders: list[File], wanted: Literal["file", "any"] = "file") -> bool:
-    return resolve(reference, folders, wanted).is_absent and not agent.validation.is_faulty(reference)
 
 
 @rule(
@@ -40,56 +36,30 @@ def missing_files(agent: Agent) -> Iterator[Problem]:
     accepted from any folder above it. A path that .gitignore covers, a test's input file and an MCP
     server's argument or `env_file` give only a warning. Absolute paths and paths out of the project are not checked.
     """
-    schema = agent.node["response_format"]
-    is_blank = schema.text == "" and not agent.validation.is_faulty(schema)
-    if is_blank or (schema.text and _is_wanting(agent, schema, agent.schema_folders)):
-        is_mode = schema.text in ("", "text", "json", "json_object", "json_schema", "auto")
+    for path in paths(agent):
+        if path.node.text is not None and not agent.validation.is_faulty(path.node):
+            yield from filter(None, [_missing(path, agent.folder)])
+
+
+def _missing(path: Path, folder: File) -> Problem | None:
+    node, role, text = path.node, path.role, path.node.text or ""
+    target = folder.join(text)
+    if role == "sub-agent prompt" and target.is_file and not target.text.strip():
+        return Problem(node, f"the prompt file {node.shown} is blank", "write the prompt in it", because=[target])
+    is_blank = not text and role in ("schema", "sub-agent prompt")
+    if not (is_blank or resolve(node, path.folders, path.wanted).is_absent):
+        return None
+    if role == "schema":
+        is_mode = text in ("", "text", "json", "json_object", "json_schema", "auto")
         help = "a string here is a path; write a JSON Schema, or null for free text" if is_mode else ""
-        yield missing_file(schema, agent.folder, "schema file", help)
-    if isinstance(agent, RuntimeAgent):
-        yield from _needed_files(agent)
-        yield from _sources(agent)
-        yield from _optional_files(agent)
-
-
-def _needed_files(agent: RuntimeAgent) -> Iterator[Problem]:
-    node = agent.node
-    functions = (tool["file"] for tool in agent.tools("function"))
-    for reference in (node.get("instructions", "file"), node["test_cases_file"], *functions):
-        if _is_wanting(agent, reference, [agent.folder]):
-            yield missing_file(reference, agent.folder)
-    for subagent in node.get("claude", "agents").entries():
-        reference = subagent["prompt_file"]
-        if reference.text == "" or _is_wanting(agent, reference, agent.working_folders):
-            yield missing_file(reference, agent.folder)
-        elif reference.text and (file := agent.folder.join(reference.text)).is_file and not file.text.strip():
-            yield Problem(
-                reference, f"the prompt file {reference.shown} is blank", "write the prompt in it", because=[file]
-            )
-
-
-def _sources(agent: RuntimeAgent) -> Iterator[Problem]:
-    for tool in agent.tools("vectorstore", "hierarchical_document"):
-        source = tool["source"]
-        if "://" not in (source.text or "") and _is_wanting(agent, source, [agent.folder], "any"):
-            help = "patterns are not expanded; name the folder" if "*" in (source.text or "") else ""
-            yield missing_file(source, agent.folder, "source", help)
-
-
-def _optional_files(agent: RuntimeAgent) -> Iterator[Problem]:
-    """These are often made just before they are used."""
-    inputs = [file["path"] for exchange in agent.exchanges if "files" in exchange for file in exchange["files"].items()]
-    for reference in (*inputs, *(tool["env_file"] for tool in agent.tools("mcp") if "env_file" in tool)):
-        if (
-            _is_wanting(agent, reference, agent.working_folders)
-            and not agent.folder.join(reference.text or "").is_ignored
-        ):
-            yield missing_file(reference, agent.folder)._replace(level=WARNING)
-    for argument in (item for tool in agent.tools("mcp") for item in tool["args"].items()):
-        path = argument.text or ""
-        is_missing = path.startswith(("./", "../")) and _is_wanting(agent, argument, [agent.folder], "any")
-        if is_missing and not agent.folder.join(path).is_ignored:
-            yield missing_file(argument, agent.folder, "path")._replace(level=WARNING)
+        return missing_file(node, folder, "schema file", help)
+    if role == "source":
+        help = "patterns are not expanded; name the folder" if "*" in text else ""
+        return None if "://" in text else missing_file(node, folder, "source", help)
+    if role in ("input", "argument"):  # These are often made just before they are used.
+        problem = missing_file(node, folder, "file" if role == "input" else "path")
+        return None if target.is_ignored else problem._replace(level=WARNING)
+    return missing_file(node, folder)
 
 
 @rule(
@@ -106,23 +76,17 @@ def missing_function(agent: RuntimeAgent) -> Iterator[Problem]:
     The module is parsed, never imported. A grader's module that is not in the agent's folder gives a
     warning, since it may be installed.
     """
-    for tool in agent.tools("function"):
-        if (name := tool["function"].text) and name.strip() and (file := resolve(tool["file"], [agent.folder]).found):
-            yield from _undefined(tool["function"], file, name, "")
-    for metric in agent.metrics:
-        if "grader" in metric and (grader := metric["grader"]).text and not agent.validation.is_faulty(grader):
-            yield from _grader(agent, grader, *grader.text.partition(":")[::2])
-
-
-def _grader(agent: RuntimeAgent, grader: Node, module: str, name: str) -> Iterator[Problem]:
-    from deflint_rules.common.python.symbols import module_below
-
-    if (file := module_below(agent.folder, module)) and file.is_file:
-        yield from _undefined(grader, file, name, f"{module}:")
-    elif module.partition(".")[0] not in (*sys.stdlib_module_names, "holodeck"):
-        message = f"the module {quote(module)} is not in the agent's folder"
-        help = f"add {module.replace('.', '/')}.py there, unless it is installed; the agent does not load without it"
-        yield Problem(grader, message, help, level=WARNING)
+    for node, file, name, prefix in functions(agent):
+        if agent.validation.is_faulty(node) or not (prefix or name.strip()):
+            continue
+        module = prefix.removesuffix(":")
+        if file:
+            yield from _undefined(node, file, name, prefix)
+        elif prefix and module.partition(".")[0] not in (*sys.stdlib_module_names, "holodeck"):
+            message = f"the module {quote(module)} is not in the agent's folder"
+            path = f"{module.replace('.', '/')}.py"
+            help = f"add {path} there, unless it is installed; the agent does not load without it"
+            yield Problem(node, message, help, level=WARNING)
 
 
 def _undefined(reference: Node, file: File, name: str, prefix: str) -> Iterator[Problem]:

@@ -33,13 +33,17 @@ class Package(Generic[R]):
     def tools(self) -> list[str]:
         return [name for kind, name in self.records if kind == "tool"]
 
+    @property
+    def files(self) -> list[File]:
+        return self.folder.project.derive(_files_by_package).get(self.folder, [])
+
     @cached_property
     def _names(self) -> dict[str, list[File]]:
         """Where each listed word is given as a name. Code can register a tool or an action in any way it likes."""
         wanted = {*self.listed, *(name.removeprefix(ACTION) for name in self.listed)}
         prefixes = [name[:-1] for name in wanted if name.endswith("*")]
         found: dict[str, list[File]] = {}
-        for file in self.folder.project.derive(_files_by_package).get(self.folder, ()):
+        for file in self.files:
             text = skim(file)
             if len(text) > _BULKY and not any(name.removesuffix("*") in text for name in wanted):
                 continue

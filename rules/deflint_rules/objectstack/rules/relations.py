@@ -10,7 +10,7 @@ from deflint_rules.objectstack.analysis.packages import ACTION, Package
 from deflint_rules.objectstack.data.eras import LATER_PLATFORM_TOOLS, Era
 from deflint_rules.objectstack.data.vendor import PLATFORM_TOOLS
 from deflint_rules.objectstack.definitions import Agent, Record, Skill, package_around
-from deflint_rules.objectstack.recognition import TYPESCRIPT_SUFFIXES
+from deflint_rules.objectstack.references import actions_named
 from deflint_rules.objectstack.rules.examples import agent, skill
 
 _USING = agent("skills: ['order_lookup'],")
@@ -114,16 +114,9 @@ def _is_named(name: str, package: Package[Record]) -> bool:
     return ("tool", name) in package.records or bool(package.files_naming(name))
 
 
-def _actions(name: str, package: Package[Record]) -> list[Node]:
-    from deflint_rules.objectstack.analysis.actions import actions_in
-
-    sources = (file for file in package.files_naming(name) if file.suffix in TYPESCRIPT_SUFFIXES)
-    return [action for file in sources if (action := file.derive(actions_in).get(name))]
-
-
 def _bare_action(item: Node, package: Package[Record]) -> Problem | None:
     name = item.text or ""
-    if ("tool", name) in package.records or not _actions(name, package):
+    if ("tool", name) in package.records or not actions_named(name, package):
         return None
     meant = ACTION + name
     return Problem(
@@ -138,6 +131,6 @@ def _action_problems(item: Node, package: Package[Record]) -> Iterator[Problem]:
     if not _is_named(name, package) and not _is_named(ACTION + name, package):
         message = f"this package has no action {'that matches' if '*' in name else 'named'} {quote(name)}"
         yield Problem(item, message, "correct the name, or define the action and expose it to AI")
-    elif (actions := _actions(name, package)) and all(map(what_it_lacks, actions)):
+    elif (actions := actions_named(name, package)) and all(map(what_it_lacks, actions)):
         message = f"the action {quote(name)} is not available to agents"
         yield Problem(item, message, what_it_lacks(actions[0]) or "", related=[(actions[0]["name"], "the action")])

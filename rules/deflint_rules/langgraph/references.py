@@ -1,0 +1,44 @@
+"""What a config refers to: the file and the name of each `where:name`, and plain paths."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from deflint.api import Reference, Referent
+from deflint_rules.common.python.referring import modules_from, referents_of
+from deflint_rules.common.referring import paths_from, to_path
+from deflint_rules.langgraph.analysis.references import Reference as Code
+from deflint_rules.langgraph.data import vendor
+from deflint_rules.langgraph.definitions import Config
+
+
+def references(config: Config) -> Iterator[Reference]:
+    app, root = config.app, config.node
+    for code in app.references:
+        suffixes = (".py",) * app.has_python + tuple(vendor.JS_SUFFIXES)
+        module = [Referent(code.file)] if code.file else []
+        yield Reference(code.node.within(*code.where_span), _named(code) or module, partial(_files, code, suffixes))
+        if code.name:
+            yield Reference(code.node.within(*code.name_span), _named(code), partial(_names, code))
+    yield from (to_path(item, [app.folder], "folder") for item, _ in app.local_dependencies)
+    yield to_path(root["source"]["root"], [app.folder], "folder")
+    yield from (to_path(node, [app.folder]) for node in (root["env"], root["pip_config_file"], *root["ui"].entries()))
+
+
+def _named(code: Code) -> list[Referent]:
+    if code.target:
+        return referents_of(code.target.symbol, code.name)
+    return [Referent(code.lookup.place)] if code.lookup and code.lookup.place else []
+
+
+def _files(code: Code, suffixes: tuple[str, ...]) -> dict[str, str]:
+    """A path without a `/` would be read as a module."""
+    paths = paths_from([code.folder], code.where if "/" in code.where else "./", "file", suffixes)
+    return paths if code.is_js or "/" in code.where else paths | modules_from(code.roots, code.where)
+
+
+def _names(code: Code) -> dict[str, str]:
+    return dict.fromkeys(code.fitting_names, code.slot.kind) | {
+        name: "" for name in code.possible_names if name not in code.fitting_names and not name.startswith("_")
+    }
