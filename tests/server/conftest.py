@@ -49,6 +49,15 @@ class Editor:
         request = self.client.text_document_code_action_async(types.CodeActionParams(document, cursor, context))
         return {action.title: action for action in await asyncio.wait_for(request, PATIENCE)}
 
+    async def ask(self, method, name, marked):
+        """The answer to a request, with the cursor where `marked`, a piece of the buffer, has a `|`."""
+        text = self.texts[name]
+        lines = re.split(r"\r\n?|\n", text[: text.index(marked.replace("|", "")) + marked.index("|")])
+        codec, unit = CODECS[self.encoding]
+        position = types.Position(len(lines) - 1, len(lines[-1].encode(codec)) // unit)
+        params = getattr(types, f"{method.title()}Params")(types.TextDocumentIdentifier(self.uri(name)), position)
+        return await asyncio.wait_for(getattr(self.client, f"text_document_{method}_async")(params), PATIENCE)
+
     async def shown(self, name):
         """A file's diagnostics once the server has caught up: it answers for actions only then."""
         await self.actions(name, 0, ["refactor"])
@@ -69,6 +78,9 @@ class Editor:
             edits = change.edits
         else:
             edits = action.edit.changes[self.uri(name)]
+        return self.edit(name, edits)
+
+    def edit(self, name, edits):
         text = self.texts[name]
         spans = [(self._offset(text, e.range.start), self._offset(text, e.range.end), e.new_text) for e in edits]
         for start, end, replacement in reversed(spans):

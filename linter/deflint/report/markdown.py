@@ -18,8 +18,8 @@ _MOST_REMARKS = 50
 
 def render(result: Result, colour: bool, *, most_bytes: int | None = None) -> str:
     """With `most_bytes`, the least severe findings give way to a line that counts them."""
-    head = f"## deflint\n\n{_escape(summary_line(result))}\n"
-    if remarks := "".join(f"- Note: {_escape(remark)}\n" for remark in _remarks(result)):
+    head = f"## deflint\n\n{escape(summary_line(result))}\n"
+    if remarks := "".join(f"- Note: {escape(remark)}\n" for remark in _remarks(result)):
         head += f"\n{remarks}"
     if not result.findings:
         return head
@@ -36,7 +36,7 @@ def render(result: Result, colour: bool, *, most_bytes: int | None = None) -> st
 
 def refusal(message: str) -> str:
     """What stands in the report's place when a check could not be made."""
-    return f"## deflint\n\nThe check stopped: {_escape(message)}\n"
+    return f"## deflint\n\nThe check stopped: {escape(message)}\n"
 
 
 def _remarks(result: Result) -> Iterator[str]:
@@ -53,8 +53,8 @@ def _remarks(result: Result) -> Iterator[str]:
 
 def _row(finding: Finding) -> str:
     cells = (finding.level, place(finding.location), finding.rule, full_message(finding))
-    return f"| {' | '.join(map(_escape, cells))} |\n"
+    return f"| {' | '.join(map(escape, cells))} |\n"
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
     return _ACTIVE.sub(lambda match: _ENTITIES.get(match[0], f"\\{match[0]}"), printable(text))

@@ -13,6 +13,8 @@ from pygls.uris import to_fs_path
 from deflint.base import __version__
 from deflint.config import Options
 from deflint.server.actions import FIX_ALL, QUICK_FIX
+from deflint.server.completing import TRIGGERS, completions
+from deflint.server.following import definitions
 from deflint.server.session import Session
 
 
@@ -38,6 +40,7 @@ def serve(options: Options) -> int:
         session.stop()
 
     _follow_changes(server, session)
+    _follow_references(server, session)
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[QUICK_FIX, FIX_ALL]))
     async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
@@ -48,6 +51,22 @@ def serve(options: Options) -> int:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     server.start_io(sys.stdin.buffer, channel)
     return status
+
+
+def _follow_references(server: LanguageServer, session: Session) -> None:
+    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
+    async def definition(params: types.DefinitionParams) -> list[types.Location] | None:
+        return await session.at(params, definitions) or None
+
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def hover(params: types.HoverParams) -> types.Hover | None:
+        return await session.hover(params)
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=TRIGGERS))
+    async def completion(params: types.CompletionParams) -> types.CompletionList:
+        # The next part of a path has other names, so the client is to ask again.
+        items = await session.at(params, completions) or []
+        return types.CompletionList(is_incomplete=bool(items), items=items)
 
 
 def _follow_changes(server: LanguageServer, session: Session) -> None:

@@ -12,13 +12,18 @@ from typing import TypeVar
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from deflint.base.errors import internal_error
+from deflint.base.errors import UsageError, internal_error
+from deflint.base.source import Disk
 from deflint.config import Options
+from deflint.server import following
 from deflint.server.actions import Actions
-from deflint.server.snapshot import Buffer, Snapshot
+from deflint.server.cursor import Cursor
+from deflint.server.snapshot import Snapshot
+from deflint.server.view import Buffer, View
 from deflint.server.watching import WatchedDisk
 
 T = TypeVar("T")
+Pointing = types.HoverParams | types.DefinitionParams | types.CompletionParams
 
 _TYPING_PAUSE = 0.15
 _POLL_INTERVAL = 1.0
@@ -60,11 +65,43 @@ class Session:
 
     async def actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         """Edits must fit the text that the editor has now, so this waits for a pending check."""
-        while not self._current.is_set():
-            await self._current.wait()
+        await self._caught_up()
         found = await self._in_worker(self._actions.at, params)
         self._tidy_up()
         return found
+
+    async def hover(self, params: types.HoverParams) -> types.Hover | None:
+        await self._caught_up()
+        snapshot, position = self._snapshot, params.position
+        return await self.at(params, lambda cursor: following.hover(cursor, snapshot.rules_at(cursor.path, position)))
+
+    async def at(self, params: Pointing, answer: Callable[[Cursor], T]) -> T | None:
+        """Answer from the buffers as they are, without waiting for their check."""
+        buffers, encoding = self._buffers(), self._encoding()
+        named = next((buffer.path for buffer in buffers if buffer.uri == params.text_document.uri), None)
+        if named is None:
+            return None
+        cursor = Cursor(View(buffers, self._disk or Disk(), encoding), self._options, named, params.position)
+        try:
+            return await self._in_worker(answer, cursor)
+        except UsageError:
+            return None  # The check says what is wrong with the settings.
+        except Exception as error:
+            message = f"deflint: {internal_error(error)}"
+            self._server.window_log_message(types.LogMessageParams(types.MessageType.Error, message))
+            return None
+        finally:
+            self._tidy_up()
+
+    async def _caught_up(self) -> None:
+        while not self._current.is_set():
+            await self._current.wait()
+
+    def _buffers(self) -> list[Buffer]:
+        return [Buffer(item.uri, item.version, item.source) for item in self._server.workspace.text_documents.values()]
+
+    def _encoding(self) -> str:
+        return types.PositionEncodingKind(self._server.workspace.position_encoding).value
 
     def _tidy_up(self) -> None:
         """A project and its files refer to each other. Left to itself, Python would keep dozens of past ones."""
@@ -87,11 +124,8 @@ class Session:
                 self._current.set()
 
     async def _check(self) -> None:
-        workspace = self._server.workspace
-        buffers = [Buffer(item.uri, item.version, item.source) for item in workspace.text_documents.values()]
-        encoding = types.PositionEncodingKind(workspace.position_encoding).value
         disk = self._disk = self._disk or WatchedDisk()
-        snapshot = await self._in_worker(Snapshot, buffers, self._options, encoding, disk)
+        snapshot = await self._in_worker(Snapshot, self._buffers(), self._options, self._encoding(), disk)
         self._disk = self._disk and snapshot.disk
         publications = await self._in_worker(snapshot.publications)
         self._tidy_up()

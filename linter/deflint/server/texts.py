@@ -38,6 +38,12 @@ class Text:
         before = (self._mark if line == 1 else "") + self.line(line)[: column - 1]
         return types.Position(line - 1, len(before.encode(self._codec)) // self._unit)
 
+    def offset(self, position: types.Position) -> int:
+        """A position past the end of its line is that end, as the protocol has it."""
+        mark = self._mark if position.line == 0 else ""
+        before = (mark + self.line(position.line + 1)).encode(self._codec)[: position.character * self._unit]
+        return self.lines.bounds(position.line + 1)[0] + len(before.decode(self._codec, "ignore").removeprefix(mark))
+
     def range(self, location: Location) -> types.Range:
         return types.Range(
             self.position(location.line, location.column), self.position(location.end_line, location.end_column)
