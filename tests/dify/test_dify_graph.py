@@ -54,6 +54,7 @@ def test_an_id_without_quotes_is_one_finding(expect):
 
 def test_a_node_without_an_id_is_one_finding(expect):
     expect(app(LLM), "id: start", "«missing-key»name: start")
+    expect(app(nodes="- «wrong-type»spare\n", edges=edges("start>end  start>spare")))
 
 
 @pytest.mark.parametrize(
@@ -93,6 +94,7 @@ def test_entries(expect):
     expect(app(nodes=node("«warning unconnected-node»again", START), edges=edges("start>end  again>end")))
     expect(app(), "type: start", "type: trigger-schedule", "type: end", "type: loop-end")
     expect(app(), "type: start", "type: «node-type»Start")
+    expect(app(), "type: start", "type: «node-type»' '")
     expect(app(), "nodes:", "«warning closing-node»nodes:", "type: end", "type: loop-end")
 
 
@@ -112,6 +114,7 @@ def test_edge_ids_are_unique_within_a_container(expect):
         ("type: end", "type: end\n          iteration_id: «warning container»step"),
         ("target: end}", "target: end}\n      - {source: «warning container»first, target: end}"),
         ("start_node_id: first", "start_node_id: «warning body-start»''"),
+        ("start_node_id: first", "start_node_id: «warning wrong-type»null"),
         ("start_node_id: first", "start_node_id: first\n          parallel_nums: «warning invalid-value»0"),
         ("target: end}", "target: end}\n      - {source: step, target: «warning container»first}"),
     ],

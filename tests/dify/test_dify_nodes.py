@@ -23,6 +23,7 @@ BRANCH = edge("start", "step") + edge("step", "end", "given")
     [
         (LLM, "type: llm", "type: «warning node-type»sandbox"),
         (LLM, "type: llm", "type: «node-type»''"),
+        (LLM, "type: llm", "type: «node-type»lml"),
         (LLM, "type: llm", "type: llm\n          version: «wrong-type»2"),
         (LLM, "type: llm", "type: llm\n          «warning misspelt-key»error_stratgy: fail-branch"),
         (LLM, "{enabled: false}", "{enabled: 'no'}"),
@@ -37,7 +38,7 @@ BRANCH = edge("start", "step") + edge("step", "end", "given")
             "tool_configurations: {}",
             "version: '2'\n          tool_configurations: {a: «warning invalid-value»null}",
         ),
-        (TOOL, "tool_configurations: {}", "tool_configurations: {«wrong-type»a: [1]}"),
+        (TOOL, "tool_configurations: {}", "tool_configurations: {«warning wrong-type»a: [1]}"),
         (TOOL, "tool_parameters: {}", "tool_parameters: {a: «warning wrong-type»text, b: {type: odd}, c: null}"),
         (TOOL, "tool_parameters: {}", "tool_parameters: {a: {type: variable, value: «selector-type»start.topic}}"),
         (CODE, "{type: number}", "{type: «invalid-value»integer}"),
@@ -63,6 +64,11 @@ def test_settings(step, old, new, expect):
 )
 def test_what_a_node_lacks_is_one_finding(mark, step, expect):
     expect(app(step), "id: step\n        data", f"id: step\n        «{mark}»data")
+
+
+def test_a_list_of_selectors_in_place_of_one(expect):
+    [finding] = expect(app(CODE), "[start, topic]", "[«wrong-type»[start, topic]]")
+    assert finding.help.startswith("write one selector")
 
 
 def test_a_message_names_the_node_by_title_and_id(expect):
@@ -106,7 +112,8 @@ def test_usual_mistakes_have_their_repair(old, new, fixed, expect):
         "{key: a, type: string, value: «default-value»1}",
         "{key: a, type: object, value: «default-value»'{'}",
         "{key: a, type: 'array[number]', «default-value»value: [one]}",
-        "«default-value»{key: a, type: string}",
+        "«missing-key»{key: a, type: string}",
+        "{key: a, type: string, «missing-key»vaule: b}",
     ],
 )
 def test_default_values(default, expect):
@@ -162,6 +169,7 @@ def test_python(source, expect):
         "function main() {\n  /* é */ «code-outputs»return {'length': 1}\n}",
         "function main() {\n  «code-outputs»return {size: `one`}\n}",
         "function main() {\n  «code-outputs»return\n}",
+        "«code-main»async function main() {\n  return {size: 1}\n}",
     ],
 )
 def test_javascript(source, expect):

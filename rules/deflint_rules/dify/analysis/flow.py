@@ -105,9 +105,14 @@ class Flow:
         return bool(step.id and self.entries and self.node["edges"].is_list) and step not in self.connected
 
     @cached_property
+    def has_ids(self) -> bool:
+        """Whether each node has an id, so that a name which is not among them is wrong."""
+        return all(node.is_mapping for node in self.node["nodes"].items()) and all(step.id for step in self.steps)
+
+    @cached_property
     def is_whole(self) -> bool:
-        """Whether each node has an id of its own, so that a name which is not among them is wrong."""
-        return len(self.by_id) == len(self.steps) and all(node.is_mapping for node in self.node["nodes"].items())
+        """Whether no two of them are the same, too."""
+        return self.has_ids and len(self.by_id) == len(self.steps)
 
     @cached_property
     def is_settled(self) -> bool:

@@ -36,8 +36,8 @@ class Step:
         self.container: Step | None = None
 
     def _kind(self) -> str:
-        written = self.data["type"].text
-        if not written:
+        written = self.data["type"].text or ""
+        if not written.strip():
             return str(self.node["type"].text) if self.node["type"].text in NODE_TYPES else ""
         slip = None if written in NODE_TYPES else near_miss(written, NODE_TYPES)
         kind = slip.word if slip else written

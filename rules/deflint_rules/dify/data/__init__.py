@@ -39,3 +39,30 @@ OUTPUTS = {
 }
 """Beside those that a node declares. A type that is not here may have any."""
 ERROR_OUTPUTS = ("error_message", "error_type")
+
+TEXT, NUMBER, MAPPING, FILE, FILES, LIST = "a string", "a number", "an object", "a file", "a list of files", "a list"
+TYPE_KINDS = {
+    **dict.fromkeys(("string", "secret", "text-input", "paragraph", "select"), TEXT),
+    **dict.fromkeys(("number", "integer", "float"), NUMBER),
+    **dict.fromkeys(("array[string]", "array[number]", "array[object]", "array[boolean]"), LIST),
+    "object": MAPPING,
+    "file": FILE,
+    "file-list": FILES,
+}
+"""By declared type. Booleans are left out, since they pass for numbers in some releases."""
+FIXED_KINDS = {
+    **dict.fromkeys(("llm.text", "template-transform.output", "http-request.body", "sys.query"), TEXT),
+    "question-classifier.class_name": TEXT,
+    "http-request.status_code": NUMBER,
+    "knowledge-retrieval.result": LIST,
+    "sys.dialogue_count": NUMBER,
+    "sys.files": FILES,
+}
+OPERAND_KINDS = {
+    **dict.fromkeys(("=", "≠", ">", "<", "≥", "≤", "+=", "-=", "*=", "/="), (NUMBER,)),
+    **dict.fromkeys(("is", "is not", "start with", "end with"), (TEXT,)),
+    **dict.fromkeys(("contains", "not contains"), (TEXT, LIST, FILES)),
+    **dict.fromkeys(("append", "extend", "remove-first", "remove-last"), (LIST, FILES)),
+    "set": (TEXT, NUMBER, MAPPING),
+}
+"""What each operator of a condition or an assigner works on. The others work on anything."""

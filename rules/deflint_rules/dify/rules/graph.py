@@ -81,7 +81,7 @@ def edge_end(app: App) -> Iterator[Problem]:
     The graph does not build. It is a warning if no run comes to the edge, since Dify's earlier engine ignored those.
     """
     flow, help = app.flow, "write a node's id, or remove the edge"
-    if not flow.node["nodes"].is_list or not all(step.id for step in flow.steps) or not flow.entries:
+    if not flow.has_ids or not flow.entries:
         return
     for one in flow.edges:
         source, target = app.references.end(one, "source"), app.references.end(one, "target")

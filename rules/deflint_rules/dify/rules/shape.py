@@ -67,8 +67,9 @@ def _unlisted(
     """Judge a value by a list that later releases add to. `is_sure` says that they will add none of the slips."""
     if not node.text or node.text in known:
         return
-    guess, slip = suggest(node.text, known, slips), near_miss(node.text, known)
-    is_wrong = bool(slip) or (is_sure and node.text.lower() in slips)
+    guess = suggest(node.text, known, slips)
+    is_swapped = guess and sorted(guess.word) == sorted(node.text)  # Too short, else, to count as a near miss.
+    is_wrong = near_miss(node.text, known) or is_swapped or (is_sure and node.text.lower() in slips)
     help = f"unless it is from a later release of Dify, write {quote_all(known)}"
     problem = Problem(node, f"unknown {what} {node.shown}", help, level=None if is_wrong else WARNING)
     yield did_you_mean(problem, guess and guess.word, safe=bool(guess and guess.certain))
@@ -160,8 +161,8 @@ def default_value(app: App) -> Iterator[Problem]:
         for default in step.data["default_value"].items():
             kind, value = default["type"].text or "", default["value"]
             if not app.validation.is_faulty(default) and not _fits(value.value, kind):
-                found = f"is {describe(value.value)}" if value.exists else "is missing"
-                message = f"the default of {default['key'].shown} {found}, but its type is {default['type'].shown}"
+                found = describe(value.value)
+                message = f"the default of {default['key'].shown} is {found}, but its type is {default['type'].shown}"
                 yield at_step(app.flow, step, Problem(value, message, 'give it a "value" of that type'))
 
 

@@ -85,6 +85,11 @@ def _or_falsy(shape: Shape) -> Shape:
     return unless(FALSY, shape)
 
 
+def _once_nullable(shape: Shape) -> Shape:
+    """Earlier releases take null."""
+    return {"if": _NULL, "then": shape | ONLY_WARNS, "else": shape}
+
+
 def _in_any_case(shape: Shape) -> Shape:
     """What starts with `Array[` is put in lower case first."""
     members = (value[6:-1] for value in shape["enum"] if value.startswith("array["))
@@ -114,14 +119,18 @@ _RESERVED: Shape = {
     "x-message": {"not": 'must not be empty, "__reason" or "__is_success"'},
 }
 _AMENDED: dict[tuple[str, str], Callable[[Shape], Shape]] = {
+    ("ClassConfig", "label"): lambda shape: shape | ONLY_WARNS,
     ("HttpRequestNodeAuthorization", "config"): lambda _: ANYTHING,
     ("HttpRequestNodeBody", "data"): lambda shape: _or_falsy(either(shape, STRING)),
+    ("IterationNodeData", "start_node_id"): _once_nullable,
     ("LLMNodeData", "prompt_config"): nullable,
+    ("LoopNodeData", "loop_variables"): _once_nullable,
+    ("LoopNodeData", "start_node_id"): _once_nullable,
     ("OutputVariableEntity", "value_type"): _in_any_case,
     ("ParameterConfig", "name"): lambda _: _RESERVED,
     ("ParameterExtractorNodeData", "reasoning_mode"): _or_falsy,
     ("PromptConfig", "jinja2_variables"): nullable,
-    ("ToolNodeData", "tool_configurations"): lambda _: OBJECT | {"additionalProperties": _NO_LIST},
+    ("ToolNodeData", "tool_configurations"): lambda _: OBJECT | {"additionalProperties": _NO_LIST | ONLY_WARNS},
     ("ToolNodeData", "tool_parameters"): lambda _: map_of(_tool_input()),
     ("VariableEntity", "description"): _or_falsy,
     ("VariableEntity", "json_schema"): lambda shape: either(shape, STRING),
@@ -166,6 +175,7 @@ def _tool_settings() -> list[Shape]:
 
 
 _CONDITIONS: dict[str, Callable[[], list[Shape]]] = {
+    "DefaultValue": lambda: [unless(having("type", {"const": "array[file]"}), {"required": ["value"]})],
     "HttpRequestNodeAuthorization": _authorization,
     "IfElseNodeData": _branches,
     "ToolNodeData": _tool_settings,

@@ -55,6 +55,8 @@ def javascript_main(text: str) -> Main | Unusable | None:
         start = len(data[: part.start_byte].decode())
         return start, start + len(data[part.start_byte : part.end_byte].partition(b"\n")[0].decode())
 
+    if mains[-1].children[0].type == "async":
+        return Unusable('"main" is async, so it returns no result', 'remove "async"', span(mains[-1]))
     results, pending = [], mains[-1].named_children[::-1]
     while pending:
         part = pending.pop()

@@ -28,7 +28,7 @@ def python_main(code: Node) -> Main | Unusable | None:
         tree = PYTHON.parse(source)
     except ReadError as error:
         is_javascript = re.search(r"\bfunction\s+main\s*\(", source.text)
-        help = 'set "code_language" to "javascript"' if is_javascript else ""
+        help = 'set "code_language" to "javascript"' if is_javascript else "correct it, or the node fails"
         message = re.sub(r" on line \d+| \(detected at line \d+\)", "", error.message)
         return Unusable(f"the code is {message}", help, error.span)
     assert isinstance(tree, ast.Module)
