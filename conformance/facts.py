@@ -13,6 +13,8 @@ from conformance.environment import install, oracle_command, oracle_variables
 from conformance.framework import HERE, Framework, SetupError, frameworks
 
 RULES = HERE.parent / "rules" / "deflint_rules"
+# From this many on, each entry of a table starts a line, so that a change to one leaves the others out of the diff.
+_MANY_ENTRIES = 20
 
 
 def ask(framework: Framework, environment: Path) -> dict[str, object]:
@@ -37,12 +39,25 @@ def _literal(value: object) -> str:
         return "{" + ", ".join(f"{_literal(key)}:\0{_literal(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return "(" + ", ".join(map(_literal, value)) + "," * (len(value) == 1) + ")"
-    return (json.dumps(value) if isinstance(value, str) else repr(value)).replace(" ", "\0")
+    return (json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)).replace(" ", "\0")
+
+
+def _wrapped(source: str, indent: str = "") -> str:
+    wrapper = textwrap.TextWrapper(
+        120, initial_indent=indent, subsequent_indent=indent + "    ", break_long_words=False, break_on_hyphens=False
+    )
+    return wrapper.fill(source) + "\n"
+
+
+def _table(name: str, value: object) -> str:
+    if not isinstance(value, dict) or len(value) < _MANY_ENTRIES:
+        return _wrapped(f"{name} = {_literal(value)}")
+    entries = (_wrapped(f"{_literal(key)}:\0{_literal(item)},", "    ") for key, item in value.items())
+    return f"{name} = {{\n{''.join(entries)}}}\n"
 
 
 def module(framework: Framework, facts: dict[str, object]) -> str:
-    wrapper = textwrap.TextWrapper(120, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
-    tables = "".join(wrapper.fill(f"{name} = {_literal(value)}") + "\n" for name, value in facts.items())
+    tables = "".join(_table(name, value) for name, value in facts.items())
     return f"{heading(framework)}\n# fmt: off\n{tables}".replace("\0", " ")
 
 

@@ -142,3 +142,8 @@ def test_facts_become_a_module_and_the_check_mode_sees_a_change(make_framework, 
     assert json.loads(json.dumps([runpy.run_path(path)[name] for name in tables])) == list(tables.values())
     assert not facts.update(path, text.replace("a b", "a c"), check=True)
     assert ('+ONE = ("a c",)' in capsys.readouterr().out, path.read_text()) == (True, text)
+
+
+def test_each_entry_of_a_long_table_has_its_own_line(make_framework):
+    text = facts.module(make_framework({}, ["toy==1"]), {"LONG": {f"key{n}": ["≥"] for n in range(20)}})
+    assert text.splitlines()[3:6] == ["LONG = {", '    "key0": ("≥",),', '    "key1": ("≥",),']
