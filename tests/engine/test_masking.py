@@ -96,7 +96,7 @@ def messages(check, text, name="agent.yaml"):
 @pytest.mark.parametrize("lines", ["    env: {PIN: VALUE}", "    headers: {Any: VALUE}", "    args: [--token, VALUE]"])
 def test_a_value_that_is_no_string_is_not_repeated(check, lines, value):
     found = messages(check, SERVER.replace("LINES", lines.replace("VALUE", value)))
-    assert found[-1].endswith("must be a string, not another type; put it in quotes")
+    assert found[-1].endswith(f"must be a string, not a {'date' if '-' in value else 'number'}; put it in quotes")
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,9 @@ def _wrong_choice(failure: Failure) -> Problem:
 
 def _wrong_type(failure: Failure) -> Problem:
     node, expectation = failure.node, requirement(failure)
-    found = describe(node.value) if not node.is_secret else "another type"
+    found = describe(node.value)
+    if node.is_secret and found.startswith("the "):
+        found = f"a {found.split()[1]}"
     message = f"{node.label} {expectation}, not {found}"
     if node.value is None and (spot := node.spot) and spot.start == spot.end:
         message = f"{node.label} {expectation}, but it is left empty"
