@@ -10,11 +10,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import growth, hook, limits, memory, server, speed
+from benchmarks import dify, growth, hook, limits, memory, server, speed
 
 SPEED = {
     "one-agent": speed.one_agent,
     "warnings": speed.warned_agents,
+    "dify": dify.large_export,
     "unrelated": speed.unrelated_files,
     "hook": hook.among_many,
     "since": hook.since,
