@@ -146,7 +146,11 @@ def test_of_an_iteration_and_a_loop_the_inner_one_holds_a_node(expect):
         ("{{#sys.«unknown-variable»userid#}}", 'did you mean "user_id"?'),
         ("{{#sys.«warning unknown-variable»locale#}}", 'write "files", "user_id"'),
         ("{{#sys.«warning unknown-variable»query#}}", "use a variable of the start node"),
-        ("{{#start.«unknown-variable»sys.files#}}", 'declare it there, or write a system variable as "sys.NAME"'),
+        ("{{#start.«unknown-variable»sys.files#}}", 'write a system variable as "sys.NAME"'),
+        ("{{#«unknown-variable»start.files#}}", 'did you mean "sys.files"?'),
+        ("{{#«warning unknown-variable»userinput.user_id#}}", 'did you mean "sys.user_id"?'),
+        ("{{#start.«unknown-variable»query#}}", "declare it there, since only a chatflow"),
+        ("{{#userinput.files#}}", None),
         ("{{#«not-upstream»step.text#}}", "read a node that comes before"),
         ("«warning placeholder»{{ #start.topic# }}", 'write "{{#start.topic#}}"'),
         ("«warning placeholder»{{#start.topic}}", 'write "{{#start.topic#}}"'),
@@ -184,6 +188,25 @@ def test_placeholders(text, help, expect):
 )
 def test_selectors(step, expect):
     expect(app(step))
+
+
+@pytest.mark.parametrize(
+    ("step", "old", "new"),
+    [
+        (LLM, "start.topic", "start.sys.files"),
+        (LLM, "start.topic", "start.files"),
+        (TEMPLATE, "start, topic", "start, files"),
+    ],
+)
+def test_a_system_variable_is_taken_off_the_start_node(step, old, new, cli, folder):
+    cli("check", "--select", "dify", "--fix", "--unsafe-fixes", files=app(step.replace(old, new)))
+    assert (folder / "app.yml").read_text() == app(
+        step.replace(old, old.replace("start", "sys").replace("topic", "files"))
+    )["app.yml"]
+
+
+def test_a_node_may_be_called_userinput(expect):
+    expect(app(LLM)["app.yml"].replace("start", "userinput").replace("type: userinput", "type: start"))
 
 
 def test_only_the_first_condition_is_certain_to_be_read(expect):

@@ -120,6 +120,7 @@ def test_features_of_a_chatflow(features, expect):
         "value_type: «value-type»int, value: 3",
         "value_type: «warning value-type»duration, value: 3",
         "value_type: secret, value: ''",
+        "value_type: llm, value: {provider: ollama, name: llama3, mode: chat}",
         "value_type: boolean, value: 'true'",
     ],
 )

@@ -24,6 +24,8 @@ BRANCH = edge("start", "step") + edge("step", "end", "given")
         (LLM, "type: llm", "type: «warning node-type»sandbox"),
         (LLM, "type: llm", "type: «node-type»''"),
         (LLM, "type: llm", "type: «node-type»lml"),
+        (LLM, "type: llm", "type: knowledge-retrieval-v2"),
+        (LLM, "type: llm", "type: «warning node-type»parameter-extractor-v2"),
         (LLM, "type: llm", "type: llm\n          version: «wrong-type»2"),
         (LLM, "type: llm", "type: llm\n          «warning misspelt-key»error_stratgy: fail-branch"),
         (LLM, "{enabled: false}", "{enabled: 'no'}"),

@@ -45,8 +45,6 @@ def refine(problem: Problem) -> Problem:
         return as_selector(problem, at, at.text or "")
     if problem.tag == "wrong-type" and isinstance(at, Node) and at.is_list and _is_in_selector(at):
         return problem._replace(help="write one selector, as [node, name], and not a list of them")
-    if problem.tag == "wrong-type" and isinstance(at, Node) and _is_secret(at):
-        return problem._replace(message="the value of a secret must be a string", help="put it in quotes")
     if problem.tag == "wrong-type" and isinstance(at, Node) and at.number is None and at.path[-2:] in _FORMS:
         return problem._replace(help=_FORMS[at.path[-2:]], fix=None)
     return problem
@@ -54,10 +52,6 @@ def refine(problem: Problem) -> Problem:
 
 def _is_in_selector(node: Node) -> bool:
     return isinstance(node.key, int) and str(node.parent.key).endswith("selector")
-
-
-def _is_secret(node: Node) -> bool:
-    return node.key == "value" and node.is_set and node.parent["value_type"].text == "secret"
 
 
 def as_selector(problem: Problem, node: Node, dotted: str) -> Problem:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from deflint.api import WARNING, Definition, Part, Problem, Validation, near_miss
+from deflint.api import WARNING, Definition, Part, Problem, Validation
 from deflint_rules.dify import advice
 from deflint_rules.dify.analysis.code import read_main
 from deflint_rules.dify.analysis.code.main import Main, Unusable
@@ -13,7 +13,7 @@ from deflint_rules.dify.analysis.flow import Flow
 from deflint_rules.dify.analysis.jinja import Template, templates_of
 from deflint_rules.dify.analysis.parts import config_parts, step_parts, variable_parts
 from deflint_rules.dify.analysis.references import References
-from deflint_rules.dify.analysis.steps import Step
+from deflint_rules.dify.analysis.steps import Step, misspelt
 from deflint_rules.dify.analysis.validation import validate
 from deflint_rules.dify.data import CONFIG_MODES, MODES, VARIABLE_LISTS
 from deflint_rules.dify.data.slips import MODE_SLIPS
@@ -27,8 +27,7 @@ class App(Definition):
     def mode(self) -> str:
         """The mode that was meant. Empty if there is no telling."""
         written = self.node["app"]["mode"].text or ""
-        slip = None if written in MODES else near_miss(written, (*MODES, *MODE_SLIPS))
-        meant = slip.word if slip else written
+        meant = misspelt(written, (*MODES, *MODE_SLIPS)) or written
         return MODE_SLIPS.get(meant, meant if meant in MODES else "")
 
     @cached_property

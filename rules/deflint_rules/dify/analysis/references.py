@@ -15,7 +15,7 @@ from deflint.api import Node, Place
 from deflint_rules.dify.analysis.flow import Edge, Flow
 from deflint_rules.dify.analysis.sites import Site, sites_of
 from deflint_rules.dify.analysis.steps import Step, spelt
-from deflint_rules.dify.data import CHAT_VARIABLES, CONTAINERS, SYSTEM_VARIABLES, VARIABLE_LISTS
+from deflint_rules.dify.data import CHAT_VARIABLES, CONTAINERS, SYSTEM_VARIABLES, USER_INPUT, VARIABLE_LISTS
 
 PLACEHOLDER = re.compile(r"\{\{#([A-Za-z0-9_]{1,50})\.([A-Za-z_]\w{0,29})(?:\.[A-Za-z_]\w{0,29}){0,9}#\}\}", re.ASCII)
 _PER_ROUND = ("item", "index")
@@ -77,8 +77,10 @@ class References:
             step: None if step.outputs is None else {name: Target(node, step) for name, node in step.outputs.items()}
             for step in flow.steps
         }
-        system = SYSTEM_VARIABLES if mode == "workflow" else (*CHAT_VARIABLES, *SYSTEM_VARIABLES)
-        self._globals: dict[str, Names | None] = {"sys": dict.fromkeys(system, Target(None))}
+        self.system = SYSTEM_VARIABLES if mode == "workflow" else (*CHAT_VARIABLES, *SYSTEM_VARIABLES)
+        self._globals: dict[str, Names | None] = {"sys": dict.fromkeys(self.system, Target(None))}
+        if USER_INPUT not in flow.by_id:
+            self._globals[USER_INPUT] = {"files": Target(None)}
         for owner, key in VARIABLE_LISTS.items():
             holder = flow.workflow[key]
             names = [item["name"] for item in holder.items()]

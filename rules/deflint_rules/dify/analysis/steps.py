@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -17,6 +18,15 @@ Declared = dict[str, Node]
 def spelt(node: Node) -> str | None:
     """A string, or the string that a number or boolean would be with its quotes."""
     return str(node.value).lower() if isinstance(node.value, int | float) else node.text
+
+
+def misspelt(word: str, known: Sequence[str]) -> str | None:
+    """The word of a growing list that this is a slip for. A successor, such as `llm-v2`, is no slip."""
+    if word in known or re.search(r"-v\d+$", word):
+        return None
+    slip = near_miss(word, known)
+    # A word of three letters has no near misses.
+    return slip.word if slip else next((one for one in known if sorted(one) == sorted(word)), None)
 
 
 def _declared(holder: Node, key: str) -> Declared | None:
@@ -39,8 +49,7 @@ class Step:
         written = self.data["type"].text or ""
         if not written.strip():
             return str(self.node["type"].text) if self.node["type"].text in NODE_TYPES else ""
-        slip = None if written in NODE_TYPES else near_miss(written, NODE_TYPES)
-        kind = slip.word if slip else written
+        kind = misspelt(written, NODE_TYPES) or written
         return OLD_NODE_NAMES.get(kind, kind)
 
     @property

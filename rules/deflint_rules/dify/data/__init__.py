@@ -6,13 +6,15 @@ MODES = (*GRAPH_MODES, *CONFIG_MODES)
 CLOSING_NODES = {"workflow": "end", "advanced-chat": "answer"}
 
 TRIGGERS = ("trigger-webhook", "trigger-schedule", "trigger-plugin")
-UNCHECKED_NODES = ("agent", "human-input", "datasource", "knowledge-index", *TRIGGERS)
+UNCHECKED_NODES = ("agent", "human-input", "datasource", "knowledge-index", "knowledge-retrieval-v2", *TRIGGERS)
 CONTAINERS = ("iteration", "loop")
 OLD_NODE_NAMES = {"variable-assigner": "variable-aggregator"}
 
 SYSTEM_VARIABLES = ("files", "user_id", "app_id", "workflow_id", "workflow_run_id", "timestamp")
 CHAT_VARIABLES = ("query", "conversation_id", "dialogue_count")
 """System variables that only a chatflow has."""
+USER_INPUT = "userinput"
+"""Recent releases write `userinput.files` for `sys.files`."""
 VARIABLE_LISTS = {"env": "environment_variables", "conversation": "conversation_variables"}
 
 OUTPUTS = {
@@ -56,7 +58,7 @@ FIXED_KINDS = {
     "http-request.status_code": NUMBER,
     "knowledge-retrieval.result": LIST,
     "sys.dialogue_count": NUMBER,
-    "sys.files": FILES,
+    **dict.fromkeys(("sys.files", "userinput.files"), FILES),
 }
 OPERAND_KINDS = {
     **dict.fromkeys(("=", "≠", ">", "<", "≥", "≤", "+=", "-=", "*=", "/="), (NUMBER,)),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Problem, quote, quote_all, rule
+from deflint.api import ERROR, WARNING, Example, Problem, quote, quote_all, rule
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.lax import as_bool
 from deflint_rules.common.standard import changed
@@ -13,7 +13,7 @@ from deflint_rules.dify.analysis.references import Reference, Use
 from deflint_rules.dify.analysis.sites import Effect
 from deflint_rules.dify.data import FILE, FILES, LIST, NUMBER, OPERAND_KINDS, TEXT
 from deflint_rules.dify.definitions import App
-from deflint_rules.dify.rules.examples import app, iteration
+from deflint_rules.dify.rules.examples import IF_ELSE, app, edge
 
 _TWINS = {(TEXT, "="): "is", (TEXT, "≠"): "is not", (NUMBER, "is"): "=", (NUMBER, "is not"): "≠"}
 _INPUTS = {
@@ -23,12 +23,17 @@ _INPUTS = {
 }
 
 
+def _comparing(operator: str) -> Example:
+    files = app(IF_ELSE, edges=edge("start", "step") + edge("step", "end", "given"))
+    return changed(changed(files, "not empty", f"{operator}, value: bees"), "text-input", "text-input, required: true")
+
+
 @rule(
     "dify/variable-type",
     ERROR,
     on=App,
-    bad=changed(iteration(), "[sys, files]", "[start, topic]"),
-    good=iteration(),
+    bad=_comparing("'='"),
+    good=_comparing("is"),
     fixable=True,
 )
 def variable_type(app: App) -> Iterator[Problem]:

@@ -14,7 +14,6 @@ from deflint.api import (
     Problem,
     add_quotes,
     describe,
-    near_miss,
     quote_all,
     rule,
     suggest,
@@ -24,6 +23,7 @@ from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.lax import as_float
 from deflint_rules.common.standard import DEEP_LIST, changed, standard_rules
 from deflint_rules.dify.analysis.sites import each
+from deflint_rules.dify.analysis.steps import misspelt
 from deflint_rules.dify.analysis.validation import at_step
 from deflint_rules.dify.data import MODES, VARIABLE_LISTS
 from deflint_rules.dify.data.slips import MODE_SLIPS, NODE_SLIPS, TYPE_SLIPS
@@ -68,11 +68,10 @@ def _unlisted(
     if not node.text or node.text in known:
         return
     guess = suggest(node.text, known, slips)
-    is_swapped = guess and sorted(guess.word) == sorted(node.text)  # Too short, else, to count as a near miss.
-    is_wrong = near_miss(node.text, known) or is_swapped or (is_sure and node.text.lower() in slips)
+    is_wrong = misspelt(node.text, known) or (is_sure and node.text.lower() in slips)
     help = f"unless it is from a later release of Dify, write {quote_all(known)}"
     problem = Problem(node, f"unknown {what} {node.shown}", help, level=None if is_wrong else WARNING)
-    yield did_you_mean(problem, guess and guess.word, safe=bool(guess and guess.certain))
+    yield did_you_mean(problem, guess and guess.word, safe=bool(is_wrong and guess and guess.certain))
 
 
 @rule("dify/app-mode", ERROR, on=App, bad=changed(app(), "mode: workflow", "mode: Workflow"), good=app(), fixable=True)

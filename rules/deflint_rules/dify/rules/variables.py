@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, Problem, near_miss, quote, quote_all, rule, suggest
+from deflint.api import ERROR, Problem, near_miss, quote, quote_all, replace_within, rule, suggest
 from deflint_rules.common.standard import changed
 from deflint_rules.dify.advice import as_selector
 from deflint_rules.dify.analysis.guesses import rewritten, with_guess
 from deflint_rules.dify.analysis.references import Fault, Reference, Use
 from deflint_rules.dify.analysis.sites import Effect
 from deflint_rules.dify.analysis.steps import Step
-from deflint_rules.dify.data import CHAT_VARIABLES, SYSTEM_VARIABLES, VARIABLE_LISTS
+from deflint_rules.dify.data import CHAT_VARIABLES, SYSTEM_VARIABLES, USER_INPUT, VARIABLE_LISTS
 from deflint_rules.dify.definitions import App
 from deflint_rules.dify.rules.examples import LLM, TEMPLATE, app, edge, node
 
@@ -51,11 +51,33 @@ def unknown_variable(app: App) -> Iterator[Problem]:
             system = _system_name(use.owner, use.name)
             # Releases add system variables.
             is_certain = not system or (system not in _SYSTEM and bool(near_miss(system, _SYSTEM)))
-            yield _with_effect(app, use, _no_name(use.owner, use.name), is_certain=is_certain)
+            problem = _meant_system(app, use.owner, use.name) or _no_name(use.owner, use.name)
+            yield _with_effect(app, use, problem, is_certain=is_certain)
 
 
 def _system_name(owner: Reference, name: Reference) -> str:
-    return name.written.removeprefix("sys.") if owner.written == "sys" or name.written.startswith("sys.") else ""
+    is_system = owner.written in ("sys", USER_INPUT) or name.written.startswith("sys.")
+    return name.written.removeprefix("sys.") if is_system else ""
+
+
+def _meant_system(app: App, owner: Reference, name: Reference) -> Problem | None:
+    """The editor lists system variables in the start node, and so they get written as its own."""
+    source = owner.target and owner.target.step
+    if (
+        (source.kind != "start" or suggest(name.written, source.outputs or ()))
+        if source
+        else owner.written != USER_INPUT
+    ):
+        return None
+    message = f"{source or quote(owner.written)} has no variable {quote(name.written)}"
+    problem = Problem(name.at, message, 'write a system variable as "sys.NAME", with no node before it')
+    if name.written in app.references.system:
+        problem = rewritten(problem._replace(at=owner.at), owner, "sys")
+        return problem._replace(help=f'did you mean "sys.{name.written}"?')
+    if name.written == "sys" and owner.span and name.span:
+        fix = replace_within(name.value, owner.span[0], name.span[1], "sys", title="Remove the node", safe=False)
+        return problem._replace(fix=fix)
+    return problem if name.written == "sys" else None
 
 
 def _no_owner(owner: Reference, name: Reference) -> Problem:
@@ -76,8 +98,8 @@ def _no_name(owner: Reference, name: Reference) -> Problem:
     if owner.written in VARIABLE_LISTS:
         help = f'declare it under "{VARIABLE_LISTS[owner.written]}"'
     guess = suggest(written, legal)
-    if not guess and source and source.kind == "start" and written in ("sys", *_SYSTEM):
-        return Problem(name.at, message, 'declare it there, or write a system variable as "sys.NAME", with no node')
+    if not guess and source and source.kind == "start" and written in CHAT_VARIABLES:
+        return Problem(name.at, message, f'declare it there, since only a chatflow has "sys.{written}"')
     only = legal[0] if len(legal) == 1 and source else None
     return rewritten(Problem(name.at, message, help), name, guess.word if guess else only)
 

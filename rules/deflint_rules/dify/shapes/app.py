@@ -57,6 +57,7 @@ VALUE_SHAPES = {
     "float": _NUMBER | _STRICT,
     "boolean": BOOLEAN,
     "object": map_of(ANYTHING),
+    "llm": OBJECT,
     "array[string]": STRINGS,
     "array[number]": list_of(_NUMBER),
     "array[object]": list_of(OBJECT),
