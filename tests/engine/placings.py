@@ -57,6 +57,10 @@ UNDER_A_MODEL = [
     *(f"endpoint: {url}" for url in ("ftp://me:VALUE/a@b@host", "bob:VALUE@host", "ftp://host/?sig=VALUE&a=b")),
     "endpoint: redis://:VALUE@host",
     "connection_string: Server=db;Password=VALUE;User=me",
+    *(f"note: {line}" for line in ("ENV ANY=VALUE", "curl -u me:VALUE host", "curl -H 'Any:VALUE' host")),
+    """note: '{"headers": {"Any": "VALUE"}}'""",
+    """note: |\n  headers = {"Any": "VALUE"}""",
+    """note: "x = 1\\ntoken\\\n  \\ = 'VALUE'\"""",
 ]
 UNDER_A_SERVER = [
     *(f"{holder}:\n  ANY: VALUE" for holder in ("env", "headers")),
@@ -92,6 +96,7 @@ IN_OBJECTS = [
     '"apiKey": "VALUE"',
     '"apiKey":\n"VALUE"',
     '"apiKey" "VALUE"',
+    '"headers" {"Any": "VALUE"}',
     '"password": "a\\"VALUE"',
     '"env": {\n  "ANY": "VALUE"}',
     '"extra": [{"name": "API_TOKEN", "value": "VALUE"}]',

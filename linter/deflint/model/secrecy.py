@@ -8,6 +8,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from deflint.base.masking import secret_spans
 from deflint.base.masking.literals import Spans, in_entries, in_scalar
 from deflint.base.masking.names import (
     holds_secrets,
@@ -20,6 +21,7 @@ from deflint.base.masking.names import (
 from deflint.base.values import MISSING, Unknown
 from deflint.model.problems import KeyPath
 
+_WORD = r"[^\s\"'\\]+"
 _VALUE_KEYS = ("value", "default")
 _NAME_KEYS = ("name", "key", "variable", "header")
 _FIELD_TYPES = ("string", "number", "integer", "boolean", "object", "array")
@@ -43,9 +45,15 @@ class Hidden(NamedTuple):
     has_name: bool = False
     """Whether it may start with a name that can be shown, as in `NAME=value`."""
     is_key: bool = False
+    words: tuple[str, ...] = ()
+    """For a string that holds code or JSON: only these are hidden."""
 
     def literals(self, text: str, start: int = 0, end: int | None = None) -> Spans:
         """What to hide in its own text, or in its source."""
+        if self.words:
+            found = re.compile(_WORD).finditer(text, start, len(text) if end is None else end)
+            words = set(self.words)
+            return [word.span() for word in found if word[0] in words]
         return in_entries(text, start, end, are_variables=True) if self.has_name else in_scalar(text, start, end)
 
     def values(self) -> list[str]:
@@ -74,6 +82,15 @@ def _collect(data: Any, path: KeyPath, outer: Secrecy, found: list[Hidden], seen
             _collect(child, (*path, key), secrecy, found, seen)
         elif secrecy and hides(secrecy, child):
             found.append(Hidden((*path, key), text_of(child), secrecy is Secrecy.VARIABLES))
+        elif type(child) is str and ('"' in child or "'" in child) and (words := _secret_words(child)):
+            found.append(Hidden((*path, key), child, words=words))
+
+
+@lru_cache(maxsize=64)  # Aliases may repeat it.
+def _secret_words(text: str) -> tuple[str, ...]:
+    """A string's own text tells more than its source, which has escapes and folded lines."""
+    spans = secret_spans(text) if re.search(r"[:=] ?[\"'{]", text) else ()
+    return tuple(word for start, end in spans for word in re.findall(_WORD, text[start:end]) if is_opaque(word))
 
 
 def secrecy_at(data: Any, path: KeyPath) -> Secrecy:

@@ -81,7 +81,9 @@ def _after_variables(start: int, end: int, lead: str, values: Extents) -> Spans:
         return values.value(start, value)
     if values.text.startswith("-", start) and (value := values.end_of(f"=|{_AFTER_A_FLAG}", end)):
         return [span for a, b in values.argument(value) for span in in_entries(values.text, a, b, are_variables=True)]
-    if value := values.end_of(rf"{_SEPARATOR}|\.update(?=\()", end):
+    if values.text[start:end] == "ENV" and (value := values.end_of(r" \w++=", end)):  # A Dockerfile's line.
+        return values.argument(value)
+    if value := values.end_of(rf"{_SEPARATOR}|\.update(?=\()|[\"'] ?(?=\{{)", end):
         return [] if values.match(_ONE_WORD, value) else values.value(start, value, holds_variables=True)
     return _table(end, lead, values)
 

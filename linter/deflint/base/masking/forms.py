@@ -29,6 +29,8 @@ _USER_AND_PASSWORD = (
     r"|(?<![/:@${])(?!mailto:|npm:|jsr:)[\w.-]++:(?!//)(?P<bare>[^\s\"']{1,500}))@(?!sha256:)[\w$\[{]"
 )
 _BEARER = r"\b(?:Bearer|Basic) ([\w.~+/=-]{12,})"
+_CURL_LOGIN = r"\s(?:-u|--user) [\"']?[^\s:\"']{1,200}+:([^\s\"']++)"
+_CURL_HEADER = r"\s-H \\?[\"'][\w-]++: ?(?:Bearer |Basic )?+([^\"'\\\n]++)"
 _RANDOM_LOOKING = r"(?<![A-Za-z0-9])((?=(?:[A-Za-z]*+[0-9]){4})(?=[0-9]*+[A-Za-z])[A-Za-z0-9]{24,}+)"
 
 
@@ -55,6 +57,8 @@ def secret_forms(text: str) -> Iterator[tuple[int, int]]:
         yield from captured(text, _RANDOM_LOOKING)
     if "Bearer " in text or "Basic " in text:
         yield from captured(text, _BEARER)
+    if "curl " in text:
+        yield from captured(text, _CURL_LOGIN, _CURL_HEADER)
     for login in re.finditer(_USER_AND_PASSWORD, text) if "@" in text else ():
         is_web = (login["scheme"] or "").startswith(("http", "ws"))  # There a lone user is a token.
         for part in ("user", "named", "password", "bare"):
