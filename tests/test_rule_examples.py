@@ -17,7 +17,7 @@ def turned_on(rule):
 
 @each_rule
 def test_bad_example_is_reported_by_this_rule_alone(rule, check):
-    findings = check({**rule.bad, **turned_on(rule)}).findings
+    findings = check({**turned_on(rule), **rule.bad}).findings
     own = [finding for finding in findings if finding.rule == rule.id]
     assert {finding.level for finding in own} == {rule.level}
     assert any(finding.repair for finding in own) == rule.fixable
@@ -28,7 +28,7 @@ def test_bad_example_is_reported_by_this_rule_alone(rule, check):
 
 @each_rule
 def test_good_example_is_checked_and_clean(rule, check):
-    result = check({**rule.good, **turned_on(rule)})
+    result = check({**turned_on(rule), **rule.good})
     assert result.files
     assert [f.message for f in result.findings if f.level != "note" or f.rule == rule.id] == []
 

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from deflint.cli.console import write_lines
     from deflint.cli.options import open_file, settings_options
     from deflint.config import Options
+    from deflint.model.agents import AgentFacts, Fact
     from deflint.model.masked import masked_key, masked_value
     from deflint.syntax.python import PYTHON, parse_python, python_module, python_place
     from deflint.syntax.typescript import TYPESCRIPT, UNDEFINED, Evaluator, Imported, Module, Value, typescript_module
@@ -59,6 +60,7 @@ _ON_FIRST_USE = {
     "deflint.cli.options": ("open_file", "settings_options"),
     "deflint.config": ("Options",),
     "deflint.model.masked": ("masked_key", "masked_value"),
+    "deflint.model.agents": ("AgentFacts", "Fact"),
     "deflint.syntax.python": ("PYTHON", "parse_python", "python_module", "python_place"),
     "deflint.syntax.typescript": (
         "TYPESCRIPT",
@@ -91,6 +93,7 @@ __all__ = [
     "TYPESCRIPT",
     "UNDEFINED",
     "WARNING",
+    "AgentFacts",
     "Code",
     "Command",
     "Credential",
@@ -102,6 +105,7 @@ __all__ = [
     "ErrorType",
     "Evaluator",
     "Example",
+    "Fact",
     "File",
     "Fix",
     "Flag",

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 from deflint.model.validation import JsonSchema, Validation
 
 if TYPE_CHECKING:
+    from deflint.model.agents import AgentFacts
     from deflint.model.files import File
     from deflint.model.nodes import Node
     from deflint.model.parts import Part
@@ -47,6 +48,17 @@ class Definition:
 
     def parts(self) -> Iterable[Part]:
         """Its prompts, models, endpoints, commands, credentials and tools. Absent ones may be given too."""
+        return ()
+
+    def parts_in_force(self) -> Iterable[Part]:
+        """The models, and the endpoints and commands of models and MCP servers, as agents will get them.
+
+        A policy judges these. They include what is inherited or unknown, and leave out what is overridden.
+        """
+        return self.parts()
+
+    def agents(self) -> Iterable[AgentFacts]:
+        """The agents that it defines, for the inventory."""
         return ()
 
     @cached_property

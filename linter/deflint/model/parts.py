@@ -73,6 +73,8 @@ class Model(Part):
 class Endpoint(Part):
     """The address of a model, a server or a collector."""
 
+    serves: Literal["model", "server"] = "model"
+    """Among the parts in force, whether a model or an MCP server is behind it."""
     settings: Node | None = None
     """Where the keys and headers that are sent to it are, if not in the mapping around it."""
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from deflint.api import (
     WARNING,
+    AgentFacts,
     Command,
     Definition,
     Endpoint,
@@ -89,6 +90,16 @@ class Agent(Definition, Resolved):
             for server in local:
                 yield Command(server["command"], args=server["args"].items())
                 yield from credentials_among(server["args"].items())
+
+    def parts_in_force(self) -> Iterable[Part]:
+        from deflint_rules.adk.analysis import agents
+
+        return agents.parts_in_force(self)
+
+    def agents(self) -> Iterable[AgentFacts]:
+        from deflint_rules.adk.analysis import agents
+
+        return agents.facts_of(self)
 
     @cached_property
     def has_loose_ends(self) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from deflint.api import (
     TOML,
+    AgentFacts,
     Command,
     Definition,
     Endpoint,
@@ -26,6 +27,7 @@ from deflint_rules.caxton.analysis.slips import Slip, find_slips
 from deflint_rules.caxton.shapes import BUILT_IN_VARIABLES, COUNTS, DATES, REQUIRED, agent_schema
 from deflint_rules.common.credentials import credentials_among, credentials_in
 
+_ADDRESS_KEYS = ("url", "base_url", "endpoint")
 _TO_ADD = {
     "name": 'name = "my-agent"',
     "version": 'version = "1.0.0"',
@@ -82,10 +84,29 @@ class Agent(Definition):
         yield from map(Tool, self.meant("tools").items())
         yield from credentials_in(root["llm"], root["tool_config"], root["parameters"])
         for table in (root["llm"], *root["tool_config"].entries()):
-            yield from (Endpoint(table[key]) for key in ("url", "base_url", "endpoint"))
+            yield from (Endpoint(table[key]) for key in _ADDRESS_KEYS)
         for table in root["tool_config"].entries():
             yield Command(table["command"], args=table["args"].items())
             yield from credentials_among(table["args"].items())
+
+    def parts_in_force(self) -> Iterator[Part]:
+        from deflint_rules.common.agents import unknown_model
+
+        llm = self.node["llm"]
+        if self.node.is_mapping:
+            named = Model(llm["model"], provider=llm["provider"])
+            yield named if "model" in llm else unknown_model(llm if llm.exists else self.meant("name"))
+        yield from (Endpoint(llm[key]) for key in _ADDRESS_KEYS)
+        for table in self.node["tool_config"].entries():
+            yield from (Endpoint(table[key], serves="server") for key in _ADDRESS_KEYS)
+            yield Command(table["command"], args=table["args"].items())
+
+    def agents(self) -> Iterator[AgentFacts]:
+        from deflint_rules.common.agents import agent_facts, name_of
+
+        if self.node.is_mapping:
+            name, parts = self.meant("name"), [*self.parts_in_force(), *map(Tool, self.meant("tools").items())]
+            yield agent_facts(name_of(name), name, (part for part in parts if isinstance(part, Model)), parts)
 
     def refine(self, problem: Problem) -> Problem:
         """Spell out the line that a missing root key needs."""

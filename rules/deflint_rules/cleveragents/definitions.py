@@ -31,7 +31,7 @@ class Entry(Definition):
     def parts(self) -> Iterator[Part]:
         yield Prompt(self.node["description"])
         if "://" in (self.node["mcp_server"].text or ""):
-            yield Endpoint(self.node["mcp_server"])
+            yield Endpoint(self.node["mcp_server"], serves="server")
 
 
 class Tool(Entry):

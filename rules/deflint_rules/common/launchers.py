@@ -27,6 +27,10 @@ class Started(NamedTuple):
     is_extra: bool = False
     """Whether it is only installed alongside, as by `uvx --with`."""
 
+    @property
+    def with_version(self) -> str:
+        return f"{self.name}@{self.version}" if self.version else self.name or ""
+
 
 class _Word(NamedTuple):
     text: str
@@ -90,7 +94,8 @@ def started_by(command: Command) -> list[Started]:
 
 
 def _word(node: Node) -> _Word:
-    return _Word(str(getattr(node.value, "text", node.value)), node, not node.is_unknown)
+    text = str(getattr(node.value, "text", node.value))
+    return _Word(text, node, not node.is_unknown and "${" not in text and "{{" not in text)
 
 
 def _program(text: str) -> str:

@@ -54,7 +54,7 @@ def vendor_of(name: str) -> str:
 def model_name(model: Model) -> ModelName | None:
     """None if there is no model, or if it or its provider is known only at run time."""
     text, apart = (model.node.text or "").strip(), model.provider
-    if not text or (apart and apart.is_unknown):
+    if not text or "{" in text or (apart and apart.is_unknown):
         return None
     prefix, name = _split(text)
     if apart and apart.text:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
-from deflint.api import WARNING, Definition, Part, Problem, Validation
+from deflint.api import WARNING, AgentFacts, Definition, Node, Part, Problem, Validation
 from deflint_rules.dify import advice
 from deflint_rules.dify.analysis.code import read_main
 from deflint_rules.dify.analysis.code.main import Main, Unusable
@@ -67,3 +67,18 @@ class App(Definition):
             yield from variable_parts(owner, self.node["workflow"][key], self.steps("http-request"))
         for step in self.flow.steps:
             yield from step_parts(step)
+
+    @property
+    def _config(self) -> Node:
+        """Absent in the modes that have a graph."""
+        return self.node["model_config" if self.mode in ("", *CONFIG_MODES) else None]
+
+    def parts_in_force(self) -> Iterable[Part]:
+        from deflint_rules.dify.analysis import agents
+
+        return agents.parts_in_force(self._config, self.flow.steps)
+
+    def agents(self) -> Iterable[AgentFacts]:
+        from deflint_rules.dify.analysis import agents
+
+        return [agents.facts_of(self.node, self._config, self.flow.steps)] if self.node.is_mapping else []

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from deflint.api import Definition, Endpoint, File, Model, Part, Problem, Prompt, Validation
+from deflint.api import AgentFacts, Definition, Endpoint, File, Model, Part, Problem, Prompt, Validation
 from deflint_rules.common.credentials import credentials_in
 from deflint_rules.langgraph import advice
 from deflint_rules.langgraph.analysis.application import application_in
@@ -37,3 +37,13 @@ class Config(Definition):
                 yield Endpoint(variable)
         yield from credentials_in(root["env"], root["dependencies"], root["checkpointer"])
         yield from credentials_in(root.get("webhooks", "headers"), instead="${{ env.LG_WEBHOOK_NAME }}")
+
+    def parts_in_force(self) -> Iterable[Part]:
+        from deflint_rules.langgraph.analysis import agents
+
+        return agents.parts_in_force(self.app)
+
+    def agents(self) -> Iterable[AgentFacts]:
+        from deflint_rules.langgraph.analysis import agents
+
+        return agents.facts_of(self.app)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from deflint.api import (
     WARNING,
+    AgentFacts,
     Definition,
     Document,
     File,
@@ -66,6 +67,18 @@ class Metadata(Definition):
         if self.node["lifecycle"].is_mapping:
             yield from (Prompt(state.node["meta"]["aiInstructions"]) for state in State(self.node["lifecycle"]).walk())
 
+    def parts_in_force(self) -> Iterator[Model]:
+        from deflint_rules.common.agents import unknown_model
+
+        block = self.block("model", "model")
+        if block.is_mapping:
+            provider = block["provider"]
+            if not provider.exists:
+                provider = Node(block.document, provider.path, "openai" if block.is_complete else Unknown())
+            yield Model(block["model"], provider=provider)
+        elif self.shape == "agent" and self.node.is_mapping:
+            yield unknown_model(block if block.exists else self.node["name"])
+
     @cached_property
     def name(self) -> str | None:
         return self.node["name"].text
@@ -122,6 +135,20 @@ class Record(Metadata):
 
 class Agent(Record):
     kind = "agent"
+
+    def agents(self) -> Iterator[AgentFacts]:
+        """Its tools are those of its skills. A skill that is defined elsewhere stands for its own."""
+        from deflint_rules.common.agents import agent_facts, name_of
+
+        tools = [tool["name"] for tool in self.node["tools"].items()]
+        for skill in self.node["skills"].items():
+            known = package_around(self).records.get(("skill", skill.text or ""))
+            unseen = Node(skill.document, skill.path, f"skill:{skill.text}") if skill.text else skill
+            tools += known[0].node["tools"].items() if known else [unseen]
+        if self.node.is_mapping:
+            yield agent_facts(
+                name_of(self.node["name"]), self.node["name"], self.parts_in_force(), map(ToolName, tools)
+            )
 
 
 class Skill(Record):

@@ -72,12 +72,12 @@ class Users:
 class Index:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._crew_files = [file for file in self._sources({"CrewBase"}) if "CrewBase" in file.text]
+        self.crew_files = [file for file in self._sources({"CrewBase"}) if "CrewBase" in file.text]
         self._quoted: dict[str, bool] = {}
         self._may_load: dict[File, dict[File, None]] = {}
         self.heirs: dict[File, list[File]] = {}
         """For each Python file, the files of the crews that have a base class in it."""
-        for file in self._crew_files:
+        for file in self.crew_files:
             targets = _paths_by_text(file)
             if targets is None:
                 targets = [path.file for crew in classes_in(file) for path in crew.paths.values() if path.file]
@@ -111,7 +111,7 @@ class Index:
 
     @cached_property
     def _users(self) -> dict[str, Users]:
-        names = {name for file in self._crew_files for name in re.findall(r"class\s++(\w++)", file.text)}
+        names = {name for file in self.crew_files for name in re.findall(r"class\s++(\w++)", file.text)}
         mentions: dict[str, list[File]] = {}
         for file in self._sources(names) if names else ():
             for name in names.intersection(re.findall(r"\w++", file.text)):

@@ -6,9 +6,23 @@ import datetime
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from deflint.api import PYTHON, WARNING, Definition, File, Fix, Node, Part, Place, Problem, Schema, Unknown, Validation
+from deflint.api import (
+    PYTHON,
+    WARNING,
+    AgentFacts,
+    Definition,
+    File,
+    Fix,
+    Node,
+    Part,
+    Place,
+    Problem,
+    Schema,
+    Unknown,
+    Validation,
+)
 from deflint_rules.crewai.analysis import releases, structure
 from deflint_rules.crewai.analysis.code.classes import CrewClass, classes_in
 from deflint_rules.crewai.analysis.crews import Assembly
@@ -18,6 +32,9 @@ from deflint_rules.crewai.analysis.plan import Plan
 from deflint_rules.crewai.analysis.renames import passes_as
 from deflint_rules.crewai.data import AGENTS, REQUIRED, SYNTAX, TASKS, history
 from deflint_rules.crewai.shapes import ENTRY, STATE, TIME_KEYS, UNRENDERED_PDF
+
+if TYPE_CHECKING:
+    from deflint_rules.crewai.analysis.agents import Built, Roster
 
 
 class Use(NamedTuple):
@@ -52,6 +69,18 @@ class Crew(Assembly, Definition):
     @cached_property
     def plan(self) -> Plan:
         return Plan(self)
+
+    @cached_property
+    def roster(self) -> Roster:
+        from deflint_rules.crewai.analysis.agents import Roster
+
+        return Roster(self)
+
+    def parts_in_force(self) -> Iterable[Part]:
+        return self.roster.parts()
+
+    def agents(self) -> Iterable[AgentFacts]:
+        return (agent.facts for agent in self.roster.agents)
 
 
 class UnparsedCrew(Definition):
@@ -234,9 +263,29 @@ class Config(Definition):
 class AgentsFile(Config):
     kind = AGENTS
 
+    @cached_property
+    def _unbuilt(self) -> list[Built]:
+        """The entries that no class is seen to build an agent from. The classes answer for the others."""
+        from deflint_rules.crewai.analysis.agents import from_own_loader
+
+        taken = {key for crew in self.crews for key in crew.roster.taken}
+        agents = (one for one in self.entries if "role" in one or ("llm" in one and not is_anchor(one)))
+        left = [one for one in agents if one.key not in taken]
+        return [self.crews[0].roster.from_entry(entry) if self.crews else from_own_loader(entry) for entry in left]
+
+    def parts_in_force(self) -> Iterable[Part]:
+        return (part for agent in self._unbuilt for part in agent.parts())
+
+    def agents(self) -> Iterable[AgentFacts]:
+        return (agent.facts for agent in self._unbuilt)
+
 
 class TasksFile(Config):
     kind = TASKS
+
+    def parts_in_force(self) -> Iterable[Part]:
+        """A task has no model or server of its own."""
+        return ()
 
 
 def config_of(file: File, kind: str) -> Config:

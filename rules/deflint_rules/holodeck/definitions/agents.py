@@ -8,6 +8,7 @@ from typing import Any
 
 from deflint.api import (
     PLAIN_TEXT,
+    AgentFacts,
     Definition,
     Endpoint,
     File,
@@ -129,6 +130,21 @@ class Agent(Layer):
             variables = [entry.key for entry in tool["parameters"].entries()]
             yield from _prompt(tool["template"], tool["file"], [self.folder], placeholders="{{x}}", variables=variables)
 
+    @property
+    def main_models(self) -> list[Node]:
+        return [self.merged["model"]]
+
+    def parts_in_force(self) -> Iterable[Part]:
+        from deflint_rules.holodeck.analysis import agents
+
+        models = [*self.main_models, *(model for model in self.models if model.path != ("model",))]
+        return agents.parts_in_force(self.merged, models) if self.node.is_mapping else ()
+
+    def agents(self) -> Iterable[AgentFacts]:
+        from deflint_rules.holodeck.analysis import agents
+
+        return agents.facts_of(self.merged, self.main_models, [*self.parts_in_force()]) if self.node.is_mapping else ()
+
     def _with(self, parts: dict[Hashable, Node]) -> Node:
         present = {key: part for key, part in parts.items() if part.exists}
         return self.node.overlay(present) if self.node.is_mapping else self.node
@@ -148,6 +164,17 @@ class ContractAgent(Agent):
     @property
     def inherits(self) -> bool:
         return self.node["inherit_global"].value is not False
+
+    @property
+    def main_models(self) -> list[Node]:
+        """An agent that names no model may use any of its providers. One that does gets that provider's keys."""
+        model, providers = self.node["model"], self.merged["providers"].entries()
+        if not model.exists:
+            return providers or [model]
+        named = (
+            one for one in providers if model["provider"].is_set and model["provider"].value == one["provider"].value
+        )
+        return [deep_merge(next(named, self.merged["model"]), model)]
 
     def schema_syntax(self, file: File) -> Syntax:
         return SYNTAX[CONTRACT] if file.suffix in (".yaml", ".yml") else _JSON

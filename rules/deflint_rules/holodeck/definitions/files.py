@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from deflint.api import (
@@ -87,6 +87,10 @@ class Config(Layer):
     def is_empty(self) -> bool:
         """The loader treats an empty config as absent."""
         return not self.node.value
+
+    def parts_in_force(self) -> Iterable[Part]:
+        """Its values count through the agents that inherit them."""
+        return ()
 
     def validate(self) -> Validation:
         if self.is_empty:

@@ -42,6 +42,8 @@ class CrewClass:
         self.hidden_members: list[Member] = []
         """Overridden ones, which `super()` can still reach."""
         self.files = [module.file]
+        self.lineage: list[tuple[File, ast.ClassDef]] = []
+        """The class, then the bases that can be found."""
         self.loads_as_usual = bool(module.from_crewai(decorator)) and len(node.decorator_list) == 1
         """Whether nothing unseen can change which files it loads, or how."""
         self._gather()
@@ -55,6 +57,7 @@ class CrewClass:
             if node in seen:
                 continue
             seen.add(node)
+            self.lineage.append((module.file, node))
             for name, member in self._members_of(module, node).items():
                 if self.members.setdefault(name, member) is not member:
                     self.hidden_members.append(member)

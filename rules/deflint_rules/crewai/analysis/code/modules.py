@@ -17,7 +17,7 @@ _BRANCHES = (
     *(ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Lambda, ast.FunctionDef, ast.AsyncFunctionDef),
 )
 _LONGEST_CHAIN = 20
-_PYTHON = Python(lambda file: [root for up in file.ancestors() for root in (up, up.join("src"))], is_hopeful=True)
+PYTHON_PATHS = Python(lambda file: [root for up in file.ancestors() for root in (up, up.join("src"))], is_hopeful=True)
 
 
 def literal(node: ast.AST | None) -> str | None:
@@ -179,8 +179,8 @@ class Module:
         if not dot:
             found = self._by_name.get(name)
             return (self, found) if found and found is not earlier_than else None
-        file = _PYTHON.module(source if source.strip(".") else source + dot, self.file)
-        symbol = _PYTHON.lookup(file.real, name) if file else None
+        file = PYTHON_PATHS.module(source if source.strip(".") else source + dot, self.file)
+        symbol = PYTHON_PATHS.lookup(file.real, name) if file else None
         if symbol and isinstance(symbol.definition, ast.ClassDef) and (module := module_of(symbol.files[-1])):
             return module, symbol.definition
         return None

@@ -1,0 +1,1 @@
+"""What a team allows its agents to use, in every dialect."""

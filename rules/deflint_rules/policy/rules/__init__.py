@@ -1,0 +1,1 @@
+"""The rules that apply the `[policy]` table of the settings."""
