@@ -36,6 +36,8 @@ _TARGET: Decorator = click.option(
 _SELECTION: list[Decorator] = [
     click.option("--select", metavar="RULE", multiple=True, help="Run only these rules: ids or prefixes."),
     click.option("--ignore", metavar="RULE", multiple=True, help="Leave out these rules: ids or prefixes."),
+]
+_FILES: list[Decorator] = [
     click.option("--dialect", metavar="NAME", help="Read named files as this dialect; search folders for it alone."),
     click.option("--force-exclude", is_flag=True, help="Apply the excludes to named files too."),
     click.option("--jobs", metavar="N", type=click.IntRange(0), default=0, help="Use at most N processes."),
@@ -52,9 +54,14 @@ def settings_options(command: Callable[..., T]) -> Callable[..., T]:
     return _gather(command, [*_SETTINGS, _TARGET, *_dialect_flags()])
 
 
+def file_options(command: Callable[..., T]) -> Callable[..., T]:
+    """As `settings_options`, and also those that select files."""
+    return _gather(command, [*_FILES, *_SETTINGS, _TARGET, *_dialect_flags()])
+
+
 def check_options(command: Callable[..., T]) -> Callable[..., T]:
     """As `settings_options`, and also those that select rules and files."""
-    return _gather(command, [*_SELECTION, *_SETTINGS, _TARGET, *_dialect_flags()])
+    return _gather(command, [*_SELECTION, *_FILES, *_SETTINGS, _TARGET, *_dialect_flags()])
 
 
 def _dialect_flags() -> list[Decorator]:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from deflint.base.paths import shown_path
-from deflint.model.findings import Finding, Result
+from deflint.model.findings import Finding, Location, Result
 from deflint.report.common import by_severity, full_message, place, printable, summary_line
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;", "`": "&#96;"}
@@ -16,22 +16,35 @@ _ROOM_FOR_THE_CUT = 100
 _MOST_REMARKS = 50
 
 
-def render(result: Result, colour: bool, *, most_bytes: int | None = None) -> str:
+Linker = Callable[[Location], str | None]
+"""Gives the URL of a line, if it has one."""
+
+
+def render(result: Result, colour: bool, *, most_bytes: int | None = None, link: Linker | None = None) -> str:
     """With `most_bytes`, the least severe findings give way to a line that counts them."""
     head = f"## deflint\n\n{escape(summary_line(result))}\n"
     if remarks := "".join(f"- Note: {escape(remark)}\n" for remark in _remarks(result)):
         head += f"\n{remarks}"
-    if not result.findings:
-        return head
-    head += "\n| Level | Place | Rule | Message |\n|---|---|---|---|\n"
-    rows = [_row(finding) for finding in by_severity(result.findings)]
+    rows = [_row(finding, link) for finding in by_severity(result.findings)]
+    room = None if most_bytes is None else most_bytes - len(head.encode())
+    return head + table(("Level", "Place", "Rule", "Message"), rows, room)
+
+
+def table(headings: Sequence[str], rows: Sequence[Sequence[str]], most_bytes: int | None = None) -> str:
+    """The cells are Markdown. Without rows there is no table."""
+    head = f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|\n"
+    lines = [f"| {' | '.join(row)} |\n" for row in rows]
     if most_bytes is not None:
-        room = most_bytes - len(head.encode()) - _ROOM_FOR_THE_CUT
-        for count, row in enumerate(rows):
-            if (room := room - len(row.encode())) < 0:
-                rows[count:] = [f"\n{len(rows) - count} more did not fit here.\n"]
+        room = most_bytes - len(head) - _ROOM_FOR_THE_CUT
+        for count, line in enumerate(lines):
+            if (room := room - len(line.encode())) < 0:
+                lines[count:] = [f"\n{len(lines) - count} more did not fit here.\n"]
                 break
-    return head + "".join(rows)
+    return head + "".join(lines) if lines else ""
+
+
+def cell(text: str, url: str | None) -> str:
+    return f"[{escape(text)}]({url})" if url else escape(text)
 
 
 def refusal(message: str) -> str:
@@ -51,9 +64,9 @@ def _remarks(result: Result) -> Iterator[str]:
     yield from result.notices[-_MOST_REMARKS:]
 
 
-def _row(finding: Finding) -> str:
-    cells = (finding.level, place(finding.location), finding.rule, full_message(finding))
-    return f"| {' | '.join(map(escape, cells))} |\n"
+def _row(finding: Finding, link: Linker | None) -> list[str]:
+    where = cell(place(finding.location), link(finding.location) if link else None)
+    return [finding.level, where, escape(finding.rule), escape(full_message(finding))]
 
 
 def escape(text: str) -> str:

@@ -1,0 +1,40 @@
+"""`deflint agents`."""
+
+from __future__ import annotations
+
+import os
+
+import click
+
+from deflint.base.paths import shown_path
+from deflint.cli import Exit
+from deflint.cli.console import defuse, warn, write
+from deflint.cli.options import file_options
+from deflint.cli.output import tell_of_crashes
+from deflint.config import Options
+from deflint.engine.inventory import take_inventory
+from deflint.report.inventory import FORMATS, render_agents, render_changes
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--format", "format_name", type=click.Choice(FORMATS), default="text", help="Default: text.")
+@click.option("--since", metavar="GIT-REF", help="List what was added, removed or altered since the merge base.")
+@file_options
+def agents(paths: tuple[str, ...], format_name: str, since: str | None, options: Options) -> int:
+    """List the agents, with their models, tools, MCP servers and sub-agents."""
+    if since is None:
+        inventory = take_inventory(paths or [os.curdir], options)
+        report = render_agents(format_name, inventory.agents)
+    else:
+        from deflint.history.agents import changes_since
+
+        changes, inventory = changes_since(since, paths or [os.curdir], options)
+        report = render_changes(format_name, changes)
+    write(defuse(report) if format_name == "text" else report)
+    for path in inventory.unparsed:
+        warn(f"{shown_path(path)}: left out, because it does not parse; deflint check says why")
+    for notice in inventory.notices:
+        warn(notice)
+    tell_of_crashes(inventory.crashes)
+    return Exit.BUG if inventory.crashes else Exit.CLEAN

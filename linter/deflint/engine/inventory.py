@@ -1,0 +1,107 @@
+"""List the agents below some paths: placed, masked, and each one once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from deflint.base.masking import mask_forms
+from deflint.base.source import Disk, Source
+from deflint.config import Options
+from deflint.engine.batches import in_batches
+from deflint.engine.locating import locate, masked_log
+from deflint.engine.run import verify_options
+from deflint.engine.scope import Scope, open_projects
+from deflint.model.agents import Fact
+from deflint.model.dialect import Definition
+from deflint.model.files import File
+from deflint.model.findings import Crash, Location
+from deflint.model.masked import secrets_of
+from deflint.model.nodes import place_of
+
+LISTS = {
+    "other_models": "model",
+    "model_hosts": "model host",
+    "tools": "tool",
+    "mcp_servers": "MCP server",
+    "sub_agents": "sub-agent",
+}
+"""The lists that an agent has, each with the noun for an item."""
+
+
+class Agent(NamedTuple):
+    location: Location
+    name: str
+    dialect: str
+    model: str | None
+    lists: dict[str, list[str]]
+
+
+class Change(NamedTuple):
+    """An agent before and after. One that was added or removed has only one side."""
+
+    before: Agent | None
+    after: Agent | None
+
+    @property
+    def kind(self) -> str:
+        return "altered" if self.before and self.after else "added" if self.after else "removed"
+
+    @property
+    def agent(self) -> Agent:
+        return next(filter(None, (self.after, self.before)))
+
+
+class Inventory(NamedTuple):
+    agents: list[Agent]
+    unparsed: list[str]
+    """The files whose agents are missing because they do not parse."""
+    notices: list[str]
+    crashes: list[Crash]
+
+
+def take_inventory(paths: Sequence[str], options: Options, source: Source | None = None) -> Inventory:
+    """Raises UsageError."""
+    batches: list[Inventory] = []
+    for project, named in open_projects(paths, options, source or Disk()).items():
+        verify_options(project.settings.for_folder(file.path if file.is_folder else file.parent.path) for file in named)
+        scope = Scope(project, named)
+        jobs = options.jobs if isinstance(project.source, Disk) else 1
+        batches += (batch for _, batch in in_batches(partial(_list, scope), scope.candidates, jobs))
+    agents = {(one.location.path, *one.location[2:], repr(one[1:])): one for batch in batches for one in batch.agents}
+    return Inventory(
+        [agents[key] for key in sorted(agents)],
+        sorted({path for batch in batches for path in batch.unparsed}),
+        sorted({notice for batch in batches for notice in batch.notices}),
+        sorted({crash for batch in batches for crash in batch.crashes}),
+    )
+
+
+def _list(scope: Scope, batch: Sequence[File]) -> Inventory:
+    project, work = scope.project, scope.definitions(batch)
+    own = [definition for definition in work.own if not scope.hides(definition.file)]
+    agents = [
+        agent
+        for definition in (*own, *work.affected)
+        for agent in project.guard(definition.file, "listing agents", partial(_agents, definition))
+        if (file := project.file(agent.location.path))
+        if not scope.hides(file) and (definition not in work.affected or scope.is_target(file))
+    ]
+    unparsed = [definition.file.path for definition in own if definition.node.document.failed]
+    notices, crashes = project.drain()
+    if notices or crashes:
+        notices, crashes = masked_log(notices, crashes, {definition.file for definition in own})
+    project.forget()
+    return Inventory(agents, unparsed, notices, crashes)
+
+
+def _agents(definition: Definition) -> Iterator[Agent]:
+    def shown(fact: Fact) -> str:
+        quoted = f'"{fact.text}"'  # As in a message, where a quoted part of a credential is hidden too.
+        return mask_forms(secrets_of(fact.node.document, definition).scrub(quoted, fact.node.place)[1:-1])
+
+    for facts in definition.agents():
+        lists = {key: list(dict.fromkeys(map(shown, getattr(facts, key)))) for key in LISTS}
+        model = shown(facts.model) if facts.model else None
+        yield Agent(locate(place_of(facts.at)), shown(facts.name), definition.dialect, model, lists)

@@ -1,0 +1,64 @@
+"""`agents --since`: the agents that a change added, removed or altered."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import closing
+
+from deflint.base.paths import outermost_root
+from deflint.base.source import Disk
+from deflint.config import Options
+from deflint.engine.inventory import Agent, Change, Inventory, take_inventory
+from deflint.engine.scope import open_projects
+from deflint.history.git import Repository
+from deflint.history.revision import Revision
+
+_LIKENESSES: tuple[Callable[[Agent], Hashable], ...] = (
+    lambda agent: (agent.location.path, agent.name, _traits(agent)),
+    lambda agent: (agent.location.path, agent.name),
+    lambda agent: (agent.name, _traits(agent)),
+    lambda agent: (agent.name, os.path.basename(agent.location.path)),
+    lambda agent: agent.name,
+)
+"""What shows two to be the same agent, the surest sign first. The later ones follow a file that has moved."""
+
+
+def changes_since(ref: str, paths: Sequence[str], options: Options) -> tuple[list[Change], Inventory]:
+    """What differs from the merge base with a ref, and today's inventory. Raises UsageError."""
+    named: defaultdict[str, list[str]] = defaultdict(list)
+    for project, files in open_projects(paths, options, Disk()).items():
+        named[outermost_root(project.root)] += (file.path for file in files)
+    today = take_inventory(paths, options)
+    earlier: list[Agent] = []
+    for root, wanted in named.items():
+        repository = Repository(root)
+        with closing(Revision(repository, repository.merge_base(ref))) as then:
+            present = [path for path in wanted if then.kind(then.resolve(path)) in ("file", "folder")]
+            past = take_inventory(present, options, then)
+        earlier += (agent for agent in past.agents if agent.location.path not in today.unparsed)
+        today.crashes.extend(past.crashes)
+    return _compare(earlier, today.agents), today
+
+
+def _traits(agent: Agent) -> Hashable:
+    return agent.model, *map(frozenset, agent.lists.values())
+
+
+def _compare(before: list[Agent], after: list[Agent]) -> list[Change]:
+    pairs: list[Change] = []
+    for likeness in _LIKENESSES:
+        waiting: defaultdict[Hashable, list[Agent]] = defaultdict(list)
+        for agent in before:
+            waiting[agent.dialect, likeness(agent)].append(agent)
+        unmatched = []
+        for agent in after:
+            if alike := waiting[agent.dialect, likeness(agent)]:
+                if _traits(former := alike.pop(0)) != _traits(agent):
+                    pairs.append(Change(former, agent))
+            else:
+                unmatched.append(agent)
+        before, after = [agent for alike in waiting.values() for agent in alike], unmatched
+    changes = [*pairs, *(Change(None, agent) for agent in after), *(Change(agent, None) for agent in before)]
+    return sorted(changes, key=lambda change: (change.agent.location.path, change.agent.location.line))
