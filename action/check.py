@@ -9,6 +9,7 @@ import os
 import secrets
 import shlex
 import tempfile
+import urllib.parse
 from contextlib import suppress
 from typing import Any
 
@@ -20,15 +21,18 @@ from deflint.cli import Exit
 from deflint.cli.console import write
 from deflint.cli.output import EMPTY_RUN, FAIL_LEVELS, exit_status, is_wrongly_empty, tell_about, write_reports
 from deflint.config import Options
+from deflint.engine.inventory import Change
 from deflint.engine.run import run
+from deflint.history.agents import changes_since
 from deflint.history.git import Repository
 from deflint.history.sieve import Sieve
-from deflint.model.findings import Level, Result
-from deflint.report import github, markdown, text
+from deflint.model.findings import Level, Location, Result
+from deflint.report import github, inventory, markdown, text
 from deflint.report.common import by_severity
 from deflint.report.placing import for_host
 
 _LARGEST_SUMMARY = 2**20  # GitHub discards a larger one whole.
+_SHOWN_AS_SOURCE = (".yaml", ".yml", ".json", ".toml", ".py", ".ts")  # A rendered file has no lines to link to.
 _WRONG_CHECKOUT = (
     "what is checked out is not the pull request, as is the default under pull_request_target; "
     'run "on: pull_request" instead, or give actions/checkout the head commit as "ref" and "fetch-depth: 0"'
@@ -131,7 +135,26 @@ def add_to_summary(content: str) -> None:
             stream.write(content)
 
 
-def show(result: Result) -> None:
+def linker(repository: Repository) -> markdown.Linker | None:
+    """Links to the lines of the checked-out commit, if it is one of the workflow's own repository."""
+    server, name, commit = (os.environ.get(f"GITHUB_{part}") for part in ("SERVER_URL", "REPOSITORY", "SHA"))
+    head = commit
+    with suppress(UsageError):  # A checkout can be made without git.
+        head = repository.commit("HEAD") or commit
+    if not (server and name and head) or (head != commit and repository.root != os.path.realpath(os.curdir)):
+        return None
+
+    def link(location: Location) -> str | None:
+        if find_root(location.path, is_folder=False) != repository.root:  # A submodule's files have no page here.
+            return None
+        query = "?plain=1" * (not location.path.endswith(_SHOWN_AS_SOURCE))
+        path = urllib.parse.quote(os.fsencode(location.project_path))
+        return f"{server}/{name}/blob/{head}/{path}{query}#L{location.line}"
+
+    return link
+
+
+def show(result: Result, changes: list[Change] | None, link: markdown.Linker | None) -> None:
     result = for_host(result)
     token = secrets.token_hex(16)
     # Between these two lines, the runner obeys nothing that a checked file holds.
@@ -139,7 +162,10 @@ def show(result: Result) -> None:
     tell_about(result)
     if annotations := "".join(f"{github.annotation(finding)}\n" for finding in by_severity(result.findings)):
         write(f"::group::Annotations\n{annotations}::endgroup::\n")
-    add_to_summary(markdown.render(result, False, most_bytes=_LARGEST_SUMMARY))
+    agents = "" if changes is None else "\n" + inventory.changes_in_markdown(changes, link, _LARGEST_SUMMARY // 4)
+    add_to_summary(
+        markdown.render(result, False, most_bytes=_LARGEST_SUMMARY - len(agents.encode()), link=link) + agents
+    )
     levels = result.count_levels()
     set_outputs({"files": len(result.files), **{f"{level}s": levels[level] for level in Level}})
 
@@ -161,13 +187,17 @@ def check() -> Exit:
     write_reports(result, [("sarif", sarif)])
     root = outermost_root(find_root(os.path.realpath(paths[0]), os.path.isdir(paths[0])))
     set_outputs({"sarif-file": sarif, "root": root})
+    changes = None
     if is_new_only and (ref := base_ref(Repository(root, '"new-findings-only"'))):
         result = Sieve(paths, chosen, Disk(), baseline=baseline, since=ref).sift(everything)
+        changes, listed = changes_since(ref, paths, chosen)
+        result = result._replace(crashes=sorted({*result.crashes, *listed.crashes}))
     elif is_new_only:
         result = result._replace(
             notices=[*result.notices, "this event has no change to compare, so every finding is shown"]
         )
-    show(result._replace(notices=[*result.notices, *remarks_on_checkout(Repository(root))]))
+    repository = Repository(root)
+    show(result._replace(notices=[*result.notices, *remarks_on_checkout(repository)]), changes, linker(repository))
     if is_wrongly_empty(result, paths, chosen, needs_files):
         return stop(EMPTY_RUN, exit_status(result, fail_on) or Exit.FINDINGS)
     return exit_status(result, fail_on)
