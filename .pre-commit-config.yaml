@@ -1,7 +1,7 @@
 # Set up with: python3 dev.py setup && .venv/bin/pre-commit install
 # The hooks run the programs in .venv, so they have the versions of the lock file and of this checkout.
 # What is excluded is faulty on purpose.
-exclude: ^(examples/faulty|tests/cases)/
+exclude: ^(examples/faulty|examples/team|tests/cases)/
 repos:
   - repo: local
     hooks:

@@ -1,0 +1,9 @@
+import { defineAgent } from '@objectstack/spec';
+
+export default defineAgent({
+  name: 'contacts',
+  label: 'Contacts',
+  role: 'Clerk',
+  instructions: 'Keep the address book tidy.',
+  model: { model: 'gpt-4.1' },
+});

@@ -1,0 +1,4 @@
+report:
+  description: List five suppliers.
+  expected_output: A list.
+  agent: scout

@@ -1,0 +1,24 @@
+from crewai import LLM, Agent, Crew, Task
+from crewai.project import CrewBase, agent, crew, task
+from crewai_tools import SerperDevTool
+
+QUICK = LLM(model="groq/llama-3.3-70b-versatile")
+
+
+@CrewBase
+class Research:
+    @agent
+    def scout(self):
+        return Agent(config=self.agents_config["scout"], tools=[SerperDevTool()])
+
+    @agent
+    def editor(self):
+        return Agent(config=self.agents_config["editor"], llm=QUICK)
+
+    @task
+    def report(self):
+        return Task(config=self.tasks_config["report"])
+
+    @crew
+    def crew(self):
+        return Crew(agents=self.agents, tasks=self.tasks)

@@ -1,0 +1,5 @@
+name: support
+model:
+  provider: openai
+instructions:
+  inline: Answer from the manuals.

@@ -1,0 +1,11 @@
+providers:
+  openai:
+    provider: openai
+    name: o3
+    endpoint: https://gateway.example.com/v1
+mcp_servers:
+  - name: files
+    type: mcp
+    description: Reads the manuals.
+    command: npx
+    args: ["-y", "@modelcontextprotocol/server-filesystem@2025.8.21", "manuals"]
