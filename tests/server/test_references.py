@@ -114,6 +114,7 @@ def cursor(folder):
         (holodeck.agent(f"{holodeck.DOCS_TOOL}test_cases: [{{expected_tools: [d¦ocs]}}]"), "agent.yaml:8", "docs"),
         (marked(holodeck.agent(files={"config.yaml": SERVERS}), "name: helper", "na¦me: helper"), "config.yaml:2", ""),
         (langgraph.project(graph="ag¦ent:graph"), "agent.py:4", "./agent.py agent"),
+        ({**langgraph.project(needs='[".¦"]'), "shop/a.py": ""}, "", "./shop/"),
         (langgraph.project(graph="./ag¦ent.py:nothing"), "agent.py:1", "./agent.py"),
         (langgraph.project(graph="./agent.py:gr¦aph", code="from far import *\n"), "agent.py:1", ""),
         ({"langgraph.json": '{"graphs": {"a": "./a.ts:g¦"}}', **EXPORTS}, "b.ts:2", "g"),

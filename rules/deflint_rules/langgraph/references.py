@@ -21,7 +21,9 @@ def references(config: Config) -> Iterator[Reference]:
         yield Reference(code.node.within(*code.where_span), _named(code) or module, partial(_files, code, suffixes))
         if code.name:
             yield Reference(code.node.within(*code.name_span), _named(code), partial(_names, code))
-    yield from (to_path(item, [app.folder], "folder") for item, _ in app.local_dependencies)
+    for item, _ in app.local_dependencies:
+        folders = partial(paths_from, [app.folder], _dotted(item.text or ""), "folder")
+        yield to_path(item, [app.folder], "folder")._replace(choices=folders)
     yield to_path(root["source"]["root"], [app.folder], "folder")
     yield from (to_path(node, [app.folder]) for node in (root["env"], root["pip_config_file"], *root["ui"].entries()))
 
@@ -32,9 +34,13 @@ def _named(code: Code) -> list[Referent]:
     return [Referent(code.lookup.place)] if code.lookup and code.lookup.place else []
 
 
+def _dotted(path: str) -> str:
+    """A bare name would be read as a module or a package."""
+    return path if "/" in path else "./"
+
+
 def _files(code: Code, suffixes: tuple[str, ...]) -> dict[str, str]:
-    """A path without a `/` would be read as a module."""
-    paths = paths_from([code.folder], code.where if "/" in code.where else "./", "file", suffixes)
+    paths = paths_from([code.folder], _dotted(code.where), "file", suffixes)
     return paths if code.is_js or "/" in code.where else paths | modules_from(code.roots, code.where)
 
 
