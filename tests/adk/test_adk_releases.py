@@ -72,3 +72,10 @@ def test_a_guard_that_the_release_lacks_is_not_mentioned(lint, tool, expected, b
 def test_a_workflow_needs_a_release_that_reads_it(lint, version, is_refused):
     files = {ROOT: "agent_class: Workflow\nname: flow\nedges: [[START, b.yaml]]\n", "shop/b.yaml": LLM}
     assert lint({**files, **locked(version)}) == [f"{ROOT}:1:14 error adk/agent-class"] * is_refused
+
+
+@pytest.mark.parametrize(("version", "level"), [("1.75.0", "error"), ("3.12.0", "error"), ("3.13.0", "warning")])
+def test_a_locked_genai_settles_its_keys(lint, version, level):
+    lock = f'[[package]]\nname = "google-genai"\nversion = "{version}"\n'
+    files = {ROOT: f"{LLM}generate_content_config: {{colour: red}}\n", "uv.lock": lock}
+    assert lint(files) == [f"{ROOT}:3:27 {level} adk/unknown-key"]

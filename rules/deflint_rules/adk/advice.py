@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from deflint.api import WARNING, Node, Problem, quote, wrap_value
+from deflint.api import WARNING, File, Node, Problem, quote, wrap_value
 from deflint_rules.adk.data import vocabulary as adk
+from deflint_rules.adk.data.releases import GENAI, NEWEST_GENAI, NEXT_GENAI
 from deflint_rules.adk.shapes import genai
 from deflint_rules.adk.shapes.references import CODE_KEYS
+from deflint_rules.common.requirements import release_of
 
 _GENAI_KEYS = ("generate_content_config", "static_instruction", "examples")
 
 
-def refine(problem: Problem) -> Problem:
+def refine(problem: Problem, file: File) -> Problem:
     at = problem.at
     if problem.tag == "unknown-key" and any(key in _GENAI_KEYS for key in at.path[:-1]):
-        return problem if genai.is_mistake(at.path[-1]) else _perhaps_newer(problem)
+        return problem if genai.is_mistake(at.path[-1]) else _perhaps_newer(problem, file)
     if problem.tag == "wrong-type" and isinstance(at, Node) and at.text and (key := _key_for_bare_string(at)):
         is_item = at.parent.is_list
         before, after = (f"{key}: ", "") if is_item else (f"{{{key}: ", "}")
@@ -25,7 +27,10 @@ def refine(problem: Problem) -> Problem:
     return problem
 
 
-def _perhaps_newer(problem: Problem) -> Problem:
+def _perhaps_newer(problem: Problem, file: File) -> Problem:
+    release = release_of(file, GENAI, NEWEST_GENAI)
+    if release.is_before(NEXT_GENAI):
+        return problem._replace(because=release.files)
     help = "ADK refuses it, unless a newer google-genai has added it" + f"; {problem.help}" * bool(problem.fix)
     return problem._replace(level=WARNING, help=help)
 

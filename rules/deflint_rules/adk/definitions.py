@@ -52,7 +52,7 @@ class Agent(Definition, Resolved):
         return validate(self)
 
     def refine(self, problem: Problem) -> Problem:
-        problem, at = advice.refine(problem), problem.at
+        problem, at = advice.refine(problem, self.source), problem.at
         if (
             problem.tag == "wrong-type"
             and isinstance(at, Node)

@@ -2,6 +2,7 @@
 
 PACKAGE = "google-adk"
 NEWEST_KNOWN = "2.17.1"
+GENAI, NEWEST_GENAI, NEXT_GENAI = "google-genai", "3.12.0", "3.12.1"
 
 Since = tuple[str, str]
 """The first release that refuses something: of the 1.x line, which gets security fixes, and of the 2.x line."""
