@@ -5,11 +5,13 @@ from contextlib import closing
 
 import pytest
 
+from deflint.base.git import Git
 from deflint.base.source import Disk, Overlay
 from deflint.config import Options
 from deflint.config.finder import SettingsFinder
 from deflint.history.git import Repository
 from deflint.history.revision import Revision
+from deflint.history.views import Staged
 from deflint.server.snapshot import Buffer, Snapshot
 from deflint.workspace import Workspace, sweeps
 from support import AGENT, CASES, git, write_files
@@ -40,10 +42,10 @@ def needles(source, below=""):
     return [file.project_path for file in project.files_with_suffix(".py", below=top, holding=["needle"])]
 
 
-def commit_all():
+def commit_all(cwd=os.curdir):
     for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "One"]):
-        git(*command)
-    return git("rev-parse", "HEAD").stdout.strip()
+        git(*command, cwd=cwd)
+    return git("rev-parse", "HEAD", cwd=cwd).stdout.strip()
 
 
 @pytest.fixture
@@ -53,6 +55,35 @@ def reads(monkeypatch):
         Disk, "read", lambda self, path, limit: names.append(os.path.basename(path)) or read(self, path, limit)
     )
     return names
+
+
+def staged():
+    return Staged(Git(os.getcwd()), (), {})
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symlinks")
+@pytest.mark.parametrize("source", [Disk, staged])
+def test_git_finds_what_it_does_not_read_too(folder, monkeypatch, reads, source):
+    write_files(folder, {**TREE, "sub/hit.py": "needle", "hidden.py": "hay", "needle.py": "", "needle/miss.py": ""})
+    (folder / "link.py").symlink_to("a/hit.txt")
+    commit_all(folder / "sub")
+    commit_all()
+    git("update-index", "--assume-unchanged", "hidden.py")
+    write_files(folder, {"hidden.py": "needle", "untracked.py": "needle"})
+    monkeypatch.setenv("GIT_LITERAL_PATHSPECS", "1")
+    top = ["hidden.py", "link.py", "needle.py", *["untracked.py"] * (source is Disk)]
+    assert needles(source()) == [*top, "a/hit.py", "a/b/HIT.PY", "a-z/hit.py", "sub/hit.py"]
+    assert "miss.py" not in reads
+
+
+@pytest.mark.parametrize("settings", ["deflint.toml", "a/deflint.toml"])
+def test_a_search_finds_a_file_that_is_assigned_whatever_its_suffix(folder, lint, settings):
+    assigning = '[[overrides]]\npaths = ["*.agent"]\ndialect = "holodeck"\n'
+    write_files(folder, {settings: assigning, "a/one.agent": AGENT + "response_format: reply.json\n"})
+    commit_all()
+    assert lint({"a/reply.json": '{"type": "dict"}'}, "a/reply.json") == [
+        "a/reply.json:1:10 error holodeck/response-format-schema"
+    ]
 
 
 @pytest.mark.parametrize("room", [0, 100])
@@ -90,8 +121,7 @@ def test_a_revision_is_read_only_where_it_differs(folder, reads):
 
 def test_a_changed_submodule_is_searched_again(folder):
     write_files(folder, {"sub/hit.py": "needle"})
-    for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "One"]):
-        git(*command, cwd=folder / "sub")
+    commit_all(folder / "sub")
     head, disk = commit_all(), Disk()
     write_files(folder, {"sub/hit.py": "hay"})
     assert needles(disk) == []

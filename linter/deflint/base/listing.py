@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from deflint.base.errors import UsageError
@@ -16,8 +16,9 @@ from deflint.base.git import Git, NotOwnedError
 class Listing:
     """Holds the absolute paths of some files, and of the folders around them."""
 
-    def __init__(self, root: str, names: bytes) -> None:
-        """`names` is the output of `git ls-files -z`."""
+    def __init__(self, root: str, names: bytes, untracked: Sequence[bytes] = ()) -> None:
+        """`names` is as `git ls-files -z` gives them, and includes the `untracked`."""
+        self.untracked = untracked
         self._start = len(os.path.join(root, ""))
         self._names = sorted(_folded(os.fsdecode(names)).split("\0"))
 
@@ -60,12 +61,13 @@ def work_tree(root: str) -> Listing | None:
 
 
 def _tracked_or_offered(git: Git) -> Listing:
-    names, warnings = list_files(git, "--cached", "--others", "--exclude-standard")
+    tagged, warnings = list_files(git, "-t", "--cached", "--others", "--exclude-standard")
     # The walk is to come upon an unreadable folder too, and say so.
     unread = re.findall(rb"could not open directory '(.*)/'", warnings)
-    if b"/\0" in names:  # A checkout that is no submodule.
-        names = b"\0".join(name for name in names.split(b"\0") if name[-1:] != b"/")
-    return Listing(git.root, names + b"\0".join(unread))
+    others, *_ = re.split(rb"\0(?!\? )", tagged := b"\0" + tagged, maxsplit=1)  # Git lists them first.
+    untracked = [name for name in others.split(b"\0? ")[1:] if name[-1:] != b"/"]  # Or a checkout that is no submodule.
+    tracked = re.sub(rb"\0. ", b"\0", tagged[len(others) :])
+    return Listing(git.root, tracked + b"\0".join([*untracked, *unread]), untracked)
 
 
 def _of_another_user(git: Git) -> Listing:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Collection, Container, Hashable, Mapping
+from collections.abc import Collection, Container, Hashable, Mapping, Sequence
 from functools import cached_property
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
+
+if TYPE_CHECKING:
+    from deflint.base.listing import Listing
 
 Kind = Literal["file", "folder", "link", "special", "unreachable"]
 """What is "unreachable" may or may not exist: a folder around it cannot be entered."""
@@ -44,6 +47,9 @@ class Source(Protocol):
 
     def listing(self, checkout: str) -> Container[str] | None:
         """The files and folders that git counts in a checkout. None if it is none, or git cannot say."""
+
+    def shortlist(self, checkout: str, endings: Sequence[str], words: Sequence[str]) -> Collection[str] | None:
+        """Paths that include each file with one of the endings and words, or its folder. None if it takes a walk."""
 
 
 class Disk:
@@ -84,6 +90,19 @@ class Disk:
         return os.path.realpath(path)
 
     def listing(self, checkout: str) -> Container[str] | None:
+        return self._work_tree(checkout)
+
+    def shortlist(self, checkout: str, endings: Sequence[str], words: Sequence[str]) -> Collection[str] | None:
+        if (listing := self._work_tree(checkout)) is None:
+            return None
+        from deflint.base.git import Git
+        from deflint.base.grep import Grep
+
+        git = Git(checkout)
+        found = Grep(git, {}).tracked(endings, words)
+        return None if found is None else [*found, *map(git.path, listing.untracked)]
+
+    def _work_tree(self, checkout: str) -> Listing | None:
         if checkout not in self._listings and os.path.lexists(os.path.join(checkout, ".git")):
             from deflint.base.listing import work_tree
 
@@ -91,7 +110,7 @@ class Disk:
         return self._listings.get(checkout)
 
     @cached_property
-    def _listings(self) -> dict[str, Container[str] | None]:
+    def _listings(self) -> dict[str, Listing | None]:
         return {}
 
 
@@ -134,3 +153,7 @@ class Overlay:
 
     def listing(self, checkout: str) -> Container[str] | None:
         return self._base.listing(checkout)
+
+    def shortlist(self, checkout: str, endings: Sequence[str], words: Sequence[str]) -> Collection[str] | None:
+        found = self._base.shortlist(checkout, endings, words)
+        return None if found is None else [*found, *self._files]

@@ -7,7 +7,7 @@ import hashlib
 import os
 import re
 import sys
-from collections.abc import Collection, Container, Mapping
+from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import PurePath
@@ -133,6 +133,10 @@ class Revision:
 
     def listing(self, checkout: str) -> Container[str]:
         return self
+
+    def shortlist(self, checkout: str, endings: Sequence[str], words: Sequence[str]) -> Collection[str] | None:
+        found = self._today.shortlist(checkout, endings, words)
+        return None if found is None else [*found, *self.differences]
 
     def __contains__(self, path: object) -> bool:
         return path in self._trees or (str(path).startswith(self._prefix) and self.kind(str(path)) is not None)

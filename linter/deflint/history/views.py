@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from deflint.base.git import Git
+from deflint.base.grep import Grep
 from deflint.base.listing import Listing, list_files
 from deflint.base.source import Disk, Kind, Source, Sweeps
 
@@ -24,6 +25,7 @@ class Staged(Disk):
     def __init__(self, git: Git, deleted: Collection[str], variables: Mapping[str, str]) -> None:
         self._git, self._deleted, self._variables = git, deleted, variables
         self._prefix = os.path.join(git.root, "")
+        self._grep = Grep(git, variables)
 
     @cached_property
     def _tracked(self) -> Listing:
@@ -58,6 +60,9 @@ class Staged(Disk):
 
     def listing(self, checkout: str) -> Container[str] | None:
         return self._tracked if checkout == self._git.root else super().listing(checkout)
+
+    def shortlist(self, checkout: str, endings: Sequence[str], words: Sequence[str]) -> Collection[str] | None:
+        return self._grep.tracked(endings, words) if checkout == self._git.root else None
 
 
 class Restored:
@@ -98,6 +103,10 @@ class Restored:
     def listing(self, checkout: str) -> Container[str] | None:
         listing = self._base.listing(checkout)
         return None if listing is None else _Widened(listing, self)
+
+    def shortlist(self, checkout: str, endings: Sequence[str], words: Sequence[str]) -> Collection[str] | None:
+        found = self._base.shortlist(checkout, endings, words)
+        return None if found is None else [*found, *self._paths]
 
 
 class _Widened:

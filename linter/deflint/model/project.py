@@ -42,7 +42,8 @@ class Project(Tree, ABC):
     def search(self, dialect: str, *, below: File | None = None, holding: Collection[str] = ()) -> Sequence[File]:
         """Every file of a dialect in the project. This reads all that have its suffixes, so narrow it if you can.
 
-        `below` keeps to one folder's tree. With `holding`, files that have none of these words may be left out.
+        `below` keeps to one folder's tree. With `holding`, files with none of these words in their name or text may
+        be left out.
         """
 
     @abstractmethod

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import stat
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from deflint.base.source import Disk, Kind
@@ -54,6 +54,9 @@ class WatchedDisk(Disk):
     def read(self, path: str, limit: int) -> bytes:
         self._note(path)
         return super().read(path, limit)
+
+    def shortlist(self, checkout: str, endings: Sequence[str], words: Sequence[str]) -> None:
+        """What git reads cannot be watched."""
 
     def note_settings_above(self, path: str) -> None:
         while path != (path := os.path.dirname(path)):

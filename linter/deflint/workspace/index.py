@@ -20,7 +20,7 @@ from deflint.workspace.sweeps import Query, Sweeper
 T = TypeVar("T")
 
 _PATH = attrgetter("path")
-_MOST_WORDS = 8
+_MOST_WORDS = 16
 """Looking for more takes longer than the closer look that it would spare."""
 
 
@@ -28,13 +28,12 @@ class Index(Recognition):
     def __init__(self, root: str, source: Source, settings: SettingsFinder) -> None:
         super().__init__(root, source, settings)
         self.list_named: Callable[[], list[File]] = list
-        self._checks_everything = False
         self._sweeper = Sweeper(self)
         self._kept: dict[Hashable, Any] = {}
 
     def include(self, list_named: Callable[[], list[File]], *, is_everything: bool = False) -> None:
         """Make searches find these files too. They are listed only if there is a search."""
-        self.list_named, self._checks_everything = list_named, is_everything
+        self.list_named, self._sweeper.checks_everything = list_named, is_everything
 
     @cached_property
     def named(self) -> list[File]:
@@ -49,7 +48,7 @@ class Index(Recognition):
     def search(self, dialect: str, *, below: File | None = None, holding: Collection[str] = ()) -> Sequence[File]:
         query = self._query(below, holding)._replace(dialect=dialect)
         if query not in self._kept:
-            swept = () if self._checks_everything else self._sweeper.find(query)
+            swept = () if self._sweeper.checks_everything else sorted(self._sweeper.find(query), key=_walk_order)
             files = {file.real: file for file in (*swept, *_under(query.below, self._checked))}.values()
             mine = [file for file in files if (found := self.dialect_of(file)) and found.name == dialect]
             self._kept[query] = sorted(mine, key=_PATH)
@@ -61,7 +60,7 @@ class Index(Recognition):
 
     def files_with_suffix(self, *suffixes: str, below: File | None = None, holding: Collection[str] = ()) -> list[File]:
         files = self._sweeper.find(self._query(below, holding)._replace(suffixes=suffixes))
-        return sorted(files, key=lambda file: (file.parent.path.split(os.sep), file.name))
+        return sorted(files, key=_walk_order)
 
     def _query(self, below: File | None, words: Collection[str]) -> Query:
         return Query(below.path if below else self.root, tuple(sorted(words)) if len(words) <= _MOST_WORDS else ())
@@ -69,7 +68,7 @@ class Index(Recognition):
     @cached_property
     def _checked(self) -> list[File]:
         """The recognised files among those that the run looks at anyway."""
-        everything = self.recognised_in(self.file(self.root)) if self._checks_everything else ()
+        everything = self.recognised_in(self.file(self.root)) if self._sweeper.checks_everything else ()
         files = {file.real: file for file in (*everything, *filter(self.dialect_of, self.named))}
         return sorted(files.values(), key=_PATH)
 
@@ -82,6 +81,10 @@ class Index(Recognition):
         self.holding.clear()
         self._definitions.clear()
         return True
+
+
+def _walk_order(file: File) -> tuple[list[str], str]:
+    return file.parent.path.split(os.sep), file.name
 
 
 def _under(folder: str, files: list[File]) -> list[File]:

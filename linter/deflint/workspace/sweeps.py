@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
+
+from deflint.config import FILE_NAMES
 
 if TYPE_CHECKING:
     from deflint.model.dialect import Dialect
@@ -20,7 +23,7 @@ class Query(NamedTuple):
 
     below: str
     words: tuple[str, ...]
-    """If there are any, a file needs one of them."""
+    """If there are any, a file needs one of them in its name or text."""
     suffixes: tuple[str, ...] = ()
     dialect: str = ""
     """In place of suffixes: the files that this dialect may recognise, or that are assigned to it."""
@@ -30,31 +33,60 @@ class Sweeper:
     def __init__(self, project: Recognition) -> None:
         self._project = project
         self._room = _MOST_KEPT
+        self.checks_everything = False
+        """Whether the run walks the whole project in any case."""
 
     def find(self, query: Query) -> list[File]:
         """None of them is ignored or excluded. After a sweep of a related source, only what differs is read."""
         project = self._project
         source, key = project.source, (project.root, query)
         if key not in source.sweeps:
-            found = list(self._among_all(query))
+            shortlist = self._shortlist(query)
+            found = list(self._below(query, query.below) if shortlist is None else self._at(query, shortlist))
             source.sweeps[key] = [file.path for file in found], source.differences
             return found
         paths, differed = source.sweeps[key]
-        changed = {*differed, *source.differences}
-        if any(source.kind(path) == "folder" for path in changed):
-            return list(self._among_all(query))
-        found = [file for path in paths if path not in changed and (file := project.file(path)).is_file]
-        for file in map(project.file, sorted(changed)):
-            is_below = project.file(query.below) in file.ancestors()
-            if is_below and (folder := project.discovery.reach(file.parent)) and file.name in folder.entries:
-                found += self._among(query, folder, [file.name])
-        return found
+        return list(self._at(query, {*paths, *differed, *source.differences}))
 
-    def _among_all(self, query: Query) -> Iterator[File]:
-        for folder in self._project.discovery.below(self._project.file(query.below)):
+    def _shortlist(self, query: Query) -> Collection[str] | None:
+        """Settings can assign a file with any suffix to a dialect, so those that might are searched for too."""
+        project = self._project
+        if self.checks_everything or not query.words or query.below != project.root:
+            return None
+        if not query.dialect:
+            return project.source.shortlist(project.root, query.suffixes, query.words)
+        settings = project.settings.for_folder(project.root)
+        if settings.assigns_dialects or query.dialect not in settings.catalog.dialects:
+            return None
+        endings = (*settings.catalog.dialects[query.dialect].suffixes, *FILE_NAMES)
+        found = project.source.shortlist(project.root, endings, (*query.words, "dialect"))
+        folders = (project.discovery.reach(project.file(p).parent) for p in found or () if p.endswith(FILE_NAMES))
+        return None if any(folder and folder.settings.assigns_dialects for folder in folders) else found
+
+    def _at(self, query: Query, paths: Iterable[str]) -> Iterable[File]:
+        """Those that fit among some files, and below some folders."""
+        project, top = self._project, os.path.join(query.below, "")
+        names: dict[str, list[str]] = {}
+        for path in sorted(paths):
+            if top.startswith(os.path.join(path, "")):
+                return self._below(query, query.below)
+            if path.startswith(top):
+                parent, name = os.path.split(path)
+                names.setdefault(parent, []).append(name)
+        found: list[File] = []
+        for parent, own in names.items():
+            if folder := project.discovery.reach(project.file(parent)):
+                found += self._among(query, folder, folder.entries.keys() & own)
+                found += (
+                    file for name in own if folder.admits(name) for file in self._below(query, folder.prefix + name)
+                )
+        return dict.fromkeys(found)
+
+    def _below(self, query: Query, top: str) -> Iterator[File]:
+        for folder in self._project.discovery.below(self._project.file(top)):
             yield from self._among(query, folder, folder.entries)
 
-    def _among(self, query: Query, folder: Folder, names: Iterable[str]) -> Iterator[File]:
+    def _among(self, query: Query, folder: Folder, names: Collection[str]) -> Iterator[File]:
         prefix, entries, settings, kept = folder
         dialect = settings.catalog.dialects.get(query.dialect)
         suffixes, listed_file = dialect.suffixes if dialect else query.suffixes, self._project.listed_file
@@ -72,7 +104,8 @@ class Sweeper:
         if not words and not dialect:
             return True
         text = file.text
-        if (not words or any(map(text.__contains__, words))) and (not dialect or dialect.may_recognise(file)):
+        has_word = not words or any(map(text.__contains__, words)) or any(map(file.name.__contains__, words))
+        if has_word and (not dialect or dialect.may_recognise(file)):
             return True
         self._room -= len(text)
         if self._room < 0:
