@@ -18,7 +18,9 @@ _OURS = {
     "Caxton": "agents/caxton/*.toml",
     "CleverAgents": "agents/cleveragents/validations/*.yaml",
     "CrewAI": "agents/crewai/config/tasks.yaml",
+    "Dify": "agents/dify/*.y*ml",
     "HoloDeck": "agents/holodeck/agent.yaml",
+    "LangGraph": "agents/langgraph/langgraph.json",
     "ObjectStack": "agents/objectstack/**/*.agent.ts",
 }
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 
 from deflint.api import File, JsonSchema, Rule
+from deflint_rules.adk.data import CLUES
 from deflint_rules.common.dialect import BuiltIn
 
 _WORTH_A_LOOK = frozenset(("instruction", "agent_class", "sub_agents"))
@@ -14,6 +15,9 @@ class Adk(BuiltIn):
     name = "adk"
     title = "Google ADK"
     suffixes = (".yaml", ".yml")
+
+    def may_recognise(self, file: File) -> bool:
+        return _is_worth_a_look(file)
 
     def recognise(self, file: File) -> bool:
         if not _is_worth_a_look(file):
@@ -31,7 +35,7 @@ class Adk(BuiltIn):
 
     def _may_be_loaded(self, file: File) -> bool:
         if file.suffix == ".py" or _may_set_release(file):
-            return bool(file.project.search(self.name))
+            return bool(file.project.search(self.name, holding=CLUES))
         if dialect := file.project.dialect_of(file):
             return dialect is self
         return (file.suffix in self.suffixes and "name" in file.top_keys) or any(map(_holds_root, file.ancestors()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from deflint.api import File, Project
 from deflint_rules.adk.analysis.families import families_of, is_entry_point, rooted_families_above
 from deflint_rules.adk.analysis.outline import outline_of
+from deflint_rules.adk.data import CLUES
 from deflint_rules.adk.data.releases import PACKAGE
 from deflint_rules.adk.data.vocabulary import ROOT_NAME
 from deflint_rules.common.requirements import may_set_release
@@ -18,7 +19,7 @@ def is_agent(file: File) -> bool:
 
 def agents_that_may_load(file: File) -> list[File]:
     if may_set_release(file, PACKAGE):
-        return [agent for agent in file.project.search("adk") if file.parent in agent.ancestors()]
+        return list(file.project.search("adk", below=file.parent, holding=CLUES))
     if file.suffix != ".py":
         return [start for family in families_of(file) if file.real in family.linked for start in family.starts]
     index = file.project.derive(_agents_by_reach)
@@ -30,7 +31,8 @@ def agents_that_may_load(file: File) -> list[File]:
 def _agents_by_reach(project: Project) -> dict[File | str, dict[File, None]]:
     """Entry points by their folder, and by each word of the dotted paths in the files that they load."""
     index: dict[File | str, dict[File, None]] = {}
-    for family in dict.fromkeys(family for file in project.search("adk") for family in families_of(file)):
+    agents = project.search("adk", holding=CLUES)
+    for family in dict.fromkeys(family for file in agents for family in families_of(file)):
         paths = [code.node.text or "" for file in family.files for code in outline_of(file).code]
         keys: set[File | str] = {family.folder, *(word for path in paths for word in path.split(".")[:-1])}
         for key in keys:

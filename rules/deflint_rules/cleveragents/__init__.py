@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from deflint.api import File, JsonSchema
-from deflint_rules.cleveragents.recognition import is_definition
+from deflint_rules.cleveragents.recognition import is_definition, is_worth_parsing
 from deflint_rules.common.dialect import BuiltIn
 
 
@@ -14,6 +14,9 @@ class CleverAgents(BuiltIn):
     title = "CleverAgents"
     suffixes = (".yaml", ".yml")
     kinds = ("validation", "tool")
+
+    def may_recognise(self, file: File) -> bool:
+        return is_worth_parsing(file)
 
     def recognise(self, file: File) -> bool:
         return is_definition(file)

@@ -27,14 +27,16 @@ _SIGN_LINE = rf"(?:source{_GAP}(?:{'|'.join(SOURCES)})|mode{_GAP}(?:{'|'.join(MO
 
 
 def is_definition(file: File) -> bool:
+    return is_worth_parsing(file) and _is_by_content(file)
+
+
+def is_worth_parsing(file: File) -> bool:
     keys = file.top_keys
     if not keys.isdisjoint(_PLAINLY_FOREIGN):
         return False
     if keys.isdisjoint(_ENTRY_KEYS):
-        is_likely = len(keys - {"cleveragents"}) == 1 and any(near_miss(key, WRAPPERS) for key in keys)
-    else:
-        is_likely = not keys.isdisjoint(_WORTH_PARSING) or "validations" in file.path or _has_line(file, _NAME_LINE)
-    return is_likely and _is_by_content(file)
+        return len(keys - {"cleveragents"}) == 1 and any(near_miss(key, WRAPPERS) for key in keys)
+    return not keys.isdisjoint(_WORTH_PARSING) or "validations" in file.path or _has_line(file, _NAME_LINE)
 
 
 def _is_by_content(file: File) -> bool:

@@ -26,6 +26,9 @@ class ObjectStack(BuiltIn):
         }
     )
 
+    def may_recognise(self, file: File) -> bool:
+        return recognition.named_kind(file) is not None or recognition.may_be_ours(file)
+
     def recognise(self, file: File) -> bool:
         if not recognition.may_be_ours(file):
             return False
@@ -36,7 +39,7 @@ class ObjectStack(BuiltIn):
     def dependents(self, file: File) -> Iterable[File]:
         if not recognition.may_set_version(file):
             return ()
-        return [other for other in file.project.search(self.name) if file.parent in other.ancestors()]
+        return recognition.files_below(file.parent)
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.objectstack.data.eras import Era

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 from deflint.api import (
@@ -15,7 +15,6 @@ from deflint.api import (
     Node,
     Part,
     Problem,
-    Project,
     Prompt,
     Unknown,
     Validation,
@@ -29,7 +28,7 @@ from deflint_rules.objectstack.analysis.settling import YAML, Settled
 from deflint_rules.objectstack.analysis.versions import Version, package_of, version_of
 from deflint_rules.objectstack.data.eras import DROPPED_FORMATS, DROPPED_STEPS, Era
 from deflint_rules.objectstack.data.hints import Removal
-from deflint_rules.objectstack.recognition import KINDS, SPEC
+from deflint_rules.objectstack.recognition import KINDS, SPEC, files_below
 from deflint_rules.objectstack.shapes import schema_for
 
 
@@ -178,18 +177,17 @@ def class_for(shape: str) -> type[Metadata]:
 
 def package_around(definition: Metadata) -> Package[Record]:
     file = definition.file
-    return file.project.derive(_packages).get(_key(file)) or Package(file.parent.derive(package_of))
+    folder = file.parent.derive(package_of)
+    return folder.derive(_packages).get(file.project.deployment_of(file)) or Package(folder)
 
 
-def _key(file: File) -> Hashable:
-    return file.parent.derive(package_of), file.project.deployment_of(file)
-
-
-def _packages(project: Project) -> dict[Hashable, Package[Record]]:
-    packages: dict[Hashable, Package[Record]] = {}
-    for definition in project.definitions("objectstack"):
-        key = _key(definition.file)
-        package = packages.get(key) or packages.setdefault(key, Package(definition.file.parent.derive(package_of)))
+def _packages(folder: File) -> dict[str, Package[Record]]:
+    """By deployment."""
+    project, packages = folder.project, dict[str, Package[Record]]()
+    found = (definition for file in files_below(folder) for definition in project.load(file))
+    for definition in (one for one in found if one.file.parent.derive(package_of) is folder):
+        key = project.deployment_of(definition.file)
+        package = packages.get(key) or packages.setdefault(key, Package(folder))
         if isinstance(definition, Record) and definition.name:
             package.records.setdefault((definition.kind, definition.name), []).append(definition)
         if isinstance(definition, Skill):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from deflint.api import File
 
 SPEC = "@objectstack/spec"
@@ -12,6 +14,12 @@ _TELLING_WORDS = (
     *("Agent", "Skill", "Tool", "defineStack", "ObjectStackDefinition"),
     *("AIModelConfig", "StructuredOutput", "TransformPipelineStep"),
 )
+_CLUES = (SPEC, "instructions", "role", "tools", "parameters", *(f".{kind}." for kind in KINDS))
+"""`may_be_ours` is true only of a file with one of these in its name or text."""
+
+
+def files_below(folder: File) -> Sequence[File]:
+    return folder.project.search("objectstack", below=folder, holding=_CLUES)
 
 
 def may_be_ours(file: File) -> bool:

@@ -49,7 +49,7 @@ def _records(package: Package[Record], kind: str) -> Names:
 def _tool_choices(tools: Names, package: Package[Record]) -> dict[str, str]:
     from deflint_rules.objectstack.analysis.actions import actions_in, what_it_lacks
 
-    sources = (file for file in package.files if file.suffix in TYPESCRIPT_SUFFIXES)
+    sources = (file for file in package.files() if file.suffix in TYPESCRIPT_SUFFIXES)
     offered = (
         name for file in sources for name, action in file.derive(actions_in).items() if not what_it_lacks(action)
     )

@@ -47,25 +47,17 @@ def is_loaded_nearby(file: File) -> bool:
     return any(file.name in folder.derive(_names_loaded_in) for folder in file.ancestors())
 
 
-def _all_scripts(project: Project) -> list[File]:
-    return project.files_with_suffix(".py")
-
-
 def _scripts_by_yaml_name(project: Project) -> dict[str, list[File]]:
     index: dict[str, list[File]] = {}
-    for script in project.derive(_all_scripts):
+    for script in project.files_with_suffix(".py", holding=(".yaml", ".yml")):
         if ".yaml" in (text := skim(script)) or ".yml" in text:
             for name in _yaml_names(script):
                 index.setdefault(name, []).append(script)
     return index
 
 
-def _scripts_by_folder(project: Project) -> dict[File, list[File]]:
-    index: dict[File, list[File]] = {}
-    for script in project.derive(_all_scripts):
-        for folder in script.ancestors():
-            index.setdefault(folder, []).append(script)
-    return index
+def _scripts_below(folder: File) -> list[File]:
+    return folder.project.files_with_suffix(".py", below=folder)
 
 
 def scripts_naming(file: File) -> list[File]:
@@ -82,7 +74,7 @@ def scripts_naming(file: File) -> list[File]:
 
 def _scripts_by_module(project: Project) -> dict[str, list[File]]:
     index: dict[str, list[File]] = {}
-    for script in project.derive(_all_scripts):
+    for script in project.files_with_suffix(".py"):
         index.setdefault(script.parent.name if script.name == "__init__.py" else script.name[:-3], []).append(script)
     return index
 
@@ -161,7 +153,7 @@ def _port_built_in(folder: File) -> str | None:
 def port_of(folder: File) -> str | None:
     """The language of the ADK port that an agent without any Python is built with."""
     language = next(filter(None, (each.derive(_port_built_in) for each in _with_ancestors(folder))), None)
-    return language if language and folder not in folder.project.derive(_scripts_by_folder) else None
+    return language if language and not folder.derive(_scripts_below) else None
 
 
 def _extends_import_path(folder: File) -> bool:
@@ -195,7 +187,7 @@ def is_dependency(package: str, folder: File) -> bool:
 def scripts_around(folder: File) -> list[File]:
     """The Python files in or below an agent's folder, and those directly in the folders above."""
     above = [script for each in folder.ancestors() for script in each.derive(_scripts_in)]
-    return [*folder.project.derive(_scripts_by_folder).get(folder, ()), *above]
+    return [*folder.derive(_scripts_below), *above]
 
 
 def possible_state_keys(script: File) -> set[str]:

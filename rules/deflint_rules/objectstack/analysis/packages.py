@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from deflint.api import File, Project
+from deflint.api import File
 from deflint_rules.common.scanning import skim
 from deflint_rules.objectstack.analysis.versions import package_of
 from deflint_rules.objectstack.recognition import TYPESCRIPT_SUFFIXES, has_config
 
 ACTION = "action_"
+_SUFFIXES = (*TYPESCRIPT_SUFFIXES, ".js", ".mjs", ".json", ".yaml", ".yml")
 _BULKY = 2**16
 """From this length, a search for each wanted name is quicker than listing those in a file."""
 _NAMING = r"""[Nn](?:ame|AME)["']?[ \t]*[:=][ \t]*["'`]?([A-Za-z_][A-Za-z0-9_]*)"""
@@ -33,9 +35,9 @@ class Package(Generic[R]):
     def tools(self) -> list[str]:
         return [name for kind, name in self.records if kind == "tool"]
 
-    @property
-    def files(self) -> list[File]:
-        return self.folder.project.derive(_files_by_package).get(self.folder, [])
+    def files(self, holding: Collection[str] = ()) -> list[File]:
+        found = self.folder.project.files_with_suffix(*_SUFFIXES, below=self.folder, holding=holding)
+        return [file for file in found if file.parent.derive(package_of) is self.folder]
 
     @cached_property
     def _names(self) -> dict[str, list[File]]:
@@ -43,7 +45,7 @@ class Package(Generic[R]):
         wanted = {*self.listed, *(name.removeprefix(ACTION) for name in self.listed)}
         prefixes = [name[:-1] for name in wanted if name.endswith("*")]
         found: dict[str, list[File]] = {}
-        for file in self.files:
+        for file in self.files({name.removesuffix("*") for name in wanted}):
             text = skim(file)
             if len(text) > _BULKY and not any(name.removesuffix("*") in text for name in wanted):
                 continue
@@ -56,10 +58,3 @@ class Package(Generic[R]):
     def files_naming(self, name: str) -> list[File]:
         """For a name or a pattern that a skill lists, or the action that it stands for."""
         return self._names.get(name, [])
-
-
-def _files_by_package(project: Project) -> dict[File, list[File]]:
-    found: dict[File, list[File]] = {}
-    for file in project.files_with_suffix(*TYPESCRIPT_SUFFIXES, ".js", ".mjs", ".json", ".yaml", ".yml"):
-        found.setdefault(file.parent.derive(package_of), []).append(file)
-    return found
