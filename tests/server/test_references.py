@@ -131,6 +131,27 @@ def test_reference(files, places, names, cursor, folder):
     assert [item.label for item in completions(at)] == names.split()
 
 
+@pytest.mark.parametrize(
+    ("files", "heading"),
+    [
+        (
+            marked(
+                marked(adk.with_sub_agents(FILE), "clerk", "clerk\nmodel: gemini-2.5-flash"),
+                ": refunds\n",
+                ": ref¦unds\n",
+            ),
+            'gets the model "google/gemini-2.5-flash" from shop/root_agent.yaml:2',
+        ),
+        (
+            marked(marked(bakery(), '["baker"]', '["baker"], llm="gpt-4o"'), "baker:", "ba¦ker:"),
+            'gets the model "openai/gpt-4o" from crew.py:9',
+        ),
+    ],
+)
+def test_hover_on_an_agents_name_says_where_its_model_comes_from(files, heading, cursor):
+    assert heading in hover(cursor(files), []).contents.value.splitlines()
+
+
 def test_frameworks_own_names_are_offered_with_the_projects(cursor):
     at = cursor({**objectstack.skill(tools="'action_ref¦und'"), "refund.ts": ACTION})
     assert "name: 'refund'" in hover(at, []).contents.value
@@ -179,6 +200,11 @@ def test_completion_writes_a_name_that_reads_back(files, name, line, cursor):
         ),
         marked(holodeck.agent(files={"a.md": f"Use {KEY}."}), "inline: Answer briefly.", "file: a¦.md"),
         marked(holodeck.agent(files={"config.yaml": f"{SERVERS}    env: {{A: {PASSWORD}}}"}), "name: h", "n¦ame: h"),
+        marked(
+            holodeck.agent(files={"config.yaml": SERVERS.replace("[files]", f"[files, --token, {PASSWORD}]")}),
+            "name: h",
+            "n¦ame: h",
+        ),
         dify.app(dify.END + f"\ntitle: {KEY}", edges=dify.edge("start", "st¦ep")),
     ],
 )

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from lsprotocol import types
 
 from deflint.base.source import Overlay
+from deflint.base.values import quote
 from deflint.config import Options
 from deflint.engine.scope import Scope, open_projects
+from deflint.model.dialect import Definition
 from deflint.model.nodes import Node, place_of
 from deflint.model.problems import Place
-from deflint.model.references import Reference
+from deflint.model.references import Reference, Referent
 from deflint.server.view import View
 
 
@@ -34,10 +37,17 @@ class Cursor:
         found: list[tuple[Place, Reference]] = []
         for definition in (*work.own, *work.affected):
             dialect = project.settings_for(definition.file).catalog.dialect(definition.dialect)
-            for reference in dialect.references(definition):
+            for reference in (*dialect.references(definition), *(() if typed else _inherited_models(definition))):
                 at = reference.at
                 if at.document.file.real.path == self.path and (not isinstance(at, Node) or at.spot):
                     found.append((place_of(at), reference))
         around = (place for place, _ in found if place.start <= self.offset <= place.end)
         best = min(around, key=lambda place: (place.end == self.offset, place.end - place.start), default=None)
         return best, [reference for place, reference in found if best and place[1:3] == best[1:3]]
+
+
+def _inherited_models(definition: Definition) -> Iterator[Reference]:
+    """From an agent's name to its model, where another file sets that."""
+    for agent in definition.agents():
+        if agent.model and agent.model.node.file is not agent.at.document.file:
+            yield Reference(agent.at, [Referent(agent.model.node, f"gets the model {quote(agent.model.text)}")])
