@@ -14,7 +14,7 @@ from deflint.server.following import definitions, hover
 from deflint.server.view import Buffer, View
 from deflint_rules.adk.rules import examples as adk
 from deflint_rules.cleveragents.rules import examples as cleveragents
-from deflint_rules.crewai.rules.examples import bakery
+from deflint_rules.crewai.rules.examples import KICKOFF, bakery
 from deflint_rules.dify.rules import examples as dify
 from deflint_rules.holodeck.rules import examples as holodeck
 from deflint_rules.langgraph.rules import examples as langgraph
@@ -48,6 +48,7 @@ JUDGES_OF_REFERENCES = [
     "cleveragents/wraps-target",
     "crewai/unknown-name",
     "crewai/unknown-entry",
+    "crewai/missing-input",
     "holodeck/missing-file",
     "holodeck/missing-function",
     "holodeck/unknown-database",
@@ -88,6 +89,7 @@ def cursor(folder):
         (bakery(bake="  context: [nothing¦]\n"), "", "plan"),
         (marked(bakery(), '["baker"]', '["ba¦ker"]'), "config/agents.yaml:1", "baker"),
         (marked(bakery(), "baker:", "ba¦ker:"), "crew.py:8", ""),
+        (marked(bakery(code=KICKOFF), "the loaves", "the {fl¦our} loaves"), "crew.py:24", "flour"),
         (adk.with_tool("shop.tools.pri¦ce"), "shop/tools.py:1", "shop.tools.price"),
         (adk.with_tool("shop.¦"), "", "shop.tools"),
         (adk.workflow("[START, .tools.pr¦ice]"), "shop/tools.py:1", ".tools.price"),
@@ -232,6 +234,6 @@ def test_name_that_a_rule_finds_unknown_is_a_reference_without_a_referent(rule_i
     (finding,) = check(Catalog().find(rule_id).bad, select=[rule_id]).findings
     path, where = finding.location.path, finding.location
     view = View([], Disk(), "utf-32")
-    at = Cursor(view, Options(), path, types.Position(where.end_line - 1, where.end_column - 2))
+    at = Cursor(view, Options(), path, types.Position(where.end_line - 1, where.end_column - 3))
     assert at.references()[1]
     assert not definitions(at)

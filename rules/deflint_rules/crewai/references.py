@@ -8,6 +8,8 @@ from itertools import product
 from deflint.api import Definition, Place, Reference, Referent
 from deflint_rules.common.referring import Names, names, to_name
 from deflint_rules.crewai.analysis import crews
+from deflint_rules.crewai.analysis.braces import braces_in
+from deflint_rules.crewai.analysis.index import index_of
 from deflint_rules.crewai.data import AGENTS, KINDS, SYNTAX, TASKS
 from deflint_rules.crewai.definitions import Crew, TasksFile
 from deflint_rules.crewai.recognition import agents_beside
@@ -18,6 +20,7 @@ def references(definition: Definition) -> Iterator[Reference]:
     if isinstance(definition, Crew):
         yield from _in_entries(definition)
         yield from _in_class(definition)
+        yield from _placeholders(definition)
     elif isinstance(definition, TasksFile) and not definition.crews:
         yield from _without_class(definition)
 
@@ -53,6 +56,14 @@ def _in_class(crew: Crew) -> Iterator[Reference]:
         entries = names((entry.key, Referent(entry, kind.removesuffix("s"))) for entry in root.entries())
         lookups = (lookup for lookup in crew.usage[kind].lookups if lookup.key is None)
         yield from (to_name(_unquoted(lookup.place), entries) for lookup in lookups)
+
+
+def _placeholders(crew: Crew) -> Iterator[Reference]:
+    kickoffs = index_of(crew.file).users(crew.code).kickoffs.get(crew.code.node, [])
+    inputs = names((name, Referent(call.place, "input")) for call in kickoffs for name in sorted(call.inputs or ()))
+    for node, match, form in braces_in(crew.plan):
+        if form == "plain":
+            yield to_name(node.within(*match.span(match.lastgroup or 0)), inputs)
 
 
 def _unquoted(place: Place) -> Place:
