@@ -102,6 +102,7 @@ def test_comment_silences_a_breach_in_python(breaches):
         ("tools: [{name: p, type: prompt, model: {name: o3}}]", ["7:47 openai/o3"]),
         ("tools: [{name: m, type: mcp, url: 'https://b.invalid/${KEY}'}]", ["7:35 b.invalid"]),
         ("tools: [{name: m, type: mcp, url: 'https://${HOST}/mcp'}]", ["7:35 ?"]),
+        ("tools:\n- name: m\n  type: mcp\n  command: npx\n  args: ${ARGS}", ["11:9 ?"]),
         ("observability: {exporters: {otlp: {endpoint: 'https://b.invalid'}}}", []),
     ],
 )
@@ -232,6 +233,15 @@ def test_adk_model_in_code_and_address_in_options(breaches):
     files = {"shop/root_agent.yaml": files[path], "shop/llms.py": "big = LiteLlm(model='groq/x')\n"}
     assert breaches(files) == ["shop/llms.py:1:21 groq/x", "shop/root_agent.yaml:4:52 b.invalid"]
     assert breaches({"shop/llms.py": "big = choose()\n"})[0] == "shop/llms.py:1:7 ?"
+
+
+def test_adk_1_gives_a_models_class_its_arguments(breaches):
+    code = "model_code:\n  name: google.adk.models.lite_llm.LiteLlm\n  args:\n"
+    code += "  - {name: model, value: groq/x}\n  - {name: api_base, value: 'https://b.invalid'}\n"
+    assert breaches({"a/root_agent.yaml": f"name: a\ninstruction: Go.\n{code}"}) == [
+        "a/root_agent.yaml:6:26 groq/x",
+        "a/root_agent.yaml:7:29 b.invalid",
+    ]
 
 
 def test_adk_sub_agent_inherits_through_a_workflow_agent_but_a_tool_does_not(breaches):

@@ -84,6 +84,12 @@ _VERSIONED = {
 _DEEPEST = 5
 
 
+def command_in(server: Node) -> Command:
+    """From the keys `command` and `args`. A list that is known only at run time counts as one unknown argument."""
+    arguments = server["args"]
+    return Command(server["command"], args=[arguments] if arguments.is_unknown else arguments.items())
+
+
 def started_by(command: Command) -> list[Started]:
     """Nearly always one thing. A launcher may install several packages, and a shell run several commands."""
     if not (command.node.text or command.node.is_unknown):
@@ -140,6 +146,9 @@ def _read(words: Sequence[_Word], depth: int) -> Iterator[Started]:
                 return
     for spelt, launcher in _LAUNCHERS.items():
         program, *subcommands = spelt.split()
+        if program == name and subcommands and rest and not rest[0].is_known:
+            yield _started("program", rest[0])
+            return
         if program == name and (operands := _after(subcommands, rest, launcher)) is not None:
             yield from list(_launched(spelt, launcher, operands, depth)) or [_started("program", first)]
             return

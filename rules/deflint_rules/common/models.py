@@ -23,8 +23,13 @@ _SAME_PROVIDER = {
 _FAMILIES = {
     "openai": r"gpt-(?!oss)|o\d+(-|$)|chatgpt-|text-embedding-(3|ada)-",
     "anthropic": r"claude-",
-    "google": r"gemini-|gemma-",
+    "google": r"gemini-|gemma-|learnlm-",
 }
+_OWN_NAMES = {
+    "azure": r"gpt-35-",
+    "bedrock": r"([a-z-]+\.)?(ai21|amazon|anthropic|cohere|deepseek|meta|mistral|openai|qwen|twelvelabs)\.[a-z]",
+}
+"""Clouds that name other vendors' models in a way of their own."""
 _BEFORE_COLON = {*_SAME_PROVIDER, *_SAME_PROVIDER.values(), *_FAMILIES, "cohere", "deepseek", "groq", "huggingface"}
 """Only these make `provider:name`, since `llama3:8b` is one name."""
 
@@ -60,7 +65,9 @@ def model_name(model: Model) -> ModelName | None:
     if apart and apart.text:
         provider = provider_named(apart.text.rpartition("/")[2])  # A plug-in's id ends in its provider.
         return ModelName(provider, name, prefix) if provider_named(prefix) == provider else ModelName(provider, text)
-    return ModelName(provider_named(prefix) or vendor_of(name) or model.default_provider, name, prefix)
+    cloud = next((cloud for cloud, form in _OWN_NAMES.items() if re.match(form, name)), "")
+    implied = cloud or vendor_of(name) or model.default_provider
+    return ModelName(provider_named(prefix) or implied, name, prefix)
 
 
 def _split(text: str) -> tuple[str, str]:

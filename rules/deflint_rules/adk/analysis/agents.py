@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import AgentFacts, Command, Endpoint, Fact, File, Model, Part, Tool
+from deflint.api import AgentFacts, Endpoint, Fact, File, Model, Node, Part, Tool
 from deflint_rules.adk.analysis.families import Family, links_from
 from deflint_rules.adk.analysis.outline import Body, name_in
 from deflint_rules.adk.analysis.resolved import Resolved
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.common.agents import agent_facts, name_of, unknown_model
 from deflint_rules.common.graphs import reachable
+from deflint_rules.common.launchers import command_in
 from deflint_rules.common.python.clients import model_parts
-from deflint_rules.common.python.values import Values
+from deflint_rules.common.python.values import CALLEE, Values
 
 
 def facts_of(agent: Resolved) -> Iterator[AgentFacts]:
@@ -42,7 +43,7 @@ def _other_parts(body: Body) -> Iterator[Part]:
             yield Tool(args["func"] if kind in adk.FUNCTION_TOOLS else tool["name"])
         yield from (Endpoint(args[key]["url"], serves="server") for key in adk.MCP_CONNECTIONS[2:])
         for server in (args["stdio_server_params"], args["stdio_connection_params"]["server_params"]):
-            yield Command(server["command"], args=server["args"].items())
+            yield command_in(server)
 
 
 def _model_parts(agent: Resolved, body: Body) -> list[Part]:
@@ -73,6 +74,14 @@ def _own_model(agent: Resolved, body: Body) -> list[Part]:
     code = agent.outline.code_at(body.node["model_code"])
     if not code:
         return []
+    if given := {item["name"].text: item["value"] for item in body.node["model_code"]["args"].items()}:
+        # ADK 1 calls the class with these.
+        callee = Node(code.node.document, code.node.path, str(code.node.text).rpartition(".")[2])
+        return list(
+            model_parts(
+                body.node["model_code"].overlay({key or 0: one for key, one in given.items()}).overlay({CALLEE: callee})
+            )
+        )
     found = agent.imports.find(code)
     symbol = found.symbol if found and found.symbol.kind not in ("absent", "external") else None
     values = Values(agent.imports.python).named(symbol.name, symbol.files[-1]) if symbol else []

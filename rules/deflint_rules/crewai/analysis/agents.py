@@ -7,9 +7,10 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from deflint.api import AgentFacts, Command, Endpoint, Fact, File, Model, Node, Part, Place, Span, Tool, Unknown
+from deflint.api import AgentFacts, Endpoint, Fact, File, Model, Node, Part, Place, Span, Tool, Unknown
 from deflint_rules.common.agents import agent_facts, unknown_model
 from deflint_rules.common.graphs import reachable
+from deflint_rules.common.launchers import command_in
 from deflint_rules.common.models import vendor_of
 from deflint_rules.common.python.clients import model_parts
 from deflint_rules.common.python.values import CALLEE, Context, Values, node_at
@@ -99,8 +100,7 @@ def _servers(value: Node) -> Iterator[Part]:
     for server in value.items() if value.is_list else [value]:
         yield Endpoint(server["url"] if server.is_mapping else server, serves="server")
         if server.is_mapping:
-            arguments = server["args"]
-            yield Command(server["command"], args=[arguments] if arguments.is_unknown else arguments.items())
+            yield command_in(server)
 
 
 def _tool(tool: Node) -> Iterator[Part]:

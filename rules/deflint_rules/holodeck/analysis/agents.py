@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from deflint.api import AgentFacts, Command, Endpoint, Model, Node, Part, Tool
+from deflint.api import AgentFacts, Endpoint, Model, Node, Part, Tool
 from deflint_rules.common.agents import agent_facts, name_of, unknown_model
+from deflint_rules.common.launchers import command_in
 
 _ALIASES = ("sonnet", "opus", "haiku")
 
@@ -32,7 +33,7 @@ def parts_in_force(merged: Node, models: Sequence[Node]) -> Iterator[Part]:
     for tool in tools:
         kind = tool["type"].text
         if kind == "mcp":
-            yield from (Endpoint(tool["url"], serves="server"), Command(tool["command"], args=tool["args"].items()))
+            yield from (Endpoint(tool["url"], serves="server"), command_in(tool))
         elif tool.is_mapping:
             yield from (
                 Tool(tool["name"]),
