@@ -13,6 +13,7 @@ from deflint.server.cursor import Cursor
 from deflint.server.following import definitions, hover
 from deflint.server.view import Buffer, View
 from deflint_rules.adk.rules import examples as adk
+from deflint_rules.caxton.rules import examples as caxton
 from deflint_rules.cleveragents.rules import examples as cleveragents
 from deflint_rules.crewai.rules.examples import KICKOFF, bakery
 from deflint_rules.dify.rules import examples as dify
@@ -90,6 +91,12 @@ def cursor(folder):
         (marked(bakery(), '["baker"]', '["ba¦ker"]'), "config/agents.yaml:1", "baker"),
         (marked(bakery(), "baker:", "ba¦ker:"), "crew.py:8", ""),
         (marked(bakery(code=KICKOFF), "the loaves", "the {fl¦our} loaves"), "crew.py:24", "flour"),
+        (
+            marked(bakery(), "class Bakery:\n", 'class Bakery:\n    tasks_config = "config/ta¦sks.yaml"\n'),
+            "config/tasks.yaml:1",
+            "",
+        ),
+        (caxton.agent("[tool_config.http¦_client]\n"), "agent.toml:4", "http_client"),
         (adk.with_tool("shop.tools.pri¦ce"), "shop/tools.py:1", "shop.tools.price"),
         (adk.with_tool("shop.¦"), "", "shop.tools"),
         (adk.workflow("[START, .tools.pr¦ice]"), "shop/tools.py:1", ".tools.price"),
@@ -170,6 +177,7 @@ def test_frameworks_own_names_are_offered_with_the_projects(cursor):
     [
         (bakery(bake="  context:\n    - ¦\n"), "plan", "    - plan"),
         (bakery(bake="  context: [¦\n"), "plan", "  context: [plan"),
+        (bakery(bake="  context: ['a[', ¦\n"), "plan", "  context: ['a[', plan"),
         (bakery(bake="  context: ['p¦\n"), "plan", "  context: ['plan"),
         (bakery(bake='  context: ["p¦ot"] # "[\r\n'), "plan", '  context: ["plan"] # "['),
         (

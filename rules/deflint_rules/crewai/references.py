@@ -38,7 +38,7 @@ def _in_entries(crew: Crew) -> Iterator[Reference]:
 
 def _members(crew: Crew, mark: str) -> Names:
     """A method comes after the entry that it builds, which says more about it."""
-    marked = crew.code.marked(mark)
+    marked, noun = crew.code.marked(mark), "class" if mark.startswith("output") else "method"
     built = [
         (build.member.name, Referent(entry, mark))
         for kind in KINDS
@@ -46,7 +46,7 @@ def _members(crew: Crew, mark: str) -> Names:
         for build in crew.usage[kind].builds.get(str(entry.key), ())
         if build.member in marked
     ]
-    return names([*built, *((member.name, Referent(member.place, f"@{mark}")) for member in marked)])
+    return names([*built, *((member.name, Referent(member.place, f"{mark} {noun}")) for member in marked)])
 
 
 def _in_class(crew: Crew) -> Iterator[Reference]:
