@@ -1,10 +1,12 @@
 """Which files are apps, and what the import refuses."""
 
+import jsonschema_rs
 import pytest
 import yaml
 
 import deflint
 from conformance.changes import changes
+from deflint_rules.dify import DIALECT
 from deflint_rules.dify.rules.examples import LLM, app, variable
 from support import REPOSITORY, places
 
@@ -126,6 +128,14 @@ def test_features_of_a_chatflow(features, expect):
 )
 def test_variables(fields, expect):
     expect(variable(fields))
+
+
+def test_the_editors_schema_takes_the_quoted_numbers_of_an_export():
+    def is_valid(retries):
+        text = app(f"{LLM}\nretry_config: {{max_retries: {retries}}}")["app.yml"]
+        return jsonschema_rs.is_valid(DIALECT.schemas()["dify"], yaml.safe_load(text))
+
+    assert [is_valid(retries) for retries in ("3", "'3'", "three")] == [True, True, False]
 
 
 def test_a_message_does_not_quote_a_secret(expect):

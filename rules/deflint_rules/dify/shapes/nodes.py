@@ -85,6 +85,11 @@ def _or_falsy(shape: Shape) -> Shape:
     return unless(FALSY, shape)
 
 
+def _or_digits(shape: Shape) -> Shape:
+    """Dify's editor writes these in quotes, and a text editor's schema converts nothing."""
+    return unless(STRING | {"pattern": "^[0-9]+$"}, shape)
+
+
 def _once_nullable(shape: Shape) -> Shape:
     """Earlier releases take null."""
     return {"if": _NULL, "then": shape | ONLY_WARNS, "else": shape}
@@ -130,6 +135,7 @@ _AMENDED: dict[tuple[str, str], Callable[[Shape], Shape]] = {
     ("ParameterConfig", "name"): lambda _: _RESERVED,
     ("ParameterExtractorNodeData", "reasoning_mode"): _or_falsy,
     ("PromptConfig", "jinja2_variables"): nullable,
+    **dict.fromkeys((("RetryConfig", "max_retries"), ("RetryConfig", "retry_interval")), _or_digits),
     ("ToolNodeData", "tool_configurations"): lambda _: OBJECT | {"additionalProperties": _NO_LIST | ONLY_WARNS},
     ("ToolNodeData", "tool_parameters"): lambda _: map_of(_tool_input()),
     ("VariableEntity", "description"): _or_falsy,
