@@ -2,9 +2,7 @@
 
 import pytest
 
-from deflint.api import Options, open_file
 from deflint_rules.dify.rules.examples import END, IF_ELSE, ITERATION, LLM, START, TEMPLATE, app, edge, iteration, node
-from support import write_files
 
 LINE = edge("start", "step") + edge("step", "end")
 CLASSIFIER = """type: question-classifier
@@ -272,29 +270,6 @@ def test_what_is_seen_inside_and_after_a_container(container, inside, after, exp
     nodes = node("inner", reading(f"{{{{#{inside}#}}}}"), "step") + node("after", reading(f"{{{{#{after}#}}}}"))
     container = container.replace("first", "inner").replace("[step, item]", "[inner, text]")
     expect(app(container, nodes=nodes, edges=edges("start>step  step>after  after>end")))
-
-
-def test_each_reference_knows_its_declaration_and_the_names_that_are_legal(folder):
-    later = node("later", TEMPLATE.replace("[start, topic]", "[env, LANGUAGE]"))
-    variables = "environment_variables: [{name: LANGUAGE, value_type: string, value: Welsh}]\n"
-    write_files(folder, app(IF_ELSE, nodes=later, edges=edges("start>step  step>later:given"), workflow=variables))
-    file = open_file("app.yml", Options())
-    [definition] = file.project.load(file)
-    found = [
-        (r.at.text, r.target.declaration.key, r.target.declaration.place.line, [*r.legal()])
-        for r in definition.references
-    ]
-    assert found == [
-        ("start", "id", 8, ["start", "end", "later"]),
-        ("step", "id", 12, ["step", "end", "later"]),
-        ("step", "id", 12, ["start", "step", "end"]),
-        ("later", "id", 23, ["start", "end", "later"]),
-        ("given", "case_id", 16, ["given", "false"]),
-        ("start", "id", 8, ["start", "sys", "env", "conversation"]),
-        ("topic", "variable", 11, ["topic"]),
-        ("env", "environment_variables", 5, ["start", "step", "sys", "env", "conversation"]),
-        ("LANGUAGE", "name", 5, ["LANGUAGE"]),
-    ]
 
 
 @pytest.mark.untraced

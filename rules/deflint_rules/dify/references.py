@@ -1,4 +1,4 @@
-"""What an app refers to: its nodes, their handles and their variables."""
+"""What an app refers to: its nodes, their handles and their variables, as its rules resolve them."""
 
 from __future__ import annotations
 
@@ -6,13 +6,28 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from deflint.api import Reference, Referent
-from deflint_rules.dify.analysis.references import Names, Target
+from deflint_rules.common.referring import names, to_name
+from deflint_rules.dify.analysis.references import Mention, Names, Target
 from deflint_rules.dify.definitions import App
 
 
 def references(app: App) -> Iterator[Reference]:
-    for found in app.references:
+    for found in filter(None, _mentions(app)):
         yield Reference(found.at, [_referent(found.target)] if found.target else [], partial(_choices, found.legal))
+    for template in app.templates:
+        given = names((item["variable"].text, Referent(item, "variable")) for item in template.variables.items())
+        places = ((name.name, template.place(name.lineno, name.name)) for name in template.names())
+        yield from (to_name(place, given) for name, place in places if place.text == name)
+
+
+def _mentions(app: App) -> Iterator[Mention | None]:
+    known = app.references
+    for edge in app.flow.edges:
+        yield from (known.end(edge, "source"), known.end(edge, "target"), known.handle(edge))
+    for step in app.flow.steps:
+        yield from (known.container(step), known.body_start(step), *known.unfinished(step))
+    for use in known.uses:
+        yield from (use.owner, use.name)
 
 
 def _referent(target: Target) -> Referent:

@@ -7,7 +7,7 @@ from operator import ne
 
 from deflint.api import Problem, Suggestion, near_miss, quote, suggest
 from deflint_rules.common.guesses import did_you_mean, fixed_within
-from deflint_rules.dify.analysis.references import Reference
+from deflint_rules.dify.analysis.references import MOST_CANDIDATES, Mention
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data.slips import OWNER_SLIPS
 
@@ -21,7 +21,7 @@ _HANDLE_SLIPS = {
 }
 
 
-def rewritten(problem: Problem, reference: Reference, meant: str | None) -> Problem:
+def rewritten(problem: Problem, reference: Mention, meant: str | None) -> Problem:
     """The problem with help and an unsafe fix that write `meant` in place of the reference."""
     if not meant or not reference.span:
         return did_you_mean(problem._replace(at=reference.value), meant) if meant else problem
@@ -33,7 +33,7 @@ def rewritten(problem: Problem, reference: Reference, meant: str | None) -> Prob
     )
 
 
-def with_guess(problem: Problem, reference: Reference, is_likely: Callable[[Step], bool] | None = None) -> Problem:
+def with_guess(problem: Problem, reference: Mention, is_likely: Callable[[Step], bool] | None = None) -> Problem:
     """The problem with a guess at the node. `is_likely` holds of those that would make sense here."""
     legal = reference.legal() or {}
     steps = {id: target.step for id, target in legal.items() if target.step}
@@ -67,7 +67,7 @@ def _slip(written: str, ids: Iterable[str]) -> Suggestion | None:
 
 
 def meant_handle(step: Step, written: str) -> str | None:
-    handles = step.handles or {}
+    handles = step.handles if step.handles and len(step.handles) <= MOST_CANDIDATES else {}
     named = [id for id, declaration in handles.items() if declaration.parent["name"].text == written]
     guess = suggest(written, handles, _HANDLE_SLIPS)
     cases = [id for id in handles if id not in ("false", "fail-branch")]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment, TemplateSyntaxError, nodes
 
 _IMPLICIT = ("loop", "self", "super", "caller", "varargs", "kwargs")
+_GUARDS = ("default", "d", "defined", "undefined")
 
 
 @cache
@@ -25,19 +26,17 @@ def environment() -> Environment:
 
 
 class Template:
-    """`tree` is None if there is an `error`, or if it is nested too deeply to tell."""
+    """`parts` is empty if there is an `error`, or if it is nested too deeply to tell."""
 
     def __init__(self, step: Step, node: Node, variables: Node) -> None:
         from jinja2 import TemplateSyntaxError, nodes
 
         self.step, self.node, self.variables = step, node, variables
         self.text = node.text or ""
-        self.tree: nodes.Template | None = None
+        self.parts: list[nodes.Node] = []
         self.error: TemplateSyntaxError | None = None
         try:
-            tree = environment().parse(self.text)
-            self.parts = list(tree.find_all(nodes.Node))
-            self.tree = tree
+            self.parts = list(environment().parse(self.text).find_all(nodes.Node))
         except TemplateSyntaxError as error:
             self.error = error
         except (RecursionError, ValueError):
@@ -61,7 +60,7 @@ class Template:
         """Each filter and test that Jinja lacks, with which of the two it is."""
         from jinja2 import nodes
 
-        for part in self.parts if self.tree else ():
+        for part in self.parts:
             if isinstance(part, nodes.Filter) and part.name not in environment().filters:
                 yield "filter", part
             elif isinstance(part, nodes.Test) and part.name not in environment().tests:
@@ -73,22 +72,23 @@ class Template:
 
         return any(isinstance(part, nodes.If | nodes.CondExpr) for part in self.parts)
 
-    def free_names(self) -> list[nodes.Name]:
-        """The first use of each name that the template neither sets nor is prepared to do without."""
+    def names(self) -> list[nodes.Name]:
+        """Each use of a name that the template does not set, and that is not Jinja's own."""
         from jinja2 import nodes
 
-        parts = self.parts if self.tree else []
         known = {*_IMPLICIT, *environment().globals}
-        for part in parts:
+        for part in self.parts:
             if isinstance(part, nodes.Macro) or (isinstance(part, nodes.Name) and part.ctx != "load"):
                 known.add(part.name)
-            elif isinstance(part, nodes.Filter | nodes.Test) and part.name in ("default", "d", "defined", "undefined"):
-                known.add(getattr(part.node, "name", ""))
-        return list(
-            {
-                part.name: part for part in parts[::-1] if isinstance(part, nodes.Name) and part.name not in known
-            }.values()
-        )
+        return [part for part in self.parts if isinstance(part, nodes.Name) and part.name not in known]
+
+    def needed_names(self) -> Iterable[nodes.Name]:
+        """The first use of each of those that it is not prepared to do without."""
+        from jinja2 import nodes
+
+        guards = (part for part in self.parts if isinstance(part, nodes.Filter | nodes.Test) and part.name in _GUARDS)
+        optional = {getattr(guard.node, "name", "") for guard in guards}
+        return {name.name: name for name in self.names()[::-1] if name.name not in optional}.values()
 
 
 def templates_of(step: Step) -> Iterator[Template]:

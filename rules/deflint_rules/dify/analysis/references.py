@@ -1,6 +1,6 @@
 """What each written name refers to, and which names are legal in its place.
 
-A variable is written as two references: its owner (a node, `sys`, `env` or `conversation`), and its name there.
+A variable is written as two mentions: its owner (a node, `sys`, `env` or `conversation`), and its name there.
 """
 
 from __future__ import annotations
@@ -18,6 +18,9 @@ from deflint_rules.dify.analysis.steps import Step, spelt
 from deflint_rules.dify.data import CHAT_VARIABLES, CONTAINERS, SYSTEM_VARIABLES, USER_INPUT, VARIABLE_LISTS
 
 PLACEHOLDER = re.compile(r"\{\{#([A-Za-z0-9_]{1,50})\.([A-Za-z_]\w{0,29})(?:\.[A-Za-z_]\w{0,29}){0,9}#\}\}", re.ASCII)
+_BEGUN = re.compile(r"\{\{#(\w+)(?:\.(\w+))?")
+# A guess looks at each candidate, so a huge graph with as many mistakes would take quadratic time.
+MOST_CANDIDATES = 300
 _PER_ROUND = ("item", "index")
 
 
@@ -30,10 +33,10 @@ class Target(NamedTuple):
 
 Names = Mapping[str, Target]
 _Part = tuple[Node, tuple[int, int] | None, str]
-"""The first three fields of a `Reference`."""
+"""The first three fields of a `Mention`."""
 
 
-class Reference(NamedTuple):
+class Mention(NamedTuple):
     """One name, which is a whole value or a span of a text."""
 
     value: Node
@@ -65,8 +68,8 @@ class Use(NamedTuple):
 
     step: Step
     site: Site
-    owner: Reference | None
-    name: Reference | None
+    owner: Mention | None
+    name: Mention | None
     fault: Fault | None
 
 
@@ -87,50 +90,52 @@ class References:
             is_sound = (holder.is_list or not holder.exists) and all(name.text for name in names)
             self._globals[owner] = {str(name.text): Target(name) for name in names} if is_sound else None
 
-    def __iter__(self) -> Iterator[Reference]:
-        """Every reference in the graph."""
-        found = [self.end(edge, key) for edge in self.flow.edges for key in ("source", "target")]
-        found += map(self.handle, self.flow.edges)
-        found += (reference for step in self.flow.steps for reference in (self.container(step), self.body_start(step)))
-        found += (reference for use in self.uses for reference in (use.owner, use.name))
-        return filter(None, found)
-
-    def end(self, edge: Edge, key: str) -> Reference | None:
+    def end(self, edge: Edge, key: str) -> Mention | None:
         """An edge's `source` or `target`. It stays within one container."""
         other = edge.target if key == "source" else edge.source
         return self._step(
             edge.node[key], lambda step: not other or (step.container is other.container and step is not other)
         )
 
-    def handle(self, edge: Edge) -> Reference | None:
+    def handle(self, edge: Edge) -> Mention | None:
         source, value = edge.source, edge.node["sourceHandle"]
-        if source is None or source.handles is None:
+        if source is None or (handles := source.handles) is None:
             return None
-        legal = {name: Target(node, source) for name, node in source.handles.items()}
-        return Reference(value, None, edge.handle, legal.get(edge.handle), lambda: legal)
+        target = Target(handles[edge.handle], source) if edge.handle in handles else None
+        return Mention(value, None, edge.handle, target, lambda: {id: Target(at, source) for id, at in handles.items()})
 
-    def container(self, step: Step) -> Reference | None:
+    def container(self, step: Step) -> Mention | None:
         return self._step(self.flow.membership(step), lambda other: other.kind in CONTAINERS and other is not step)
 
-    def body_start(self, step: Step) -> Reference | None:
+    def body_start(self, step: Step) -> Mention | None:
         if step.kind not in CONTAINERS:
             return None
         return self._step(step.data["start_node_id"], lambda other: other.container is step)
 
-    def _step(self, value: Node, is_legal: Callable[[Step], bool]) -> Reference | None:
+    def _step(self, value: Node, is_legal: Callable[[Step], bool]) -> Mention | None:
         if (written := spelt(value)) is None:
             return None
-        return Reference(value, None, written, self._target(written), partial(self._steps, is_legal))
+        return Mention(value, None, written, self._target(written), partial(self._steps, is_legal))
 
     def _target(self, id: str) -> Target | None:
         return Target(step.node["id"], step) if (step := self.flow.by_id.get(id)) else None
 
     def _steps(self, is_legal: Callable[[Step], bool]) -> Names:
-        return {id: Target(step.node["id"], step) for id, step in self.flow.by_id.items() if is_legal(step)}
+        steps = self.flow.by_id if len(self.flow.by_id) <= MOST_CANDIDATES else {}
+        return {id: Target(step.node["id"], step) for id, step in steps.items() if is_legal(step)}
 
     @cached_property
     def uses(self) -> list[Use]:
         return [use for step in self.flow.steps for site in sites_of(step) for use in self._uses_at(step, site)]
+
+    def unfinished(self, step: Step) -> Iterator[Mention | None]:
+        """The names in placeholders that are still being typed."""
+        for site in (site for site in sites_of(step) if site.is_text):
+            for match in _BEGUN.finditer(site.node.text or ""):
+                if not PLACEHOLDER.match(match.string, match.start()):
+                    owner, name = ((site.node, match.span(group), match[group]) for group in (1, 2))
+                    yield self._owner(step, site, owner)
+                    yield self._use(step, site, owner, name).name if match[2] else None
 
     def _uses_at(self, step: Step, site: Site) -> Iterator[Use]:
         node = site.node
@@ -147,7 +152,7 @@ class References:
                 owner = self._owner(step, site, parts[0]) if parts else None
                 yield Use(step, site, owner, None, Fault.INCOMPLETE)
 
-    def _owner(self, step: Step, site: Site, part: _Part) -> Reference:
+    def _owner(self, step: Step, site: Site, part: _Part) -> Mention:
         def legal() -> Names:
             owners = {name: Target(self.flow.workflow[key]) for name, key in VARIABLE_LISTS.items()}
             upstream = self._steps(lambda other: not self._order_fault(step, site, other))
@@ -155,8 +160,8 @@ class References:
 
         if part[2] in self._globals:
             holder = self.flow.workflow[VARIABLE_LISTS.get(part[2])]
-            return Reference(*part, Target(holder if holder.exists else None), legal)
-        return Reference(*part, self._target(part[2]), legal)
+            return Mention(*part, Target(holder if holder.exists else None), legal)
+        return Mention(*part, self._target(part[2]), legal)
 
     def _use(self, step: Step, site: Site, first: _Part, second: _Part) -> Use:
         owner, written = self._owner(step, site, first), second[2]
@@ -166,7 +171,7 @@ class References:
         def legal() -> Names | None:
             return names and {key: one for key, one in names.items() if not self._is_gone(step, site, source, key)}
 
-        name = Reference(*second, None if names is None else names.get(written), legal)
+        name = Mention(*second, None if names is None else names.get(written), legal)
         if owner.target is None:
             fault: Fault | None = Fault.NO_OWNER
         elif names is not None and name.target is None:

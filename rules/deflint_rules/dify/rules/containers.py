@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from deflint.api import ERROR, WARNING, Problem, quote, remove, rule
 from deflint_rules.common.standard import changed
 from deflint_rules.dify.analysis.guesses import with_guess
-from deflint_rules.dify.analysis.references import Reference
+from deflint_rules.dify.analysis.references import Mention
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data import CONTAINERS
 from deflint_rules.dify.definitions import App
@@ -38,7 +38,7 @@ def container(app: App) -> Iterator[Problem]:
             yield Problem(one.node["target" if is_inward else "source"], message, help)
 
 
-def _astray(step: Step, reference: Reference, owner: Step | None) -> Problem:
+def _astray(step: Step, reference: Mention, owner: Step | None) -> Problem:
     value = reference.value
     if owner and owner is not step and owner.kind in CONTAINERS:
         message = f"{step} is marked as inside {owner}, but its edges lie outside"

@@ -9,7 +9,7 @@ from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.lax import as_bool
 from deflint_rules.common.standard import changed
 from deflint_rules.dify.analysis.kinds import declared_type, kind_of
-from deflint_rules.dify.analysis.references import Reference, Use
+from deflint_rules.dify.analysis.references import Mention, Use
 from deflint_rules.dify.analysis.sites import Effect
 from deflint_rules.dify.data import FILE, FILES, LIST, NUMBER, OPERAND_KINDS, TEXT
 from deflint_rules.dify.definitions import App
@@ -50,7 +50,7 @@ def variable_type(app: App) -> Iterator[Problem]:
             yield app.failure(use.step, problem, is_certain=use.site.effect is Effect.FAILS and not _may_be_empty(use))
 
 
-def _misfit(use: Use, name: Reference, kind: str) -> Problem | None:
+def _misfit(use: Use, name: Mention, kind: str) -> Problem | None:
     selector, shown = use.site.node, quote(name.written)
     if use.step.kind in _INPUTS and not use.site.is_inside:
         takes, help = _INPUTS[use.step.kind]

@@ -66,7 +66,7 @@ def jinja_variable(app: App) -> Iterator[Problem]:
             or app.validation.is_misspelt(variables.parent, variables.key)
         ):
             continue
-        for name in (name for name in template.free_names() if name.name not in given):
+        for name in (name for name in template.needed_names() if name.name not in given):
             span = template.span(name.lineno, name.name)
             message = f"in {template.step}: the template uses {quote(name.name)}, which is not among its variables"
             problem = Problem(template.node.within(*span), message, f"add it to {variables.label}")

@@ -8,7 +8,7 @@ from deflint.api import ERROR, Problem, near_miss, quote, quote_all, replace_wit
 from deflint_rules.common.standard import changed
 from deflint_rules.dify.advice import as_selector
 from deflint_rules.dify.analysis.guesses import rewritten, with_guess
-from deflint_rules.dify.analysis.references import Fault, Reference, Use
+from deflint_rules.dify.analysis.references import Fault, Mention, Use
 from deflint_rules.dify.analysis.sites import Effect
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data import CHAT_VARIABLES, SYSTEM_VARIABLES, USER_INPUT, VARIABLE_LISTS
@@ -55,12 +55,12 @@ def unknown_variable(app: App) -> Iterator[Problem]:
             yield _with_effect(app, use, problem, is_certain=is_certain)
 
 
-def _system_name(owner: Reference, name: Reference) -> str:
+def _system_name(owner: Mention, name: Mention) -> str:
     is_system = owner.written in ("sys", USER_INPUT) or name.written.startswith("sys.")
     return name.written.removeprefix("sys.") if is_system else ""
 
 
-def _meant_system(app: App, owner: Reference, name: Reference) -> Problem | None:
+def _meant_system(app: App, owner: Mention, name: Mention) -> Problem | None:
     """The editor lists system variables in the start node, and so they get written as its own."""
     source = owner.target and owner.target.step
     if (
@@ -80,12 +80,12 @@ def _meant_system(app: App, owner: Reference, name: Reference) -> Problem | None
     return problem if name.written == "sys" else None
 
 
-def _no_owner(owner: Reference, name: Reference) -> Problem:
+def _no_owner(owner: Mention, name: Mention) -> Problem:
     problem = Problem(owner.at, f"{quote(owner.written)} is no node's id", "write the id of a node that comes before")
     return with_guess(problem, owner, is_likely=lambda step: name.written in (step.outputs or ()))
 
 
-def _no_name(owner: Reference, name: Reference) -> Problem:
+def _no_name(owner: Mention, name: Mention) -> Problem:
     source, written, legal = owner.target and owner.target.step, name.written, list(name.legal() or ())
     if (system := _system_name(owner, name)) in CHAT_VARIABLES and (not source or source.kind == "start"):
         message = f'only a chatflow has "sys.{system}"'
