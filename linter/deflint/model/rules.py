@@ -38,6 +38,8 @@ class Rule(NamedTuple):
     """Whether some of its problems carry a fix. The bad example's must."""
     opt_in: bool = False
     """Whether it is off until the settings or `--select` name its full id."""
+    security_severity: float | None = None
+    """For a rule about security, how grave its findings are, from 0.1 to 10. Code scanning files them by it."""
 
     def problems(self, definition: Definition) -> Iterable[Problem]:
         """What it finds in a definition, or in that definition's parts."""
@@ -67,6 +69,7 @@ def rule(
     error_type: ErrorType = "schema_validation_error",
     fixable: bool = False,
     opt_in: bool = False,
+    security_severity: float | None = None,
 ) -> Callable[[Callable[[D], Iterable[Problem]]], Rule]:
     """Make a rule of a function. Its docstring is the rule's documentation."""
 
@@ -82,6 +85,7 @@ def rule(
             error_type,
             fixable,
             opt_in,
+            security_severity,
         )
 
     return declare

@@ -64,6 +64,7 @@ def _message(text: str) -> Json:
 
 def _rule(rule: Rule) -> Json:
     explanation = " ".join(rule.explanation.partition("\n\n")[0].split()) or rule.summary
+    severity = rule.security_severity
     return {
         "id": rule.id,
         "name": rule.id.replace("/", "-").title().replace("-", ""),
@@ -72,7 +73,8 @@ def _rule(rule: Rule) -> Json:
         "help": {"text": rule_text(rule), "markdown": rule_markdown(rule)},
         "defaultConfiguration": {"level": rule.level},
         "properties": {
-            "tags": [rule.id.partition("/")[0]],
+            "tags": [rule.id.partition("/")[0], *(["security"] if severity else [])],
+            **({"security-severity": f"{severity:.1f}"} if severity else {}),
             "problem.severity": "recommendation" if rule.level is Level.NOTE else rule.level,
         },
     }
