@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,12 +10,19 @@ from deflint.base.masking import mask
 from deflint.base.values import counted
 from deflint.model.findings import Finding, Level, Location, Repair, Result
 
+_SELECTORS = r"[\ufe00-\ufe0f\U000e0100-\U000e01ef]{2,}"
+"""One picks a character's shape. A run can carry hidden text, though Python counts it as printable."""
+
 
 def printable(text: str) -> str:
     """Text on one line that cannot steer a terminal: control characters are shown as escapes."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else _escaped(c) for c in text)
+    return text if text.isascii() else re.sub(_SELECTORS, lambda run: _escaped(run[0]), text)
+
+
+def _escaped(text: str) -> str:
+    return text.encode("unicode_escape").decode()
 
 
 def full_message(finding: Finding) -> str:
