@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from deflint.config import Options
     from deflint.model.agents import AgentFacts, Fact
     from deflint.model.masked import masked_key, masked_value
+    from deflint.schema.placing import with_swallowed_key
     from deflint.syntax.python import PYTHON, parse_python, python_module, python_place
     from deflint.syntax.typescript import TYPESCRIPT, UNDEFINED, Evaluator, Imported, Module, Value, typescript_module
 
@@ -61,6 +62,7 @@ _ON_FIRST_USE = {
     "deflint.config": ("Options",),
     "deflint.model.masked": ("masked_key", "masked_value"),
     "deflint.model.agents": ("AgentFacts", "Fact"),
+    "deflint.schema.placing": ("with_swallowed_key",),
     "deflint.syntax.python": ("PYTHON", "parse_python", "python_module", "python_place"),
     "deflint.syntax.typescript": (
         "TYPESCRIPT",
@@ -170,6 +172,7 @@ __all__ = [
     "tagged_rule",
     "typescript_module",
     "vendor_secrets",
+    "with_swallowed_key",
     "wrap_value",
     "write_lines",
 ]

@@ -31,7 +31,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from deflint.model.nodes import Node
-from deflint.model.validation import JsonSchema, Validation
+from deflint.model.problems import KeyPath
+from deflint.model.validation import JsonSchema, KeyTests, Validation
 from deflint.schema.view import STRING_KEYS, json_view
 
 if TYPE_CHECKING:
@@ -88,10 +89,18 @@ class Schema:
             return Validation()
         view = json_view(node.value)
         if self.validator.is_valid(view):
-            return Validation()
-        from deflint.schema.explain import explain
+            validation = Validation()
+        else:
+            from deflint.schema.explain import explain
 
-        return explain(self, node, view, called)
+            validation = explain(self, node, view, called)
+        validation._note_shape(node, self._keys_at)
+        return validation
+
+    def _keys_at(self, path: KeyPath) -> KeyTests:
+        from deflint.schema.placing import keys_at
+
+        return keys_at(self, path)
 
 
 def _enforce_annotations(part: Any) -> Any:

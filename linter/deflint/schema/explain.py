@@ -15,7 +15,7 @@ from deflint.model.problems import Edit, Fix, Problem
 from deflint.model.validation import Validation
 from deflint.schema import Schema
 from deflint.schema.failures import Failure, find_failures, key_of, resolve
-from deflint.schema.placing import homes, misfit, move
+from deflint.schema.placing import homes, misfit, move, with_swallowed_key
 from deflint.schema.wording import value_problem
 
 _UNKNOWN_KEYS = ("additionalProperties", "unevaluatedProperties")
@@ -148,7 +148,8 @@ class _Keys:
             tag="missing-key",
             subject=key,
         )
-        self._validation.add(_annotate(failure, problem), self._mapping[key])
+        problem = with_swallowed_key(_annotate(failure, problem), self._mapping, key)
+        self._validation.add(problem, self._mapping[key])
 
     def _misspelt(self, missing: Failure, entry: Node, guess: Suggestion) -> None:
         problem = Problem(

@@ -1,17 +1,23 @@
-"""Where an unknown key could go: under another name, or at another level."""
+"""Where a key could go, or has gone: under another name, at another level, or into the text above it."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator
+from functools import partial
 from typing import Any
 
-from deflint.base.values import quote_all
+from deflint.base.values import Unknown, quote, quote_all
 from deflint.model.nodes import Node
-from deflint.model.validation import JsonSchema
+from deflint.model.problems import KeyPath, Problem
+from deflint.model.validation import JsonSchema, KeyTests
 from deflint.schema import Schema
 from deflint.schema.failures import Failure, find_failures, follow, resolve
 from deflint.schema.view import json_view
 from deflint.schema.wording import requirement, value_problem
+
+_UNIONS = ("allOf", "anyOf", "oneOf")
+_MOST_NEARBY = 100
 
 
 def misfit(schema: Schema, mapping: JsonSchema, key: str, entry: Node) -> str | None:
@@ -76,12 +82,56 @@ def move(schema: Schema, failure: Failure, entry: Node) -> str | None:
     return None
 
 
-def _keys(schema: Schema, part: Any, levels: int = 4) -> Iterator[Hashable]:
+def _forms(schema: Schema, part: Any, levels: int = 4) -> Iterator[JsonSchema]:
+    """A subschema, and each of its branches."""
+    yield (part := resolve(schema.definition, part))
+    branches = (part.get("then"), part.get("else"), *(form for key in _UNIONS for form in part.get(key, ())))
+    for form in branches:
+        yield from _forms(schema, form, levels - 1) if form and levels else ()
+
+
+def _properties(schema: Schema, part: Any) -> Iterator[tuple[str, Any]]:
+    for form in _forms(schema, part):
+        yield from ((key, value) for key, value in form.get("properties", {}).items() if value is not False)
+
+
+def _keys(schema: Schema, part: Any) -> Iterator[Hashable]:
     """The keys that a mapping may have, in any of its forms."""
-    part = resolve(schema.definition, part)
-    yield from (key for key, value in part.get("properties", {}).items() if value is not False)
-    for form in (part.get("then"), *part.get("allOf", ()), *part.get("anyOf", ()), *part.get("oneOf", ())):
-        yield from _keys(schema, form, levels - 1) if form and levels else ()
+    return (key for key, _ in _properties(schema, part))
+
+
+def keys_at(schema: Schema, path: KeyPath) -> KeyTests:
+    """The keys of the mapping at a path, in any of its forms, each with a test of an entry's value."""
+    parts: list[Any] = [schema.definition]
+    for step in path:
+        rest = "items" if isinstance(step, int) else "additionalProperties"
+        forms = (form for part in parts for form in _forms(schema, part))
+        parts = [part for form in forms if (part := form.get("properties", {}).get(step, form.get(rest)))]
+    wanted: dict[str, list[Any]] = {}
+    for key, value in (found for part in parts for found in _properties(schema, part)):
+        wanted.setdefault(key, []).append(value)
+    return {key: partial(_fits, schema, values) for key, values in wanted.items()}
+
+
+def _fits(schema: Schema, parts: list[Any], entry: Node) -> bool:
+    """A branch that only names the key says nothing for the value, if another describes it."""
+    telling = [part for part in parts if part not in (True, {})]
+    return not telling or any(not _refusals(schema, part, entry) for part in telling)
+
+
+def with_swallowed_key(problem: Problem, mapping: Node, key: str) -> Problem:
+    """The problem of an absent key, with other help if that key is a line of a text in the mapping."""
+    if not mapping.document.syntax.nests_by_indentation:
+        return problem
+    nearby = (node for entry in mapping.entries()[:_MOST_NEARBY] for node in (entry, *entry.entries()[-1:]))
+    for node in nearby:
+        text = node.value.text if isinstance(node.value, Unknown) else node.text or ""
+        if f"{key}:" in text and (spot := node.spot) and spot.style == "block" and node.document is mapping.document:
+            line = re.compile(rf"(?m)^ ++({re.escape(key)}):(?!\S)").search(node.document.text, spot.start, spot.end)
+            if line:
+                help = f"{quote(key)} is indented into the text of {node.label}; outdent it{_column(mapping)}"
+                return problem._replace(help=help, related=[(node.document.place(*line.span(1)), "this is text")])
+    return problem
 
 
 def _column(mapping: Node) -> str:
