@@ -4,7 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deflint_rules.common.templates.problems import MOST_FAULTS, template_faults, uses_angle_variables
+from deflint.api import Node, Prompt
+from deflint_rules.common.templates import problems
+from deflint_rules.common.templates.problems import MOST_FAULTS, uses_angle_variables
+
+
+def template_faults(text):
+    return problems.template_faults(Prompt(Node(None, (), text), placeholders="{{x}}"))
 
 
 def marked(text):

@@ -188,7 +188,7 @@ AZURE = "provider: azure, azure: {resource_group: g, subscription_id: 0A1B2C3D-0
     CLAUDE + "claude: {permission_mode: «permissions»acceptAll}\n",
     CLAUDE + "claude: {permission_mode: acceptAll, i_understand_this_is_unsafe: 'yes'}\n",
     AGENT + "openai: {disallowed_tools: [a], permissions: {allowed_tools: [b, «permissions»a]}}\n",
-    tool("vectorstore", "source: docs.md", AGENT.replace("openai", "«embedding-provider»anthropic")),
+    tool("vectorstore", "source: docs.md", CLAUDE.replace("anthropic", "«embedding-provider»anthropic")),
     tool("vectorstore", "source: .") + "embedding_provider: {provider: «embedding-provider»anthropic, name: n}\n",
     AGENT + "observability: {traces: «wrong-type»null, logs: {level: «invalid-value»info}}\n",
     AGENT + "observability: {traces: {max_queue_size: «range-order»511}}\n",

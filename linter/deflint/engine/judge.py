@@ -12,6 +12,7 @@ from deflint.base.limits import MAX_FINDINGS
 from deflint.engine.verdicts import Verdicts
 from deflint.model.findings import CheckedFile
 from deflint.model.nodes import place_of
+from deflint.model.parts import Prompt
 
 if TYPE_CHECKING:
     from deflint.engine.locating import Locator
@@ -61,6 +62,8 @@ class Judge:
         for definition in definitions:
             if not only_effects:
                 self._note_file(definition, definition.node.document)
+            if self._scope.named_files:
+                self._project.guard(definition.file, "listing prompts", partial(self._note_named_prompts, definition))
             for rule in self._project.settings_for(definition.file).rules_for(type(definition)):
                 try:
                     for problem in rule.problems(definition):
@@ -72,6 +75,13 @@ class Judge:
                 except Exception as error:
                     self._project.record_crash(definition.file, rule.id, error)
 
+    def _note_named_prompts(self, definition: Definition) -> tuple[()]:
+        """A prompt file that was named has been checked, even if nothing is found in it."""
+        for prompt in definition.parts_of(Prompt):
+            if prompt.named_by and self._scope.is_target(prompt.node.file):
+                self._note_file(definition, prompt.node.document)
+        return ()
+
     def _is_effect(self, problem: Problem) -> bool:
         involved = (problem.at.document.file, *problem.because)
         return any(self._scope.is_target(file.real) for file in involved)
@@ -79,7 +89,8 @@ class Judge:
     def _note_file(self, definition: Definition, document: Document) -> None:
         file = document.file
         if file.path not in self._verdicts.files and not self._scope.hides(file):
-            dialect, kind = definition.dialect, definition.kind
+            is_prompt = isinstance(document.data, str) and document is not definition.node.document
+            dialect, kind = definition.dialect, "prompt" if is_prompt else definition.kind
             self._verdicts.files[file.path] = CheckedFile(
                 file.path, file.project_path, dialect, kind, not document.failed
             )

@@ -100,6 +100,8 @@ class Trials:
 
 def _broken(before: State, after: State) -> list[Harm]:
     parsed, parses = ({file.path: file.parses for file in state.asked.files} for state in (before, after))
+    # A prompt file is listed only while it has a finding.
+    parses = {file.path: True for file in before.asked.files if file.kind == "prompt"} | parses
     return [
         Harm(path, 1, "the result would not parse" if path in parses else "the file would no longer be recognised")
         for path, change in after.changes.items()

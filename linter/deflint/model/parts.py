@@ -95,6 +95,10 @@ class Credential(Part):
     """The key, header, variable or flag that it is given for."""
     instead: str = ""
     """What to write so that the framework takes it from the environment, such as `${NAME}`. Empty if nothing does."""
+    advice: str = ""
+    """What to do with it, where there is no such thing to write."""
+    may_be_ordinary: bool = False
+    """Whether other values stand here too, so that a secret's name is not enough."""
 
     def is_sound(self, validation: Validation) -> bool:
         """A credential has leaked even if the schema refuses its key."""

@@ -8,28 +8,22 @@ from functools import cached_property
 from deflint.api import (
     WARNING,
     AgentFacts,
-    Command,
     Definition,
-    Endpoint,
     File,
-    Model,
     Node,
     Part,
     Problem,
-    Prompt,
-    Tool,
     Validation,
 )
 from deflint_rules.adk import advice
 from deflint_rules.adk.analysis.families import links_from
 from deflint_rules.adk.analysis.graph import Graphs
+from deflint_rules.adk.analysis.parts import parts_of
 from deflint_rules.adk.analysis.releases import release_for, unless_older
 from deflint_rules.adk.analysis.resolved import Resolved
 from deflint_rules.adk.analysis.validation import validate
 from deflint_rules.adk.data import releases
-from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.shapes.agents import schema_of
-from deflint_rules.common.credentials import credentials_among, credentials_in
 from deflint_rules.common.standard import allow_for_newer_lists
 
 
@@ -75,21 +69,7 @@ class Agent(Definition, Resolved):
         return Graphs(self, self.validation)
 
     def parts(self) -> Iterator[Part]:
-        for body in self.outline.bodies:
-            yield Prompt(body.node["description"])
-        for node in self.bodies("LlmAgent"):
-            yield from (Prompt(node["instruction"], placeholders="{x}"), Prompt(node["static_instruction"]))
-            yield Model(node["model"])
-            yield from credentials_in(node.get("generate_content_config", "http_options", "headers"))
-        for tool in self.tools:
-            args = tool["args"]
-            remote = [args[key] for key in adk.MCP_CONNECTIONS[2:]]
-            local = [args["stdio_server_params"], args["stdio_connection_params"]["server_params"]]
-            yield from (Tool(tool["name"]), *(Endpoint(server["url"]) for server in remote))
-            yield from credentials_in(*remote, *local, args["auth_credential"])
-            for server in local:
-                yield Command(server["command"], args=server["args"].items())
-                yield from credentials_among(server["args"].items())
+        return parts_of(self)
 
     def parts_in_force(self) -> Iterable[Part]:
         from deflint_rules.adk.analysis import agents

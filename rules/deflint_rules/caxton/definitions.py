@@ -18,6 +18,7 @@ from deflint.api import (
     Part,
     Problem,
     Prompt,
+    Safeguard,
     Tool,
     Validation,
     replace_value,
@@ -75,14 +76,21 @@ class Agent(Definition):
 
     def parts(self) -> Iterator[Part]:
         root = self.node
-        variables = {*BUILT_IN_VARIABLES, *(entry.key for entry in root["parameters"].entries())}
+        variables = frozenset((*BUILT_IN_VARIABLES, *(entry.key for entry in root["parameters"].entries())))
         prompts = [self.meant("system_prompt"), self.meant("user_prompt_template")]
         prompts += root["prompt_templates"].find(lambda key, _: key != "documentation")
         prompts += root.find(lambda key, _: key == "query_template")
-        yield from (Prompt(node, placeholders="{{x}}", variables=variables) for node in prompts)
-        yield Model(root["llm"]["model"], provider=root["llm"]["provider"])
+        for node in prompts:
+            yield Prompt(node, placeholders="{{x}}", variables=variables, exempt_from=["common/template-balance"])
+        is_rerouted = any(key in root["llm"] for key in ("url", "base_url", "endpoint"))
+        yield Model(root["llm"]["model"], provider=root["llm"]["provider"], is_rerouted=is_rerouted)
         yield from map(Tool, self.meant("tools").items())
-        yield from credentials_in(root["llm"], root["tool_config"], root["parameters"])
+        yield from credentials_in(root["llm"], root["tool_config"])
+        yield from credentials_in(root["parameters"], may_be_ordinary=True)
+        for switch in root["tool_config"].find(
+            lambda key, value: value is False and key in ("verify_ssl", "verify_tls")
+        ):
+            yield Safeguard(switch, effect="certificates are not checked")
         for table in (root["llm"], *root["tool_config"].entries()):
             yield from (Endpoint(table[key]) for key in _ADDRESS_KEYS)
         for table in root["tool_config"].entries():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from deflint.api import Definition, Endpoint, Node, Part, Problem, Prompt, Validation
+from deflint.api import Code, Definition, Endpoint, Node, Part, Problem, Prompt, Safeguard, Validation
 from deflint_rules.cleveragents import shapes
 from deflint_rules.cleveragents.analysis.snippets import Snippet
 from deflint_rules.common.guesses import did_you_mean
@@ -29,7 +29,9 @@ class Entry(Definition):
         return None
 
     def parts(self) -> Iterator[Part]:
-        yield Prompt(self.node["description"])
+        yield from (Prompt(self.node["description"]), Code(self.node["code"]), Code(self.node["transform"]))
+        if (unsafe := self.node["capability"]["unsafe"]).value is True:
+            yield Safeguard(unsafe, effect="the tool may do what a safe one may not")
         if "://" in (self.node["mcp_server"].text or ""):
             yield Endpoint(self.node["mcp_server"], serves="server")
 

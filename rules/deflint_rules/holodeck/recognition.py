@@ -19,7 +19,27 @@ _TOOL_TYPES = {*editions.TOOL_TYPES[RUNTIME], *editions.TOOL_TYPES[CONTRACT]}
 _PROVIDERS = {*editions.PROVIDERS[RUNTIME], *editions.PROVIDERS[CONTRACT]}
 _WORTH_PARSING = frozenset(("model", "instructions", "inherit_global", "providers", "vectorstores", "mcp_servers"))
 _SCHEMA_COMMENT = r"yaml-language-server:\s*\$schema=\S*docs\.useholodeck\.ai"
-_LOADED_SUFFIXES = (".yaml", ".yml", ".json", ".py", ".md", ".txt")
+_NEVER_LOADED = frozenset(
+    (
+        ".ts",
+        ".tsx",
+        ".js",
+        ".jsx",
+        ".mjs",
+        ".css",
+        ".go",
+        ".rs",
+        ".java",
+        ".kt",
+        ".cs",
+        ".c",
+        ".h",
+        ".cpp",
+        ".rb",
+        ".sh",
+    )
+)
+"""A prompt file can have any name. These are the usual ones in a commit that are not worth a search."""
 
 
 def is_worth_parsing(file: File) -> bool:
@@ -180,7 +200,7 @@ def _list_agents(folder: File) -> list[File]:
 def agents_that_may_load(file: File) -> list[File]:
     if file.name in CONFIG_NAMES:
         return agents_in(file.parent)
-    if file.suffix not in _LOADED_SUFFIXES or file.project.dialect_of(file):
+    if file.suffix in _NEVER_LOADED or file.project.dialect_of(file):
         return []
     mention, mentions = _mention(file), file.project.derive(_mentions)
     agents = file.project.search("holodeck", holding=mentions if mention in mentions else ())
@@ -189,7 +209,7 @@ def agents_that_may_load(file: File) -> list[File]:
 
 def _mentions(project: Project) -> set[str]:
     """Those of all the named files, so that one search serves them all."""
-    return {_mention(file) for file in project.named if file.suffix in _LOADED_SUFFIXES}
+    return {_mention(file) for file in project.named if file.suffix not in _NEVER_LOADED}
 
 
 def _mention(file: File) -> str:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
 
-from deflint.api import AgentFacts, Definition, Endpoint, File, Model, Part, Problem, Prompt, Validation
+from deflint.api import AgentFacts, Definition, Endpoint, File, Model, Node, Part, Problem, Prompt, Validation
 from deflint_rules.common.credentials import credentials_in
 from deflint_rules.langgraph import advice
 from deflint_rules.langgraph.analysis.application import application_in
@@ -34,8 +36,13 @@ class Config(Definition):
         yield Endpoint(root.get("checkpointer", "uri"))
         for variable in root["env"].entries():
             if str(variable.key).upper().endswith(("_URL", "_URI", "_ENDPOINT", "_API_BASE")):
-                yield Endpoint(variable)
-        yield from credentials_in(root["env"], root["dependencies"], root["checkpointer"])
+                yield Endpoint(variable, settings=self._variables_by_service[_service(variable)])
+        yield from credentials_in(
+            root["env"], root["checkpointer"], advice='move it to an ignored file, and name that in "env"'
+        )
+        # The CLI refuses a git address with a credential, which has a rule of its own.
+        for part in credentials_in(root["dependencies"]):
+            yield replace(part, exempt_from=["common/credential"] if part.text.startswith("git+") else ())
         yield from credentials_in(root.get("webhooks", "headers"), instead="${{ env.LG_WEBHOOK_NAME }}")
 
     def parts_in_force(self) -> Iterable[Part]:
@@ -47,3 +54,15 @@ class Config(Definition):
         from deflint_rules.langgraph.analysis import agents
 
         return agents.facts_of(self.app)
+
+    @cached_property
+    def _variables_by_service(self) -> dict[str, Node]:
+        """`OPENAI_API_KEY` goes to `OPENAI_BASE_URL`, and to no other address."""
+        env, grouped = self.node["env"], dict[str, dict[Hashable, object]]()
+        for variable in env.entries():
+            grouped.setdefault(_service(variable), {})[variable.key] = variable.value
+        return {service: Node(env.document, env.path, variables) for service, variables in grouped.items()}
+
+
+def _service(variable: Node) -> str:
+    return str(variable.key).upper().partition("_")[0]

@@ -9,24 +9,24 @@ from functools import cached_property
 from deflint.api import quote
 from deflint_rules.common.templates.faults import Fault
 
-_NAME = r"[^\W\d]\w*+(?:[.-]\w++)*+"
+VARIABLE = r"[^\W\d]\w*+(?:[.-]\w++)*+"
 _TOKEN = re.compile(
     rf"""
       c(?:out|err|log)[ ]*+<<[^;\n]*+                    # A C++ output statement.
     | <<<++
-    | <<[ \t]*+(?P<variable>{_NAME})[ \t]*+>>
-    | <<{_NAME}[^<>\n]*+(?<!\s)>>                        # Closed, though more than a name.
-    | <<(?P<unclosed>{_NAME})(?P<half>>)?
+    | <<[ \t]*+(?P<variable>{VARIABLE})[ \t]*+>>
+    | <<{VARIABLE}[^<>\n]*+(?<!\s)>>                        # Closed, though more than a name.
+    | <<(?P<unclosed>{VARIABLE})(?P<half>>)?
     | <<
-    | <(?P<half_open>{_NAME})>>(?!>)
+    | <(?P<half_open>{VARIABLE})>>(?!>)
     | (?P<deeper>(?<=\w)<|<(?=\w))
     | (?P<shallower>(?<![-=])>)
     | (?P<paragraph>\n[ \t\r]*+\n)
     """,
     re.VERBOSE,
 )
-_LONE_WORD = re.compile(rf"^[ \t]*+({_NAME});?[ \t\r]*+$", re.MULTILINE)
-_END_TAG = re.compile(rf"</({_NAME})>")
+_LONE_WORD = re.compile(rf"^[ \t]*+({VARIABLE});?[ \t\r]*+$", re.MULTILINE)
+_END_TAG = re.compile(rf"</({VARIABLE})>")
 _OPERAND_END = re.compile(r"[\w)\]]")
 _USUAL_DELIMITERS = ("EOF", "EOT", "END")
 

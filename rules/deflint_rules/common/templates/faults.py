@@ -8,6 +8,7 @@ from deflint.api import Span
 
 NAME = r"(?:[^\W\d]|[$@])\w*+(?:[.-]\w++)*+"
 """A variable. Like every repetition in the scanners it is possessive, which keeps them linear."""
+WORD_START = r"(?<![^\s(\[\"'*\u201c\u2018])"
 
 
 class Fault(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from deflint.api import WARNING, Level, Node, Place, Problem, quote
+from deflint.api import WARNING, Level, Node, Place, Problem, quote, with_swallowed_key
 from deflint_rules.common.graphs import cycles, reachable
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.lax import as_bool
@@ -212,7 +212,7 @@ class Plan:
         problem = Problem(task.place_of("agent"), message, help, level=level, because=self.crew.causes(TASKS))
         stray = task.entry and stray_for(task.entry, "agent")
         if not stray:
-            return problem
+            return with_swallowed_key(problem, task.entry, "agent") if task.entry else problem
         return did_you_mean(problem._replace(at=stray.key_place), "agent", safe=self.crew.has(stray.text, "agent"))
 
 

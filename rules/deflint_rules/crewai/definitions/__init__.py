@@ -22,9 +22,12 @@ from deflint.api import (
     Schema,
     Unknown,
     Validation,
+    near_miss,
 )
+from deflint_rules.common.templates.declared import OnDemand
 from deflint_rules.crewai.analysis import releases, structure
 from deflint_rules.crewai.analysis.code.classes import CrewClass, classes_in
+from deflint_rules.crewai.analysis.code.inputs import Kickoff, added_by_hooks
 from deflint_rules.crewai.analysis.crews import Assembly
 from deflint_rules.crewai.analysis.index import index_of
 from deflint_rules.crewai.analysis.parts import parts_of
@@ -81,6 +84,24 @@ class Crew(Assembly, Definition):
 
     def agents(self) -> Iterable[AgentFacts]:
         return (agent.facts for agent in self.roster.agents)
+
+    @cached_property
+    def kickoffs(self) -> list[Kickoff]:
+        return index_of(self.file).users(self.code).kickoffs.get(self.code.node, [])
+
+    @cached_property
+    def inputs(self) -> set[str]:
+        """All the inputs that the project gives the crew. Empty if some cannot be seen."""
+        given, added = [kickoff.inputs for kickoff in self.kickoffs], added_by_hooks(self.code)
+        if added is None or None in given or not any(given):
+            return set()
+        return added.union(*filter(None, given))
+
+    def may_mean_a_member(self, name: str) -> bool:
+        """Whether a name in the place of a model is, or is nearly, something in the class or its module."""
+        code = self.code
+        is_bound = name in code.members or code.sets(name) or code.module.binds(name)
+        return bool(is_bound or not self.is_certain or near_miss(name, [method.name for method in code.marked("llm")]))
 
 
 class UnparsedCrew(Definition):
@@ -155,7 +176,33 @@ class Config(Definition):
         return {key for file in self.sources for key in file.derive(_keys_read)}
 
     def parts(self) -> Iterator[Part]:
-        return (part for entry in self.entries for part in parts_of(entry, self.kind))
+        inputs = OnDemand(lambda: {name for crew in self.crews for name in crew.inputs})
+        for entry in self.entries:
+            for part in parts_of(entry, self.kind, inputs, self._is_model):
+                # The error for a task without an agent says where the key has gone.
+                if "agent:" in part.text and entry.path in self._tasks_without_agent:
+                    part.exempt_from = [*part.exempt_from, "common/swallowed-key"]
+                yield part
+
+    @cached_property
+    def _tasks_without_agent(self) -> set[tuple[object, ...]]:
+        return {path[:1] for path in self._meant_as_agent}
+
+    def _is_model(self, value: Node) -> bool:
+        """A bare name may be that of a method, or mean something to the project's own loader."""
+        name = value.text or ""
+        if not self.crews:
+            return value.is_mapping or "/" in name
+        uses = self._uses_by_entry.get(value.path[0], ())
+        is_member = name.isidentifier() and any(crew.may_mean_a_member(name) for crew in self.crews)
+        return not is_member and any(use.value(str(value.path[1])).is_set for use in uses)
+
+    @cached_property
+    def _uses_by_entry(self) -> dict[object, list[Use]]:
+        grouped: dict[object, list[Use]] = {}
+        for use in self.uses:
+            grouped.setdefault(use.entry.key, []).append(use)
+        return grouped
 
     def blame(self, use: Use, problem: Problem) -> Problem:
         """The problem at the level that the use and the release allow."""

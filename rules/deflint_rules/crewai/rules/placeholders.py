@@ -9,8 +9,6 @@ from deflint.api import WARNING, Node, Problem, quote, quote_all, replace_within
 from deflint_rules.common.guesses import fixed_within, unknown_name
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.braces import braces_in, leaves_unknown_names
-from deflint_rules.crewai.analysis.code.inputs import Kickoff, added_by_hooks
-from deflint_rules.crewai.analysis.index import index_of
 from deflint_rules.crewai.analysis.releases import by_release, release_at
 from deflint_rules.crewai.data import history
 from deflint_rules.crewai.definitions import Crew
@@ -18,18 +16,6 @@ from deflint_rules.crewai.rules.examples import KICKOFF, bakery
 
 _MOST_LISTED = 8
 _GOOD = changed(bakery(code=KICKOFF), "the loaves", "the {flour} loaves")
-
-
-def _kickoffs(crew: Crew) -> list[Kickoff]:
-    return index_of(crew.file).users(crew.code).kickoffs.get(crew.code.node, [])
-
-
-def _inputs(crew: Crew) -> set[str]:
-    """All the inputs that the project gives the crew. Empty if some cannot be seen."""
-    given, added = [kickoff.inputs for kickoff in _kickoffs(crew)], added_by_hooks(crew.code)
-    if added is None or None in given or not any(given):
-        return set()
-    return added.union(*filter(None, given))
 
 
 @rule("crewai/missing-input", WARNING, on=Crew, bad=changed(_GOOD, "{flour}", "{fluor}"), good=_GOOD, fixable=True)
@@ -40,9 +26,9 @@ def missing_input(crew: Crew) -> Iterator[Problem]:
     what a `@before_kickoff` method adds, cannot be read from the code.
     """
     found = [(node, match) for node, match, form in braces_in(crew.plan) if form == "plain"]
-    if not found or not (inputs := _inputs(crew)):
+    if not found or not (inputs := crew.inputs):
         return
-    places = [kickoff.place for kickoff in _kickoffs(crew) if kickoff.inputs]
+    places = [kickoff.place for kickoff in crew.kickoffs if kickoff.inputs]
     because = [*crew.code.files, *(place.document.file for place in places)]
     reported = set()
     for node, match in found:
@@ -79,11 +65,11 @@ def placeholder_syntax(crew: Crew) -> Iterator[Problem]:
     and JSON or any other stray brace fails a kickoff that has inputs.
     """
     found = [(node, match, form) for node, match, form in braces_in(crew.plan) if form != "plain"]
-    inputs = _inputs(crew) if found else set()
+    inputs = crew.inputs if found else set()
     for node, match, form in found:
         problem = Problem(node.within(*match.span()), f"{quote(match[0])} is never filled", because=crew.code.files)
         if form == "stray":
-            if not (kickoffs := _kickoffs(crew)) or any(kickoff.inputs != frozenset() for kickoff in kickoffs):
+            if not (kickoffs := crew.kickoffs) or any(kickoff.inputs != frozenset() for kickoff in kickoffs):
                 yield by_release(_stray_brace(problem, node, match), node.file)
         elif form == "unfilled":
             help = f"write the path in full, or move to crewai {history.CHECKS_OUTPUT_FILE} or later"

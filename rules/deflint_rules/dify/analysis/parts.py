@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from deflint.api import Credential, Endpoint, Model, Node, Part, Prompt, Tool, is_secret_key
+from deflint.api import Code, Credential, Endpoint, Model, Node, Part, Prompt, Tool, is_secret_key
 from deflint_rules.dify.analysis.sites import each, is_jinja, messages
 from deflint_rules.dify.analysis.steps import Step
 
 _FROM_ENVIRONMENT = "{{#env.NAME#}}"
+_LEAVE_EMPTY = "leave it empty, and fill it in after the import"
 _MODELS = ("model", "single_retrieval_config.model", "metadata_model_config")
 _PROMPTS = (
     "instruction",
@@ -30,7 +31,7 @@ def variable_parts(owner: str, variables: Node, requests: Sequence[Step]) -> Ite
         if "{{#" + f"{owner}.{name}" in hosts:
             yield Endpoint(variable["value"])
         if is_secret_key(name) or variable["value_type"].text == "secret":
-            yield Credential(variable["value"], name=name if is_secret_key(name) else "secret")
+            yield Credential(variable["value"], name=name if is_secret_key(name) else "secret", advice=_LEAVE_EMPTY)
 
 
 def config_parts(config: Node) -> Iterator[Part]:
@@ -56,6 +57,8 @@ def step_parts(step: Step) -> Iterator[Part]:
         Model(model["model"], provider=model["provider"]) for model in each(data, "agent_parameters.model.value")
     )
     yield from map(Endpoint, each(data, "agent_parameters.mcp_server.value"))
+    if step.kind == "code":
+        yield Code(data["code"])
     if step.kind == "tool":
         yield Tool(data["tool_name"])
     yield from map(Tool, each(data, "agent_parameters.tools.value.*.tool_name"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from deflint.api import (
@@ -17,13 +18,14 @@ from deflint.api import (
     Part,
     Problem,
     Prompt,
+    Safeguard,
     Syntax,
     Tool,
     Validation,
     replace_value,
 )
 from deflint_rules.common.json_schema import subschemas
-from deflint_rules.common.lax import as_int
+from deflint_rules.common.lax import as_bool, as_int
 from deflint_rules.common.references import resolve
 from deflint_rules.holodeck import advice
 from deflint_rules.holodeck.analysis import configs
@@ -41,6 +43,11 @@ from deflint_rules.holodeck.definitions.files import (
 )
 
 _JSON, _RUNTIME_JSON = Json(allow_nan=True), Json(allow_nan=True, allow_bom=False)
+_SWITCHES = {
+    ("bash", "allow_unsafe"): "the shell may run dangerous commands",
+    ("disable_default_hooks",): "credentials are not removed from what tools return",
+    ("disable_subprocess_env_scrub",): "the programs that it starts can read its credentials",
+}
 
 
 class Agent(Layer):
@@ -128,7 +135,8 @@ class Agent(Layer):
         yield Prompt(self.node["description"], is_pasted=True)
         for tool in self.tools("prompt"):
             variables = [entry.key for entry in tool["parameters"].entries()]
-            yield from _prompt(tool["template"], tool["file"], [self.folder], placeholders="{{x}}", variables=variables)
+            ways = {"placeholders": "{{x}}", "variables": variables, "exempt_from": ["common/template-balance"]}
+            yield from _prompt(tool["template"], tool["file"], [self.folder], **ways)
 
     @property
     def main_models(self) -> list[Node]:
@@ -155,6 +163,14 @@ def _prompt(inline: Node, path: Node, folders: list[File], **ways: Any) -> Itera
     yield Prompt(inline, is_pasted=True, **ways)
     if file := resolve(path, folders).found:
         yield Prompt(file.read(PLAIN_TEXT).root, named_by=path, **ways)
+
+
+def _safeguards(agent: Node) -> Iterator[Safeguard]:
+    if (mode := agent["claude"]["permission_mode"]).text == "acceptAll":
+        yield Safeguard(mode, effect="every tool runs without asking")
+    for backend, (path, effect) in product(("claude", "openai"), _SWITCHES.items()):
+        if as_bool((switch := agent.get(backend, *path)).value) is True:
+            yield Safeguard(switch, effect=effect)
 
 
 class ContractAgent(Agent):
@@ -260,10 +276,12 @@ class RuntimeAgent(Agent):
     def parts(self) -> Iterator[Part]:
         yield from super().parts()
         yield from _prompt(self.node["instructions"]["inline"], self.node["instructions"]["file"], [self.folder])
-        yield Endpoint(self.node.get("observability", "exporters", "otlp", "endpoint"))
+        yield Endpoint(self.node.get("observability", "exporters", "otlp", "endpoint"), is_pasted=True)
+        yield from _safeguards(self.node) if "claude" in self.node or "openai" in self.node else ()
         for subagent in self.node["claude"]["agents"].entries():
             yield Prompt(subagent["description"], is_pasted=True)
-            yield from _prompt(subagent["prompt"], subagent["prompt_file"], self.working_folders)
+            inline, path = subagent["prompt"], subagent["prompt_file"]
+            yield from _prompt(inline, path, self.working_folders, exempt_from=["common/empty-prompt-file"])
         for metric in self.metrics:
             written = (metric[key] for key in ("criteria", "custom_prompt", "evaluation_steps") if key in metric)
             yield from (Prompt(node, is_pasted=True) for entry in written for node in entry.items() or [entry])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -18,14 +19,18 @@ from deflint.api import (
     Part,
     Problem,
     Prompt,
+    Safeguard,
     Validation,
 )
 from deflint_rules.common.credentials import credentials_among, credentials_in
+from deflint_rules.common.lax import as_bool
 from deflint_rules.holodeck import advice
 from deflint_rules.holodeck.analysis.editions import config_marks
 from deflint_rules.holodeck.data.editions import CONFIG_KEYS, CONFIG_NAMES, CONTRACT, RUNTIME, SYNTAX
 
 _VARIABLE = "${NAME}"
+_OWN_RULE = ("common/credential",)
+_DIRECT = (None, "api_key", "oauth_token")
 # Prompts, schemas and tests may talk about passwords without holding one.
 _PROSE_SECTIONS = ("instructions", "response_format", "test_cases")
 
@@ -62,19 +67,29 @@ class Layer(HoloDeckFile):
 
     def parts(self) -> Iterator[Part]:
         for model in self.models:
-            yield Model(model["name"], provider=model["provider"])
-            yield from (Endpoint(model[key]) for key in ("endpoint", "base_url") if key in model)
+            endpoints = [model[key] for key in ("endpoint", "base_url") if key in model and model[key].value]
+            has_gateway = "auth_provider" in model and model["auth_provider"].value not in _DIRECT
+            yield Model(model["name"], provider=model["provider"], is_rerouted=has_gateway or bool(endpoints))
+            yield from (Endpoint(endpoint, settings=model, is_pasted=True) for endpoint in endpoints)
         for tool in self.tools():
             yield Prompt(tool["description"], is_pasted=True)
             if "keyword_index" in tool:
-                yield Endpoint(tool["keyword_index"]["endpoint"])
+                yield Endpoint(tool["keyword_index"]["endpoint"], is_pasted=True)
+                if as_bool((verifies := tool["keyword_index"]["verify_certs"]).value) is False:
+                    yield Safeguard(verifies, effect="certificates are not checked")
         for server in self.tools("mcp"):
             arguments = server["args"].items()
-            yield from (Endpoint(server["url"]), Command(server["command"], args=arguments))
-            yield from credentials_among(arguments, _VARIABLE)
+            is_reported = self.edition == RUNTIME and passes_for_localhost(server["url"])
+            yield Endpoint(server["url"], is_pasted=True, exempt_from=["common/plain-http"] if is_reported else ())
+            yield Command(server["command"], args=arguments)
+            yield from credentials_among(arguments, instead=_VARIABLE, exempt_from=_OWN_RULE)
         sections = (section for section in self.node.entries() if section.key not in _PROSE_SECTIONS)
-        found = credentials_in(*sections, instead=_VARIABLE, is_pasted=True)
+        found = credentials_in(*sections, instead=_VARIABLE, is_pasted=True, exempt_from=_OWN_RULE)
         yield from (part for part in found if "parameters" not in part.node.path)  # There a value only describes.
+
+
+def passes_for_localhost(url: Node) -> bool:
+    return re.match(r"http://(localhost|127\.0\.0\.1)(?![:/?#]|\d*(?:[:/?#]|$))", url.text or "") is not None
 
 
 class Config(Layer):

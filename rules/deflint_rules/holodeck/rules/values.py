@@ -8,11 +8,11 @@ import warnings
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Credential, Node, Problem, rule
-from deflint_rules.common.credentials import plain_credential
 from deflint_rules.common.lax import as_float, as_int
+from deflint_rules.common.leaks import plain_credential
 from deflint_rules.holodeck.data.editions import RUNTIME
 from deflint_rules.holodeck.definitions.agents import RuntimeAgent
-from deflint_rules.holodeck.definitions.files import Layer
+from deflint_rules.holodeck.definitions.files import Layer, passes_for_localhost
 from deflint_rules.holodeck.rules.examples import agent
 from deflint_rules.holodeck.shapes.operations import TIMEOUTS
 
@@ -54,6 +54,7 @@ def invalid_regex(agent: RuntimeAgent) -> Iterator[Problem]:
     on=Credential,
     bad=agent(model="  api_key: 4f9Qx7Lm2Zp8Rt5V\n"),
     good=agent(model="  api_key: ${OPENAI_API_KEY}\n"),
+    security_severity=8.0,
 )
 def credential(part: Credential) -> Iterator[Problem]:
     """A credential is written into the file.
@@ -87,7 +88,7 @@ def suspicious_value(layer: Layer) -> Iterator[Problem]:
             if key in model and _is_no_number(model[key]) and not layer.validation.is_faulty(model[key]):
                 yield Problem(model[key], f"{model[key].label} is {model[key].shown}, not a number", "give a number")
     for tool in layer.tools("mcp"):
-        if re.match(r"http://(localhost|127\.0\.0\.1)(?![:/?#]|\d*(?:[:/?#]|$))", tool["url"].text or ""):
+        if passes_for_localhost(tool["url"]):
             message = "this address passes for localhost, but it is remote and not encrypted"
             yield Problem(tool["url"], message, "use https://")
 

@@ -1,0 +1,102 @@
+"""Tell a credential that is written out from a placeholder, a reference or a look-alike."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from deflint.api import Credential, Place, Problem, Span, embedded_secrets, is_secret_key, secret_name, vendor_secrets
+
+_REFERENCE = r"\$\{?\w|\{[{#\s]*+[\w.]++[#\s]*+\}|^(?:(?:os\.environ|process\.env|env)[/:.\[(]|op://|arn:)"
+_DUMMY = (
+    r"(?i)\.\.\.|\u2026|<[^<>]*+>|^\[[^\]]*+\]$|your[-_ ]|x{4}|\*{3}|^\W*+$|^..?$|example|placeholder|[\u3040-\u9fff]"
+    r"|^(?:[.~]{1,2}/\S++|/(?:\S+\.\w{2,4}|(?-i:[a-z_.-]++/)[\w./-]++))$|\.(?:json|pem)$"
+    r"|^(?:ollama|lm.?studio|none|null|n/?a|empty|dummy|unused|not.needed|change.?me|todo|true|false|password|pass|secret|token|key)$"
+    r"|^(?-i:[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++)$"
+)
+_WORDS = r"(?:(?:[a-z]{1,14}+\d{0,2}+|\d{1,4}+)(?:[-_]++|\Z))++"
+_SCHEME = r"(?i)^\s*+(?:(?:Bearer|Basic|Token)(?: ++|\Z))?"
+_CONNECTION_SECRET = r"(?i)(?:^|[; ])(?:password|pwd|accountkey)=([^; ]+)"
+_HINTS = ("sk-", "gh", "_pat_", "glpat-", "xox", "AIza", "hf_", "gsk_", "xai-", "pplx-", "tvly-", "k_live_")
+_MORE_HINTS = ("AKIA", "ASIA", "eyJ", "PRIVATE KEY")
+_SHORTEST_UNDER_A_WEAK_NAME = 16
+_REPLACE = "replace the credential if it was committed"
+
+
+def _is_literal(value: str) -> bool:
+    return not re.search(_REFERENCE, value) and not re.search(_DUMMY, value)
+
+
+def _is_secret(name: str, value: str, *, may_be_ordinary: bool = False) -> bool:
+    """Whether a literal is a credential, going by the name that it is given for."""
+    is_strong = secret_name(name.lstrip("-")) == "strong" and not may_be_ordinary
+    if is_strong and is_secret_key(name):
+        return True
+    is_mixed = re.search(r"\d", value) and re.search(r"[A-Za-z]", value) and not re.search(r"\s|://", value)
+    is_long = is_strong or (len(value) >= _SHORTEST_UNDER_A_WEAK_NAME and not re.fullmatch(_WORDS, value))
+    return bool(is_mixed and is_long and (secret_name(name.lstrip("-")) or is_secret_key(name)))
+
+
+def is_credential(name: str, value: str) -> bool:
+    """Whether a credential is given for a name, be it written out or by reference. A dummy is none."""
+    value = re.sub(_SCHEME, "", value).strip()
+    if re.search(_REFERENCE, value):
+        return is_secret_key(name) or secret_name(name) == "strong" or name == "key"
+    return _is_literal(value) and _is_secret(name, value)
+
+
+def leaked_forms(text: str) -> list[Span]:
+    """The credentials that show by their form: a vendor's token, a URL's password or secret parameter."""
+    spans = list(_in_urls(text)) if "://" in text and ("@" in text or "=" in text) else []
+    if any(map(text.__contains__, _HINTS)) or any(map(text.__contains__, _MORE_HINTS)):
+        spans += [span for span in vendor_secrets(text) if _is_token(text, *span)]
+    found: list[Span] = []
+    for start, end in sorted(spans):
+        if not found or start >= found[-1][1]:
+            found.append((start, end))
+    return found
+
+
+def _is_token(text: str, start: int, end: int) -> bool:
+    token = text[start:end]
+    if text.endswith("-----", 0, len(text[max(start - 20, 0) : start].rstrip("\"' \t\r\n")) + max(start - 20, 0)):
+        return re.search(r"[A-Za-z\d+/]{40}", token) is not None and not re.search(r"(?i)x{10}", token)
+    return _is_literal(token) and not re.fullmatch(_WORDS, token) and not text.startswith(("...", "***"), end)
+
+
+def _in_urls(text: str) -> Iterator[Span]:
+    for start, end in embedded_secrets(text):
+        parameter = re.compile(r"[?&]([\w-]+)=\Z").search(text, max(start - 60, 0), start)
+        if parameter:
+            value = re.split(r"[\\`)\]>,;#]", text[start:end], maxsplit=1)[0]
+            if _is_literal(text[start:end]) and _is_literal(value) and _is_secret(parameter[1], value):
+                yield start, start + len(value)
+        elif text[start - 1 : start] + text[end : end + 1] == ":@" and _is_literal(text[start:end]):
+            yield start, end
+
+
+def is_written_out(part: Credential) -> bool:
+    text, name = part.text, part.name
+    if part.node.is_unknown and text.startswith("${") and text.endswith("}"):
+        return False
+    if name == "connection_string" and any(map(_is_literal, re.findall(_CONNECTION_SECRET, text))):
+        return True
+    # An argument or a list of headers has the name in its text.
+    named = re.search(rf"(?m)^(?:--\w+=)? *+{re.escape(name)} *+[=:](.*)", text)
+    value = re.sub(_SCHEME, "", named[1] if named else text).strip()
+    if _is_literal(value) and _is_secret(name, value, may_be_ordinary=part.may_be_ordinary):
+        return not re.fullmatch(rf"sk-(?=.{{20}}){_WORDS}", value)
+    tokens = (text[start:end] for start, end in embedded_secrets(text) if text[start - 1 : start] not in (":", "="))
+    return bool(leaked_forms(text)) or any(_is_literal(token) and not re.fullmatch(_WORDS, token) for token in tokens)
+
+
+def plain_credential(part: Credential) -> Iterator[Problem]:
+    """The problem for a credential that is neither a placeholder nor taken from the environment."""
+    if not part.node.file.project_path.startswith("../") and is_written_out(part):  # Else it is in no repository.
+        advice = part.advice or "remove it, and take it from the environment"
+        advice = f'write "{part.instead}" and set that environment variable' if part.instead else advice
+        yield Problem(part.node, f"{part.node.label} holds a credential in plain text", f"{advice}; {_REPLACE}")
+
+
+def leak_at(place: Place) -> Problem:
+    return Problem(place, "this has the form of a credential, in plain text", f"remove it; {_REPLACE}")
