@@ -46,12 +46,12 @@ class _Watched(Overlay):
 
     def __init__(self, base: Source) -> None:
         super().__init__(base, {})
-        self._digests: dict[str, int] = {}
+        self._digests: dict[tuple[str, int], int] = {}
         self.unstable: set[str] = set()
 
     def read(self, path: str, limit: int) -> bytes:
         data = super().read(path, limit)
-        if self._digests.setdefault(path, hash(data)) != hash(data):
+        if self._digests.setdefault((path, limit), hash(data)) != hash(data):
             self.unstable.add(path)
         return data
 
