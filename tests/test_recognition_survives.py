@@ -84,7 +84,8 @@ def test_one_wrong_key_does_not_hide_a_file(dialect, tmp_path, monkeypatch):
         folder = tmp_path.resolve() / case.name
         copy_case(case, folder)
         monkeypatch.chdir(folder)
-        for path in sorted(path for path in folder.rglob("*") if path.is_file() and path.suffix != ".py"):
+        files = (path for path in folder.rglob("*") if path.is_file() and path.name != "pyproject.toml")
+        for path in sorted(path for path in files if path.suffix != ".py"):
             original = path.read_bytes()
             for key, change, text in changes(path):
                 path.write_bytes(text.encode())

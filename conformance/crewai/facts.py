@@ -5,15 +5,18 @@ import json
 from pathlib import Path
 from typing import get_args
 
+from celpy.evaluation import base_functions
 from crewai.flow.conversational import ConversationState
+from crewai.flow.expressions import _cel_function_registry
+from crewai.project import json_loader
 from crewai.rag.embeddings.types import AllowedEmbeddingProviders
 
 import crewai
-from crewai import Agent, Process, Task, project
+from crewai import Agent, Crew, Process, Task, project
 
 
 def keys(wanted):
-    models = {"agents": Agent, "tasks": Task}
+    models = {"agents": Agent, "tasks": Task, "crew": Crew}
     return {kind: [name for name, f in model.model_fields.items() if wanted(f)] for kind, model in models.items()}
 
 
@@ -28,5 +31,14 @@ def load(folder: Path) -> None:
         "PROCESSES": [process.value for process in Process],
         "EMBEDDERS": sorted(get_args(AllowedEmbeddingProviders)),
         "CONVERSATION_FIELDS": list(ConversationState.model_fields),
+        "RUNTIME_KEYS": {
+            "agents": sorted(json_loader._AGENT_RUNTIME_FIELDS),
+            "tasks": sorted(json_loader._TASK_RUNTIME_FIELDS),
+            "crew": sorted(json_loader._CREW_RUNTIME_FIELDS),
+        },
+        "AGENT_TYPES": sorted(json_loader._AGENT_TYPE_ALIASES),
+        "TASK_TYPES": sorted(json_loader._TASK_TYPE_ALIASES),
+        "CONDITIONAL_TYPES": sorted(json_loader._CONDITIONAL_TASK_TYPE_ALIASES),
+        "CEL_FUNCTIONS": sorted(name for name in (*base_functions, *_cel_function_registry()) if name[0].isalpha()),
     }
     (folder / "facts.json").write_text(json.dumps(facts))

@@ -9,16 +9,37 @@ from deflint_rules.crewai.analysis.code.inputs import kickoffs_in
 from deflint_rules.crewai.analysis.code.modules import module_of
 from deflint_rules.crewai.analysis.code.starts import shortcuts_in
 from deflint_rules.crewai.analysis.index import index_of
-from deflint_rules.crewai.data import AGENTS, TASKS
+from deflint_rules.crewai.data import AGENTS, CREW, FLOW, TASKS
 from deflint_rules.crewai.definitions import UnparsedCrew, config_of, crew_of
 from deflint_rules.crewai.recognition import kind_of
+from deflint_rules.crewai.recognition.declarations import JSON_SUFFIXES, declared_kind, root_of_agent
 
 
 def load(file: File) -> list[Definition]:
     if file.suffix == ".py":
         return [*map(crew_of, classes_in(file))] if module_of(file) else [UnparsedCrew(file.read(PYTHON).root)]
+    if declaration := _declaration(file):
+        return [declaration]
     kinds = index_of(file).kinds_of(file)
     return [config_of(file, kind) for kind in kinds or [kind_of(file) or (TASKS if "task" in file.name else AGENTS)]]
+
+
+def _declaration(file: File) -> Definition | None:
+    """By its content, else, for a file that the user assigned, by its suffix and keys."""
+    kind = declared_kind(file)
+    if kind is None and file.suffix not in (*JSON_SUFFIXES, ".toml") and "methods" not in file.top_keys:
+        return None
+    from deflint_rules.crewai.definitions import declarations as d
+
+    if file.suffix == ".toml":
+        return file.derive(d.ProjectTable)
+    if kind == FLOW or (kind is None and "methods" in file.top_keys):
+        return file.derive(d.FlowFile)
+    if kind == CREW or (kind is None and "tasks" in file.top_keys):
+        return file.derive(d.CrewFile)
+    return d.agent_file(
+        file, root_of_agent(file) or (file.parent.parent if file.parent.name == AGENTS else file.parent)
+    )
 
 
 def dependents(file: File) -> list[File]:
@@ -30,4 +51,4 @@ def dependents(file: File) -> list[File]:
         if file.options("policy"):  # Any module may hold a model that a crew imports.
             started += index_of(file).crew_files
         return [*index_of(file).heirs.get(file.real, ()), *filter(classes_in, started)]
-    return [code.module.file for code, _ in index_of(file).loaders(file)]
+    return [] if declared_kind(file) else [code.module.file for code, _ in index_of(file).loaders(file)]

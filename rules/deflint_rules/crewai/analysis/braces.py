@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from deflint.api import Node
 from deflint_rules.crewai.analysis.plan import Plan
@@ -38,11 +38,15 @@ def braces_in(plan: Plan) -> Iterator[tuple[Node, re.Match[str], str]]:
         for entry, build in crew.built(kind):
             if build.member not in crew.running or (kind == TASKS and in_a_run and build.member.name not in in_a_run):
                 continue
-            for key in (key for key in _FILLED[kind] if key in entry and key not in build.keywords):
-                node = entry[key]["file_path"] if key == "artifact" else entry[key]
-                if node.text and re.search("[{}]", node.text) and key not in dropped_keys(entry, kind):
-                    forms = _in_text(node, key, node.text) if key in REQUIRED[kind] else _in_path(node, node.text)
-                    yield from ((node, match, form) for match, form in forms)
+            yield from braces_of(entry, kind, build.keywords)
+
+
+def braces_of(entry: Node, kind: str, overridden: Collection[str] = ()) -> Iterator[tuple[Node, re.Match[str], str]]:
+    for key in (key for key in _FILLED[kind] if key in entry and key not in overridden):
+        node = entry[key]["file_path"] if key == "artifact" else entry[key]
+        if node.text and re.search("[{}]", node.text) and key not in dropped_keys(entry, kind):
+            forms = _in_text(node, key, node.text) if key in REQUIRED[kind] else _in_path(node, node.text)
+            yield from ((node, match, form) for match, form in forms)
 
 
 def _in_text(node: Node, key: str, text: str) -> Iterator[tuple[re.Match[str], str]]:

@@ -8,7 +8,7 @@ from deflint.api import Command, Endpoint, Model, Node, Part, Prompt, Tool
 from deflint_rules.common.credentials import credentials_among, credentials_in
 from deflint_rules.crewai.data import REQUIRED
 
-_ADVICE = 'CrewAI does not expand "${NAME}": use the provider\'s own environment variable, or set this in Python'
+ADVICE = 'CrewAI does not expand "${NAME}": use the provider\'s own environment variable, or set this in Python'
 _TEMPLATES = ("system_template", "prompt_template", "response_template")
 _ADDRESSES = ("base_url", "api_base")
 
@@ -21,19 +21,19 @@ def parts_of(entry: Node, kind: str, inputs: Collection[object], is_model: Calla
     yield from map(Tool, entry["tools"].items())
     for model in (entry["llm"], entry["function_calling_llm"], entry["planning_config"]["llm"]):
         if model.is_set:
-            yield from _model_parts(model, () if is_model(model) else ["common/model-id", "common/model-provider"])
+            yield from model_parts(model, () if is_model(model) else ["common/model-id", "common/model-provider"])
     for server in entry["mcps"].items():
         yield Endpoint(server["url"] if server.is_mapping else server)
         yield Command(server["command"], args=server["args"].items())
-        yield from credentials_among(server["args"].items(), advice=_ADVICE)
+        yield from credentials_among(server["args"].items(), advice=ADVICE)
     for peer in entry["a2a"].items() or [entry["a2a"]]:
-        yield from (Endpoint(peer["endpoint"]), *credentials_in(peer["auth"], advice=_ADVICE))
+        yield from (Endpoint(peer["endpoint"]), *credentials_in(peer["auth"], advice=ADVICE))
     yield Endpoint(entry.get("embedder", "config", "api_base"))
-    yield from credentials_in(entry["mcps"], entry["embedder"]["config"], advice=_ADVICE)
+    yield from credentials_in(entry["mcps"], entry["embedder"]["config"], advice=ADVICE)
 
 
-def _model_parts(model: Node, exempt_from: Collection[str]) -> Iterator[Part]:
+def model_parts(model: Node, exempt_from: Collection[str] = ()) -> Iterator[Part]:
     endpoints = [model[key] for key in _ADDRESSES if model[key].is_set]
     name, provider = (model["model"], model["provider"]) if model.is_mapping else (model, None)
     yield Model(name, provider=provider, is_rerouted=bool(endpoints), prefixes="any case", exempt_from=exempt_from)
-    yield from (*map(Endpoint, endpoints), *credentials_in(model, advice=_ADVICE))
+    yield from (*map(Endpoint, endpoints), *credentials_in(model, advice=ADVICE))

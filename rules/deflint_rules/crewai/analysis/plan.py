@@ -199,16 +199,16 @@ class Plan:
             if "agent" in task.keywords or (agent and agent.value is not None):
                 continue
             if _has_worded_guardrail(task):
-                found.append(self._no_agent(task, "its guardrail needs one", None if task.is_certain else WARNING))
+                found.append(self._no_agent(task, True, None if task.is_certain else WARNING))
             elif task.name in sequential:
                 run = sequential[task.name]
                 level = self.level(run, task) if run.process else WARNING
-                found.append(self._no_agent(task, "a sequential crew needs one for every task", level))
+                found.append(self._no_agent(task, False, level))
         return found
 
-    def _no_agent(self, task: Task, why: str, level: Level | None) -> Problem:
+    def _no_agent(self, task: Task, is_guarded: bool, level: Level | None) -> Problem:
         help = 'set "agent" to the name of an @agent method' if task.entry else 'pass "agent=" to Task'
-        message = f"the task {quote(task.name)} has no agent, and {why}"
+        message = no_agent(task.name, is_guarded)
         problem = Problem(task.place_of("agent"), message, help, level=level, because=self.crew.causes(TASKS))
         stray = task.entry and stray_for(task.entry, "agent")
         if not stray:
@@ -219,5 +219,14 @@ class Plan:
 def _has_worded_guardrail(task: Task) -> bool:
     unjudged = unjudged_keys(task.entry, TASKS) if task.entry else frozenset()
     single, several = (None if key in unjudged else task.written(key) for key in ("guardrail", "guardrails"))
-    is_listed = several is not None and (several.text is not None or any(i.text is not None for i in several.items()))
-    return is_listed or (single is not None and single.text is not None)
+    return has_worded_guardrail(single, several)
+
+
+def has_worded_guardrail(single: Node | None, several: Node | None) -> bool:
+    sentences = (single, several, *(several.items() if several else ()))
+    return any(node and node.text is not None for node in sentences)
+
+
+def no_agent(task: str, is_guarded: bool) -> str:
+    why = "its guardrail needs one" if is_guarded else "a sequential crew needs one for every task"
+    return f"the task {quote(task)} has no agent, and {why}"

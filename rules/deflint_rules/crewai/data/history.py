@@ -1,6 +1,6 @@
 """What changed between CrewAI's releases. Each number is the first release that has the change."""
 
-from deflint_rules.crewai.data import AGENTS, TASKS
+from deflint_rules.crewai.data import AGENTS, CREW, TASKS
 
 NEWEST = "1.15.53"
 """The newest that we know. What it adds to the release behind `vendor` is written by hand, from its source."""
@@ -16,8 +16,19 @@ TAKES_WORDED_GUARDRAIL = "0.118"
 # The releases just before these were not examined, and get the benefit of the doubt.
 MAY_TAKE_MODEL_MAPPING, TAKES_MODEL_MAPPING = "1.15.31", "1.15.44"
 MAY_TAKE_DOTS_IN_NAMES = MAY_RENDER_PDF = "1.15.45"
+UNEXAMINED_BEFORE = {"1.15.44": "1.15.31", "1.15.52": "1.15.45"}
 
-_NEW_KEYS = {
+MAY_READ_DECLARATIONS, READS_DECLARATIONS = "1.14.8", "1.15.0"
+"""JSON crews and flows. The first is for its pre-releases."""
+NEEDS_DEFINITION = "1.15.1"
+FILLS_INSIDE_TEXT = "1.15.2"
+"""Before it, `${...}` in a flow counts only as a whole value."""
+HAS_NOW, TAKES_PLATFORM_TOOLS, TAKES_APP_ACTIONS = "1.15.19", "1.15.22", "1.15.29"
+TAKES_BOM = RUNS_ONE_AGENT = "1.15.44"
+TAKES_MCP_AUTH = "1.15.52"
+
+_NEW_KEYS: dict[str, dict[str, tuple[str, ...]]] = {
+    CREW: {"1.15.9": ("tool_failure_policy",), "1.15.44": ("artifacts",)},
     AGENTS: {
         "0.60": ("respect_context_window", "use_system_prompt"),
         "0.76": ("code_execution_mode",),
@@ -87,6 +98,7 @@ DEPRECATIONS = {
         "function_calling_llm": ("1.14.5", 'remove it; "llm" calls the tools'),
         "i18n": ("1.14.4", "remove it"),
     },
+    CREW: {"function_calling_llm": ("1.14.5", 'remove it; each agent\'s "llm" calls the tools')},
     TASKS: {"max_retries": ("0.175", 'rename it to "guardrail_max_retries"')},
 }
 """Since when, and what to do instead."""

@@ -20,13 +20,35 @@ KEYS = {"agents": ("entity_type", "id", "role", "goal", "backstory", "config", "
     "security_config", "id", "human_input", "markdown", "converter_cls", "processed_by_agents", "guardrail",
     "guardrails", "max_retries", "guardrail_max_retries", "retry_count", "tool_failure_policy", "start_time",
     "end_time", "allow_crewai_trigger_context", "checkpoint_original_description",
-    "checkpoint_original_expected_output", "checkpoint_input_description")}
-REQUIRED = {"agents": ("role", "goal", "backstory"), "tasks": ("description", "expected_output")}
+    "checkpoint_original_expected_output", "checkpoint_input_description"), "crew": ("entity_type", "name", "cache",
+    "tool_failure_policy", "tasks", "agents", "process", "verbose", "memory", "artifacts", "embedder", "usage_metrics",
+    "manager_llm", "manager_agent", "function_calling_llm", "config", "id", "share_crew", "step_callback",
+    "task_callback", "before_kickoff_callbacks", "after_kickoff_callbacks", "stream", "max_rpm", "prompt_file",
+    "trained_agents_file", "output_log_file", "planning", "planning_llm", "task_execution_output_json_files",
+    "execution_logs", "knowledge_sources", "chat_llm", "knowledge", "skills", "security_config", "checkpoint",
+    "token_usage", "tracing", "execution_context", "checkpoint_inputs", "checkpoint_train",
+    "checkpoint_kickoff_event_id")}
+REQUIRED = {"agents": ("role", "goal", "backstory"), "tasks": ("description", "expected_output"), "crew": ()}
 DEPRECATED = {"agents": ("i18n", "function_calling_llm", "allow_code_execution", "multimodal", "code_execution_mode",
-    "reasoning", "max_reasoning_attempts"), "tasks": ("max_retries",)}
+    "reasoning", "max_reasoning_attempts"), "tasks": ("max_retries",), "crew": ("function_calling_llm",)}
 PROCESSES = ("sequential", "hierarchical")
 EMBEDDERS = ("amazon-bedrock", "azure", "cohere", "custom", "google-generativeai", "google-vertex", "huggingface",
     "instructor", "jina", "ollama", "onnx", "openai", "openclip", "openrouter", "oracle", "roboflow",
     "sentence-transformer", "text2vec", "voyageai", "watsonx")
 CONVERSATION_FIELDS = ("id", "messages", "current_user_message", "last_user_message", "last_intent", "ended", "events",
     "agent_threads", "session_ready")
+RUNTIME_KEYS = {"agents": ("adapted_agent", "agent_knowledge_context", "cache_handler", "checkpoint_kickoff_event_id",
+    "crew", "crew_knowledge_context", "execution_context", "id", "knowledge", "knowledge_search_query",
+    "knowledge_storage", "tools_handler", "tools_results"), "tasks": ("checkpoint_original_description",
+    "checkpoint_original_expected_output", "delegations", "end_time", "id", "output", "processed_by_agents",
+    "retry_count", "start_time", "tools_errors", "used_tools"), "crew": ("checkpoint_inputs",
+    "checkpoint_kickoff_event_id", "checkpoint_train", "execution_context", "execution_logs", "id",
+    "task_execution_output_json_files", "token_usage", "usage_metrics")}
+AGENT_TYPES = ("Agent", "agent", "crewai.Agent", "crewai.agent.core.Agent")
+TASK_TYPES = ("Task", "crewai.Task", "crewai.task.Task", "task")
+CONDITIONAL_TYPES = ("ConditionalTask", "conditional", "conditional_task",
+    "crewai.tasks.conditional_task.ConditionalTask")
+CEL_FUNCTIONS = ("bool", "bytes", "contains", "double", "duration", "endsWith", "getDate", "getDayOfMonth",
+    "getDayOfWeek", "getDayOfYear", "getFullYear", "getHours", "getMilliseconds", "getMinutes", "getMonth",
+    "getSeconds", "int", "list", "map", "matches", "now", "null_type", "size", "startsWith", "string", "timestamp",
+    "type", "uint")

@@ -6,7 +6,7 @@ import datetime
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from deflint.api import (
     PYTHON,
@@ -34,37 +34,19 @@ from deflint_rules.crewai.analysis.parts import parts_of
 from deflint_rules.crewai.analysis.plan import Plan
 from deflint_rules.crewai.analysis.renames import passes_as
 from deflint_rules.crewai.data import AGENTS, REQUIRED, SYNTAX, TASKS, history
+from deflint_rules.crewai.definitions.base import Subject, Use
 from deflint_rules.crewai.shapes import ENTRY, STATE, TIME_KEYS, UNRENDERED_PDF
 
 if TYPE_CHECKING:
     from deflint_rules.crewai.analysis.agents import Built, Roster
 
 
-class Use(NamedTuple):
-    """One way in which an entry reaches CrewAI."""
-
-    entry: Node
-    supplied: frozenset[str] = frozenset()
-    """The keys that Python passes as keywords. Their values in the file are ignored."""
-    is_direct: bool = False
-    """Whether it goes into the constructor unedited. If not, the project's code decides what its keys mean."""
-    is_certain: bool = False
-    unjudged: frozenset[str] = frozenset()
-    """The keys that the project's release drops, or reads otherwise."""
-
-    def value(self, key: str) -> Node:
-        """The entry's value, or unknown if Python overrides it or the release is too old for it."""
-        node = self.entry[key]
-        return Node(node.document, node.path, Unknown()) if key in self.supplied or key in self.unjudged else node
-
-
-class Crew(Assembly, Definition):
-    dialect = "crewai"
+class Crew(Assembly, Subject):
     kind = "crew"
 
     def __init__(self, code: CrewClass) -> None:
         Assembly.__init__(self, code)
-        Definition.__init__(self, self.file.read(PYTHON).root)
+        Subject.__init__(self, self.file.read(PYTHON).root)
 
     def loads(self) -> Iterable[Definition]:
         return [config_of(root.file, kind) for kind, root in self.roots.items()]
@@ -119,9 +101,7 @@ def _crews(file: File) -> dict[CrewClass, Crew]:
     return {code: Crew(code) for code in classes_in(file)}
 
 
-class Config(Definition):
-    dialect = "crewai"
-
+class Config(Subject):
     def __init__(self, file: File) -> None:
         super().__init__(file.read(SYNTAX).root)
 
@@ -157,11 +137,11 @@ class Config(Definition):
         direct: dict[tuple[object, ...], Use] = {}
         for crew in self.crews:
             for entry, build in crew.built(self.kind):
-                use = Use(entry, frozenset(build.keywords), True, crew.is_straight(self.kind, build))
+                use = Use(entry, self.kind, frozenset(build.keywords), True, crew.is_straight(self.kind, build))
                 direct[entry.key, use.supplied, use.is_certain] = use
         built = {use.entry.key for use in direct.values()}
         others = [
-            Use(entry)
+            Use(entry, self.kind)
             for entry in self.entries
             if entry.key not in built and (entry.key in self.named or (self.is_computed and not is_anchor(entry)))
         ]

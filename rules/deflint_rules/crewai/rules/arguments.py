@@ -12,11 +12,17 @@ from deflint_rules.common.lax import as_bool
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.code.members import Member
 from deflint_rules.crewai.analysis.code.usage import Build
+from deflint_rules.crewai.analysis.declared.teams import Team
 from deflint_rules.crewai.analysis.plan import Run
 from deflint_rules.crewai.analysis.releases import by_release, is_before, release_at
+from deflint_rules.crewai.analysis.structure import stray_for
 from deflint_rules.crewai.data import AGENTS, history, vendor
 from deflint_rules.crewai.definitions import Crew
+from deflint_rules.crewai.definitions.base import Subject
 from deflint_rules.crewai.rules.examples import bakery
+
+_NO_MANAGER = "a hierarchical crew needs a manager"
+_AMONG_AGENTS = 'the manager must not be one of the crew\'s "agents"'
 
 
 def _with_arguments(arguments: str) -> dict[str, str]:
@@ -54,16 +60,44 @@ def crew_argument(crew: Crew) -> Iterator[Problem]:
 @rule(
     "crewai/manager",
     ERROR,
-    on=Crew,
+    on=Subject,
     bad=_with_arguments('process="hierarchical"'),
     good=_with_arguments('process="hierarchical", manager_llm="gpt-4o"'),
 )
-def manager(crew: Crew) -> Iterator[Problem]:
+def manager(subject: Subject) -> Iterator[Problem]:
     """A hierarchical crew has no manager, has it among its agents, or has one with tools.
 
     CrewAI refuses the first two, and every kickoff fails on the third. `self.agents` holds every `@agent` method,
     so the manager's method is best left without that mark.
     """
+    yield from _class_managers(subject) if isinstance(subject, Crew) else ()
+    for team in subject.teams:
+        yield from map(team.blame, _declared_manager(team))
+
+
+def _declared_manager(team: Team) -> Iterator[Problem]:
+    name, model = team.manager, team.node["manager_llm"]
+    if team.entry.is_inline and name.text and team.names == [name.text] and team.process == "hierarchical":
+        yield Problem(name, "the manager is the crew's only agent", 'add those that it leads to "agents"')
+    if team.process != "hierarchical":
+        return
+    if not name.is_set and not (model.is_set and model.value != ""):
+        if not stray_for(team.node, "manager_llm") and not stray_for(team.node, "manager_agent"):
+            yield Problem(team.node["process"], _NO_MANAGER, 'add "manager_llm" or "manager_agent"')
+    elif name.text and any(item.text == name.text for item in team.node["agents"].items()):
+        yield Problem(name, _AMONG_AGENTS, 'take it out of "agents"')
+    elif name.text in team.agents:
+        tools = team.agents[name.text].node["tools"]
+        if any(item.text and _is_work_tool(item.text) for item in tools.items()):
+            yield _has_tools(tools, name)
+
+
+def _has_tools(tools: Node | Place, manager: Node | Place) -> Problem:
+    message, help = "the manager must not have tools, so every kickoff fails", "give them to the agents that it leads"
+    return Problem(tools, message, help, related=[(manager, "it is made the manager here")])
+
+
+def _class_managers(crew: Crew) -> Iterator[Problem]:
     for run in (run for run in crew.plan.runs if run.process == "hierarchical"):
         given, level = run.keywords.get("manager_agent"), crew.level_at(run.member, run.call)
         problems: list[Problem | None] = []
@@ -71,9 +105,7 @@ def manager(crew: Crew) -> Iterator[Problem]:
             problems = [_among_agents(crew, run, given), _with_tools(crew, run, given)]
         elif "manager_llm" not in run.keywords and all(keyword.arg for keyword in run.call.keywords):
             place = run.member.module.place(run.keywords["process"])
-            problems = [
-                Problem(place, "a hierarchical crew needs a manager", 'pass "manager_llm=" or "manager_agent="')
-            ]
+            problems = [Problem(place, _NO_MANAGER, 'pass "manager_llm=" or "manager_agent="')]
         for problem in filter(None, problems):
             yield problem._replace(level=level or problem.level, because=crew.causes(AGENTS))
 
@@ -99,7 +131,7 @@ def _among_agents(crew: Crew, run: Run, given: ast.expr) -> Problem | None:
         help = f"remove @agent from {quote(name)}, which puts it into self.agents"
     else:
         return None
-    return Problem(member.module.place(given), 'the manager must not be one of the crew\'s "agents"', help)
+    return Problem(member.module.place(given), _AMONG_AGENTS, help)
 
 
 def _is_every_agent(crew: Crew, member: Member, node: ast.expr) -> bool:
@@ -119,10 +151,7 @@ def _with_tools(crew: Crew, run: Run, given: ast.expr) -> Problem | None:
         at = build.member.module.place(tools) if any(map(_is_work_tool, items)) else None
     for entry in () if tools else (entry for entry, other in crew.built(AGENTS) if other.call is build.call):
         at = entry["tools"] if any(_is_work_tool(item.text or "") for item in entry["tools"].items()) else None
-    if not at:
-        return None
-    message, help = "the manager must not have tools, so every kickoff fails", "give them to the agents that it leads"
-    return Problem(at, message, help, related=[(run.member.module.place(given), "it is made the manager here")])
+    return _has_tools(at, run.member.module.place(given)) if at else None
 
 
 def _is_work_tool(text: str) -> bool:

@@ -40,3 +40,42 @@ def bakery(*, baker: str = "", plan: str = "", bake: str = "", code: str = "") -
         "config/agents.yaml": BAKER + baker,
         "config/tasks.yaml": PLAN + plan + BAKE + bake,
     }
+
+
+def json_crew(*, baker: str = "", bake: str = "", crew: str = "") -> Example:
+    """A clean JSON crew, with a member added to its agent, its second task or itself."""
+    baker, bake, crew = (f"\n{' ' * width}{text}," * bool(text) for text, width in ((baker, 2), (bake, 6), (crew, 2)))
+    return {
+        "crew.jsonc": f"""{{{crew}
+  "agents": ["baker"],
+  "tasks": [
+    {{"name": "plan", "description": "Plan the loaves.", "expected_output": "A list.", "agent": "baker"}},
+    {{{bake}
+      "description": "Write the recipes.", "expected_output": "Recipes.", "agent": "baker"
+    }}
+  ]
+}}
+""",
+        "agents/baker.jsonc": f"""{{{baker}
+  "role": "Baker", "goal": "Bake good bread", "backstory": "You rise at four."
+}}
+""",
+    }
+
+
+_FLOW = """\
+schema: crewai.flow/v1
+name: Orders
+methods:
+  count:
+    start: true
+    do: {call: expression, expr: size(state.orders)}
+  report:
+    listen: count
+    do: {call: expression, expr: outputs.count > 0}
+"""
+
+
+def flow(methods: str = "") -> Example:
+    """A clean flow, with lines added at its end."""
+    return {"flow.yaml": _FLOW + methods}

@@ -7,14 +7,18 @@ from itertools import product
 
 from deflint.api import ERROR, WARNING, Fix, Node, Problem, near_miss, quote, quote_all, replace_value, rule
 from deflint_rules.common.guesses import did_you_mean, unknown_name
+from deflint_rules.common.naming import repeats
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.code.members import Member
 from deflint_rules.crewai.analysis.crews import Reference, references
+from deflint_rules.crewai.analysis.declared.names import unknown_names
+from deflint_rules.crewai.analysis.declared.tools import name_problem
 from deflint_rules.crewai.analysis.index import index_of
 from deflint_rules.crewai.analysis.releases import is_before
 from deflint_rules.crewai.analysis.structure import is_group, is_named_after, marked, suggest_name
 from deflint_rules.crewai.data import AGENTS, SYNTAX, TASKS, history
 from deflint_rules.crewai.definitions import Crew, TasksFile
+from deflint_rules.crewai.definitions.base import Subject
 from deflint_rules.crewai.recognition import agents_beside
 from deflint_rules.crewai.rules.examples import BAKER, bakery
 from deflint_rules.crewai.shapes import MODEL_KEYS
@@ -26,18 +30,30 @@ _KIND_OF_MARK = {"agent": AGENTS, "task": TASKS}
 @rule(
     "crewai/unknown-name",
     ERROR,
-    on=Crew,
+    on=Subject,
     bad=bakery(bake="  context: [plans]\n"),
     good=bakery(bake="  context: [plan]\n"),
     fixable=True,
 )
-def unknown_member(crew: Crew) -> Iterator[Problem]:
-    """An agent, context task, tool, output class or callback is not a decorated member of the crew class.
+def unknown_member(subject: Subject) -> Iterator[Problem]:
+    """An agent, context task, tool, output class or callback is not one that the crew has.
 
-    CrewAI matches these names to members, never to YAML keys, and it does so in unused entries too. It is a
-    warning if the class may have members that cannot be seen, and for an `llm` that nearly names an `@llm` method
-    or names a variable or a method without that mark.
+    In a YAML crew, CrewAI matches these names to decorated members of the class, never to YAML keys, and it does so
+    in unused entries too. It is a warning if the class may have members that cannot be seen, and for an `llm` that
+    nearly names an `@llm` method or names a variable or a method without that mark.
+
+    In a JSON crew, `agent` is an item of `agents` and `context` lists the `name`s of tasks. A tool is `custom:x` for
+    `tools/x.py`, or a class of `crewai_tools`. That package grows, so a name that may be new there is a warning.
     """
+    yield from _unknown_members(subject) if isinstance(subject, Crew) else ()
+    for team in subject.teams:
+        yield from map(team.blame, unknown_names(team))
+    for entry in subject.declared:
+        problems = (name_problem(item, entry.root) for item in entry.node["tools"].items())
+        yield from map(entry.blame, filter(None, problems))
+
+
+def _unknown_members(crew: Crew) -> Iterator[Problem]:
     is_sure = crew.is_certain and crew.code.shows_all_members
     for reference in crew.references:
         member = crew.code.members.get(reference.name)
@@ -179,16 +195,31 @@ _SECOND_AGENT = (
 @rule(
     "crewai/duplicate-role",
     WARNING,
-    on=Crew,
+    on=Subject,
     bad=changed(bakery(baker=BAKER.replace("baker", "buyer")), "    @task", _SECOND_AGENT),
     good=changed(bakery(baker=BAKER.replace("aker", "uyer")), "    @task", _SECOND_AGENT),
 )
-def duplicate_role(crew: Crew) -> Iterator[Problem]:
+def duplicate_role(subject: Subject) -> Iterator[Problem]:
     """Two agents of a crew have the same role.
 
     CrewAI tells agents apart by role: only the first enters `self.agents`, and delegation cannot reach the other.
     Agents that no list in `agents=` holds together are left alone.
     """
+    yield from _shared_roles(subject) if isinstance(subject, Crew) else ()
+    for team in subject.teams:
+        roles = {agent.node["role"]: name for name, agent in team.agents.items() if name != team.manager.text}
+        yield from (
+            team.blame(_same_role(role, roles[role], first, roles[first])._replace(level=WARNING))
+            for role, first in repeats(roles)
+        )
+
+
+def _same_role(role: Node, agent: object, first: Node, first_agent: object) -> Problem:
+    message = f"the agent {quote(agent)} has the same role as {quote(first_agent)}"
+    return Problem(role, message, "give each agent a role of its own", related=[(first, "first used here")])
+
+
+def _shared_roles(crew: Crew) -> Iterator[Problem]:
     earlier: dict[str, list[tuple[Node, str]]] = {}
     for entry, build in crew.built(AGENTS):
         role, method = entry["role"], build.member.name
@@ -197,9 +228,7 @@ def duplicate_role(crew: Crew) -> Iterator[Problem]:
             continue
         alike = earlier.setdefault(role.text, [])
         if other := next((one for one, its in alike if one.key != entry.key and _may_meet(crew, its, method)), None):
-            message = f"the agent {entry.label} has the same role as {other.label}"
-            related = [(other["role"], "first used here")]
-            yield Problem(role, message, "give each agent a role of its own", related=related, because=crew.code.files)
+            yield _same_role(role, entry.key, other["role"], other.key)._replace(because=crew.code.files)
         alike.append((entry, method))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Node, Problem, rename_key, rule
+from deflint.api import ERROR, WARNING, Level, Node, Place, Problem, rename_key, rule
 from deflint_rules.crewai.analysis.releases import (
     by_release,
     is_before,
@@ -12,8 +12,10 @@ from deflint_rules.crewai.analysis.releases import (
     release_at,
     worded_guardrail,
 )
-from deflint_rules.crewai.data import AGENTS, TASKS, history
-from deflint_rules.crewai.definitions import Config, Crew
+from deflint_rules.crewai.data import AGENT, AGENTS, JSONC, TASKS, history
+from deflint_rules.crewai.definitions import Crew
+from deflint_rules.crewai.definitions.base import Subject
+from deflint_rules.crewai.definitions.declarations import CrewFile, FlowFile, ProjectTable
 from deflint_rules.crewai.rules.examples import bakery
 
 _MAPPING = bakery(baker="  llm:\n    model: gpt-4o\n    temperature: 0.2\n")
@@ -23,18 +25,18 @@ _OBJECT_KEYS = ("agent", "context", "output_json", "output_pydantic")
 @rule(
     "crewai/deprecated-key",
     WARNING,
-    on=Config,
+    on=Subject,
     bad=bakery(bake="  max_retries: 2\n"),
     good=bakery(bake="  guardrail_max_retries: 2\n"),
     fixable=True,
 )
-def deprecated_key(config: Config) -> Iterator[Problem]:
+def deprecated_key(config: Subject) -> Iterator[Problem]:
     """A key is deprecated in the release that the project uses.
 
     It still loads, but a later release of CrewAI will drop it without a word, as it does every unknown key.
     """
     for use in config.uses:
-        for key, (since, help) in history.DEPRECATIONS[config.kind].items():
+        for key, (since, help) in history.DEPRECATIONS[use.kind].items():
             node = use.entry[key]
             if not node.exists or config.validation.is_faulty(node) or config.is_read_by_python(use, key):
                 continue
@@ -47,16 +49,43 @@ def deprecated_key(config: Config) -> Iterator[Problem]:
 @rule(
     "crewai/old-release",
     ERROR,
-    on=Crew,
+    on=Subject,
     bad={**_MAPPING, "requirements.txt": "crewai==0.203.2\n"},
     good={**_MAPPING, "requirements.txt": "crewai==1.15.44\n"},
 )
-def old_release(crew: Crew) -> Iterator[Problem]:
+def old_release(subject: Subject) -> Iterator[Problem]:
     """A value needs a later CrewAI than the project's lock file or requirement allows.
 
     A mapping under `llm` needs 1.15.44, a sentence as a task's `guardrail` 0.118, and a model's name 0.114 under
     `function_calling_llm` and 0.60 under `llm`. A task's `agent`, `context` and output class need 0.51.
+    JSON crews and flows need 1.15, a `platform:` tool 1.15.22, and a byte order mark in JSON 1.15.44.
     """
+    yield from _in_class(subject) if isinstance(subject, Crew) else ()
+    for at, what, since, level in _novelties(subject):
+        if is_before(subject.file, since):
+            is_sure = is_before(subject.file, history.UNEXAMINED_BEFORE.get(since, since))
+            message, help = f"{release_at(subject.file)} cannot read {what}", f"move to crewai {since} or later"
+            yield by_release(Problem(at, message, help, level=level if is_sure else WARNING), subject.file)
+
+
+def _novelties(subject: Subject) -> Iterator[tuple[Node | Place, str, str, Level]]:
+    """What a declaration uses that came after the first release to read one."""
+    if isinstance(subject, CrewFile | FlowFile) and is_before(subject.file, history.MAY_READ_DECLARATIONS):
+        yield subject.node, f"a {subject.kind} of this form", history.READS_DECLARATIONS, WARNING
+        return
+    if isinstance(subject, ProjectTable) and subject.type == AGENT:
+        yield subject.table["type"], "a project of one agent", history.RUNS_ONE_AGENT, WARNING
+    if subject.declared and subject.node.document.syntax is JSONC and subject.file.has_bom:
+        yield subject.node, "JSON that starts with a byte order mark", history.TAKES_BOM, ERROR
+    for entry in subject.declared:
+        for tool in (tool for tool in entry.node["tools"].items() if (tool.text or "").startswith("platform:")):
+            yield tool, 'a "platform:" tool', history.TAKES_PLATFORM_TOOLS, entry.level
+    for action in subject.chart.actions if isinstance(subject, FlowFile) else ():
+        if action.is_hosted:
+            yield action.node["ref"], "an application's action", history.TAKES_APP_ACTIONS, ERROR
+
+
+def _in_class(crew: Crew) -> Iterator[Problem]:
     if not is_before(crew.file, history.RESOLVES_NAMES):
         for entry in crew.entries(AGENTS):
             for problem in _models(crew, entry):

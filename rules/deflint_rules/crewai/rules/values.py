@@ -5,25 +5,33 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Node, Problem, quote, rule
+from deflint.api import ERROR, WARNING, Node, Problem, quote, rule, wrap_value
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.references import resolve
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.paths import path_problem
-from deflint_rules.crewai.data import AGENTS, KINDS, TASKS, vendor
-from deflint_rules.crewai.definitions import AgentsFile, Config, Crew, TasksFile, Use
+from deflint_rules.crewai.data import AGENTS, CREW, KINDS, TASKS, vendor
+from deflint_rules.crewai.definitions import Config, Crew
+from deflint_rules.crewai.definitions.base import Subject, Use
 from deflint_rules.crewai.rules.examples import bakery
 from deflint_rules.crewai.shapes import STATE_LISTS
+from deflint_rules.crewai.shapes.crews import CALLABLE, CALLABLES, OUTPUT_KEYS, REFERENCE_KEYS
+
+_YAML_CALLBACKS = {AGENTS: ["callbacks"], TASKS: ["callback"]}
+_CALLBACKS = {
+    kind: [key for key, wanted in keys.items() if wanted in (CALLABLE, CALLABLES) and "callback" in key]
+    for kind, keys in REFERENCE_KEYS.items()
+}
 
 
 @rule(
     "crewai/output-path",
     ERROR,
-    on=TasksFile,
+    on=Subject,
     bad=bakery(bake="  output_file: ../recipes.md\n"),
     good=bakery(bake="  output_file: out/recipes.md\n"),
 )
-def output_path(config: TasksFile) -> Iterator[Problem]:
+def output_path(config: Subject) -> Iterator[Problem]:
     """CrewAI refuses the path in `output_file` or in an artifact's `file_path`.
 
     It may not have `..` as a part or hold any of `< > & ; |`, nor start with `~` or `$`, and a placeholder in it
@@ -31,7 +39,7 @@ def output_path(config: TasksFile) -> Iterator[Problem]:
     Two are warnings: a leading `/` is dropped from an `output_file` without placeholders, and a `>` block leaves
     a line break at the end of the name.
     """
-    for use in config.uses:
+    for use in config.uses_of(TASKS):
         for node in (use.value("output_file"), use.value("artifact")["file_path"]):
             if node.text and (problem := path_problem(node, node.key == "output_file")):
                 yield config.blame(use, problem)
@@ -40,7 +48,7 @@ def output_path(config: TasksFile) -> Iterator[Problem]:
 @rule(
     "crewai/skill-folder",
     ERROR,
-    on=AgentsFile,
+    on=Subject,
     bad=bakery(baker="  skills: [kneading dough]\n"),
     good={
         **bakery(baker="  skills: [skills]\n"),
@@ -48,14 +56,14 @@ def output_path(config: TasksFile) -> Iterator[Problem]:
     },
     error_type="file_not_found",
 )
-def skill_folder(config: AgentsFile) -> Iterator[Problem]:
+def skill_folder(config: Subject) -> Iterator[Problem]:
     """An item of `skills` is not a folder.
 
     Each item is a folder of skills, an `@org/name` reference or the text of a SKILL.md, never an ability in
     words. Paths start from the working directory, so every folder above the file is tried. An absent folder
     that git ignores, or one outside the project, is not reported.
     """
-    for use in config.uses:
+    for use in config.uses_of(AGENTS, CREW):
         for item in use.value("skills").items() if use.is_direct else ():
             path = item.text or ""
             folders = [folder for file in (config.file, *config.sources) for folder in file.ancestors()]
@@ -71,18 +79,18 @@ _STATE = "  state:\n    properties:\n      dough: {type: string}\n  agent_hidden
 @rule(
     "crewai/state-field",
     ERROR,
-    on=AgentsFile,
+    on=Subject,
     bad=changed(bakery(baker=_STATE), "[dough]", "[duogh]"),
     good=bakery(baker=_STATE),
     fixable=True,
 )
-def state_field(config: AgentsFile) -> Iterator[Problem]:
+def state_field(config: Subject) -> Iterator[Problem]:
     """A list of state fields names one that `state` does not declare, or `state` declares one of CrewAI's own.
 
     The lists are `agent_hidden_state`, `agent_readonly_state` and `external_editable_state`. A schema that is put
     together with `allOf` or `$ref` is not followed.
     """
-    for use in config.uses:
+    for use in config.uses_of(AGENTS):
         state = use.value("state")
         if state.is_unknown or config.validation.is_faulty(state) or "allOf" in state or "$ref" in state:
             continue
@@ -102,7 +110,7 @@ def state_field(config: AgentsFile) -> Iterator[Problem]:
 @rule(
     "crewai/conflicting-keys",
     ERROR,
-    on=Crew,
+    on=Subject,
     bad=changed(
         bakery(baker="  verbose: true\n"),
         'config=self.agents_config["baker"]',
@@ -112,11 +120,26 @@ def state_field(config: AgentsFile) -> Iterator[Problem]:
         bakery(baker="  verbose: true\n"), 'config=self.agents_config["baker"]', '**self.agents_config["baker"]'
     ),
 )
-def conflicting_keys(crew: Crew) -> Iterator[Problem]:
+def conflicting_keys(subject: Subject) -> Iterator[Problem]:
     """A task has both `output_json` and `output_pydantic`, or a key is given twice to a constructor.
 
-    With `config=`, a keyword wins over the file. With `**`, Python refuses a key that is in both.
+    With `config=`, a keyword wins over the file. With `**`, Python refuses a key that is in both. In a flow,
+    a crew action has either `with` or `from_declaration`.
     """
+    yield from _conflicts_in_class(subject) if isinstance(subject, Crew) else ()
+    for team in subject.teams:
+        for outputs in ([step.node[key] for key in OUTPUT_KEYS[:2]] for step in team.steps):
+            yield from [team.blame(_both_outputs(*outputs))] if all(node.is_mapping for node in outputs) else ()
+        if (path := team.node.parent["from_declaration"]).text and team.entry.is_inline:
+            yield Problem(path.key_place, 'a crew action cannot have both "with" and "from_declaration"', "keep one")
+
+
+def _both_outputs(first: Node, second: Node) -> Problem:
+    message = 'a task cannot have both "output_json" and "output_pydantic"'
+    return Problem(second.key_place, message, "keep one of the two", related=[(first.key_place, "the other")])
+
+
+def _conflicts_in_class(crew: Crew) -> Iterator[Problem]:
     for kind in KINDS:
         for entry, build in crew.built(kind):
             level = None if crew.is_straight(kind, build) else WARNING
@@ -136,35 +159,35 @@ def conflicting_keys(crew: Crew) -> Iterator[Problem]:
                     )
             outputs = [entry[key] for key in ("output_json", "output_pydantic") if key not in build.keywords]
             if kind == TASKS and sum(node.text in crew.code.members for node in outputs) == 2:
-                message = 'a task cannot have both "output_json" and "output_pydantic"'
-                yield Problem(
-                    outputs[1].key_place,
-                    message,
-                    "keep one of the two",
-                    related=[(outputs[0].key_place, "the other")],
-                    level=level,
-                    because=crew.code.files,
-                )
+                yield _both_outputs(*outputs)._replace(level=level, because=crew.code.files)
 
 
 @rule(
     "crewai/ineffective-value",
     WARNING,
-    on=Config,
+    on=Subject,
     bad=bakery(bake="  guardrail: check_length\n"),
     good=bakery(bake="  guardrail: Every recipe gives weights in grams.\n"),
 )
-def ineffective_value(config: Config) -> Iterator[Problem]:
+def ineffective_value(config: Subject) -> Iterator[Problem]:
     """A value does not do what it seems to, because only Python can supply what the key needs.
 
     A `guardrail` is a sentence for the model, not a function's name. A task's `callbacks`, `response_model` and
     `converter_cls` are dropped. A dotted callback path is refused unless `CREWAI_DESERIALIZE_CALLBACKS=1` is set.
+
+    In a JSON crew, an output class that is a plain string becomes null, and one that is sample data has no fields.
+    Only a hierarchical crew uses a manager.
     """
-    for use in config.uses:
-        if use.is_direct:
-            for key, problem in _ineffective(use, config.kind):
-                if not config.is_read_by_python(use, key) and not _is_unresolved(config, use.entry[key]):
-                    yield config.blame(use, problem)
+    is_yaml = isinstance(config, Config)
+    for use in (use for use in config.uses if use.is_direct):
+        for key, problem in (*_ineffective(use, is_yaml), *(_dropped_in_yaml(use) if is_yaml else _lost_outputs(use))):
+            is_reported = isinstance(config, Config) and _is_unresolved(config, use.entry[key])
+            if not is_reported and not config.is_read_by_python(use, key):
+                yield config.blame(use, problem)
+    for team in config.teams:
+        is_idle = team.manager.is_set and all(step.node["agent"].value != team.manager.value for step in team.steps)
+        if team.process == "sequential" and is_idle and not config.validation.is_faulty(team.manager):
+            yield Problem(team.manager.key_place, "a sequential crew has no manager", 'set "process" to "hierarchical"')
 
 
 def _is_unresolved(config: Config, node: Node) -> bool:
@@ -175,29 +198,48 @@ def _is_unresolved(config: Config, node: Node) -> bool:
     return any(item.text not in known for item in node.items())
 
 
-def _ineffective(use: Use, kind: str) -> Iterator[tuple[str, Problem]]:
+def _ineffective(use: Use, is_yaml: bool) -> Iterator[tuple[str, Problem]]:
     single, several = use.value("guardrail"), use.value("guardrails")
-    is_replaced = kind == TASKS and single.text and several.is_set and several.value
+    is_replaced = use.kind == TASKS and single.text and several.is_set and several.value
     if is_replaced:
-        yield (
-            "guardrail",
-            Problem(single.key_place, '"guardrail" has no effect beside "guardrails"', "move it into that list"),
-        )
-    for node in ([] if is_replaced else [single]) + ([several, *several.items()] if kind == TASKS else []):
+        message = '"guardrail" has no effect beside "guardrails"'
+        yield "guardrail", Problem(single.key_place, message, "move it into that list")
+    for node in ([] if is_replaced else [single]) + ([several, *several.items()] if use.kind == TASKS else []):
         if node.text and re.fullmatch(r"\w++(?:\.\w++)*+", node.text.strip()):
             message = f"{node.shown} is taken as a sentence for the model to judge by, not as a function"
-            yield str(node.path[1]), Problem(node, message, 'write the rule in words, or pass "guardrail=" in Python')
-    for node in use.value("callbacks").items() if kind == AGENTS else [use.value("callback")]:
-        if "." in (node.text or ""):
+            help = 'write the rule in words, or pass "guardrail=" in Python'
+            yield _key_of(node), Problem(node, message, help) if is_yaml else _as_reference(node, message)
+    for value in map(use.value, _YAML_CALLBACKS[use.kind] if is_yaml else _CALLBACKS[use.kind]):
+        for node in (node for node in value.items() or [value] if "." in (node.text or "")):
             message = "a dotted path is refused unless CREWAI_DESERIALIZE_CALLBACKS=1 is set"
-            yield str(node.path[1]), Problem(node, message, "pass the function in Python")
+            help = "pass the function in Python"
+            yield _key_of(node), Problem(node, message, help) if is_yaml else _as_reference(node, message)
+
+
+def _key_of(node: Node) -> str:
+    return str(node.parent.key if node.parent.is_list else node.key)
+
+
+def _as_reference(node: Node, message: str) -> Problem:
+    is_dotted = re.fullmatch(r"\w++(?:\.\w++)++", node.text or "")
+    fix = wrap_value(node, '{"python": ', "}", title="Make it a Python reference", safe=False) if is_dotted else None
+    return Problem(node, message, f'write {{"python": "{node.text if is_dotted else "module.name"}"}}', fix)
+
+
+def _dropped_in_yaml(use: Use) -> Iterator[tuple[str, Problem]]:
     dropped = {"callbacks": "callback", "response_model": "response_model", "converter_cls": "converter_cls"}
-    for key, keyword in dropped.items() if kind == TASKS else ():
+    for key, keyword in dropped.items() if use.kind == TASKS else ():
         node = use.value(key)
         if node.is_set and node.value and (node.is_list if key == "callbacks" else not node.is_mapping):
-            yield (
-                key,
-                Problem(
-                    node.key_place, f"{node.label} has no effect on a task", f'pass "{keyword}=" to Task in Python'
-                ),
-            )
+            message = f"{node.label} has no effect on a task"
+            yield key, Problem(node.key_place, message, f'pass "{keyword}=" to Task in Python')
+
+
+def _lost_outputs(use: Use) -> Iterator[tuple[str, Problem]]:
+    for key in OUTPUT_KEYS if use.kind == TASKS else ():
+        node = use.value(key)
+        if node.is_mapping and not any(word in node for word in ("python", "properties", "$ref", "allOf")):
+            message = f'{node.label} has no "properties", so it stands for a model without fields'
+            yield key, Problem(node, message, 'write a JSON Schema, or {"python": "module.Class"}')
+        elif node.is_set and node.value and not node.is_mapping:
+            yield key, _as_reference(node, f"{node.label} becomes null, so the output is never structured")

@@ -1,0 +1,138 @@
+"""One agent, task or crew as the strict loader reads it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from deflint.api import ERROR, WARNING, File, Level, Node, Problem, Schema, Unknown, Validation, near_miss, quote
+from deflint_rules.common.requirements import allow_for_newer
+from deflint_rules.crewai.analysis.releases import by_release, dropped_keys, is_before, release_at
+from deflint_rules.crewai.data import AGENTS, REQUIRED, history, vendor
+from deflint_rules.crewai.shapes import CHOICE_KEYS, UNRENDERED_PDF
+from deflint_rules.crewai.shapes.crews import CALLABLE, CALLABLES, MODEL_CLASS, OBJECT, REFERENCE, REFERENCE_KEYS
+from deflint_rules.crewai.shapes.flows import CHECKED_AT_LOAD
+
+
+class Reference(NamedTuple):
+    """A mapping with the key `python`."""
+
+    node: Node
+    wanted: str
+
+
+class Entry:
+    def __init__(self, node: Node, kind: str, schema: Schema, root: File, step: Level | None = None) -> None:
+        """`root` is where tools and Python are looked for. In a flow, `step` is the level of what fails at run time."""
+        self.kind, self.root = kind, root
+        self.level = step or ERROR
+        self.is_inline = step is not None
+        self.written = node
+        self._schema = schema
+        settings = node["settings"].entries() if kind == AGENTS else []
+        self.node = node.overlay({entry.key: entry for entry in settings}) if settings else node
+        """With what `settings` overrides."""
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        wanted = REFERENCE_KEYS[self.kind]
+        found: list[Reference] = []
+        for value in self.node.entries():
+            if value.key in wanted and value.key in self._schema.definition["properties"]:
+                found += _references_in(value, wanted[str(value.key)])
+        servers, peers = self.node["mcps"].items(), self.node["a2a"].items() or [self.node["a2a"]]
+        found += (Reference(peer["response_model"], MODEL_CLASS) for peer in peers)
+        found += (Reference(server["tool_filter"], CALLABLE) for server in servers)
+        found = [reference for reference in found if "python" in reference.node]
+        logins = [server["auth"] for server in servers if "auth" in server]
+        is_read = logins and not is_before(self.node.file, history.TAKES_MCP_AUTH)
+        return found + [Reference(login, OBJECT) for login in logins if is_read]
+
+    def blame(self, problem: Problem) -> Problem:
+        return problem._replace(level=problem.level or self.level)
+
+    def check(self) -> Validation:
+        name = self.node["name"].text
+        validation = self._schema.check(self._as_validated(), called=f"the task {quote(name)}" if name else "")
+        for reference in self.references:
+            validation.extend(REFERENCE.check(reference.node))
+        artifact = self.node["artifact"]
+        if artifact["kind"].text == "pdf" and is_before(self.node.file, history.MAY_RENDER_PDF):
+            validation.extend(UNRENDERED_PDF.check(artifact))
+        kept = filter(None, map(self._for_subclass, validation.problems))
+        validation.problems = [*map(self._levelled, kept), *self._too_new()]
+        return validation
+
+    def _as_validated(self) -> Node:
+        """With unknown values for the references, and for what the constructor never gets."""
+        node = self.written
+        if not isinstance(node.value, dict):
+            return node
+        required = REQUIRED[self.kind]
+        hidden = {reference.node.path for reference in self.references}
+        hidden |= {self.node[key].path for key in dropped_keys(self.node, self.kind)}
+        hidden |= {node[key].path for key in node.value if self.node[key].path != node[key].path and node[key].is_set}
+        if self.is_inline:  # A flow leaves out the nulls.
+            nulls = (entry for entry in node.entries() if entry.value is None)
+            hidden |= {entry.path for entry in nulls if entry.key not in (*required, "agents", "tasks", "input")}
+        data = _with_unknowns(node, hidden)
+        assert isinstance(data, dict)
+        if self.kind == AGENTS and node["from_repository"].text:
+            data |= {key: Unknown() for key in required if data.get(key) is None}
+        return Node(node.document, node.path, data)
+
+    def _keys_to(self, problem: Problem) -> tuple[object, ...]:
+        return problem.at.path[len(self.written.path) :]
+
+    def _for_subclass(self, problem: Problem) -> Problem | None:
+        """A subclass may have keys of its own."""
+        is_outermost = self._keys_to(problem)[:-1] in ((), ("settings",))
+        if problem.tag != "unknown-key" or "python" not in self.node["type"] or not is_outermost:
+            return problem
+        if problem.subject in vendor.RUNTIME_KEYS[self.kind]:
+            return problem
+        is_slip = near_miss(problem.subject, [problem.meant])
+        return (
+            problem._replace(level=WARNING, fix=problem.fix and problem.fix._replace(safe=False)) if is_slip else None
+        )
+
+    def _levelled(self, problem: Problem) -> Problem:
+        keys = self._keys_to(problem) + ((problem.subject,) if problem.tag == "missing-key" else ())
+        is_shallow = len(keys) == 1 or (len(keys) == 2 and isinstance(keys[1], int))
+        is_waived = problem.tag == "missing-key" and keys[-1] in REQUIRED[AGENTS]
+        is_typed = is_shallow and keys[0] in CHECKED_AT_LOAD[self.kind] and problem.tag in ("wrong-type", "missing-key")
+        level = problem.level or (ERROR if is_typed and not is_waived else self.level)
+        return allow_for_newer(problem._replace(level=level), release_at(self.node.file), CHOICE_KEYS)
+
+    def _too_new(self) -> Iterator[Problem]:
+        file = self.node.file
+        for key in dropped_keys(self.node, self.kind):
+            first = history.FIRST_RELEASE[self.kind][key]
+            problem = Problem(
+                self.node[key].key_place,
+                f"{release_at(file)} does not know {quote(key)}",
+                f"remove it, or move to crewai {first} or later",
+                level=self.level if is_before(file, history.UNEXAMINED_BEFORE.get(first, first)) else WARNING,
+                tag="unknown-key",
+                subject=key,
+            )
+            yield by_release(problem, file)
+
+
+def _references_in(value: Node, wanted: str) -> Iterator[Reference]:
+    if wanted == CALLABLES:
+        yield from (Reference(item, CALLABLE) for item in value.items())
+    elif wanted != OBJECT or "python" in value:
+        yield Reference(value, "class" if value.key == "embedding_callable" else wanted)
+    else:
+        for inner in value.entries() or value.items():
+            yield from _references_in(inner, wanted)
+
+
+def _with_unknowns(node: Node, paths: Collection[object]) -> object:
+    if node.path in paths:
+        return Unknown()
+    if node.is_mapping:
+        return {entry.key: _with_unknowns(entry, paths) for entry in node.entries()}
+    return [_with_unknowns(item, paths) for item in node.items()] if node.is_list else node.value
