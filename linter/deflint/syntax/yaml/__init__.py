@@ -46,6 +46,17 @@ class Yaml(Syntax):
         return id(type(self)), self.version, self.merge_keys, self._resolve, variables
 
     def parse(self, document: Document) -> object:
+        from deflint.syntax.yaml import plain, scalars, sections
+
+        text = document.text
+        hidden = scalars.hide(self.variables, text) if self.variables and "$" in text else text
+        data = plain.plain_data(hidden, self.resolver(), bool(self.variables) and scalars.OPEN in hidden)
+        if data is None:
+            return self._parse_events(document)
+        document.sections = sections.keys_at_margin(text, data)
+        return data
+
+    def _parse_events(self, document: Document) -> object:
         from deflint.syntax.yaml.data import build_data
         from deflint.syntax.yaml.events import consume
 

@@ -10,8 +10,9 @@ from deflint.base.limits import CHARACTERS_PER_NODE, MAX_DEPTH, MAX_FINDINGS, MA
 from deflint.base.values import Unknown, quote
 from deflint.model.document import Document, ReadError, Span
 from deflint.syntax.faults import report_duplicate, too_deep, too_many
-from deflint.syntax.yaml.events import OPEN, DisputedError, Event, reveal
-from deflint.syntax.yaml.scalars import construct
+from deflint.syntax.yaml.events import DisputedError, Event
+from deflint.syntax.yaml.scalars import OPEN, construct, reveal
+from deflint.syntax.yaml.sections import MOST_SECTIONS
 
 if TYPE_CHECKING:
     from deflint.syntax.yaml import Yaml
@@ -22,7 +23,7 @@ MERGE = object()
 _SCALAR_TAGS = frozenset(STANDARD_TAG + name for name in ("str", "int", "float", "bool", "null", "timestamp"))
 _RARE_TAGS = frozenset(STANDARD_TAG + name for name in ("binary", "set", "omap", "pairs"))
 _LONGEST_WORD, _MOST_WORDS = 40, 20_000
-_MOST_SECTIONS, _LONGEST_SECTIONED = 40, 2**16
+_LONGEST_SECTIONED = 2**16
 _MANY_NODES = 20_000
 """Past these, the rest is counted before it is built."""
 _UNFINISHED = (None, 0, 0)
@@ -130,7 +131,7 @@ class _Builder:
 
     def sections(self) -> dict[Hashable, Span]:
         text, keys = self._document.text, self._top_keys
-        if self._anchors or self.reports or len(keys) > _MOST_SECTIONS or len(text) > _LONGEST_SECTIONED:
+        if self._anchors or self.reports or len(keys) > MOST_SECTIONS or len(text) > _LONGEST_SECTIONED:
             return {}
         if "%" in text and ("%YAML" in text or "%TAG" in text):
             return {}
@@ -247,7 +248,7 @@ class _Builder:
             if key in mapping and len(self.reports) <= MAX_FINDINGS:
                 spans = later_keys.get(key) or span_of(key_events[key]), span_of(event)
                 self.reports.append(partial(report_duplicate, self._document, key, *spans))
-            if len(key_events) <= _MOST_SECTIONS:
+            if len(key_events) <= MOST_SECTIONS:
                 key_events[key] = event
             else:
                 later_keys[key] = span_of(event)

@@ -14,6 +14,7 @@ import yaml
 
 from deflint.model.document import ReadError
 from deflint.syntax.faults import too_deep
+from deflint.syntax.yaml.scalars import CLOSE, OPEN, hide, reveal
 
 if TYPE_CHECKING:
     from deflint.syntax.yaml import Yaml
@@ -22,24 +23,16 @@ T = TypeVar("T")
 Event = Any
 """An event of PyYAML or ruamel.yaml. Their classes have the same names and fields."""
 
-# Private-use characters stand in for a placeholder's braces, which YAML would take for a mapping.
-OPEN, CLOSE = "\ue000", "\ue001"
-_HIDE = str.maketrans("{}", OPEN + CLOSE)
-_REVEAL = str.maketrans(OPEN + CLOSE, "{}")
 # A pure parser takes about a second for this much text. Beyond it, libyaml's word stands.
 _PURE_PARSER_LIMIT = 2**18
 _DISPUTED_CHARACTERS = "\t\ufeff\x85\u2028\u2029"
-
-
-def reveal(text: str) -> str:
-    return text.translate(_REVEAL)
 
 
 def consume(syntax: Yaml, text: str, build: Callable[[Iterator[Event]], T]) -> T:
     """`build` of the text's events. It may be called more than once. Raises ReadError."""
     if syntax.variables is None or "$" not in text:
         return _consume(syntax, text, build)
-    text = re.sub(syntax.variables, lambda match: match[0].translate(_HIDE), text)
+    text = hide(syntax.variables, text)
     try:
         return _consume(syntax, text, build)
     except ReadError:

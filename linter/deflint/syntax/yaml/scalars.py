@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import re
 
+# Private-use characters stand in for a placeholder's braces, which YAML would take for a mapping.
+OPEN, CLOSE = "\ue000", "\ue001"
+_HIDE = str.maketrans("{}", OPEN + CLOSE)
+_REVEAL = str.maketrans(OPEN + CLOSE, "{}")
 _NULLS = dict.fromkeys(("", "~", "null", "Null", "NULL"))
 _WORDS_1_2: dict[str, object] = {
     **_NULLS,
@@ -17,6 +21,14 @@ _WORDS_1_1 = {
 }
 _NUMBER_STARTS = frozenset("0123456789+-.")
 _SIMPLE_NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?")
+
+
+def hide(placeholders: str, text: str) -> str:
+    return re.sub(placeholders, lambda match: match[0].translate(_HIDE), text)
+
+
+def reveal(text: str) -> str:
+    return text.translate(_REVEAL)
 
 
 def resolve_1_1(text: str) -> object:

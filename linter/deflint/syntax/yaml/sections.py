@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,16 @@ from deflint.model.document import Document, Span, Spot
 
 if TYPE_CHECKING:
     from deflint.syntax.yaml import Yaml
+
+MOST_SECTIONS = 40
+
+
+def keys_at_margin(text: str, keys: Collection[str]) -> dict[Hashable, Span]:
+    """The sections of a text in which nothing else starts a line with one of these keys."""
+    if len(keys) > MOST_SECTIONS:
+        return {}
+    start, lines = 0, "\n" + text
+    return {key: (start := lines.index(f"\n{key}:", start), start + len(key)) for key in keys}
 
 
 class _LazySpot(Spot):
