@@ -171,17 +171,25 @@ def may_be_import_root(folder: File) -> bool:
     return starts_itself or is_installable or any(each.derive(_extends_import_path) for each in _with_ancestors(folder))
 
 
-def _packages_named_in(folder: File) -> set[str]:
+def _packages_required_in(folder: File) -> set[str]:
     manifests = _kept(f for f in folder.children() if f.name in _MANIFESTS or f.name.startswith("requirements"))
     words = {word.replace("-", "_") for file in manifests for word in re.findall(r"[\w-]+", file.text)}
-    words |= {word.lower() for word in words}
-    imported = (re.findall(r"(?m)^[ \t]*(?:from|import) (\w+)", skim(script)) for script in folder.derive(_scripts_in))
-    return words.union(*imported)
+    return words | {word.lower() for word in words}
+
+
+def _packages_imported_in(folder: File) -> set[str]:
+    texts = map(skim, folder.derive(_scripts_in))
+    return {name for text in texts for name in re.findall(r"(?m)^[ \t]*(?:from|import) (\w+)", text)}
+
+
+def is_required(package: str, folder: File) -> bool:
+    return any(package in each.derive(_packages_required_in) for each in _with_ancestors(folder))
 
 
 def is_dependency(package: str, folder: File) -> bool:
     """Whether the project lists a package among its requirements, or imports it."""
-    return any(package in each.derive(_packages_named_in) for each in _with_ancestors(folder))
+    imported = (each.derive(_packages_imported_in) for each in _with_ancestors(folder))
+    return is_required(package, folder) or any(package in names for names in imported)
 
 
 def scripts_around(folder: File) -> list[File]:

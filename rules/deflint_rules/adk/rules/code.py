@@ -148,7 +148,8 @@ def _missing_in_package(code: Code, package: File, parts: list[str], name: str) 
     ]
     # Without `__init__.py`, an installed package of the same name would win over the folder.
     marker = package.join("__init__.py")
-    is_certain = marker.is_file and "__path__" not in marker.text and not package.parent.is_outside
+    is_whole = "__path__" not in marker.text if marker.is_file else not surroundings.is_required(package.name, package)
+    is_certain = is_whole and not package.parent.is_outside
     is_certain = is_certain and part not in stems and not source.is_ignored and not folder.join(part).is_outside
     message = f"there is no module {quote('.'.join([package.name, *parts[: depth + 1]]))}"
     help, written = f"add {source.project_path}, or correct the path", (node.text or "").split(".")
