@@ -71,7 +71,9 @@ def test_files_as_people_save_them_give_the_same_findings(root, name):
     files = PROJECTS[name]
     clean = findings(root, files)
     for way, save in SAVED_AS.items():
-        assert findings(root, {path: save(text) for path, text in files.items()}) == clean, way
+        is_refused = way == "bom" and name.startswith("langgraph")  # Its CLIs take no config that has one.
+        saved = {path: text if is_refused and path.endswith(".json") else save(text) for path, text in files.items()}
+        assert findings(root, saved) == clean, way
     plain = findings(
         root, {path: re.sub("[é日本語😀]", "x", with_comment(path, "")) + text for path, text in files.items()}
     )
@@ -145,7 +147,8 @@ def assert_sound(root, files):
         assert at.end_column <= len(lines[at.end_line - 1]) + 1
         shown = zip(excerpt.text, lines[at.line - 1][excerpt.first_column - 1 :], strict=False)
         assert all(ours in (theirs, "*") for ours, theirs in shown)
-    assert all(render(name, result).encode(errors="backslashreplace") for name in FORMATS)
+    reports = [render(name, result).encode(errors="backslashreplace") for name in FORMATS]
+    assert all(reports) or not result.files  # With nothing recognised, some formats have nothing to say.
     return result
 
 

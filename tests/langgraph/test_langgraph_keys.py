@@ -67,6 +67,11 @@ def test_python_project(keys, expected, check):
     assert brief(check(python(**keys))) == expected
 
 
+def test_a_byte_order_mark_is_refused_in_the_config_alone_and_hides_nothing(check):
+    files = {name: "\ufeff" + text for name, text in python(python_version="3").items()}
+    assert brief(check(files)) == ["1:1 error syntax", '4:19 error version -> "3.11"']
+
+
 @pytest.mark.parametrize(
     ("keys", "expected"),
     [

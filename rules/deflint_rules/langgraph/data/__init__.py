@@ -2,7 +2,7 @@
 
 from deflint.api import Json
 
-JSON = Json(allow_nan=True)
+JSON = Json(allow_nan=True, allow_bom=False)
 FILE_NAME = "langgraph.json"
 CLI, SERVER = "langgraph-cli", "langgraph-api"
 
