@@ -155,7 +155,7 @@ def test_of_an_iteration_and_a_loop_the_inner_one_holds_a_node(expect):
         ("«warning placeholder»{#start.topic#}", 'write "{{#start.topic#}}"'),
         ("«warning placeholder»{{topic}}", 'write "{{#start.topic#}}"'),
         ("«warning placeholder»{{#answer#}}", 'write "{{#node.name#}}"'),
-        ("«warning placeholder»{{#my-node.text#}}", "give that node an id"),
+        ("«warning placeholder»{{#my-node.text#}}", 'a text cannot name the id "my-node"'),
         ("«warning placeholder»{{#start.thème#}}", "use names of up to 30"),
         ("{{#start.topic.any.key#}} {{#context#}} {{{#sys.files#}}} {{user.name}} {{#if}} {start.topic} {{x}}", None),
     ],
@@ -163,6 +163,14 @@ def test_of_an_iteration_and_a_loop_the_inner_one_holds_a_node(expect):
 def test_placeholders(text, help, expect):
     found = expect(app(reading(text)))
     assert [finding.help[: len(help)] for finding in found] == [help] * bool(help)
+
+
+def test_an_id_that_no_text_can_name_is_one_finding(expect):
+    text = "«warning placeholder»{{#a-1.output#}} {{#a-1.output#}} «warning placeholder»{{#b-1.output#}}"
+    nodes = node("a-1", TEMPLATE) + node("b-1", TEMPLATE)
+    first, second = expect(app(reading(text), nodes=nodes, edges=edges("start>a-1  a-1>b-1  b-1>step  step>end")))
+    assert first.help == 'a text cannot name the id "a-1": write "a_1" for it throughout the file'
+    assert [len(found.related) for found in (first, second)] == [2, 1]
 
 
 @pytest.mark.parametrize(

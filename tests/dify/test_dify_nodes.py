@@ -217,3 +217,13 @@ def test_jinja(template, expect):
 def test_a_jinja_prompt_is_read_in_place_of_its_text(expect):
     message = "edition_type: jinja2, jinja2_text: '{{ «warning jinja-variable»topic }}', text: '{{#gone.text#}}'"
     expect(app(LLM), 'text: "Explain {{#start.topic#}}."', message)
+
+
+def test_a_placeholder_in_code_is_explained(expect):
+    [found] = expect(code("def main(topic):\n  return {'size': {«code-main»{#start.topic#}}}"))
+    assert found.help.startswith('Dify fills in no "{{#...#}}" in code')
+
+
+def test_a_type_beside_data_is_to_be_written_inside_it(expect):
+    [found] = expect(app(LLM), "data:\n          type: llm", "type: llm\n        «missing-key»data:")
+    assert found.help == 'write "type: llm" under "data": the "type" beside it is only for the canvas'

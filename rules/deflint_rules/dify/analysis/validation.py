@@ -5,9 +5,10 @@ from __future__ import annotations
 import datetime
 from collections.abc import Callable
 
-from deflint.api import WARNING, Node, Problem, Validation
+from deflint.api import WARNING, Node, Problem, Validation, suggest
 from deflint_rules.dify.analysis.flow import Flow
 from deflint_rules.dify.analysis.steps import Step
+from deflint_rules.dify.data.slips import NODE_SLIPS
 from deflint_rules.dify.shapes.app import EDGE, NODE, app_schema
 from deflint_rules.dify.shapes.nodes import NODE_TYPES, model_of, node_schema
 
@@ -33,11 +34,21 @@ def validate(root: Node, mode: str, flow: Flow) -> Validation:
             ):
                 # The assigner is not of the old form at all, which is one mistake.
                 outcome.problems = [problem for problem in outcome.problems if problem.subject not in _OF_OLD_ASSIGNERS]
-        take(outcome, lambda problem, step=step: at_step(flow, step, problem))  # type: ignore[misc]
+        take(outcome, lambda problem, step=step: at_step(flow, step, _with_outer_type(step, problem)))  # type: ignore[misc]
     for edge in flow.edges:
         # Only recent releases refuse a faulty edge. Earlier ones skip it.
         take(EDGE.check(edge.node, called="an edge"), lambda problem: problem._replace(level=WARNING))
     return validation
+
+
+def _with_outer_type(step: Step, problem: Problem) -> Problem:
+    if problem.tag != "missing-key" or problem.subject != "type" or problem.meant or "type" in step.data:
+        return problem
+    outer = step.node["type"].text or ""
+    guess = suggest(outer, NODE_TYPES, NODE_SLIPS)
+    meant = outer if outer in NODE_TYPES else guess and guess.word
+    help = f'write "type: {meant}" under "data": the "type" beside it is only for the canvas'
+    return problem._replace(help=help) if meant else problem
 
 
 def _is_stored_date(problem: Problem) -> bool:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
-from deflint.api import WARNING, Problem, quote, replace_within, rule
+from deflint.api import WARNING, Node, Problem, quote, replace_within, rule
 from deflint_rules.common.standard import changed
 from deflint_rules.dify.analysis.references import PLACEHOLDER
 from deflint_rules.dify.analysis.sites import sites_of
+from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data import VARIABLE_LISTS
 from deflint_rules.dify.definitions import App
 from deflint_rules.dify.rules.examples import LLM, app
@@ -29,24 +30,41 @@ def placeholder(app: App) -> Iterator[Problem]:
     """A text has something like a `{{#node.name#}}` that Dify does not fill in.
 
     It stays as written. The form is exact: two braces, a `#` on each side, and no spaces. Its parts have only ASCII
-    letters, digits and `_`, so a node whose id has a hyphen cannot be used in a text. A name has at most 30 characters.
+    letters, digits and `_`, so a node whose id has a hyphen cannot be used in a text. Such an id is reported
+    once. A name has at most 30 characters.
     """
     flow = app.flow
     owners = {step.title: id for id, step in flow.by_id.items()}
     owners |= {id: id for id in (*flow.by_id, "sys", *VARIABLE_LISTS)}
     fields = {name: f"{entry.id}.{name}" for entry in flow.entries[:1] for name in entry.outputs or ()}
+    of_ids: dict[str, list[Problem]] = {}
     for step in flow.steps:
         for text in (site.node for site in sites_of(step) if site.is_text):
             for match in _ATTEMPT.finditer(text.text or ""):
                 if dotted := _meant(match, owners, fields):
-                    meant, fix = "{{#" + dotted + "#}}", None
-                    if is_valid := _is_filled(meant):
-                        fix = replace_within(
-                            text, *match.span(), meant, title=f"Replace with {quote(meant)}", safe=False
-                        )
-                    message = f"in {step}: {quote(match[0])} is not filled in, and stays as written"
-                    help = f"write {quote(meant)}" if is_valid else _why_not(dotted)
-                    yield Problem(text.within(*match.span()), message, help, fix)
+                    problem, owner = _unfilled(step, text, match, dotted), dotted.partition(".")[0]
+                    if owner != dotted and not _is_nameable(owner):
+                        of_ids.setdefault(owner, []).append(problem)
+                    else:
+                        yield problem
+    for id, (first, *others) in of_ids.items():
+        declared = [(flow.by_id[id].node["id"], "the id")] if id in flow.by_id else []
+        yield first._replace(related=[*declared, *((other.at, "also not filled in") for other in others)])
+
+
+def _unfilled(step: Step, text: Node, match: re.Match[str], dotted: str) -> Problem:
+    meant = "{{#" + dotted + "#}}"
+    problem = Problem(
+        text.within(*match.span()), f"in {step}: {quote(match[0])} is not filled in, and stays as written"
+    )
+    if not _is_filled(meant):
+        return problem._replace(help=_why_not(dotted))
+    fix = replace_within(text, *match.span(), meant, title=f"Replace with {quote(meant)}", safe=False)
+    return problem._replace(help=f"write {quote(meant)}", fix=fix)
+
+
+def _is_nameable(id: str) -> bool:
+    return _is_filled("{{#" + id + ".name#}}")
 
 
 def _is_filled(text: str) -> bool:
@@ -71,6 +89,8 @@ def _why_not(dotted: str) -> str:
     owner, dot, _ = dotted.partition(".")
     if not dot:
         return 'write "{{#node.name#}}", with the id of a node and one of its outputs'
-    if not _is_filled("{{#" + owner + ".name#}}"):
-        return 'give that node an id of ASCII letters, digits and "_" alone, with no hyphen'
+    if not _is_nameable(owner):
+        mended = owner.replace("-", "_")
+        instead = quote(mended) if _is_nameable(mended) else 'up to 50 ASCII letters, digits and "_"'
+        return f"a text cannot name the id {quote(owner)}: write {instead} for it throughout the file"
     return 'use names of up to 30 ASCII letters, digits and "_", which start with no digit'

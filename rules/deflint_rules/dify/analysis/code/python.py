@@ -27,10 +27,8 @@ def python_main(code: Node) -> Main | Unusable | None:
     try:
         tree = PYTHON.parse(source)
     except ReadError as error:
-        is_javascript = re.search(r"\bfunction\s+main\s*\(", source.text)
-        help = 'set "code_language" to "javascript"' if is_javascript else "correct it, or the node fails"
         message = re.sub(r" on line \d+| \(detected at line \d+\)", "", error.message)
-        return Unusable(f"the code is {message}", help, error.span)
+        return Unusable(f"the code is {message}", _remedy(source.text), error.span)
     assert isinstance(tree, ast.Module)
     binding = next((part for part in reversed(tree.body) if _binds_main(part)), None)
     if binding is None:
@@ -50,6 +48,14 @@ def python_main(code: Node) -> Main | Unusable | None:
     takes = None if arguments.kwarg else [one.arg for one in (*arguments.args, *arguments.kwonlyargs)]
     results = [_result(span(part), part.value) for part in _returns(binding.body)]
     return Main(span(binding), results, takes, [one.arg for one in needs])
+
+
+def _remedy(invalid: str) -> str:
+    if re.search(r"\bfunction\s+main\s*\(", invalid):
+        return 'set "code_language" to "javascript"'
+    if re.search(r"[\s=(]\{\{#[\w-]+\.", invalid):
+        return 'Dify fills in no "{{#...#}}" in code: add it to "variables", and take it as a parameter of "main"'
+    return "correct it, or the node fails"
 
 
 def _binds_main(statement: ast.stmt) -> bool:
