@@ -1,42 +1,66 @@
 """However a run is divided, it gives the same result."""
 
+import json
 import multiprocessing
 import operator
 import os
 import shutil
+import subprocess
 import sys
+from functools import partial
 
 import pytest
 
 from deflint.api import Options, Yaml, open_file
 from deflint.engine import batches
+from deflint.engine.inventory import take_inventory
 from deflint.engine.run import run
 from deflint.engine.workers import in_workers
 from support import AGENT, CASES, REPOSITORY, places, write_files
 
-needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="several processes are used on Linux only")
+needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="forking is safe on Linux only")
+METHODS = [pytest.param("fork", marks=needs_fork), "spawn"]
 
 
 @pytest.fixture
 def divide(monkeypatch):
-    def into(size):
+    def into(size, method=batches.START_METHOD):
         monkeypatch.setattr(batches, "BATCH_SIZE", size)
-        monkeypatch.setattr(batches, "SECONDS_PER_PROCESS", 1e-12)
+        monkeypatch.setattr(batches, "SECONDS_PER_PROCESS", {method: 1e-12})
+        monkeypatch.setattr(batches, "START_METHOD", method)
 
     return into
 
 
-@needs_fork
-def test_work_moves_to_other_processes_only_when_it_pays(divide):
+WHERE = """
+import os
+from deflint.api import WARNING, Definition, Problem, rule
+
+@rule("own/where", WARNING, on=Definition)
+def where(definition):
+    yield Problem(definition.node, str(os.getpid()))
+"""
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_work_moves_to_other_processes_only_when_it_pays(divide, cli, folder, monkeypatch, method):
     def processes():
-        return {pid for _, pid in batches.in_batches(lambda _: os.getpid(), range(1000), jobs=2)}
+        options = "--jobs=2", "--format=json", "--select=own", "--config=deflint.toml", "--hook"
+        report = json.loads(cli("check", *options, *agents).out)
+        assert len(report["findings"]) == len(agents)
+        return {int(finding["message"]) for finding in report["findings"]}
 
+    agents = {f"agent{number}.yaml": AGENT for number in range(9)}
+    # A spawned Python must not take a project's module for the standard one.
+    write_files(folder, {**agents, "own.py": WHERE, "deflint.toml": 'plugins = ["own.py"]', "signal.py": "1 / 0"})
+    subprocess.run("git init -q && git add .", shell=True, check=True)
+    monkeypatch.setattr(batches, "BATCH_SIZE", 2)
     assert processes() == {os.getpid()}
-    divide(10)
-    assert processes() > {os.getpid()}
+    divide(2, method)
+    assert len(processes() - {os.getpid()}) == 2
 
 
-@pytest.mark.parametrize("jobs", [1, pytest.param(3, marks=needs_fork)])
+@pytest.mark.parametrize("jobs", [1, 3])
 @pytest.mark.parametrize("tree", [CASES, CASES / "holodeck", REPOSITORY / "examples"], ids=lambda tree: tree.name)
 @pytest.mark.untraced
 def test_batches_and_processes_change_nothing(divide, folder, tree, jobs):
@@ -48,7 +72,16 @@ def test_batches_and_processes_change_nothing(divide, folder, tree, jobs):
     assert run(["."], Options(jobs=jobs)) == whole
 
 
-@pytest.mark.parametrize("jobs", [1, pytest.param(3, marks=needs_fork)])
+@pytest.mark.parametrize(("task", "tree"), [(run, "faulty"), (take_inventory, "team")])
+def test_spawned_processes_change_nothing(divide, folder, task, tree):
+    shutil.copytree(REPOSITORY / "examples" / tree, folder, dirs_exist_ok=True)
+    whole = task(["."], Options())
+    divide(3, "spawn")
+    assert whole[0]
+    assert task(["."], Options(jobs=2)) == whole
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
 def test_comment_in_a_shared_file_counts_as_used_from_any_batch(divide, folder, jobs):
     config = (
         "providers:\n  local:\n    provider: ollama\n    name: small\n"
@@ -60,10 +93,10 @@ def test_comment_in_a_shared_file_counts_as_used_from_any_batch(divide, folder, 
     assert places(run(["."], Options(jobs=jobs))) == ["config.yml:5:77 warning deflint/unused-suppression"]
 
 
-@pytest.mark.parametrize("method", [pytest.param("fork", marks=needs_fork), "spawn"])
-def test_workers_keep_the_order_however_they_start(method):
-    assert list(in_workers(operator.neg, range(20), 2, method)) == [-number for number in range(20)]
-    assert os.getpid() not in set(in_workers(operator.call, [os.getpid] * 4, 2, method))
+def test_workers_keep_the_order():
+    tasks = [os.getpid, *(partial(int, number) for number in range(20))]
+    worker, *numbers = in_workers(operator.call, tasks, 2, batches.START_METHOD)
+    assert (worker != os.getpid(), numbers) == (True, [*range(20)])
     assert multiprocessing.active_children() == []
 
 
@@ -71,7 +104,9 @@ def test_workers_keep_the_order_however_they_start(method):
 @pytest.mark.parametrize("fail", [lambda: os._exit(1), lambda: 1 / 0], ids=["dies", "raises"])
 def test_what_a_worker_fails_to_do_is_done_by_its_parent(fail, capfd):
     parent = os.getpid()
-    assert list(in_workers(lambda n: n if n < 2 or os.getpid() == parent else fail(), range(9), 2)) == [*range(9)]
+    assert list(in_workers(lambda n: n if n < 2 or os.getpid() == parent else fail(), range(9), 2, "fork")) == [
+        *range(9)
+    ]
     assert capfd.readouterr().err == ""
 
 
@@ -81,7 +116,7 @@ def test_work_is_done_where_no_process_can_start(monkeypatch):
         raise BlockingIOError
 
     monkeypatch.setattr(os, "fork", refuse)
-    assert list(in_workers(operator.neg, [1, 2], 2)) == [-1, -2]
+    assert list(in_workers(operator.neg, [1, 2], 2, "fork")) == [-1, -2]
 
 
 def test_texts_that_were_only_searched_do_not_pile_up(folder, monkeypatch):

@@ -18,15 +18,15 @@ needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses several p
 PATIENCE = 20
 """Seconds. It only turns a hang into a failure."""
 STUCK_WORKERS = """
-import os, time
+import multiprocessing, os, time
 from deflint.api import WARNING, Definition, rule
 from deflint.engine import batches
 
-batches.BATCH_SIZE, batches.SECONDS_PER_PROCESS, first = 1, 1e-12, os.getpid()
+batches.BATCH_SIZE, batches.START_METHOD, batches.SECONDS_PER_PROCESS = 1, METHOD, {METHOD: 1e-12}
 
 @rule("own/slow", WARNING, on=Definition)
 def slow(definition):
-    if os.getpid() != first:
+    if multiprocessing.parent_process():
         os.write(1, b"ready\\n")
         time.sleep(60)
     return ()
@@ -51,8 +51,10 @@ def start(*arguments, **options):
 
 @needs_linux
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", -15), ("SIGKILL", -9)])
-def test_workers_end_with_the_run(folder, name, status):
-    write_files(folder, {**with_plugin(STUCK_WORKERS), **{f"a{number}.yaml": HOT_AGENT for number in range(8)}})
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_workers_end_with_the_run(folder, name, status, method):
+    plugin = f"METHOD = {method!r}{STUCK_WORKERS}"
+    write_files(folder, {**with_plugin(plugin), **{f"a{number}.yaml": HOT_AGENT for number in range(8)}})
     with start("check", "--jobs", "2", start_new_session=True) as process:
         assert [process.stdout.readline() for _ in range(2)] == [b"ready\n"] * 2
         if name == "SIGINT":  # Ctrl-C, twice, reaches the whole group.

@@ -1,4 +1,4 @@
-"""Work through a list in batches, in several processes once that is seen to pay."""
+"""Work through a scope's candidates in batches, in several processes once that is seen to pay."""
 
 from __future__ import annotations
 
@@ -7,40 +7,56 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import TypeVar
+from typing import Generic, Literal, TypeVar
 
-T = TypeVar("T")
+from deflint.base.source import Disk
+from deflint.engine.scope import Scope
+from deflint.model.files import File
+
 R = TypeVar("R")
+Prepare = Callable[[Scope], Callable[[Sequence[File]], R]]
+"""Gives what to do with each batch. Another process has to find it by its name."""
 
 BATCH_SIZE = 200
-SECONDS_PER_PROCESS = 0.12
+START_METHOD: Literal["fork", "spawn"] = "fork" if sys.platform == "linux" else "spawn"
+"""Elsewhere forking is unsafe or impossible."""
+SECONDS_PER_PROCESS = {"fork": 0.12, "spawn": 0.5}
 """The least work that is worth starting a process for."""
 
 
-def in_batches(work: Callable[[Sequence[T]], R], items: Sequence[T], jobs: int) -> Iterator[tuple[int, R]]:
-    """The results in order, each with the number of items done. `jobs` caps the processes; 0 is one for each core."""
+class _Work(Generic[R]):
+    def __init__(self, prepare: Prepare[R], scope: Scope) -> None:
+        self._prepare, self._scope, self._do = prepare, scope, prepare(scope)
 
-    def do(part: slice) -> tuple[int, R]:
-        return part.stop, work(items[part])
+    def __call__(self, paths: Sequence[str]) -> R:
+        return self._do([*map(self._scope.project.file, paths)])
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _Work, (self._prepare, self._scope)
+
+
+def in_batches(prepare: Prepare[R], scope: Scope) -> Iterator[tuple[int, R]]:
+    """The results in order, each with the number of candidates done."""
+    work, paths = _Work(prepare, scope), [file.path for file in scope.candidates]
     # The first two are short: one pays for the imports, and the other shows the pace.
     trial = max(BATCH_SIZE // 4, 1)
-    starts = [0, trial, *range(2 * trial, len(items), BATCH_SIZE)] if len(items) > BATCH_SIZE else [0]
-    parts = [slice(*bounds) for bounds in pairwise([*starts, len(items)])]
-    yield do(parts[0])
+    ends = [*([trial, *range(2 * trial, len(paths), BATCH_SIZE)] if len(paths) > BATCH_SIZE else []), len(paths)]
+    batches = [paths[start:end] for start, end in pairwise([0, *ends])]
+    yield ends[0], work(batches[0])
     began = time.process_time()
-    for count, part in enumerate(parts[1:], 2):
-        yield do(part)
-        expected = (time.process_time() - began) / (part.stop - trial) * (len(items) - part.stop)
-        processes = min(_most_processes(jobs), len(parts) - count, int(expected / SECONDS_PER_PROCESS))
+    for count, done in enumerate(ends[1:], 2):
+        yield done, work(batches[count - 1])
+        expected = (time.process_time() - began) / (done - trial) * (len(paths) - done)
+        processes = min(_most_processes(scope), len(ends) - count, int(expected / SECONDS_PER_PROCESS[START_METHOD]))
         if processes > 1:
             from deflint.engine.workers import in_workers
 
-            yield from in_workers(do, parts[count:], processes)
+            yield from zip(ends[count:], in_workers(work, batches[count:], processes, START_METHOD), strict=True)
             return
 
 
-def _most_processes(jobs: int) -> int:
-    if sys.platform != "linux":  # Elsewhere forking is unsafe or impossible.
+def _most_processes(scope: Scope) -> int:
+    if not isinstance(scope.project.source, Disk):  # It may hold state, such as a pipe, that processes cannot share.
         return 1
-    return jobs or len(os.sched_getaffinity(0))
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return scope.project.settings.options.jobs or cores

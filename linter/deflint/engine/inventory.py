@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -66,9 +66,7 @@ def take_inventory(paths: Sequence[str], options: Options, source: Source | None
     batches: list[Inventory] = []
     for project, named in open_projects(paths, options, source or Disk()).items():
         verify_options(project.settings.for_folder(file.path if file.is_folder else file.parent.path) for file in named)
-        scope = Scope(project, named)
-        jobs = options.jobs if isinstance(project.source, Disk) else 1
-        batches += (batch for _, batch in in_batches(partial(_list, scope), scope.candidates, jobs))
+        batches += (batch for _, batch in in_batches(_lister, Scope(project, named)))
     agents = {(one.location.path, *one.location[2:], repr(one[1:])): one for batch in batches for one in batch.agents}
     return Inventory(
         [agents[key] for key in sorted(agents)],
@@ -76,6 +74,10 @@ def take_inventory(paths: Sequence[str], options: Options, source: Source | None
         sorted({notice for batch in batches for notice in batch.notices}),
         sorted({crash for batch in batches for crash in batch.crashes}),
     )
+
+
+def _lister(scope: Scope) -> Callable[[Sequence[File]], Inventory]:
+    return partial(_list, scope)
 
 
 def _list(scope: Scope, batch: Sequence[File]) -> Inventory:

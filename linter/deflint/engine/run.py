@@ -45,10 +45,8 @@ def run(
 def _check_project(project: Workspace, named: Sequence[File], progress: Progress | None) -> Result:
     verify_options(project.settings.for_folder(file.path if file.is_folder else file.parent.path) for file in named)
     scope = Scope(project, named)
-    # Another source may hold state, such as a pipe, that processes cannot share.
-    jobs = project.settings.options.jobs if isinstance(project.source, Disk) else 1
     total = Verdicts.empty()
-    for done, verdicts in in_batches(Judge(scope).check, scope.candidates, jobs):
+    for done, verdicts in in_batches(_checker, scope):
         total.add(verdicts)
         if progress:
             progress(done, len(scope.candidates))
@@ -65,6 +63,10 @@ def _check_project(project: Workspace, named: Sequence[File], progress: Progress
     return Result(
         findings, list(total.files.values()), known, unrecognised, notices, total.crashes, len(total.suppressed)
     )
+
+
+def _checker(scope: Scope) -> Callable[[Sequence[File]], Verdicts]:
+    return Judge(scope).check
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

@@ -54,6 +54,11 @@ def _obstacle(path: str, kind: Kind | None, source: Source) -> str | None:
     return None
 
 
+def _reopen(root: str, source: Source, options: Options, paths: Sequence[str]) -> Scope:
+    project = Workspace(root, source, SettingsFinder(options))
+    return Scope(project, [*map(project.file, paths)])
+
+
 class Work(NamedTuple):
     own: list[Definition]
     """In the entries and named files, or loaded by those."""
@@ -85,6 +90,11 @@ class Scope:
             if file.real is not file:
                 self._links.setdefault(file.real, []).append(file)
         project.include(self._unskipped, is_everything=self._covers_root)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A spawned process opens the project for itself."""
+        options = self._options._replace(dialect_options=dict(self._options.dialect_options))
+        return _reopen, (self.project.root, self.project.source, options, [file.path for file in self._named])
 
     def _is_forced_out(self, file: File) -> bool:
         discovery = self.project.discovery

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
@@ -15,18 +16,22 @@ from typing import Any, Literal, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
+_MOST_WORKERS = 60
+"""Windows can wait for no more at once."""
 
-def in_workers(
-    work: Callable[[T], R], tasks: Sequence[T], count: int, method: Literal["fork", "spawn"] = "fork"
-) -> Iterator[R]:
-    """The results in order. A forked worker inherits `work` and `tasks`; a spawned one needs them to pickle.
+
+def in_workers(work: Callable[[T], R], tasks: Sequence[T], count: int, method: Literal["fork", "spawn"]) -> Iterator[R]:
+    """The results in order. The tasks must pickle, and so must `work` unless a forked worker inherits it.
 
     A task that no worker manages is done in this process, so an error is raised here, as in a run without workers.
     """
     with contextlib.ExitStack() as stack:
         idle: list[Connection] = []
         with contextlib.suppress(OSError):  # The system may allow fewer processes, or none.
-            idle.extend(_start(stack, method, work, tasks) for _ in range(count))
+            idle.extend(_start(stack, method, work) for _ in range(min(count, _MOST_WORKERS)))
+        for pipe in idle if method == "spawn" else ():  # Sending waits for the worker, so all are started first.
+            with contextlib.suppress(OSError):
+                pipe.send(work)
         waiting = list(reversed(range(len(tasks))))
         busy: dict[Any, int] = {}
         done: dict[int, R] = {}
@@ -34,7 +39,7 @@ def in_workers(
             while True:
                 while idle and waiting:
                     with contextlib.suppress(OSError):
-                        (pipe := idle.pop()).send(waiting[-1])
+                        (pipe := idle.pop()).send(tasks[waiting[-1]])
                         busy[pipe] = waiting.pop()
                 if index not in busy.values():
                     break
@@ -52,12 +57,14 @@ def _collect(busy: dict[Any, int], done: dict[int, Any]) -> Iterator[Connection]
             yield pipe
 
 
-def _start(stack: contextlib.ExitStack, method: str, work: Callable[[T], R], tasks: Sequence[T]) -> Connection:
+def _start(stack: contextlib.ExitStack, method: str, work: Callable[[T], R]) -> Connection:
     context: Any = multiprocessing.get_context(method)
     ours, theirs = multiprocessing.Pipe()
     stack.enter_context(ours)
-    with theirs, _signals_held():
-        process = context.Process(target=_serve, args=(theirs, work, tasks), daemon=True)
+    arguments = theirs, work if method == "fork" else None, os.getcwd(), gc.get_threshold()
+    # A new Python first imports from its working folder, where a checked project may have a signal.py.
+    with theirs, contextlib.chdir(os.path.dirname(__file__)), _signals_held(method):
+        process = context.Process(target=_serve, args=arguments, daemon=True)
         process.start()
     stack.callback(process.join)
     stack.callback(process.kill)
@@ -65,25 +72,32 @@ def _start(stack: contextlib.ExitStack, method: str, work: Callable[[T], R], tas
 
 
 @contextlib.contextmanager
-def _signals_held() -> Iterator[None]:
+def _signals_held(method: str) -> Iterator[None]:
     """A new worker must not meet a signal while it still has its parent's handlers."""
     with contextlib.ExitStack() as stack:
         if sys.platform != "win32":
+            if method == "spawn":  # Spawning would start this helper process, and that unblocks the signals.
+                from multiprocessing import resource_tracker
+
+                resource_tracker.ensure_running()
             stops = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
             before = signal.pthread_sigmask(signal.SIG_BLOCK, stops)
             stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
         yield
 
 
-def _serve(pipe: Connection, work: Callable[[T], R], tasks: Sequence[T]) -> None:
+def _serve(pipe: Connection, work: Callable[[T], R] | None, folder: str, thresholds: tuple[int, int, int]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and only the parent answers.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
     with contextlib.suppress(Exception):
         threading.Thread(target=_end_with_parent, daemon=True).start()
+        os.chdir(folder)
+        gc.set_threshold(*thresholds)
+        do = work or pipe.recv()
         while True:
-            pipe.send(work(tasks[pipe.recv()]))
+            pipe.send(do(pipe.recv()))
 
 
 def _end_with_parent() -> None:
