@@ -148,7 +148,7 @@ def assert_sound(root, files):
         shown = zip(excerpt.text, lines[at.line - 1][excerpt.first_column - 1 :], strict=False)
         assert all(ours in (theirs, "*") for ours, theirs in shown)
     reports = [render(name, result).encode(errors="backslashreplace") for name in FORMATS]
-    assert all(reports) or not result.files  # With nothing recognised, some formats have nothing to say.
+    assert all(reports) or not result.findings  # Without findings, the concise format is empty.
     return result
 
 
