@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from deflint.workspace.discovery import Folder
     from deflint.workspace.recognition import Recognition
 
-_MOST_KEPT = 2**25
-"""So many characters stay in memory for the next sweep."""
+_MOST_KEPT, _LONGEST_KEPT = 2**25, 2**16
+"""So many characters stay in memory for the next sweep: in all, and of one file."""
 
 
 class Query(NamedTuple):
@@ -107,7 +107,8 @@ class Sweeper:
         has_word = not words or any(map(text.__contains__, words)) or any(map(file.name.__contains__, words))
         if has_word and (not dialect or dialect.may_recognise(file)):
             return True
-        self._room -= len(text)
-        if self._room < 0:
+        if len(text) > min(self._room, _LONGEST_KEPT):
             file.release()
+        else:
+            self._room -= len(text)
         return False
