@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from deflint_rules.adk import DIALECT
-from support import REPOSITORY
+from support import REPOSITORY, places
 
 ROOT = "shop/root_agent.yaml"
 LLM = "name: clerk\ninstruction: Help.\n"
@@ -103,6 +103,12 @@ def test_safe_fixes_keep_comments_and_line_ends(cli, folder):
     files = {ROOT: before.replace("\n", "\r\n"), "shop/b.yaml": "name: b\ninstruction: Hi.\n"}
     assert cli("check", "--fix", files=files).status == 0
     assert (folder / ROOT).read_bytes().decode() == after.replace("\n", "\r\n")
+
+
+def test_a_bare_tool_with_a_colon_is_shown_as_a_dotted_path(check):
+    result = check({ROOT: f"{LLM}tools:\n  - shop.tools:price\n"})
+    assert places(result) == [f"{ROOT}:4:5 error adk/wrong-type"]
+    assert (result.findings[0].help, result.findings[0].fix) == ('write "name: shop.tools.price"', None)
 
 
 def test_editor_schema_takes_the_seeds_and_refuses_a_wrong_key():

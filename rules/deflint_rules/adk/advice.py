@@ -21,9 +21,12 @@ def refine(problem: Problem, file: File) -> Problem:
     if problem.tag == "wrong-type" and isinstance(at, Node) and at.text and (key := _key_for_bare_string(at)):
         is_item = at.parent.is_list
         before, after = (f"{key}: ", "") if is_item else (f"{{{key}: ", "}")
-        is_word = all(letter.isalnum() or letter in "_./-" for letter in at.text)
-        fix = wrap_value(at, before, after, title=f"Put it under {quote(key)}", safe=True) if is_word else None
-        return problem._replace(help=f"write {quote(before + at.text + after)}" if is_word else problem.help, fix=fix)
+        meant = at.text.replace(":", ".")  # Other tools write module:function.
+        if all(letter.isalnum() or letter in "_./-" for letter in meant):
+            fix = wrap_value(at, before, after, title=f"Put it under {quote(key)}", safe=True)
+            return problem._replace(
+                help=f"write {quote(before + meant + after)}", fix=fix if meant == at.text else None
+            )
     return problem
 
 
