@@ -19,6 +19,9 @@ BY_HAND = "import yaml\n\n\ndef load(name):\n    return yaml.safe_load(open({}))
         ({}, []),
         ({**REQUIRED, "main.py": "text = open('shop/root_agent.yaml').read()\n"}, []),
         ({**REQUIRED, "shop/agent.py": "root_agent = make()\n"}, []),
+        ({"README.md": "    uvx --from google-adk adk web\n"}, [f"{ROOT}:1:1 error adk/missing-key"]),
+        ({"shop/Dockerfile": 'CMD ["adk", "api_server"]\n'}, [f"{ROOT}:1:1 error adk/missing-key"]),
+        ({"README.md": "Unlike the ADK web console, my-adk runs anywhere.\n"}, []),
     ],
 )
 def test_invented_keys(lint, files, expected):

@@ -116,8 +116,8 @@ def _rooted_family(folder: File) -> Family | None:
 
 
 def _is_left_to_adk(root: File) -> bool:
-    is_required = bool(release_for(root).files)
-    return is_required and not (surroundings.scripts_naming(root) or surroundings.agent_module(root.parent))
+    is_used = bool(release_for(root).files) or surroundings.is_started_with_adk(root.parent)
+    return is_used and not (surroundings.scripts_naming(root) or surroundings.agent_module(root.parent))
 
 
 def is_misnamed_root(file: File) -> bool:

@@ -156,6 +156,16 @@ def port_of(folder: File) -> str | None:
     return language if language and not folder.derive(_scripts_below) else None
 
 
+def _runs_adk(folder: File) -> bool:
+    files = _kept(file for file in folder.children() if file.suffix in _SET_UP_SUFFIXES)
+    return any(re.search(r"""(?<![\w-])adk["', ]+(web|run|api_server|deploy)\b""", skim(file)) for file in files)
+
+
+def is_started_with_adk(folder: File) -> bool:
+    """Whether a README, a Dockerfile or the like, beside or above an agent, gives the `adk` command."""
+    return any(each.derive(_runs_adk) for each in _with_ancestors(folder))
+
+
 def _extends_import_path(folder: File) -> bool:
     files = _kept(file for file in folder.children() if file.suffix in (*_SET_UP_SUFFIXES, ".py"))
     texts = ((skim(file), file.suffix) for file in files)
