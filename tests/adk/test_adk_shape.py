@@ -108,7 +108,7 @@ def test_safe_fixes_keep_comments_and_line_ends(cli, folder):
 def test_a_bare_tool_with_a_colon_is_shown_as_a_dotted_path(check):
     result = check({ROOT: f"{LLM}tools:\n  - shop.tools:price\n"})
     assert places(result) == [f"{ROOT}:4:5 error adk/wrong-type"]
-    assert (result.findings[0].help, result.findings[0].fix) == ('write "name: shop.tools.price"', None)
+    assert (result.findings[0].help, result.findings[0].repair) == ('write "name: shop.tools.price"', None)
 
 
 def test_editor_schema_takes_the_seeds_and_refuses_a_wrong_key():
