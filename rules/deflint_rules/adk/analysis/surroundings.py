@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from deflint.api import File, Project
 from deflint_rules.adk.data.vocabulary import ROOT_NAME
 from deflint_rules.common.graphs import reachable
-from deflint_rules.common.scanning import skim
 
 _SET_UP_SUFFIXES = ("", ".sh", ".ps1", ".bat", ".toml", ".cfg", ".ini", ".md", ".yaml", ".yml", ".example", ".json")
 _PORTS = {"pom.xml": "Java", "build.gradle": "Java", "build.gradle.kts": "Java", "go.mod": "Go"}
@@ -33,7 +32,7 @@ def _yaml_names(script: File) -> set[str]:
 
 
 def _loads_with_adk(script: File) -> bool:
-    text = skim(script)
+    text = script.text
     is_adks = "adk" in text and "def from_config" not in text
     return "config_agent_utils" in text or (is_adks and ".from_config(" in text)
 
@@ -50,7 +49,7 @@ def is_loaded_nearby(file: File) -> bool:
 def _scripts_by_yaml_name(project: Project) -> dict[str, list[File]]:
     index: dict[str, list[File]] = {}
     for script in project.files_with_suffix(".py", holding=(".yaml", ".yml")):
-        if ".yaml" in (text := skim(script)) or ".yml" in text:
+        if ".yaml" in script.text or ".yml" in script.text:
             for name in _yaml_names(script):
                 index.setdefault(name, []).append(script)
     return index
@@ -168,15 +167,13 @@ def is_started_with_adk(folder: File) -> bool:
 
 def _extends_import_path(folder: File) -> bool:
     files = _kept(file for file in folder.children() if file.suffix in (*_SET_UP_SUFFIXES, ".py"))
-    texts = ((skim(file), file.suffix) for file in files)
+    texts = ((file.text, file.suffix) for file in files)
     return any("PYTHONPATH" in text or (suffix == ".py" and "sys.path" in text) for text, suffix in texts)
 
 
 def may_be_import_root(folder: File) -> bool:
     """Whether the agent's own folder may be on the import path, which under the `adk` command it is not."""
-    starts_itself = any(
-        re.search(r"__main__|from_config|get_fast_api_app", skim(s)) for s in folder.derive(_scripts_in)
-    )
+    starts_itself = any(re.search(r"__main__|from_config|get_fast_api_app", s.text) for s in folder.derive(_scripts_in))
     is_installable = any(folder.join(name).is_file for name in _MANIFESTS[:2])
     return starts_itself or is_installable or any(each.derive(_extends_import_path) for each in _with_ancestors(folder))
 
@@ -188,7 +185,7 @@ def _packages_required_in(folder: File) -> set[str]:
 
 
 def _packages_imported_in(folder: File) -> set[str]:
-    texts = map(skim, folder.derive(_scripts_in))
+    texts = (script.text for script in folder.derive(_scripts_in))
     return {name for text in texts for name in re.findall(r"(?m)^[ \t]*(?:from|import) (\w+)", text)}
 
 

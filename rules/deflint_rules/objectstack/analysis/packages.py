@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from deflint.api import File
-from deflint_rules.common.scanning import skim
 from deflint_rules.objectstack.analysis.versions import package_of
 from deflint_rules.objectstack.recognition import TYPESCRIPT_SUFFIXES, has_config
 
@@ -46,7 +45,7 @@ class Package(Generic[R]):
         prefixes = [name[:-1] for name in wanted if name.endswith("*")]
         found: dict[str, list[File]] = {}
         for file in self.files({name.removesuffix("*") for name in wanted}):
-            text = skim(file)
+            text = file.text
             if len(text) > _BULKY and not any(name.removesuffix("*") in text for name in wanted):
                 continue
             names = set(re.findall(_NAMING, text))
