@@ -104,9 +104,10 @@ class Discovery:
         while pending:
             if folder := pending.pop():
                 yield folder
-                names = sorted([name for name, kind in folder.entries.items() if kind == "folder"], reverse=True)
-                for name in filter(folder.admits, names):
-                    pending.append(self._enter(folder.prefix + name, folder.settings, folder.kept))
+                names = filter(
+                    folder.admits, sorted([name for name, kind in folder.entries.items() if kind == "folder"])
+                )
+                pending += [self._enter(folder.prefix + name, folder.settings, folder.kept) for name in names][::-1]
 
     def _start_at(self, start: File) -> Folder | None:
         return self._enter(start.path, self._settings.for_folder(start.path), self._filter_at(start), is_start=True)
