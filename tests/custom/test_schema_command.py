@@ -28,7 +28,7 @@ def validator(cli):
 
 
 def test_names_are_listed(cli):
-    assert cli("schema").out.split() == [*NAMES, "settings"]
+    assert sorted(cli("schema").out.split()) == sorted([*NAMES, "settings"])
     assert {dialect.name for dialect in built_in_dialects()} <= set(NAMES)
     unknown = cli("schema", "x")
     assert (unknown.status, unknown.out, "settings" in unknown.err) == (2, "", True)

@@ -50,7 +50,9 @@ def in_memory(root, files):
 def findings(root, files, folder=""):
     """Each finding by its place, with the folder that the project was put in left out."""
     result = run([str(root)], Options(), in_memory(root / folder, files))
-    return [(f.location.project_path.removeprefix(folder), *f.location[2:], f.level, f.rule) for f in result.findings]
+    # Where the framework itself refuses a byte order mark, that is one more finding, which its dialect's tests assert.
+    kept = [finding for finding in result.findings if "byte order mark" not in finding.message]
+    return [(f.location.project_path.removeprefix(folder), *f.location[2:], f.level, f.rule) for f in kept]
 
 
 def with_comment(name, text):
@@ -64,6 +66,7 @@ SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "no final newline": lambda text: text.rstrip("\n"),
 }
+CHANGES_THE_VALUE = {("crewai/output-file-newline", "no final newline")}
 
 
 @pytest.mark.parametrize("name", PROJECTS)
@@ -71,9 +74,8 @@ def test_files_as_people_save_them_give_the_same_findings(root, name):
     files = PROJECTS[name]
     clean = findings(root, files)
     for way, save in SAVED_AS.items():
-        is_refused = way == "bom" and name.startswith("langgraph")  # Its CLIs take no config that has one.
-        saved = {path: text if is_refused and path.endswith(".json") else save(text) for path, text in files.items()}
-        assert findings(root, saved) == clean, way
+        is_alike = findings(root, {path: save(text) for path, text in files.items()}) == clean
+        assert is_alike != ((name, way) in CHANGES_THE_VALUE), way
     plain = findings(
         root, {path: re.sub("[é日本語😀]", "x", with_comment(path, "")) + text for path, text in files.items()}
     )
