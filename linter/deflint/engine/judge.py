@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain, product
 from typing import TYPE_CHECKING
 
 from deflint.base.errors import UsageError
@@ -15,6 +16,7 @@ from deflint.model.nodes import place_of
 from deflint.model.parts import Prompt
 
 if TYPE_CHECKING:
+    from deflint.config import Settings
     from deflint.engine.locating import Locator
     from deflint.engine.scope import Scope
     from deflint.engine.suppression import Suppressions
@@ -57,23 +59,41 @@ class Judge:
             self._judged.clear()
         return self._verdicts._replace(notices=notices, crashes=crashes)
 
-    def _run_rules(self, definitions: Iterable[Definition], *, only_effects: bool) -> None:
+    def _run_rules(self, definitions: Sequence[Definition], *, only_effects: bool) -> None:
         """With `only_effects`, keep just the problems that lie in a named file or are caused by one."""
+        started = self._start_rules(definitions)
         for definition in definitions:
             if not only_effects:
                 self._note_file(definition, definition.node.document)
             if self._scope.named_files:
                 self._project.guard(definition.file, "listing prompts", partial(self._note_named_prompts, definition))
-            for rule in self._project.settings_for(definition.file).rules_for(type(definition)):
+            for rule, problems in started.get(definition, ()):
+                wanted = filter(self._is_effect, problems) if only_effects else problems
+                self._project.guard(definition.file, rule.id, partial(self._record_all, rule, wanted, definition))
+
+    def _start_rules(self, definitions: Sequence[Definition]) -> dict[Definition, list[tuple[Rule, Iterator[Problem]]]]:
+        """The rules that have something to say about each definition. A rule sees them in a row, which is quicker."""
+        alike: dict[tuple[Settings, type[Definition]], list[Definition]] = {}
+        for definition in definitions:
+            alike.setdefault((self._project.settings_for(definition.file), type(definition)), []).append(definition)
+        started: dict[Definition, list[tuple[Rule, Iterator[Problem]]]] = {}
+        for (settings, kind), group in alike.items():
+            for rule, definition in product(settings.rules_for(kind), group):
                 try:
-                    for problem in rule.problems(definition):
-                        is_wanted = not only_effects or self._is_effect(problem)
-                        if is_wanted and not self._record(rule, problem, definition):
-                            break
+                    for first in (problems := iter(rule.problems(definition))):
+                        started.setdefault(definition, []).append((rule, chain([first], problems)))
+                        break
                 except UsageError:
                     raise
                 except Exception as error:
                     self._project.record_crash(definition.file, rule.id, error)
+        return started
+
+    def _record_all(self, rule: Rule, problems: Iterable[Problem], definition: Definition) -> tuple[()]:
+        for problem in problems:
+            if not self._record(rule, problem, definition):
+                break
+        return ()
 
     def _note_named_prompts(self, definition: Definition) -> tuple[()]:
         """A prompt file that was named has been checked, even if nothing is found in it."""

@@ -49,6 +49,7 @@ class Schema:
         self.definition = definition
         self.coerce = coerce
         self._for_values: dict[int, Schema] = {}
+        self._keys: dict[KeyPath, KeyTests] = {}
 
     @cached_property
     def validator(self) -> jsonschema_rs.Validator:
@@ -98,9 +99,12 @@ class Schema:
         return validation
 
     def _keys_at(self, path: KeyPath) -> KeyTests:
-        from deflint.schema.placing import keys_at
+        # Every index leads to the same keys.
+        if (steps := tuple(0 if isinstance(step, int) else step for step in path)) not in self._keys:
+            from deflint.schema.placing import keys_at
 
-        return keys_at(self, path)
+            self._keys[steps] = keys_at(self, steps)
+        return self._keys[steps]
 
 
 def _enforce_annotations(part: Any) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from deflint.api import (
     WARNING,
@@ -121,6 +122,7 @@ def _gives_credential(key: object, value: object) -> bool:
     return any(is_credential(*pair) for pair in ((str(key), _text(value)), *headers))
 
 
+@lru_cache(maxsize=256)
 def _is_local(host: str) -> bool:
     from ipaddress import ip_address, ip_network
 
