@@ -50,8 +50,9 @@ def config_parts(config: Node) -> Iterator[Part]:
 def step_parts(step: Step) -> Iterator[Part]:
     data = step.data
     if step.kind == "llm":
-        yield from (Prompt(message["jinja2_text" if is_jinja(message) else "text"]) for message in messages(data))
-    yield from (Prompt(node) for path in _PROMPTS for node in each(data, path) if node.text)
+        texts = (message["jinja2_text" if is_jinja(message) else "text"] for message in messages(data))
+        yield from (Prompt(text, placeholders="other") for text in texts)
+    yield from (Prompt(node, placeholders="other") for path in _PROMPTS for node in each(data, path) if node.text)
     yield from (Model(model["name"], provider=model["provider"]) for path in _MODELS for model in each(data, path))
     yield from (
         Model(model["model"], provider=model["provider"]) for model in each(data, "agent_parameters.model.value")

@@ -14,7 +14,9 @@ from deflint_rules.dify.data import VARIABLE_LISTS
 from deflint_rules.dify.definitions import App
 from deflint_rules.dify.rules.examples import LLM, app
 
-_ATTEMPT = re.compile(r"\{\{? {0,3}(#?) {0,3}([\w-]{1,200}+(?:\.[\w-]{1,200}+){0,20}) {0,3}(#?) {0,3}\}\}?")
+_ATTEMPT = re.compile(r"\{\{? {0,3}(#?) {0,3}([\w-]{1,200}+(?:\.[\w-]{1,200}+){0,20}) {0,3}(#?)(?: {0,3}\}\}?|(?<=#))")
+_LOPSIDED = {1: r"\{(\{\{#[\w.]++#\}\})(?!\})", -1: r"(?<!\{)(\{\{#[\w.]++#\}\})\}(?!\})"}
+"""By how many more braces a text opens than it closes."""
 _BUILT_IN = ("{{#context#}}", "{{#histories#}}", "{{#query#}}", "{{#pre_prompt#}}")
 
 
@@ -31,7 +33,7 @@ def placeholder(app: App) -> Iterator[Problem]:
 
     It stays as written. The form is exact: two braces, a `#` on each side, and no spaces. Its parts have only ASCII
     letters, digits and `_`, so a node whose id has a hyphen cannot be used in a text. Such an id is reported
-    once. A name has at most 30 characters.
+    once. A name has at most 30 characters. A third brace that pairs with none is reported too.
     """
     flow = app.flow
     owners = {step.title: id for id, step in flow.by_id.items()}
@@ -40,6 +42,7 @@ def placeholder(app: App) -> Iterator[Problem]:
     of_ids: dict[str, list[Problem]] = {}
     for step in flow.steps:
         for text in (site.node for site in sites_of(step) if site.is_text):
+            yield from _spare_brace(step, text)
             for match in _ATTEMPT.finditer(text.text or ""):
                 if dotted := _meant(match, owners, fields):
                     problem, owner = _unfilled(step, text, match, dotted), dotted.partition(".")[0]
@@ -50,6 +53,17 @@ def placeholder(app: App) -> Iterator[Problem]:
     for id, (first, *others) in of_ids.items():
         declared = [(flow.by_id[id].node["id"], "the id")] if id in flow.by_id else []
         yield first._replace(related=[*declared, *((other.at, "also not filled in") for other in others)])
+
+
+def _spare_brace(step: Step, text: Node) -> Iterator[Problem]:
+    """Among several that could be the one, as in JSON, there is no telling which."""
+    written = text.text or ""
+    pattern = _LOPSIDED.get(written.count("{") - written.count("}"))
+    if pattern and len(found := list(re.finditer(pattern, written))) == 1:
+        (start, end), meant = found[0].span(), found[0][1]
+        fix = replace_within(text, start, end, meant, title=f"Replace with {quote(meant)}", safe=False)
+        message = f"in {step}: {quote(found[0][0])} has a brace too many, which stays in the text"
+        yield Problem(text.within(start, end), message, f"write {quote(meant)}", fix)
 
 
 def _unfilled(step: Step, text: Node, match: re.Match[str], dotted: str) -> Problem:
@@ -80,9 +94,11 @@ def _meant(match: re.Match[str], owners: Mapping[str, str], fields: Mapping[str,
     owner, dot, name = dotted.partition(".")
     if dot and owner in owners and (is_doubled or opening or closing):
         return f"{owners[owner]}.{name}"
-    if is_doubled and opening and closing:
+    if (is_doubled and opening and closing) or (
+        (opening or closing) and _is_filled("{{#" + dotted + "#}}") and not dot
+    ):
         return fields.get(dotted, dotted)
-    return fields.get(dotted) if is_doubled and not opening else None
+    return fields.get(dotted) if written.startswith("{{") and not opening else None
 
 
 def _why_not(dotted: str) -> str:
