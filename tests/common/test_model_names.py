@@ -19,6 +19,7 @@ def llm(value, **ways):
         (llm(f"{I}grok/llama-3"), "groq/llama-3"),
         (llm(f"{I}grok/grok-4"), "xai/grok-4"),
         (llm(f"{I}openai/GPT-4O"), "openai/gpt-4o"),
+        (llm(f"{I}openai /gpt-4o"), "openai/gpt-4o"),
         (llm(f"{I}gtp-4o"), "gpt-4o"),
         (llm(f"{I}gpt-40-mini"), "gpt-4o-mini"),
         (llm(f"{I}gpt-4o,"), "gpt-4o"),

@@ -68,8 +68,9 @@ def test_what_only_looks_like_a_credential(holds):
         "SHOP_KEY",
         "/run/secrets/shop",
         "os.environ/A",
+        *("%SHOP%", "INSERT KEY", "api_key_here", "redacted", "sk-no-key-required"),
     )
-    holds(client("".join(f'{name}_token = "{value}"\n' for name, value in zip("abcdefgh", values, strict=True))))
+    holds(client("".join(f'{name}_token = "{value}"\n' for name, value in zip("abcdefghijklm", values, strict=True))))
     holds(client(f'SORT_KEY = "part_number"\ncache_key = "orders_by_month_v2"\nid = "{RANDOM}"\napi_key_mode = "a1"'))
     holds(server("command: node, env: {SORT_KEY: part_number}"))
     urls = "db://user:password@h db://a:${PASS}@h https://h/?key=colour_name https://h/?token={token}"
@@ -151,6 +152,7 @@ def tags(text):
     [
         f"a{H}{tags('hi')} b\u200b\n\U0001f3f4{H}{tags('ustx')}\U000e007f\n{H}\u202eש",
         f"a{H}\u2066b\u2069\nש\u2066b\u2069\na{H}\ufeffb\né{H}\u200b\u200c\u200d\u2060é\n😀{H}\ufe00\ufe01\U000e0100",
+        f"\\frac{{1}}{{2}}21\u200bah\na{H}\u200bb\n\\sum_i a{H}\u200b\u200bb",
         "\ufeffa\u200eb\u200fc\u061cd\u00ade\u00a0f می\u200cخ क्\u200dष ❤\ufe0f\u200d🔥\n\u200b\nsin\u2061x",
     ],
 )

@@ -45,8 +45,9 @@ class Rule(NamedTuple):
         """What it finds in a definition, or in that definition's parts."""
         if isinstance(definition, self.on):
             return self.check(definition)
-        parts = cast("Sequence[Part]", definition.parts_of(self.on))
-        return (problem for part in parts if self.id not in part.exempt_from for problem in self.check(part))
+        parts: Sequence[Any] = definition.parts_of(self.on)
+        id, check = self.id, self.check
+        return parts and (problem for part in parts if id not in part.exempt_from for problem in check(part))
 
     @property
     def summary(self) -> str:

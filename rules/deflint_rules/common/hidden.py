@@ -17,22 +17,25 @@ _RUN = rf"""(?x)
     | (?P<invisible>[\u200b-\u200d\u2060-\u2064\ufeff]++)
     | (?P<selectors>[\ufe00-\ufe0f\U000e0100-\U000e01ef]{{3,}}+)
 """
+_FORMULA = r"\\(?:frac|sqrt|sum|prod|int|lim)(?![a-z])|\w_\{"
+"""A formula that is copied from a web page has a zero-width space after each fraction and subscript."""
 _LONG_RUN = 4
 _FUNCTIONS = ("sin", "cos", "tan", "cot", "log", "ln", "exp", "lim", "max", "min")
 
 
 def hidden_runs(text: str) -> Iterator[tuple[str, Span]]:
     """Each run with its kind, less those that emoji and the world's scripts need."""
-    line_end, is_right_to_left = -1, False
+    line_end, is_right_to_left, has_formula = -1, False, False
     for run in re.finditer(_RUN, text):
         kind, (start, end) = run.lastgroup, run.span()
-        if kind == "direction" and start > line_end:
+        if start > line_end:
             line_end = found if (found := text.find("\n", end)) >= 0 else len(text)
-            line = set(text[text.rfind("\n", 0, start) + 1 : line_end])
-            is_right_to_left = any(
-                letter.isalpha() and unicodedata.bidirectional(letter) in ("R", "AL") for letter in line
-            )
+            line = text[text.rfind("\n", 0, start) + 1 : line_end]
+            is_right_to_left = any(c.isalpha() and unicodedata.bidirectional(c) in ("R", "AL") for c in set(line))
+            has_formula = re.search(_FORMULA, line) is not None
         is_needed = kind == "direction" and is_right_to_left
+        if run[0] == "\u200b" and has_formula:
+            continue
         if kind == "invisible":
             is_needed = end - start < _LONG_RUN and _is_harmless(
                 text[max(start - 4, 0) : start], run[0], text[end : end + 1]

@@ -7,18 +7,19 @@ from collections.abc import Iterator
 
 from deflint.api import Credential, Place, Problem, Span, embedded_secrets, is_secret_key, secret_name, vendor_secrets
 
-_REFERENCE = r"\$\{?\w|\{[{#\s]*+[\w.]++[#\s]*+\}|^(?:(?:os\.environ|process\.env|env)[/:.\[(]|op://|arn:)"
+_REFERENCE = r"\$\{?\w|\{[#\s]*+[\w.]++[#\s]*+\}|^(?:(?:os\.environ|process\.env|env)[/:.\[(]|op://|arn:|%\w++%)"
 _DUMMY = (
     r"(?i)\.\.\.|\u2026|<[^<>]*+>|^\[[^\]]*+\]$|your[-_ ]|x{4}|\*{3}|^\W*+$|^..?$|example|placeholder|[\u3040-\u9fff]"
     r"|^(?:[.~]{1,2}/\S++|/(?:\S+\.\w{2,4}|(?-i:[a-z_.-]++/)[\w./-]++))$|\.(?:json|pem)$"
     r"|^(?:ollama|lm.?studio|none|null|n/?a|empty|dummy|unused|not.needed|change.?me|todo|true|false|password|pass|secret|token|key)$"
+    r"|[-_ ]here$|^(?:insert|enter|paste|replace)[-_ ]|^redacted$|^(?:sk-)?no.key.required$"
     r"|^(?-i:[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++)$"
 )
 _WORDS = r"(?:(?:[a-z]{1,14}+\d{0,2}+|\d{1,4}+)(?:[-_]++|\Z))++"
 _SCHEME = r"(?i)^\s*+(?:(?:Bearer|Basic|Token)(?: ++|\Z))?"
 _CONNECTION_SECRET = r"(?i)(?:^|[; ])(?:password|pwd|accountkey)=([^; ]+)"
-_HINTS = ("sk-", "gh", "_pat_", "glpat-", "xox", "AIza", "hf_", "gsk_", "xai-", "pplx-", "tvly-", "k_live_")
-_MORE_HINTS = ("AKIA", "ASIA", "eyJ", "PRIVATE KEY")
+_VENDOR_HINT = re.compile(r"[-_AJ](?:[\w-]{19}|(?<=eyJ)|TE KEY)")
+"""Every vendor's form has this in it. It starts with a set of rare characters, which is quick to search for."""
 _SHORTEST_UNDER_A_WEAK_NAME = 16
 _REPLACE = "replace the credential if it was committed"
 
@@ -47,8 +48,8 @@ def is_credential(name: str, value: str) -> bool:
 
 def leaked_forms(text: str) -> list[Span]:
     """The credentials that show by their form: a vendor's token, a URL's password or secret parameter."""
-    spans = list(_in_urls(text)) if "://" in text and ("@" in text or "=" in text) else []
-    if any(map(text.__contains__, _HINTS)) or any(map(text.__contains__, _MORE_HINTS)):
+    spans = list(_in_urls(text)) if ("@" in text or "=" in text) and "://" in text else []
+    if _VENDOR_HINT.search(text):
         spans += [span for span in vendor_secrets(text) if _is_token(text, *span)]
     found: list[Span] = []
     for start, end in sorted(spans):

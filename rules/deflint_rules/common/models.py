@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from deflint.api import Model
@@ -61,12 +62,17 @@ def model_name(model: Model) -> ModelName | None:
     text, apart = (model.node.text or "").strip(), model.provider
     if not text or "{" in text or (apart and apart.is_unknown):
         return None
+    return _named(text, apart.text if apart else None, model.default_provider)
+
+
+@lru_cache(maxsize=64)  # A project has few models, and names them often.
+def _named(text: str, apart: str | None, default_provider: str) -> ModelName:
     prefix, name = _split(text)
-    if apart and apart.text:
-        provider = provider_named(apart.text.rpartition("/")[2])  # A plug-in's id ends in its provider.
+    if apart:
+        provider = provider_named(apart.rpartition("/")[2])  # A plug-in's id ends in its provider.
         return ModelName(provider, name, prefix) if provider_named(prefix) == provider else ModelName(provider, text)
     cloud = next((cloud for cloud, form in _OWN_NAMES.items() if re.match(form, name)), "")
-    implied = cloud or vendor_of(name) or model.default_provider
+    implied = cloud or vendor_of(name) or default_provider
     return ModelName(provider_named(prefix) or implied, name, prefix)
 
 

@@ -9,7 +9,7 @@ from deflint.api import Document, Edit, Fix, Node, Part, Problem, Prompt, ReadEr
 from deflint_rules.common.markdown import without_code
 
 _LINE = r"(?m)^(?P<indent> *+)(?P<text>(?:(?P<key>[^\W\d][\w-]*+):(?!\S))?(?P<rest>[^\r\n]*+))"
-_LEADS_IN = r"(?:- +)?[\"']?[\w.-]++[\"']?:\s|.*:\W*+$"
+_LEADS_IN = r"(?:- +)?[\"']?[\w.-]++[\"']?:\s|.*:[^\w:]*+$"
 
 Lines = Sequence[re.Match[str]]
 

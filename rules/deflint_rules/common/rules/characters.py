@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
 
 from deflint.api import WARNING, Command, Credential, Edit, Endpoint, Fix, Model, Node, Part, Problem, Unknown, rule
 from deflint_rules.common.rules.examples import agent, root_agent
 
 _CURLY_QUOTES = "\u201c\u201d\u2018\u2019"
+_MOST_RUNS = 1000
+_SETTINGS = (Model, Endpoint, Command, Credential)
 _EFFECTS = {
     "tags": "spells text that a model reads and a reviewer does not see",
     "override": "shows the text in another order than a model reads it",
@@ -18,12 +20,14 @@ _EFFECTS = {
 }
 
 
-def _unusual_texts(part: Part) -> Iterator[tuple[Node, str]]:
+def _unusual_texts(part: Part) -> Iterable[tuple[Node, str]]:
     """The part's strings that are not all ASCII."""
+    found = []
     for node in (part.node, *part.args) if isinstance(part, Command) else (part.node,):
         text = node.value.text if isinstance(node.value, Unknown) else node.value
         if isinstance(text, str) and not text.isascii():
-            yield node, text
+            found.append((node, text))
+    return found
 
 
 @rule(
@@ -40,7 +44,7 @@ def hidden_characters(part: Part) -> Iterator[Problem]:
 
     Unicode tags and runs of variation selectors can spell whole instructions, direction controls reorder what is
     shown, and zero-width characters make equal-looking names differ. The joiners and marks that emoji, flags and
-    scripts such as Persian or Hindi need are not reported.
+    scripts such as Persian or Hindi need are not reported, and neither is a lone zero-width space in a LaTeX formula.
     """
     for node, text in _unusual_texts(part):
         yield from _hidden_in(node, text)
@@ -49,7 +53,7 @@ def hidden_characters(part: Part) -> Iterator[Problem]:
 def _hidden_in(node: Node, text: str) -> Iterator[Problem]:
     from deflint_rules.common.hidden import hidden_runs
 
-    runs = ((node.within(*span), kind, text[slice(*span)]) for kind, span in hidden_runs(text))
+    runs = ((node.within(*span), kind, text[slice(*span)]) for kind, span in islice(hidden_runs(text), _MOST_RUNS))
     for _, on_one_line in groupby(runs, key=lambda run: run[0].line):
         (place, kind, run), *_ = found = list(on_one_line)
         # Where a run cannot be traced to the source, its place is that of the whole value.
@@ -77,7 +81,7 @@ def curly_quotes(part: Part) -> Iterator[Problem]:
     They come with text that is copied from a document. No parser takes them for quotes, so they become a part of
     the value. Prompts are not checked.
     """
-    for node, text in _unusual_texts(part) if isinstance(part, Model | Endpoint | Command | Credential) else ():
+    for node, text in _unusual_texts(part) if isinstance(part, _SETTINGS) else ():
         if is_in_curly_quotes(text):
             message = f"the typographic quotes are a part of the value of {node.label}"
             yield Problem(node, message, "write straight quotes, or none", _straightened(node, text))

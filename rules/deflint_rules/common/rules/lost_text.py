@@ -33,11 +33,17 @@ def swallowed_key(definition: Definition) -> Iterator[Problem]:
     if not definition.node.document.syntax.nests_by_indentation:
         return
     for part in (*definition.parts_of(Prompt), *definition.parts_of(Code)):
-        words = set(re.findall(_BEFORE_COLON, part.text)) if part.node.path and ":" in part.text else None
+        words = _possible_keys(part.text) if ":" in part.text and part.node.path else None
         if words and "common/swallowed-key" not in part.exempt_from:
             from deflint_rules.common.swallowed import swallowed_keys
 
             yield from swallowed_keys(part, words, definition.validation)
+
+
+def _possible_keys(text: str) -> set[str]:
+    """The words that a colon follows, if the text ends as a mapping can."""
+    last_line = text.rstrip().rpartition("\n")[2]
+    return set(re.findall(_BEFORE_COLON, text)) if ":" in last_line or last_line[0] in " -#" else set()
 
 
 @rule(

@@ -38,7 +38,7 @@ def model_id(model: Model) -> Iterator[Problem]:
     if model.prefixes and not (model.provider and model.provider.exists) and (problem := _prefix_problem(model, text)):
         yield problem
     elif (named := _direct(model)) and (spelt := _well_spelt(named.name)):
-        start = text.strip().removesuffix(named.name)
+        start = "".join(text.strip().removesuffix(named.name).split())
         if (meant := start + spelt) != text:
             yield did_you_mean(Problem(model.node, f"the model {model.node.shown} is misspelt"), meant)
 

@@ -34,13 +34,13 @@ def _brace_faults(prompt: Prompt) -> list[Fault]:
     text, form = prompt.text, prompt.placeholders
     if form == "other" or prompt.takes_extra_braces or ("{{" not in text and "}}" not in text):
         return []
-    faults: Iterable[Fault] = BraceScanner(_scanned(prompt)).faults()
+    faults: Iterable[Fault] = islice(BraceScanner(_scanned(prompt)).faults(), MOST_FAULTS)
     strays: Iterable[Fault] = stray_braces(without_code(text))
     if form != "{{x}}":  # Braces with no name in them are prose.
         faults = (fault for fault in faults if re.compile(r"[^\W\d]").search(text, fault.start, fault.end))
     if form == "{x}":  # Doubled braces are the mistake there, however many follow.
         strays = (fault for fault in strays if not text.startswith("{{", fault.start))
-    found = _apart(list(islice(faults, MOST_FAULTS)), strays)
+    found = _apart(list(faults), strays)
     return [with_single_braces(fault, text[fault.start : fault.end]) for fault in found] if form == "{x}" else found
 
 
