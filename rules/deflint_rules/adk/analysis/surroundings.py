@@ -157,7 +157,7 @@ def port_of(folder: File) -> str | None:
 
 def _runs_adk(folder: File) -> bool:
     files = _kept(file for file in folder.children() if file.suffix in _SET_UP_SUFFIXES)
-    return any(re.search(r"""(?<![\w-])adk["', ]+(web|run|api_server|deploy)\b""", skim(file)) for file in files)
+    return any(re.search(r"""(?<![\w-])adk["', ]+(web|run|api_server|deploy)\b""", file.text) for file in files)
 
 
 def is_started_with_adk(folder: File) -> bool:
