@@ -7,6 +7,7 @@ import pytest
 from common.marks import adk, caxton, crew, holodeck, langgraph, prompt_file, server, unmarked
 from deflint.config.catalog import Catalog
 from deflint.report import render
+from deflint_rules.dify.rules.examples import LLM, app
 
 C, P, U, H, S = "«credential»", "«plain-http»", "«unpinned-server»", "«hidden-characters»", "«safeguard-off»"
 RANDOM = "q7Wm2Xk9Tb4Zr8Lc5Vn3Hd6F"
@@ -79,6 +80,12 @@ def test_what_only_looks_like_a_credential(holds):
 
 def test_a_suppression_at_the_key_covers_a_credential_in_its_text(holds):
     holds(adk(f"|  # deflint: ignore[common/credential]\n  Help.\n  Use sk-{RANDOM}"))
+
+
+def test_a_value_beside_its_name_is_called_by_that_name(check):
+    variables = f"environment_variables: [{{name: MAP_TOKEN, value_type: string, value: {RANDOM}}}]\n"
+    (finding,) = check(app(LLM, workflow=variables)).findings
+    assert finding.message == '"MAP_TOKEN" holds a credential in plain text'
 
 
 def test_advice_fits_the_framework(check):

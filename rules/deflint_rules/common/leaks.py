@@ -5,7 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from deflint.api import Credential, Place, Problem, Span, embedded_secrets, is_secret_key, secret_name, vendor_secrets
+from deflint.api import (
+    Credential,
+    Place,
+    Problem,
+    Span,
+    embedded_secrets,
+    is_secret_key,
+    quote,
+    secret_name,
+    vendor_secrets,
+)
 
 _REFERENCE = r"\$\{?\w|\{[#\s]*+[\w.]++[#\s]*+\}|^(?:(?:os\.environ|process\.env|env)[/:.\[(]|op://|arn:|%\w++%)"
 _DUMMY = (
@@ -96,7 +106,8 @@ def plain_credential(part: Credential) -> Iterator[Problem]:
     if not part.node.file.project_path.startswith("../") and is_written_out(part):  # Else it is in no repository.
         advice = part.advice or "remove it, and take it from the environment"
         advice = f'write "{part.instead}" and set that environment variable' if part.instead else advice
-        yield Problem(part.node, f"{part.node.label} holds a credential in plain text", f"{advice}; {_REPLACE}")
+        label = quote(part.name) if part.node.key == "value" and part.name else part.node.label
+        yield Problem(part.node, f"{label} holds a credential in plain text", f"{advice}; {_REPLACE}")
 
 
 def leak_at(place: Place) -> Problem:

@@ -49,15 +49,13 @@ def credential(definition: Definition) -> Iterator[Problem]:
     framework takes credentials. Under a weak name such as `SORT_KEY`, it must have 16 characters with a letter and a
     digit. Placeholders, variables' names and paths are not reported. No report shows the value.
     """
-    document, named = definition.node.document, []
-    for part in definition.parts_of(Credential):
-        for problem in plain_credential(part):
-            named.append(part.node)
-            if "common/credential" not in part.exempt_from:
-                yield problem
+    document, parts = definition.node.document, definition.parts_of(Credential)
+    for part in parts:
+        if "common/credential" not in part.exempt_from:
+            yield from plain_credential(part)
     is_in_repository = not document.failed and not document.file.project_path.startswith("../")
     if is_in_repository and (spans := document.file.derive(_leaks)):
-        yield from _in_source(document, spans, named)
+        yield from _in_source(document, spans, [part.node for part in parts if any(plain_credential(part))])
     for prompt in definition.parts_of(Prompt):
         if prompt.named_by:
             yield from (leak_at(prompt.node.within(*span)) for span in prompt.node.file.derive(_leaks))
