@@ -30,7 +30,7 @@ def files_in(section):
 
 
 def test_no_block_escapes_the_tests():
-    assert len(SECTIONS) == 4
+    assert len(SECTIONS) == 5
     assert PAGE.count("```") == 2 * (sum(len(files_in(section)) for section in SECTIONS.values()) + len(SECTIONS))
 
 
