@@ -160,6 +160,11 @@ def test_entry_that_only_groups_others(crew, group):
     crew.expect("", "agent: baker", "agent: buyer", "four.\n", f"four.\n{group}", more={"crew.py": None})
 
 
+def test_group_of_tasks_among_the_agents(crew):
+    group = "tasks:\n  buy: {description: Buy flour, expected_output: A receipt}\n"
+    crew.expect("", "four.\n", f"four.\n{group}", more={"crew.py": None})
+
+
 def test_group_that_a_class_builds_is_no_agent(crew):
     assert "agents.yaml:5:1 error missing-key" in crew.lint("four.\n", f"four.\n{GROUP}", '["baker"]', '["team"]')
 

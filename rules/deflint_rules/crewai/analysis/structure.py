@@ -40,10 +40,11 @@ def resolved_keys(entry: Node, kind: str) -> set[str]:
     return keys - {"cache_handler"} if entry["cache_handler"].text is None else keys
 
 
-def is_group(entry: Node, kind: str) -> bool:
+def is_group(entry: Node) -> bool:
     """Whether it only holds other entries, which a project's own loader may allow."""
     members = entry.entries() or entry.items()
-    return bool(members) and all(any(key in member for key in REQUIRED[kind]) for member in members)
+    keys = [key for required in REQUIRED.values() for key in required]
+    return bool(members) and all(any(key in member for key in keys) for member in members)
 
 
 def stray_for(entry: Node, key: str) -> Node | None:

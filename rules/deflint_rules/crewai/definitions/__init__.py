@@ -119,7 +119,7 @@ class Config(Subject):
         return [entry for entry in self.node.entries() if entry.is_mapping and not self._is_group(entry)]
 
     def _is_group(self, entry: Node) -> bool:
-        return not self.crews and structure.is_group(entry, self.kind)
+        return not self.crews and structure.is_group(entry)
 
     @cached_property
     def named(self) -> set[str]:

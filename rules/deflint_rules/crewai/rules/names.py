@@ -166,7 +166,7 @@ def unknown_entry(config: TasksFile) -> Iterator[Problem]:
     roots = {"task": config.node}
     if agents := agents_beside(config.file):
         roots["agent"] = agents.read(SYNTAX).root
-    known = {mark: _names_in(root, _KIND_OF_MARK[mark]) for mark, root in roots.items()}
+    known = {mark: _names_in(root) for mark, root in roots.items()}
     for reference in (found for entry in config.entries for found in references(entry, TASKS)):
         name, names = reference.name.strip(), known.get(reference.mark)
         if names and name not in names and not reference.is_key and not index_of(config.file).quotes(name):
@@ -176,11 +176,9 @@ def unknown_entry(config: TasksFile) -> Iterator[Problem]:
             yield unknown_name(problem, [entry.key for entry in root.entries()], name=name)
 
 
-def _names_in(root: Node, kind: str) -> set[object]:
+def _names_in(root: Node) -> set[object]:
     """Whatever a loader may know the entries by. Empty if the file is laid out in some other way."""
-    grouped = (
-        member for entry in root.entries() if is_group(entry, kind) for member in entry.entries() or entry.items()
-    )
+    grouped = (member for entry in root.entries() if is_group(entry) for member in entry.entries() or entry.items())
     named = [*root.entries(), *grouped]
     entries = [entry for entry in named if "role" in entry or "description" in entry]
     labels = {(entry[key].text or "").strip() for entry in entries for key in ("role", "name", "id")}
