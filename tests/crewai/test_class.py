@@ -44,12 +44,59 @@ def test_what_is_no_plain_method_needs_no_call(crew, member):
     crew.expect("", BAKE, '["bake"], agent=self.chief, callback=self.plan)', CLASS, f"{CLASS}    {member}\n")
 
 
+@pytest.mark.parametrize(
+    ("change", "help"),
+    [
+        (("Task(config=", "Task(»condig="), 'did you mean "config"?'),
+        (("Agent(config=", "Agent(»"), 'write "config=" before it'),
+        (("Task(config=", "Task(»"), 'write "config=" before it'),
+        (('self.agents_config["', '»self.agent_config["'), "did you mean self.agents_config?"),
+        (("tasks=self.tasks", "tasks=»self.task"), "did you mean self.tasks?"),
+        ((BAKE, '["bake"], agent=»self.bakre())'), "did you mean self.baker?"),
+    ],
+)
+def test_slip_in_a_call(crew, cli, change, help):
+    assert crew.expect("error wrong-call", *change)[0].help == help
+    assert cli("check", "--fix", "--unsafe-fixes").status == 0
+
+
+@pytest.mark.parametrize(
+    ("verdict", "body"),
+    [
+        ("warning wrong-call", "»Agent(role='a', goal='b')"),
+        ("warning wrong-call", "Task(description='a', »expected_outptu='b')"),
+        ("warning wrong-call", "Task(»'a', 'b')"),
+        ("warning wrong-call", "Crew(agents=[»self.porter()])"),
+        ("", "Agent(from_repository='a'), Agent(**more), Agent(*more), Task(config=more)"),
+        ("", "self.get_mcp_tools(), self.porter, self._tasks, hasattr(self, 'task') and self.task"),
+        ("", "self.task, self.agent = more; return self.task"),
+    ],
+)
+def test_call_that_needs_no_entry(crew, verdict, body):
+    crew.expect(verdict, CLASS, f"{CLASS}    def spare(self, more): {body}\n")
+
+
+@pytest.mark.parametrize("mark", ["agent", "task", "crew"])
+def test_class_in_place_of_its_decorator(crew, mark):
+    crew.expect("error wrong-call", f"@{mark}\n", f"@»{mark.title()}\n")
+
+
+def test_attribute_that_may_be_set_elsewhere(crew):
+    use = (BAKE, '["bake"], agent=self.bakers)')
+    crew.expect("", *use, CLASS, f"{CLASS}    bakers: Agent\n")
+    crew.expect("", CLASS, f"{CLASS}    def get_mcp_tool(self): return self.get_mcp_tools()[0]\n")
+    crew.expect("", *use, CLASS, "class Bakery(library.Base):\n")
+    crew.expect("", *use, more={"main.py": "from crew import Bakery\n\nshop = Bakery()\nshop.bakers = hire()\n"})
+
+
 def test_lone_method_becomes_a_list(crew):
     assert crew.only(BAKE, '["bake"], context=self.plan)').help == "call it: [self.plan()]"
 
 
 def test_wrong_call_that_may_not_run(crew):
-    crew.expect("warning wrong-call", CLASS, f"{CLASS}    def spare(self): return Task(agent=»self.baker)\n")
+    crew.expect(
+        "warning wrong-call", CLASS, f"{CLASS}    def spare(self): return Task(config={{}}, agent=»self.baker)\n"
+    )
     crew.expect("warning wrong-call", CLASS, f"{CLASS}    def spare(self): return »self.tasks()\n")
     crew.expect("", CLASS, f"{CLASS}    def agents(self): return []\n    def spare(self): return self.agents()\n")
 
@@ -171,7 +218,7 @@ def test_manager_with_tools(crew, verdict, arguments, line):
 
 
 def test_manager_that_is_made_in_place(crew):
-    body = f"boss = Agent(role='a', tools=»[oven]); return Crew(agents=self.agents, {LED}, manager_agent=boss)"
+    body = f"boss = Agent(config={{}}, tools=»[oven]); return Crew(agents=self.agents, {LED}, manager_agent=boss)"
     crew.expect("error manager", *IMPORTS, f"return {CREW}", body)
     crew.expect("", *IMPORTS, f"return {CREW}", body.replace("return", "boss.tools = []; return"))
 

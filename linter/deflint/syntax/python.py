@@ -81,7 +81,7 @@ def python_module(file: File) -> ast.Module | None:
     return tree if isinstance(tree, ast.Module) else None
 
 
-def python_place(file: File, node: ast.expr | ast.stmt) -> Place:
+def python_place(file: File, node: ast.expr | ast.stmt | ast.keyword) -> Place:
     """Where a node of `python_module(file)` starts, up to the end of that line at most."""
     document = file.read(PYTHON)
     start, end = document.lines.bounds(node.lineno)

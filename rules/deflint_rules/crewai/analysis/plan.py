@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from deflint.api import WARNING, Level, Node, Place, Problem, quote, with_swallowed_key
+from deflint.api import WARNING, Level, Node, Place, Problem, near_miss, quote, with_swallowed_key
 from deflint_rules.common.graphs import cycles, reachable
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.lax import as_bool
@@ -115,7 +115,8 @@ class Plan:
         if len(calls) != 1 or not member.scope:
             return None
         call = calls[0]
-        if call not in self._built and any(given.arg in ("config", None) for given in call.keywords):
+        may_have_entry = any(word.arg in ("config", None) or near_miss(word.arg, ["config"]) for word in call.keywords)
+        if call not in self._built and (may_have_entry or call.args):
             return None
         entry, build = self._built.get(call, (None, Build(member, call)))
         is_returned = all(isinstance(user, ast.Return) for _, user in member.scope.sinks(call))

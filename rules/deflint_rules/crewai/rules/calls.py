@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Edit, Fix, Problem, quote, rule
+from deflint.api import ERROR, WARNING, Edit, Fix, Place, Problem, near_miss, quote, quote_all, rule
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.braces import braces_in
 from deflint_rules.crewai.analysis.code.inputs import KICKOFFS
@@ -14,12 +15,14 @@ from deflint_rules.crewai.analysis.code.modules import Function, is_none
 from deflint_rules.crewai.analysis.code.starts import Shortcut
 from deflint_rules.crewai.analysis.code.usage import CONSTRUCTORS
 from deflint_rules.crewai.analysis.index import index_of
-from deflint_rules.crewai.data import KINDS, TASKS
+from deflint_rules.crewai.data import KINDS, REQUIRED, TASKS
 from deflint_rules.crewai.definitions import Crew
 from deflint_rules.crewai.rules.examples import bakery
 
 _LIST_KEYWORDS = ("context", "agents", "tasks")
 _OBJECT_KEYWORDS = ("agent", "manager_agent", *_LIST_KEYWORDS)
+_GIVEN_BY_CREWAI = (*KINDS, *(f"{kind}_config" for kind in KINDS))
+_OF_THE_LOADER = re.compile(r"_.*|.*mcp.*|(?:load|map_all|original)_.*|base_directory|is_crew_class")
 _BUILDERS = {"agent": "Agent", "task": "Task", "crew": "Crew"}
 
 
@@ -32,40 +35,113 @@ _BUILDERS = {"agent": "Agent", "task": "Task", "crew": "Crew"}
     fixable=True,
 )
 def wrong_call(crew: Crew) -> Iterator[Problem]:
-    """A method is passed without being called, or something is called that cannot be.
+    """A method is passed without being called, or a call in a crew class cannot work.
 
     `agent=`, `context=`, `agents=`, `tasks=` and `manager_agent=` need what a method returns: `self.baker()`.
     `self.agents` and `self.tasks` are lists. A crew starts with `Class().crew().kickoff()`, in any file.
+    `Agent` and `Task` take keywords alone, and without `config=` they need every required one. `self.name` must exist.
     Properties and callbacks are left alone, and in a method that may not run it is a warning.
     """
     for member in crew.code.members.values():
+        if mark := member.class_as_mark:
+            made = member.module.from_crewai(mark)
+            message, help = f"{made} is a class, not a decorator", f"write @{made.lower()}, from crewai.project"
+            yield Problem(member.module.place(mark), message, help)
         yield from _uncalled(crew, member)
         yield from _called_lists(crew, member)
+        yield from _unknown_attributes(crew, member)
+        for kind in KINDS:
+            for call in member.calls_of(*CONSTRUCTORS[kind]):
+                if problem := _wrong_build(member, call, kind):
+                    yield problem._replace(level=crew.level_at(member, call))
     shortcuts = index_of(crew.file).users(crew.code).shortcuts.get(crew.code.node, ())
     if shortcuts and crew.code.shows_all_members:
         yield from filter(None, (_wrong_start(crew, shortcut) for shortcut in shortcuts))
 
 
-def _uncalled(crew: Crew, member: Member) -> Iterator[Problem]:
+def _objects_given(member: Member) -> Iterator[tuple[ast.Call, ast.keyword, ast.expr]]:
+    """Each expression that must be an agent or a task, with the call and the keyword that take it."""
     for call in member.calls_of("Crew", *CONSTRUCTORS[TASKS]):
         assert member.scope
         for given in (given for given in call.keywords if given.arg in _OBJECT_KEYWORDS):
-            for node in map(member.scope.value, member.items_of(given.value) or [given.value]):
-                name = member.attribute_of_self(node) or ""
-                method = crew.code.members.get(name)
-                if method and method.is_method and name not in KINDS and not crew.code.sets(name):
-                    place = member.module.place(node)
-                    needs_list = given.arg in _LIST_KEYWORDS and node is given.value and method.marks
-                    text = f"[{place.text}()]" if needs_list else f"{place.text}()"
-                    fix = Fix(f"Replace with {text}", [Edit(place, text)], _takes_nothing(method))
-                    yield Problem(
-                        place,
-                        f"{quote(given.arg)} is given the method {quote(name)}, not what it returns",
-                        f"call it: {text}",
-                        fix if node.lineno == node.end_lineno else None,
-                        level=crew.level_at(member, call),
-                        because=crew.code.files,
-                    )
+            for node in member.items_of(given.value) or [given.value]:
+                yield call, given, member.scope.value(node)
+
+
+def _uncalled(crew: Crew, member: Member) -> Iterator[Problem]:
+    for call, given, node in _objects_given(member):
+        name = member.attribute_of_self(node) or ""
+        method = crew.code.members.get(name)
+        if method and method.is_method and name not in KINDS and not crew.code.sets(name):
+            place = member.module.place(node)
+            needs_list = given.arg in _LIST_KEYWORDS and node is given.value and method.marks
+            text = f"[{place.text}()]" if needs_list else f"{place.text}()"
+            fix = Fix(f"Replace with {text}", [Edit(place, text)], _takes_nothing(method))
+            yield Problem(
+                place,
+                f"{quote(given.arg)} is given the method {quote(name)}, not what it returns",
+                f"call it: {text}",
+                fix if node.lineno == node.end_lineno else None,
+                level=crew.level_at(member, call),
+                because=crew.code.files,
+            )
+
+
+def _unknown_attributes(crew: Crew, member: Member) -> Iterator[Problem]:
+    """CrewAI adds attributes of its own, so only a slip is reported, or a method that should make an agent or task."""
+    known = [*_GIVEN_BY_CREWAI, *crew.code.members]
+    for node in member.attributes:
+        name = member.attribute_of_self(node)
+        if not name or name in known or _OF_THE_LOADER.fullmatch(name) or crew.code.sets(name):
+            continue
+        guess = near_miss(name, known)
+        is_builder = any(isinstance(call, ast.Call) and call.func is node for *_, call in _objects_given(member))
+        if (guess or is_builder) and not _may_be_set(crew, name):
+            place, message = member.module.place(node), f"{quote(crew.code.name)} has no {quote(name)}"
+            problem = Problem(place, message, "add that method, or call another", level=crew.level_at(member, node))
+            if guess:
+                meant = f"{ast.unparse(node.value)}.{guess.word}"
+                fix = _replacement(place, meant, safe=guess.certain and guess.word in _GIVEN_BY_CREWAI)
+                problem = problem._replace(help=f"did you mean {meant}?", fix=fix if "." in place.text else None)
+            yield problem
+
+
+def _may_be_set(crew: Crew, name: str) -> bool:
+    code = crew.code
+    if not code.shows_all_members or re.search(rf"""["']{name}["']|\n[ \t]+{name} *:""", crew.file.text):
+        return True
+    stores = (node for each in code.members.values() for node in each.attributes if isinstance(node.ctx, ast.Store))
+    users = index_of(crew.file).users(code).instantiators.get(code.node, ())
+    return any(node.attr == name for node in stores) or code.sets(name, *users)
+
+
+def _wrong_build(member: Member, call: ast.Call, kind: str) -> Problem | None:
+    made, place = CONSTRUCTORS[kind][0], member.module.place
+    given = {word.arg: word for word in call.keywords}
+    if call.args and not isinstance(call.args[0], ast.Starred):
+        at = place(call.args[0])
+        problem = Problem(at, f"{made} takes keywords alone", f"write {quote(REQUIRED[kind][0] + '=')} and so on")
+        if "config" in at.text and "config" not in given:
+            fix = _replacement(at, f"config={at.text}", safe=False) if len(call.args) == 1 else None
+            return problem._replace(help='write "config=" before it', fix=fix)
+        return problem
+    missing = [key for key in REQUIRED[kind] if key not in given]
+    if call.args or not missing or given.keys() & {None, "config", "from_repository"}:
+        return None
+    for name, word in given.items():
+        if guess := near_miss(name, ["config", *missing]):
+            line = place(word)
+            at = line.document.place(line.start, line.start + len(str(name)))
+            fix = _replacement(at, guess.word, safe=guess.certain)
+            return Problem(at, f"{made} has no argument {quote(name)}", f"did you mean {quote(guess.word)}?", fix)
+    message = f"{made} is given no {quote_all(missing)}"
+    return Problem(
+        place(call.func), message, f'add what is missing, or pass an entry: config=self.{kind}_config["..."]'
+    )
+
+
+def _replacement(at: Place, text: str, *, safe: bool) -> Fix:
+    return Fix(f"Replace with {text}", [Edit(at, text)], safe)
 
 
 def _takes_nothing(method: Member) -> bool:

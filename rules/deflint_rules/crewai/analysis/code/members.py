@@ -22,10 +22,15 @@ class Member:
         """False if it is inherited."""
         self.marks: set[str] = set()
         self.has_other_tool_mark = False
+        self.class_as_mark: ast.expr | None = None
+        """The slip `@Task` for `@task`. It counts as that mark, so that nothing else is blamed."""
         self.is_opaque = False
         """Whether unseen code makes or wraps it, so that it may have any mark."""
         if isinstance(node, Function | ast.ClassDef):
             for decorator in node.decorator_list:
+                if (made := module.from_crewai(decorator)) in ("Agent", "Task", "Crew"):
+                    self.class_as_mark = decorator
+                    self.marks.add(made.lower())
                 self._note(decorator.func if isinstance(decorator, ast.Call) else decorator)
         elif isinstance(value := getattr(node, "value", None), ast.Call):
             self._note(value.func)

@@ -158,7 +158,7 @@ class Module:
         """Whether it imports the name, or assigns to it at its top level."""
         return name in self._origins or any(assigned_name(statement) == name for statement in self.tree.body)
 
-    def place(self, node: ast.expr | ast.stmt) -> Place:
+    def place(self, node: ast.expr | ast.stmt | ast.keyword) -> Place:
         return python_place(self.file, node)
 
     def origin(self, node: ast.expr) -> str:
