@@ -15,7 +15,7 @@ from deflint.server.view import Buffer, View
 from deflint_rules.adk.rules import examples as adk
 from deflint_rules.caxton.rules import examples as caxton
 from deflint_rules.cleveragents.rules import examples as cleveragents
-from deflint_rules.crewai.rules.examples import KICKOFF, bakery
+from deflint_rules.crewai.rules.examples import KICKOFF, bakery, flow, json_crew
 from deflint_rules.dify.rules import examples as dify
 from deflint_rules.holodeck.rules import examples as holodeck
 from deflint_rules.langgraph.rules import examples as langgraph
@@ -34,6 +34,7 @@ ACTION = """import { defineAction } from '@objectstack/spec';
 export const refund = defineAction({ name: 'refund', target: 'x', ai: { exposed: true, description: 'Refunds.' } });
 export const purge = defineAction({ name: 'purge', target: 'x' });
 """
+OVEN = "from crewai.tools import BaseTool\nclass Oven(BaseTool): ...\n"
 PASSWORD = "correct-horse-9"
 FILE = "refunds.yaml"
 STATE = "name: refunds\noutput_key: sum\ninstruction: Double { s¦um? }, not {a b}.\n"
@@ -50,6 +51,8 @@ JUDGES_OF_REFERENCES = [
     "crewai/unknown-name",
     "crewai/unknown-entry",
     "crewai/missing-input",
+    "crewai/never-runs",
+    "crewai/python-reference",
     "holodeck/missing-file",
     "holodeck/missing-function",
     "holodeck/unknown-database",
@@ -88,6 +91,33 @@ def cursor(folder):
         (bakery(bake="  context: [pl¦an]\n"), "config/tasks.yaml:1 crew.py:12", "plan"),
         (without_class(bakery(bake="  context: [pl¦an]\n")), "config/tasks.yaml:1", "plan"),
         (bakery(bake="  context: [nothing¦]\n"), "", "plan"),
+        (json_crew(bake='"name": "bake", "context": ["pl¦an"]'), "crew.jsonc:4", "plan"),
+        (marked(json_crew(), '"baker"}', '"ba¦ker"}'), "agents/baker.jsonc:1", "baker"),
+        ({**marked(json_crew(), '["baker', '["ba¦ker'), "agents/b.json": ""}, "agents/baker.jsonc:1", "b baker"),
+        (marked(json_crew(crew='"inputs": {"flour": 1}'), "good", "{fl¦our}"), "crew.jsonc:2", "flour"),
+        ({**json_crew(bake='"callback": {"python": "shop.pri¦ce"}'), **SHOP}, "lib.py:2", "shop.price"),
+        ({**json_crew(bake='"callback": {"python": "sh¦"}'), **SHOP}, "", "lib shop"),
+        ({**json_crew(baker='"tools": ["oven:Ov¦en"]'), "oven.py": OVEN}, "oven.py:2", "oven:Oven"),
+        (
+            {**json_crew(), "pyproject.toml": '[tool.crewai]\ndefinition = "cr¦ew.jsonc"\n'},
+            "crew.jsonc:1",
+            "crew.jsonc agents/",
+        ),
+        (marked(flow(), "listen: count", "listen: co¦unt"), "flow.yaml:4", "count"),
+        (flow("    emit: [big]\n  last: {listen: {or: [b¦ig]}}\n"), "flow.yaml:10", "count report big"),
+        (marked(flow(), "outputs.count", "outputs.co¦unt"), "flow.yaml:4", "count report"),
+        (marked(flow("state: {default: {orders: []}}\n"), "state.orders", "state.or¦ders"), "flow.yaml:10", "orders"),
+        ({**flow("  last: {do: {ref: 'shop:pri¦ce'}}\n"), **SHOP}, "lib.py:2", "shop:price"),
+        (
+            {**flow("  last: {do: {call: crew, from_declaration: ¦.}}\n"), **json_crew()},
+            "crew.jsonc:1",
+            "crew.jsonc agents/",
+        ),
+        (
+            flow("  last: {do: {call: crew, with: {manager_agent: he¦ad, agents: {head: {}}}}}\n"),
+            "flow.yaml:10",
+            "head",
+        ),
         (marked(bakery(), '["baker"]', '["ba¦ker"]'), "config/agents.yaml:1", "baker"),
         (marked(bakery(), "baker:", "ba¦ker:"), "crew.py:8", ""),
         (marked(bakery(code=KICKOFF), "the loaves", "the {fl¦our} loaves"), "crew.py:24", "flour"),
@@ -159,6 +189,13 @@ def test_reference(files, places, names, cursor, folder):
 )
 def test_hover_on_an_agents_name_says_where_its_model_comes_from(files, heading, cursor):
     assert heading in hover(cursor(files), []).contents.value.splitlines()
+
+
+def test_json_crew_is_offered_its_own_tools_before_the_librarys(cursor):
+    at = cursor({**json_crew(baker='"tools": ["custom:ov¦en"]'), "tools/oven.py": OVEN})
+    assert "class Oven" in hover(at, []).contents.value
+    assert [item.label for item in completions(at)][:2] == ["custom:oven", "AIMindTool"]
+    assert hover(cursor(json_crew(baker='"tools": ["file_¦read"]')), []).contents.value.startswith("FileReadTool")
 
 
 def test_frameworks_own_names_are_offered_with_the_projects(cursor):

@@ -105,7 +105,7 @@ def _servers(value: Node) -> Iterator[Part]:
 
 def _tool(tool: Node) -> Iterator[Part]:
     if tool[CALLEE].text != _ADAPTER:
-        yield Tool(tool[CALLEE] if CALLEE in tool else tool)
+        yield Tool(next((tool[key] for key in (CALLEE, "tool_type") if key in tool), tool))
     else:
         yield from _servers(_adapted(tool))
 

@@ -6,14 +6,17 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from deflint.api import (
     ERROR,
     MISSING,
     TOML,
     WARNING,
+    AgentFacts,
     Code,
     Definition,
+    Fact,
     File,
     Node,
     Part,
@@ -22,21 +25,27 @@ from deflint.api import (
     Tool,
     Validation,
 )
+from deflint_rules.common.agents import name_of
 from deflint_rules.common.credentials import credentials_in
 from deflint_rules.common.requirements import allow_for_newer
 from deflint_rules.crewai.analysis.declared.entries import Entry
 from deflint_rules.crewai.analysis.declared.flows import Action, Chart
-from deflint_rules.crewai.analysis.declared.projects import AGENT_SUFFIXES, is_named, named_by
+from deflint_rules.crewai.analysis.declared.projects import AGENT_SUFFIXES, is_named, named_by, project_name
 from deflint_rules.crewai.analysis.declared.state import check_defaults
 from deflint_rules.crewai.analysis.declared.teams import Team
-from deflint_rules.crewai.analysis.parts import model_parts, parts_of
+from deflint_rules.crewai.analysis.parts import ADVICE, model_parts, parts_of
 from deflint_rules.crewai.analysis.releases import dropped_keys, is_before, release_at
 from deflint_rules.crewai.analysis.structure import stray_for
 from deflint_rules.crewai.data import AGENT, AGENTS, CREW, FLOW, JSONC, PROJECT, SYNTAX, history
 from deflint_rules.crewai.definitions.base import Subject, Use
-from deflint_rules.crewai.recognition.declarations import crewai_table, declared_kind
+from deflint_rules.crewai.recognition.declarations import crewai_table, declared_kind, json_file, root_of_agent
 from deflint_rules.crewai.shapes.crews import AGENT_FILE, CREW_MODEL_KEYS
 from deflint_rules.crewai.shapes.flows import FLOW_FILE, NAME, STEP_AGENT
+
+if TYPE_CHECKING:
+    from deflint_rules.crewai.analysis.agents import Built
+
+_AS_INPUT = 'pass it to the flow as an input, and write "${state.name}" where it is needed'
 
 
 class Declaration(Subject):
@@ -59,11 +68,32 @@ class Declaration(Subject):
 
     def parts(self) -> Iterator[Part]:
         for entry in self.declared:
-            parts = parts_of(entry.node, entry.kind, (), lambda _: True)
+            parts = parts_of(entry.node, entry.kind, self.inputs, lambda _: True)
             yield from parts if self.is_filled(entry) else map(_unfilled, parts)
             yield from (Tool(item["tool_type"]) for item in entry.node["tools"].items())
             yield from (part for key in CREW_MODEL_KEYS if key in entry.node for part in model_parts(entry.node[key]))
-            yield from credentials_in(entry.node["inputs"])
+            yield from credentials_in(entry.node["inputs"], entry.node["memory"], advice=ADVICE)
+
+    def parts_in_force(self) -> Iterator[Part]:
+        from deflint_rules.crewai.analysis.agents import other_parts
+        from deflint_rules.crewai.analysis.declared.agents import settings_of
+
+        yield from (part for agent in self.built() for part in agent.parts())
+        yield from (part for team in self.teams for part in other_parts(settings_of(team.entry)))
+
+    def agents(self) -> Iterable[AgentFacts]:
+        return (agent.facts for agent in self.built())
+
+    def built(self) -> Iterator[Built]:
+        """A crew answers for its agents, even those in other files, since its tasks give them tools."""
+        from deflint_rules.crewai.analysis.declared.agents import managers, members
+
+        return (agent for team in self.teams for agent in (*members(team), *managers(team)))
+
+    @property
+    def inputs(self) -> list[object]:
+        """The placeholders that it has values for."""
+        return [given.key for team in self.teams for given in team.node["inputs"].entries()]
 
     def is_filled(self, entry: Entry) -> bool:
         """Whether a crew's kickoff fills its placeholders."""
@@ -74,9 +104,9 @@ def _unfilled(part: Part) -> Part:
     return replace(part, placeholders=None) if isinstance(part, Prompt) else part
 
 
-def _predates_declarations(file: File) -> bool:
-    """The project's own code must then be what reads the file."""
-    return is_before(file, history.MAY_READ_DECLARATIONS)
+def _is_judged(root: Node) -> bool:
+    """Under a release that predates declarations, the project's own code must be what reads the file."""
+    return not root.is_unknown and not is_before(root.file, history.MAY_READ_DECLARATIONS)
 
 
 class CrewFile(Declaration):
@@ -94,7 +124,7 @@ class CrewFile(Declaration):
 
     @cached_property
     def teams(self) -> list[Team]:
-        return [] if self.holds_its_agents or _predates_declarations(self.file) else [Team(self.node)]
+        return [Team(self.node)] if _is_judged(self.node) and not self.holds_its_agents else []
 
     def validate(self) -> Validation:
         validation = super().validate()
@@ -117,10 +147,23 @@ class AgentFile(Declaration):
 
     @cached_property
     def declared(self) -> list[Entry]:
-        return [] if _predates_declarations(self.file) else [Entry(self.node, AGENTS, AGENT_FILE, self._root)]
+        return [Entry(self.node, AGENTS, AGENT_FILE, self._root)] if _is_judged(self.node) else []
 
     def is_filled(self, entry: Entry) -> bool:
         return not self._is_alone
+
+    @property
+    def inputs(self) -> list[object]:
+        crew = json_file(self._root, CREW)
+        return crew.derive(CrewFile).inputs if crew else []
+
+    def built(self) -> Iterator[Built]:
+        from deflint_rules.crewai.analysis.declared.agents import built
+
+        is_assigned = self.file.project.dialect_of(self.file) and not root_of_agent(self.file)
+        for entry in self.declared if self.node.is_mapping and (self._is_alone or is_assigned) else ():
+            name = project_name(self._root) if self._is_alone else None
+            yield built(entry, name or self.file.name.rpartition(".")[0], self.node)
 
 
 def agent_file(file: File, root: File, *, is_alone: bool = False) -> AgentFile:
@@ -160,9 +203,39 @@ class FlowFile(Declaration):
         return [*self._inline_crews, *((action, team) for action, crew in self._crew_files for team in crew.teams)]
 
     @cached_property
-    def lone_agents(self) -> list[Entry]:
+    def lone_agents(self) -> dict[Entry, Action]:
         actions = (action for action in self.chart.actions if action.call == AGENT and action.node["with"].is_mapping)
-        return [Entry(action.node["with"], AGENTS, STEP_AGENT, self.file.parent, action.level) for action in actions]
+        return {Entry(one.node["with"], AGENTS, STEP_AGENT, self.file.parent, one.level): one for one in actions}
+
+    @property
+    def inputs(self) -> list[object]:
+        return [
+            *super().inputs,
+            *(given.key for one, _ in self._inline_crews for given in one.node["inputs"].entries()),
+        ]
+
+    def built(self) -> Iterator[Built]:
+        from deflint_rules.crewai.analysis.agents import Built
+        from deflint_rules.crewai.analysis.declared.agents import built
+
+        yield from super().built()
+        yield from (built(entry, action.name, entry.written.key_place) for entry, action in self.lone_agents.items())
+        if self.chart.is_conversational:
+            talk = self.node["conversational"]
+            yield Built(name_of(self.node["name"]), talk.key_place, {"llm": [talk["llm"]]})
+
+    @property
+    def _models(self) -> list[Node]:
+        """Those that the flow calls itself."""
+        talk = self.node["conversational"]
+        models = [talk["llm"], talk["intent_llm"], talk["answer_from_history_llm"], talk["router"]["llm"]]
+        return [*models, *(method["human_feedback"]["llm"] for method in self.chart.methods)]
+
+    def parts_in_force(self) -> Iterator[Part]:
+        from deflint_rules.crewai.analysis.agents import other_parts
+
+        yield from super().parts_in_force()
+        yield from other_parts({"chat_llm": self._models, "memory": [self.node["config"]["memory"]]})
 
     @cached_property
     def declared(self) -> list[Entry]:
@@ -207,14 +280,18 @@ class FlowFile(Declaration):
         for entry in self.lone_agents:
             prompts += [entry.node["input"], *(message["content"] for message in entry.node["input"].items())]
         yield from (Prompt(text, placeholders="other") for text in prompts if not text.is_list)
-        models = [talk["llm"], talk["intent_llm"], talk["answer_from_history_llm"], talk["router"]["llm"]]
-        for model in (*models, *(method["human_feedback"]["llm"] for method in self.chart.methods)):
-            yield from model_parts(model)
-        yield from credentials_in(self.node["state"]["default"])
+        yield from (part for model in self._models for part in model_parts(model))
+        yield from credentials_in(
+            self.node["state"]["default"], self.node["config"]["memory"], advice=_AS_INPUT, may_be_ordinary=True
+        )
         for action in self.chart.actions:
             yield Code(action.node["code"])
             yield from [Tool(action.node["ref"])] if action.call == "tool" else ()
-            yield from credentials_in(action.node["with" if action.call in ("code", "tool") else "inputs"])
+            yield from credentials_in(
+                action.node["with" if action.call in ("code", "tool") else "inputs"],
+                advice=_AS_INPUT,
+                may_be_ordinary=True,
+            )
 
 
 class ProjectTable(Subject):
@@ -239,3 +316,19 @@ class ProjectTable(Subject):
         if file and kind in (CREW, FLOW):
             return [file.derive(CrewFile) if kind == CREW else file.derive(FlowFile)]
         return []
+
+    @property
+    def agent_module(self) -> File | None:
+        return self.target if self.type == AGENT and self.target and self.target.suffix == ".py" else None
+
+    def _built(self) -> Iterator[Built]:
+        from deflint_rules.crewai.analysis.declared.agents import in_python
+
+        if self.agent_module:
+            yield in_python(self.agent_module, Fact(project_name(self.file.parent) or AGENT, self.table["type"]))
+
+    def parts_in_force(self) -> Iterable[Part]:
+        return (part for agent in self._built() for part in agent.parts())
+
+    def agents(self) -> Iterable[AgentFacts]:
+        return (agent.facts for agent in self._built())

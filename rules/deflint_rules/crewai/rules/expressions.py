@@ -16,12 +16,6 @@ from deflint_rules.crewai.definitions.declarations import FlowFile
 from deflint_rules.crewai.rules.examples import flow
 
 _MACROS = ("has", "dyn", "all", "exists", "exists_one", "filter", "map", "reduce", "min")
-_TEMPLATES: dict[str, list[tuple[str, ...]]] = {
-    "code": [("with",)],
-    "tool": [("with",)],
-    "crew": [("inputs",), ("with", "inputs")],
-    "agent": [("with", "input")],
-}
 
 
 @rule("crewai/expression", ERROR, on=FlowFile, bad=changed(flow(), "size(", "len("), good=flow(), fixable=True)
@@ -34,14 +28,10 @@ def expression(subject: FlowFile) -> Iterator[Problem]:
     """
     methods = [method.key for method in subject.chart.methods]
     for action in subject.chart.actions:
-        wholes = [action.node[key] for call, key in (("expression", "expr"), ("each", "in")) if action.call == call]
-        wholes += [action.node.parent["if"]] if action.each else []
-        holders = (action.node.get(*path) for path in _TEMPLATES.get(action.call or "", ()))
-        templates = (node for holder in holders for node in holder.walk() if "${" in (node.text or ""))
-        outputs = methods + [step["name"].text for step in (action.each or action.node)["do"].items()]
-        for node in (node for node in wholes if node.text is not None):
+        outputs = methods + [step["name"].text for step in action.steps]
+        for node in action.expressions:
             yield from _problems(node, action, outputs, is_whole=True)
-        for node in templates:
+        for node in action.templates:
             if re.fullmatch(r"(?s)\s*\$\{.*\}\s*", node.text or "") or not is_before(
                 node.file, history.FILLS_INSIDE_TEXT
             ):
@@ -97,7 +87,7 @@ def _unknown_at_run_time(node: Node, found: cel.Expression, outputs: list[object
         known = [*vendor.CEL_FUNCTIONS, *_MACROS]
         is_early = token.text == "now" and is_before(node.file, history.HAS_NOW)
         if token.text not in known or is_early:
-            message = f"CEL has no function {quote(token.text)} in {release_at(node.file)}"
+            message = f"CEL has no function {quote(token.text)}" + f" in {release_at(node.file)}" * is_early
             help = 'work it out in a "call: code" step'
             level = WARNING if release_at(node.file).is_newer else level
             problem = Problem(node.within(token.start, token.end), message, help, level=level)

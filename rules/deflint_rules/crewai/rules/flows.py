@@ -8,7 +8,7 @@ from deflint.api import ERROR, WARNING, Node, Problem, describe, parse_python, r
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.naming import repeats
 from deflint_rules.common.standard import changed
-from deflint_rules.crewai.analysis.declared.flows import events_in, is_router, operands
+from deflint_rules.crewai.analysis.declared.flows import emitted_by, events_in, is_router, operands
 from deflint_rules.crewai.analysis.structure import stray_for
 from deflint_rules.crewai.definitions.declarations import Declaration, FlowFile
 from deflint_rules.crewai.rules.examples import flow, json_crew
@@ -102,7 +102,7 @@ def _idle_outcomes(method: Node) -> Iterator[Problem]:
 
 def _unknown_events(subject: FlowFile) -> Iterator[Problem]:
     methods = subject.chart.methods
-    emitted = [method["human_feedback"]["emit"].items() or method["emit"].items() for method in methods]
+    emitted = [emitted_by(method) for method in methods]
     is_listed = (bool(events) or not is_router(method) for method, events in zip(methods, emitted, strict=True))
     if not all(is_listed) or any(event.text is None for events in emitted for event in events):
         return

@@ -91,8 +91,9 @@ def _without_definition(project: ProjectTable) -> Iterator[Problem]:
 def absent_file(subject: Subject) -> Iterator[Problem]:
     """A project's `definition`, a JSON crew's agent, a flow's `from_declaration` or a knowledge file does not exist.
 
-    The agent `x` is `agents/x.jsonc` or `agents/x.json` beside the crew's file. `from_declaration` stays within the
-    flow's folder. `file_paths` start inside `knowledge/`. A file that git ignores is a warning.
+    The agent `x` is `agents/x.jsonc` or `agents/x.json` beside the crew's file. `from_declaration` and a task's
+    `input_files` stay within the folder of the flow or crew. `file_paths` start inside `knowledge/`. A file that git
+    ignores is a warning.
     """
     if isinstance(subject, ProjectTable) and subject.type in _TYPES and not subject.target:
         path, folder = subject.table["definition"], subject.file.parent
@@ -100,6 +101,7 @@ def absent_file(subject: Subject) -> Iterator[Problem]:
             yield missing_file(path, folder, "definition")
     for team in subject.teams:
         yield from (team.blame(_no_agent_file(team, name)) for name in team.listed if name.text not in team.files)
+        yield from map(team.blame, _outside_inputs(team))
     for action in subject.chart.actions if isinstance(subject, FlowFile) else ():
         yield from (problem._replace(level=problem.level or action.level) for problem in _no_declaration(action))
     for use in (use for use in subject.uses_of(AGENTS, CREW) if use.is_direct):
@@ -121,6 +123,13 @@ def _no_agent_file(team: Team, name: Node) -> Problem:
     guess = suggest_name(text, [stem for stem in stems if stem not in team.files])
     is_confirmed = guess and guess.certain and any(step.node["agent"].text == guess.word for step in team.steps)
     return did_you_mean(problem, guess and guess.word, safe=bool(is_confirmed))
+
+
+def _outside_inputs(team: Team) -> Iterator[Problem]:
+    given = (file for step in team.steps for file in step.node["input_files"].entries())
+    for path in (path for file in given for path in (file, file["source"], file["path"])):
+        if path.text and path.text.startswith("..") and _leaves(path.text, team.root):
+            yield Problem(path, f"{path.shown} is outside the crew's folder", "move the file into that folder")
 
 
 def _no_declaration(action: Action) -> Iterator[Problem]:

@@ -57,14 +57,9 @@ def python_reference(subject: Subject) -> Iterator[Problem]:
     if isinstance(subject, FlowFile):
         yield from filter(None, map(_bad_action, subject.chart.actions))
         yield from _bad_settings(subject)
-    if (
-        isinstance(subject, ProjectTable)
-        and subject.type == AGENT
-        and subject.target
-        and subject.target.suffix == ".py"
-    ):
+    if isinstance(subject, ProjectTable) and subject.agent_module:
         sources = Sources([subject.file.parent])
-        if problem := sources.problem(subject.table["type"], subject.target, AGENT, OBJECT):
+        if problem := sources.problem(subject.table["type"], subject.agent_module, AGENT, OBJECT):
             yield problem._replace(help="end that file with: agent = Agent(...)", fix=None)
 
 
@@ -157,3 +152,7 @@ def _bad_settings(flow: FlowFile) -> Iterator[Problem]:
         yield problem._replace(message=f"{problem.message}, so the state does not get this class", level=WARNING)
     if ":" in (provider.text or "") and (problem := imported_problem(provider, CALLABLE)):
         yield problem
+    for action in (action for action in flow.chart.actions if not action.each):
+        provider = action.node.parent["human_feedback"]["provider"]
+        if provider.text and (problem := imported_problem(provider, CALLABLE)):
+            yield problem._replace(level=problem.level or action.level)

@@ -14,8 +14,8 @@ from deflint_rules.crewai.data import AGENTS, CREW, KINDS, TASKS, vendor
 from deflint_rules.crewai.definitions import Config, Crew
 from deflint_rules.crewai.definitions.base import Subject, Use
 from deflint_rules.crewai.rules.examples import bakery
-from deflint_rules.crewai.shapes import STATE_LISTS
-from deflint_rules.crewai.shapes.crews import CALLABLE, CALLABLES, OUTPUT_KEYS, REFERENCE_KEYS
+from deflint_rules.crewai.shapes import MODEL_KEYS, STATE_LISTS
+from deflint_rules.crewai.shapes.crews import CALLABLE, CALLABLES, CREW_MODEL_KEYS, OUTPUT_KEYS, REFERENCE_KEYS
 
 _YAML_CALLBACKS = {AGENTS: ["callbacks"], TASKS: ["callback"]}
 _CALLBACKS = {
@@ -175,12 +175,16 @@ def ineffective_value(config: Subject) -> Iterator[Problem]:
     A `guardrail` is a sentence for the model, not a function's name. A task's `callbacks`, `response_model` and
     `converter_cls` are dropped. A dotted callback path is refused unless `CREWAI_DESERIALIZE_CALLBACKS=1` is set.
 
+    `${NAME}` is not expanded in the settings of a model, an embedder or an MCP server.
+
     In a JSON crew, an output class that is a plain string becomes null, and one that is sample data has no fields.
     Only a hierarchical crew uses a manager.
     """
     is_yaml = isinstance(config, Config)
     for use in (use for use in config.uses if use.is_direct):
-        for key, problem in (*_ineffective(use, is_yaml), *(_dropped_in_yaml(use) if is_yaml else _lost_outputs(use))):
+        lost = _dropped_in_yaml(use) if is_yaml else _lost_outputs(use)
+        unexpanded = _unexpanded(use) if use.is_certain or not is_yaml else ()
+        for key, problem in (*_ineffective(use, is_yaml), *lost, *unexpanded):
             is_reported = isinstance(config, Config) and _is_unresolved(config, use.entry[key])
             if not is_reported and not config.is_read_by_python(use, key):
                 yield config.blame(use, problem)
@@ -214,6 +218,15 @@ def _ineffective(use: Use, is_yaml: bool) -> Iterator[tuple[str, Problem]]:
             message = "a dotted path is refused unless CREWAI_DESERIALIZE_CALLBACKS=1 is set"
             help = "pass the function in Python"
             yield _key_of(node), Problem(node, message, help) if is_yaml else _as_reference(node, message)
+
+
+def _unexpanded(use: Use) -> Iterator[tuple[str, Problem]]:
+    """A server's `args` are left alone, since the program that gets them may expand them."""
+    for key in (*MODEL_KEYS, *CREW_MODEL_KEYS, "embedder", "mcps"):
+        for node in use.value(key).walk():
+            if node.parent.key != "args" and (match := re.search(r"\$\{[\w.]++(?::?-[^{}]*+)?\}", node.text or "")):
+                help = "write the value, or leave the key out so that the provider's own variable counts, or use Python"
+                yield key, Problem(node.within(*match.span()), f"CrewAI does not expand {quote(match[0])} here", help)
 
 
 def _key_of(node: Node) -> str:

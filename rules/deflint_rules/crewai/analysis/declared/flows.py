@@ -12,6 +12,13 @@ from deflint_rules.common.lax import as_bool
 from deflint_rules.crewai.data import CREW
 from deflint_rules.crewai.recognition.declarations import json_file
 
+_TEMPLATES: dict[str | None, list[tuple[str, ...]]] = {
+    "code": [("with",)],
+    "tool": [("with",)],
+    "crew": [("inputs",), ("with", "inputs")],
+    "agent": [("with", "input")],
+}
+
 
 class Action(NamedTuple):
     node: Node
@@ -23,6 +30,29 @@ class Action(NamedTuple):
     @property
     def call(self) -> str | None:
         return self.node["call"].text if "call" in self.node or self.each else "code"
+
+    @property
+    def name(self) -> str:
+        """That of its method or step."""
+        return str(self.node.parent["name"].text if self.each else self.node.parent.key)
+
+    @property
+    def steps(self) -> list[Node]:
+        """Those of the `each` action that it is, or is in."""
+        return (self.each or self.node)["do"].items()
+
+    @property
+    def expressions(self) -> list[Node]:
+        """The texts that are CEL as a whole."""
+        found = [self.node[key] for call, key in (("expression", "expr"), ("each", "in")) if self.call == call]
+        found += [self.node.parent["if"]] if self.each else []
+        return [node for node in found if node.text is not None]
+
+    @property
+    def templates(self) -> list[Node]:
+        """The texts with a `${...}` that is filled."""
+        holders = (self.node.get(*path) for path in _TEMPLATES.get(self.call, ()))
+        return [node for holder in holders for node in holder.walk() if "${" in (node.text or "")]
 
     @property
     def is_hosted(self) -> bool:
@@ -61,6 +91,10 @@ def _holds(condition: Node, events: set[object]) -> bool:
 
 def is_router(method: Node) -> bool:
     return bool(as_bool(method["router"].value) or method["human_feedback"]["emit"].items())
+
+
+def emitted_by(method: Node) -> list[Node]:
+    return method["human_feedback"]["emit"].items() or method["emit"].items()
 
 
 class Chart:

@@ -11,9 +11,13 @@ from deflint_rules.crewai.recognition.declarations import crewai_table
 AGENT_SUFFIXES = (".json", ".py", ".yaml", ".yml")
 
 
+def project_name(folder: File) -> str | None:
+    return folder.join("pyproject.toml").read(TOML).root.get("project", "name").text
+
+
 def agent_candidates(pyproject: File) -> list[File]:
     """Where a single agent is looked for when no `definition` is given."""
-    name = pyproject.read(TOML).root.get("project", "name").text or ""
+    name = project_name(pyproject.parent) or ""
     package = re.sub(r"[^a-z0-9_]", "", re.sub("[ -]", "_", name.lower()))
     paths = [*(AGENT + suffix for suffix in AGENT_SUFFIXES), *([f"src/{package}/agent.py"] if package else ())]
     return [file for file in map(pyproject.parent.join, paths) if file.is_file]

@@ -17,18 +17,23 @@ _MISFITS = {OBJECT: ("function", "class", "module"), CALLABLE: ("data", "module"
 _OTHER_BASES = ("object", "typing.", "typing_extensions.", "enum.", "abc.", "langchain")
 
 
+def misfits(wanted: str) -> tuple[str, ...]:
+    """The kinds of symbol that cannot serve."""
+    return _MISFITS.get(wanted, ("function", "module", "data"))
+
+
 class Sources:
     def __init__(self, roots: Sequence[File]) -> None:
-        self._roots = roots
-        self._python = Python(lambda _: roots)
+        self.roots = roots
+        self.python = Python(lambda _: roots)
         self.finder = Finder(roots)
 
     def module(self, dotted: str) -> File | None:
-        return next((file for root in self._roots if (file := module_below(root, dotted)) and file.is_file), None)
+        return next((file for root in self.roots if (file := module_below(root, dotted)) and file.is_file), None)
 
     def may_derive(self, symbol: Symbol, base: str) -> bool:
         """For a class."""
-        origin = self._python.lineage(symbol)[1] or ""
+        origin = self.python.lineage(symbol)[1] or ""
         is_bare_model = origin.startswith("pydantic.")
         if base == MODEL_CLASS:
             return not origin.startswith(_OTHER_BASES[:-1])
@@ -45,7 +50,7 @@ class Sources:
         if wanted is None:
             return None
         noun = _NOUNS.get("module" if symbol.kind == "absent" else symbol.kind)
-        if noun in map(_NOUNS.get, _MISFITS.get(wanted, ("function", "module", "data"))):
+        if noun in map(_NOUNS.get, misfits(wanted)):
             needed = {OBJECT: "an instance", CALLABLE: "a function"}.get(wanted, "a class")
             message = f"{quote(name)} is {noun}, and {needed} is needed here"
             return problem._replace(message=message, help=f"name {needed} that the module has at its top level")
@@ -57,7 +62,7 @@ class Sources:
 
     def similar_module(self, dotted: str) -> str | None:
         stem = dotted.replace(".", "/")
-        paths = (similar_path(root, path) for root in self._roots for path in (f"{stem}.py", f"{stem}/__init__.py"))
+        paths = (similar_path(root, path) for root in self.roots for path in (f"{stem}.py", f"{stem}/__init__.py"))
         names = (path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in filter(None, paths))
         return next((name for name in names if name != dotted and self.module(name)), None)
 

@@ -10,7 +10,13 @@ from deflint_rules.crewai.data import AGENTS
 from deflint_rules.crewai.data.tools import TOOLS
 from deflint_rules.crewai.recognition.declarations import json_file
 
-_CUSTOM = "custom:"
+CUSTOM = "custom:"
+
+
+def library_tool(text: str) -> str | None:
+    """The class of `crewai_tools` that a name stands for."""
+    pascal = "".join(word.capitalize() for word in text.split("_"))
+    return next((name for name in (text, f"{text}Tool", f"{pascal}Tool") if name in TOOLS), None)
 
 
 def name_problem(item: Node, root: File) -> Problem | None:
@@ -18,15 +24,14 @@ def name_problem(item: Node, root: File) -> Problem | None:
     text = item.text or ""
     if text == "platform:":
         return Problem(item, '"platform:" names no application', 'add one, as in "platform:gmail"')
-    if text.startswith(_CUSTOM):
-        return _absent_file(item, text.removeprefix(_CUSTOM), root)
-    snake = "".join(word.capitalize() for word in text.split("_"))
-    if not text or ":" in text or {text, f"{text}Tool", f"{snake}Tool"} & {*TOOLS}:
+    if text.startswith(CUSTOM):
+        return _absent_file(item, text.removeprefix(CUSTOM), root)
+    if not text or ":" in text or library_tool(text):
         return None
     help = 'name a class of crewai_tools, or write "custom:name" for tools/name.py'
     problem = Problem(item, f"crewai_tools has no tool {item.shown}", help)
     if own := _file_for(text, root):
-        return did_you_mean(problem, _CUSTOM + own, safe=True)
+        return did_you_mean(problem, CUSTOM + own, safe=True)
     if json_file(root.join(AGENTS), text):
         return problem._replace(help='it is an agent; remove it, and set "allow_delegation" to reach other agents')
     if same := next((name for name in TOOLS if _folded(name) == _folded(text)), None):
@@ -40,15 +45,15 @@ def _folded(name: str) -> str:
     return joined_words(name, "").removesuffix("tool")
 
 
-def _files(root: File) -> dict[str, File]:
+def tool_files(root: File) -> dict[str, File]:
     files = (file for file in root.join("tools").children() if file.suffix == ".py" and file.name != "__init__.py")
     return {stem: file for file in files if (stem := file.name.removesuffix(".py")).isidentifier()}
 
 
 def _file_for(name: str, root: File) -> str | None:
     """The file in `tools/` that has this name in another spelling, or that gives the class of this name."""
-    files, name = _files(root), name.removeprefix("tools/").removeprefix("tools.").removesuffix(".py")
-    by_class = (stem for stem, file in files.items() if name in file.text and _tool_classes(file, root)[:1] == [name])
+    files, name = tool_files(root), name.removeprefix("tools/").removeprefix("tools.").removesuffix(".py")
+    by_class = (stem for stem, file in files.items() if name in file.text and tool_classes(file, root)[:1] == [name])
     return next(by_class, None) or next((stem for stem in files if _folded(stem) == _folded(name)), None)
 
 
@@ -58,12 +63,12 @@ def _absent_file(item: Node, stem: str, root: File) -> Problem | None:
     if is_name and not file.is_absent:
         return None
     message = f"there is no file {quote(f'tools/{stem}.py')}" if is_name else f"{quote(stem)} is not a plain name"
-    help = f'"{_CUSTOM}" takes the name of a file in tools/, which holds one subclass of BaseTool'
+    help = f'"{CUSTOM}" takes the name of a file in tools/, which holds one subclass of BaseTool'
     problem = Problem(item, message, help, level=WARNING if is_name and file.is_ignored else None)
     if own := _file_for(stem, root):
-        return did_you_mean(problem, _CUSTOM + own, safe=True)
-    guess = suggest(stem, _files(root))
-    return did_you_mean(problem, _CUSTOM + guess.word if guess else stem if stem in TOOLS else None)
+        return did_you_mean(problem, CUSTOM + own, safe=True)
+    guess = suggest(stem, tool_files(root))
+    return did_you_mean(problem, CUSTOM + guess.word if guess else stem if stem in TOOLS else None)
 
 
 def class_problem(item: Node, root: File) -> Problem | None:
@@ -71,12 +76,12 @@ def class_problem(item: Node, root: File) -> Problem | None:
     text = item.text or ""
     if item["tool_type"].text is not None:
         return imported_problem(item["tool_type"], TOOL_CLASS, ".")
-    if not text.startswith(_CUSTOM):
+    if not text.startswith(CUSTOM):
         return imported_problem(item, TOOL_CLASS) if ":" in text and not text.startswith("platform:") else None
-    file = _files(root).get(text.removeprefix(_CUSTOM))
+    file = tool_files(root).get(text.removeprefix(CUSTOM))
     if not file or not python_module(file) or "import *" in file.text:
         return None
-    shown, classes = quote(f"tools/{file.name}"), _tool_classes(file, root)
+    shown, classes = quote(f"tools/{file.name}"), tool_classes(file, root)
     if not classes:
         help = "write a class that derives from BaseTool, of crewai.tools; a @tool function is not found"
         return Problem(item, f"{shown} has no subclass of CrewAI's BaseTool", help, because=[file])
@@ -88,7 +93,7 @@ def class_problem(item: Node, root: File) -> Problem | None:
     return Problem(item, message, f'write "tools.{file.name[:-3]}:{meant}"', level=WARNING, because=[file])
 
 
-def _tool_classes(file: File, root: File) -> list[str]:
+def tool_classes(file: File, root: File) -> list[str]:
     """The names in a module that may be classes of tools, in the order in which CrewAI tries them."""
     sources = Sources([root, root.join("src")])
 

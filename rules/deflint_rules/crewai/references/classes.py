@@ -1,4 +1,4 @@
-"""What a crew's files refer to: members of its class, and entries."""
+"""What a YAML crew's files refer to: members of its class, and entries."""
 
 from __future__ import annotations
 
