@@ -1,3 +1,4 @@
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -49,3 +50,23 @@ def crew(lint, check, cli, folder):
         return before, {name: (folder / name).read_text() for name in before}
 
     return SimpleNamespace(files=files, lint=short, only=only, expect=expect, fixed=fixed)
+
+
+@pytest.fixture
+def expect(check):
+    """Assert that the findings are at each » in the files, in order, and have these verdicts: `level rule, ...`."""
+
+    def run(verdicts, files, *paths):
+        marks = [
+            f"{name}:{number}:{at.start() - index + 1}"
+            for name, text in sorted(files.items())
+            for number, line in enumerate(text.splitlines(), 1)
+            for index, at in enumerate(re.finditer("»", line))
+        ]
+        result = check({name: text.replace("»", "") for name, text in files.items()}, *paths)
+        expected = zip(marks, filter(None, verdicts.split(", ")), strict=True)
+        assert [place.replace(" crewai/", " ") for place in places(result)] == [" ".join(pair) for pair in expected]
+        assert result.files
+        return result.findings
+
+    return run

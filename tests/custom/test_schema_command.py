@@ -43,7 +43,7 @@ def test_schema_is_valid_and_rejects_something(validator, name):
 
 @pytest.mark.parametrize("dialect", sorted(path.name for path in CLEAN.iterdir() if path.is_dir()))
 def test_clean_examples_fit_one_of_their_dialects_schemas(validator, dialect):
-    validators = [validator(name) for name in Catalog().dialect(dialect).schemas()]
+    validators = [validator(name) for name in Catalog().dialect(dialect.partition("-")[0]).schemas()]
     examples = str(CLEAN / dialect)
     ((project, _),) = open_projects([examples], Options(), Disk()).items()
     checked = 0
@@ -52,7 +52,7 @@ def test_clean_examples_fit_one_of_their_dialects_schemas(validator, dialect):
         for definition in project.load(file):
             # An editor's schema describes a whole data file, or one definition in source code.
             data = definition.node.value if file.suffix == ".ts" else definition.node.document.data
-            if file.suffix != ".py" and not holds_unknown(data):
+            if file.suffix != ".py" and file.name != "pyproject.toml" and not holds_unknown(data):
                 assert any(validator.is_valid(data) for validator in validators), found.project_path
                 checked += 1
     assert checked

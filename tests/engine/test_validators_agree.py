@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from conformance.changes import changes
-from deflint.api import Json, Schema
+from deflint.api import Json, Jsonc, Schema
 from deflint.cli.commands.schema import portable
 from deflint.config.catalog import Catalog
 from support import REPOSITORY, parse
@@ -18,7 +18,13 @@ pytestmark = pytest.mark.untraced
 SHIPPED = {
     name: (dialect, shape) for dialect in Catalog().dialects.values() for name, shape in dialect.schemas().items()
 }
-READERS = {".yaml": yaml.safe_load, ".yml": yaml.safe_load, ".json": json.loads, ".toml": tomllib.loads}
+READERS = {
+    ".jsonc": lambda text: parse(text, Jsonc()).data,
+    ".yaml": yaml.safe_load,
+    ".yml": yaml.safe_load,
+    ".json": json.loads,
+    ".toml": tomllib.loads,
+}
 
 
 def without(keywords, shape):
@@ -30,7 +36,7 @@ def without(keywords, shape):
 def examples(dialect):
     folders = (
         f"conformance/{dialect.name}/seeds",
-        f"examples/clean/{dialect.name}",
+        f"examples/clean/{dialect.name}*",
         f"tests/cases/{dialect.name}/ok-*",
     )
     for path in sorted(path for folder in folders for path in REPOSITORY.glob(f"{folder}/**/*")):
