@@ -3,7 +3,7 @@
 import pytest
 
 from deflint.api import Endpoint, Options, open_file
-from deflint_rules.dify.rules.examples import app
+from deflint_rules.dify.rules.examples import app, node
 from support import write_files
 
 SECRET = "hedgerow-7-quince"
@@ -31,3 +31,19 @@ def test_a_variable_that_begins_a_url_is_an_endpoint(folder):
     file = open_file("app.yml", Options())
     [definition] = file.project.load(file)
     assert [part.node.key for part in definition.parts() if isinstance(part, Endpoint)] == ["value", "url"]
+
+
+def test_a_weak_name_counts_if_its_value_looks_like_a_key(check):
+    key = "7f3c9e21-b4d8-4a60-9c15-e2a7d03b58f6"
+    tool = f"type: tool\ntool_configurations:\n  hook_key: {key}\n  key: price"
+    request = node("call", f"type: http-request\nheaders: 'sort_key:price'\nparams: 'key:{key}'")
+    variables = f"environment_variables:\n- {{name: MAP_KEY, value_type: string, value: {key}}}\n"
+    found = check(app(tool, nodes=request, workflow=variables), select=["common/credential"]).findings
+    assert [(one.location.line, one.location.column) for one in found] == [(6, 48), (17, 23), (27, 19)]
+
+
+def test_an_app_without_a_graph_is_not_told_to_use_environment_variables(check):
+    tools = f"{{agent_mode: {{tools: [{{tool_parameters: {{password: {SECRET}}}}}]}}}}"
+    files = {"app.yml": f"app: {{mode: agent-chat}}\nmodel_config: {tools}\n"}
+    [found] = check(files, select=["common/credential"]).findings
+    assert found.help.startswith("leave it empty")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from deflint.api import Code, Credential, Endpoint, Model, Node, Part, Prompt, Tool, is_secret_key
+from deflint_rules.common.leaks import is_credential
 from deflint_rules.dify.analysis.sites import each, is_jinja, messages
 from deflint_rules.dify.analysis.steps import Step
 
@@ -20,8 +21,9 @@ _PROMPTS = (
 _SETTINGS = ("tool_configurations", "tool_parameters", "agent_parameters")
 
 
-def _is_literal(text: str | None) -> bool:
-    return bool(text and text.strip() and "{{#" not in text)
+def _is_secret(name: str, text: str | None) -> bool:
+    """Whether a credential is written out. Under a weak name, such as `hook_key`, it must look like one."""
+    return bool(text and text.strip() and "{{#" not in text and (is_secret_key(name) or is_credential(name, text)))
 
 
 def variable_parts(owner: str, variables: Node, requests: Sequence[Step]) -> Iterator[Part]:
@@ -30,8 +32,9 @@ def variable_parts(owner: str, variables: Node, requests: Sequence[Step]) -> Ite
         name = variable["name"].text or ""
         if "{{#" + f"{owner}.{name}" in hosts:
             yield Endpoint(variable["value"])
-        if is_secret_key(name) or variable["value_type"].text == "secret":
-            yield Credential(variable["value"], name=name if is_secret_key(name) else "secret", advice=_LEAVE_EMPTY)
+        is_named = _is_secret(name, variable["value"].text) or is_secret_key(name)
+        if is_named or variable["value_type"].text == "secret":
+            yield Credential(variable["value"], name=name if is_named else "secret", advice=_LEAVE_EMPTY)
 
 
 def config_parts(config: Node) -> Iterator[Part]:
@@ -63,24 +66,24 @@ def step_parts(step: Step) -> Iterator[Part]:
     if step.kind == "tool":
         yield Tool(data["tool_name"])
     yield from map(Tool, each(data, "agent_parameters.tools.value.*.tool_name"))
-    yield from (part for key in _SETTINGS if key in data for part in _secret_settings(data[key]))
+    yield from (part for key in _SETTINGS if key in data for part in _secret_settings(data[key], _FROM_ENVIRONMENT))
     if step.kind == "http-request":
         yield from _request_parts(data)
 
 
-def _secret_settings(settings: Node) -> Iterator[Credential]:
+def _secret_settings(settings: Node, instead: str = "") -> Iterator[Credential]:
     for setting in settings.entries():
         value = setting["value"] if setting.is_mapping else setting
-        if is_secret_key(setting.key) and _is_literal(value.text):
-            yield Credential(value, name=str(setting.key), instead=_FROM_ENVIRONMENT)
+        if _is_secret(str(setting.key), value.text):
+            yield Credential(value, name=str(setting.key), instead=instead, advice=_LEAVE_EMPTY)
 
 
 def _request_parts(data: Node) -> Iterator[Part]:
     yield Endpoint(data["url"])
     # A key that `no-auth` leaves unused is in the file all the same.
-    if _is_literal((key := data["authorization"]["config"]["api_key"]).text):
+    if _is_secret("api_key", (key := data["authorization"]["config"]["api_key"]).text):
         yield Credential(key, name="api_key", instead=_FROM_ENVIRONMENT)
     for lines in (data["headers"], data["params"]):
         pairs = (line.partition(":")[::2] for line in (lines.text or "").splitlines())
-        if names := [name.strip() for name, value in pairs if is_secret_key(name.strip()) and _is_literal(value)]:
+        if names := [name.strip() for name, value in pairs if _is_secret(name.strip(), value)]:
             yield Credential(lines, name=names[0], instead=_FROM_ENVIRONMENT)
