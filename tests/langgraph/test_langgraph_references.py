@@ -48,6 +48,7 @@ class Maker: ...
         ("./desk.py:app", PACKAGE, "error missing-file"),
         ("./shop:graph", PACKAGE, "error missing-file"),
         ("./book.ipynb:graph", {"book.ipynb": "{}"}, "error missing-file"),
+        ("./desk.py:graph", PACKAGE | {"desk.md": ""}, 'error missing-file -> "./shop/desk.py:graph"'),
         ("./made.py:graph", {".gitignore": "made.py"}, "warning missing-file"),
         ("shop.dsek:graph", PACKAGE, 'error missing-file -> "shop.desk:graph"'),
         ("shop.counter:graph", INSTALLABLE, "error missing-file"),

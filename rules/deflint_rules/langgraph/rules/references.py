@@ -133,7 +133,7 @@ def _no_file(reference: Reference) -> Problem | None:
         return problem._replace(help="it is in .gitignore, so it must be made before the server starts", level=WARNING)
     above = next((above for above in folder.ancestors() if above.join(path).is_file), None)
     meant = similar_path(folder, path)
-    if not (meant and folder.join(meant).is_file):
+    if not (meant and folder.join(meant).is_file and (meant.endswith(".py") or is_js(meant))):
         meant = _relative(above.join(path), folder) if above else _moved_to(file, folder, reference.name)
     return _rewritten(problem, reference, f"{meant}:{reference.name}") if meant else problem
 
