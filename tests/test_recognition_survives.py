@@ -21,6 +21,7 @@ NOTHING_DISTINCTIVE_IS_LEFT = {
         "ok-slots-without-source/lint.yaml resource_slots deleted",
         "ok-tool-in-wrapper/tools/reindex.yaml tool deleted",
     ],
+    "common": ["hidden-control/tools/refund.yaml name deleted", "hidden-control/tools/refund.yaml source deleted"],
     "crewai": ["ok-grouped-own-loader/config/agents.yaml head_gardener deleted"],
     "objectstack": [
         "ok-ts-stack-map-form/objectstack.config.ts agents deleted",

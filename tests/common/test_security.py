@@ -50,6 +50,8 @@ def mcp(keys):
         caxton(f'[parameters]\ntoken = "comma"\nsecret = {C}"{RANDOM}"'),
         mcp(f"command: ./s, args: [--token, {C}{RANDOM}, {C}--api-key={RANDOM}, -e, {C}DB_PASSWORD={RANDOM}]"),
         mcp(f"command: ./s, args: [--header, {C}'Authorization: Token {RANDOM}']"),
+        server(f"command: node, args: [{C}DB_PASSWORD={RANDOM}, --key, sort_by], env: {{DB_PASS: {C}{RANDOM[:8]}}}"),
+        server(f"command: node, args: [«holodeck/credential»TOKEN=sk-{RANDOM}], env: {{A: {C}gsk_{RANDOM}}}"),
         langgraph(env={"SHOP_TOKEN": C + RANDOM}),
     ],
 )

@@ -9,7 +9,7 @@ from support import AGENT, DEFLINT, HOT_AGENT, write_files
 
 def frame(cli, model):
     agent = f"name: helper\nmodel: {model}\ninstructions:\n  inline: Hi.\n"
-    return cli("check", files={"agent.yaml": agent}).out.splitlines()[1:3]
+    return cli("check", "--select", "holodeck", files={"agent.yaml": agent}).out.splitlines()[1:3]
 
 
 def test_a_finding_has_its_place_frame_help_and_summary(cli):

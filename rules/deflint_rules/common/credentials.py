@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from deflint.api import Credential, Node, Unknown, embedded_secrets, is_secret_key, secret_name
+from deflint_rules.common.leaks import is_credential
 
 
 def _may_hold_one(key: Hashable, value: object) -> bool:
@@ -14,7 +15,7 @@ def _may_hold_one(key: Hashable, value: object) -> bool:
     text = value.text if type(value) is Unknown else value
     if type(text) is not str:
         return False
-    if key == "connection_string" or is_secret_key(key) or secret_name(key):
+    if key == "connection_string" or is_secret_key(key) or (secret_name(key) and is_credential(str(key), text)):
         return True
     is_likely = (
         "@" in text or "?" in text if "://" in text else len(text) >= 19 and " " not in text and not text.islower()
@@ -36,5 +37,6 @@ def credentials_among(arguments: Sequence[Node], **ways: Any) -> Iterator[Creden
         name, is_joined = named[1], bool(named[2])
         is_followed = name.startswith("--") and following and not (following.text or "").startswith("-")
         value = argument if is_joined else following if is_followed else None
-        if value and (is_secret_key(name) or secret_name(name.lstrip("-"))):
+        given = argument.text[named.end() :] if is_joined and argument.text else value.text if value else None
+        if value and (is_secret_key(name) or is_credential(name.lstrip("-"), given or "")):
             yield Credential(value, name=name, **ways)

@@ -11,6 +11,7 @@ from deflint.api import (
     PLAIN_TEXT,
     WARNING,
     Command,
+    Credential,
     Definition,
     Endpoint,
     File,
@@ -21,6 +22,8 @@ from deflint.api import (
     Prompt,
     Safeguard,
     Validation,
+    embedded_secrets,
+    is_secret_key,
 )
 from deflint_rules.common.credentials import credentials_among, credentials_in
 from deflint_rules.common.lax import as_bool
@@ -29,7 +32,6 @@ from deflint_rules.holodeck.analysis.editions import config_marks
 from deflint_rules.holodeck.data.editions import CONFIG_KEYS, CONFIG_NAMES, CONTRACT, RUNTIME, SYNTAX
 
 _VARIABLE = "${NAME}"
-_OWN_RULE = ("common/credential",)
 _DIRECT = (None, "api_key", "oauth_token")
 # Prompts, schemas and tests may talk about passwords without holding one.
 _PROSE_SECTIONS = ("instructions", "response_format", "test_cases")
@@ -82,10 +84,19 @@ class Layer(HoloDeckFile):
             is_reported = self.edition == RUNTIME and passes_for_localhost(server["url"])
             yield Endpoint(server["url"], is_pasted=True, exempt_from=["common/plain-http"] if is_reported else ())
             yield Command(server["command"], args=arguments)
-            yield from credentials_among(arguments, instead=_VARIABLE, exempt_from=_OWN_RULE)
+            yield from map(_for_one_rule, credentials_among(arguments, instead=_VARIABLE))
         sections = (section for section in self.node.entries() if section.key not in _PROSE_SECTIONS)
-        found = credentials_in(*sections, instead=_VARIABLE, is_pasted=True, exempt_from=_OWN_RULE)
-        yield from (part for part in found if "parameters" not in part.node.path)  # There a value only describes.
+        found = credentials_in(*sections, instead=_VARIABLE, is_pasted=True)
+        # Under `parameters` a value only describes.
+        yield from (_for_one_rule(part) for part in found if "parameters" not in part.node.path)
+
+
+def _for_one_rule(part: Credential) -> Credential:
+    """The dialect's own rule keeps to the names and forms that are certain. The common one has the rest."""
+    is_named = is_secret_key(part.name) and (isinstance(part.node.key, str) or part.name.startswith("--"))
+    is_certain = is_named or part.name == "connection_string" or embedded_secrets(part.text)
+    part.exempt_from = ["common/credential" if is_certain else "holodeck/credential"]
+    return part
 
 
 def passes_for_localhost(url: Node) -> bool:
