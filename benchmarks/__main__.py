@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import dify, growth, hook, limits, memory, server, speed
+from benchmarks import dify, growth, hook, hostile, limits, memory, server, speed
 
 SPEED = {
     "one-agent": speed.one_agent,
@@ -24,6 +24,7 @@ SPEED = {
 GROUPS = SPEED | {
     "scale": speed.scale,
     "growth": growth.measure,
+    "hostile": hostile.measure,
     "limits": limits.measure,
     "memory": memory.measure,
     "server": server.memory,
