@@ -23,6 +23,7 @@ LED = "tasks=self.tasks, process=Process.hierarchical"
         ("agents=self.agents", "agents=»self.staff", CLASS, f"{CLASS}    def staff(self): return [self.baker()]\n"),
         ("agents=self.agents", "agents=»self.agents()"),
         ("tasks=self.tasks", "tasks=»self.tasks()"),
+        ('self.tasks_config["bake"]', '»self.tasks_config("bake")'),
     ],
 )
 def test_method_without_its_call_or_list_with_one(crew, cli, change):

@@ -21,7 +21,8 @@ from deflint_rules.crewai.rules.examples import bakery
 
 _LIST_KEYWORDS = ("context", "agents", "tasks")
 _OBJECT_KEYWORDS = ("agent", "manager_agent", *_LIST_KEYWORDS)
-_GIVEN_BY_CREWAI = (*KINDS, *(f"{kind}_config" for kind in KINDS))
+_CONFIGS = tuple(f"{kind}_config" for kind in KINDS)
+_GIVEN_BY_CREWAI = (*KINDS, *_CONFIGS)
 _OF_THE_LOADER = re.compile(r"_.*|.*mcp.*|(?:load|map_all|original)_.*|base_directory|is_crew_class")
 _BUILDERS = {"agent": "Agent", "task": "Task", "crew": "Crew"}
 
@@ -48,7 +49,7 @@ def wrong_call(crew: Crew) -> Iterator[Problem]:
             message, help = f"{made} is a class, not a decorator", f"write @{made.lower()}, from crewai.project"
             yield Problem(member.module.place(mark), message, help)
         yield from _uncalled(crew, member)
-        yield from _called_lists(crew, member)
+        yield from _called_data(crew, member)
         yield from _unknown_attributes(crew, member)
         for kind in KINDS:
             for call in member.calls_of(*CONSTRUCTORS[kind]):
@@ -148,7 +149,7 @@ def _takes_nothing(method: Member) -> bool:
     return isinstance(method.node, ast.FunctionDef) and len(method.node.args.args) - len(method.node.args.defaults) < 2
 
 
-def _called_lists(crew: Crew, member: Member) -> Iterator[Problem]:
+def _called_data(crew: Crew, member: Member) -> Iterator[Problem]:
     for call in member.calls:
         name = member.attribute_of_self(call.func) or ""
         # Before it runs a @crew method, CrewAI sets both attributes, which hides any method of the same name.
@@ -162,6 +163,12 @@ def _called_lists(crew: Crew, member: Member) -> Iterator[Problem]:
                 Fix('Remove "()"', [Edit(place, attribute.text)], safe=True) if is_bare else None,
                 level=crew.level_at(member, call),
             )
+        elif name in _CONFIGS and len(call.args) == 1 and not getattr(crew.code.members.get(name), "is_method", False):
+            place, attribute = member.module.place(call), member.module.place(call.func)
+            meant = f"{attribute.text}[{member.module.place(call.args[0]).text}]"
+            message = f"{quote(attribute.text)} is a mapping that CrewAI fills, so it cannot be called"
+            fix = _replacement(place, meant, safe=not call.keywords)
+            yield Problem(place, message, f"write {meant}", fix, level=crew.level_at(member, call))
 
 
 def _wrong_start(crew: Crew, shortcut: Shortcut) -> Problem | None:
