@@ -29,7 +29,7 @@ def json_view(value: Any) -> Any:
     if kind is str:
         return value if value.isascii() else _without_surrogates(value)
     if kind is list:
-        return [json_view(item) for item in value]
+        return [item if type(item) is str and item.isascii() else json_view(item) for item in value]
     if kind in _UNCHANGED:
         return value if kind is not int or value.bit_length() < 1000 else (2**1000 if value > 0 else -(2**1000))
     if kind is float:

@@ -50,7 +50,8 @@ class Yaml(Syntax):
 
         text = document.text
         hidden = scalars.hide(self.variables, text) if self.variables and "$" in text else text
-        data = plain.plain_data(hidden, self.resolver(), bool(self.variables) and scalars.OPEN in hidden)
+        resolve = self._resolve or plain.REMEMBERING[self.version]
+        data = plain.plain_data(hidden, resolve, bool(self.variables) and scalars.OPEN in hidden)
         if data is None:
             return self._parse_events(document)
         document.sections = sections.keys_at_margin(text, data)

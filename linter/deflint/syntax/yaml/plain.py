@@ -8,11 +8,14 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from deflint.base.values import Unknown
-from deflint.syntax.yaml.scalars import OPEN, reveal
+from deflint.syntax.yaml.scalars import OPEN, resolve_1_1, resolve_1_2, reveal
 
+REMEMBERING = {"1.1": lru_cache(2048)(resolve_1_1), "1.2": lru_cache(2048)(resolve_1_2)}
+"""Files have most of their words in common."""
 _MOST_CHARACTERS, _MOST_LEVELS = 2**16, 40
 """Well within the limits."""
 _PRINTABLE = bytes([10, *range(32, 127)])
