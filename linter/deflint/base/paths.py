@@ -29,7 +29,8 @@ def outermost_root(root: str, workspace: str | None = None) -> str:
 def shown_path(path: str) -> str:
     """An absolute path as a person would type it from the working directory."""
     try:
-        path = os.path.relpath(path)
+        inside = path.removeprefix(os.getcwd() + os.sep)  # The usual case, and far quicker.
+        path = os.path.relpath(path) if inside in (path, "") else inside
     except ValueError:  # On another Windows drive.
         return path
     return path.replace(os.sep, "/")

@@ -30,12 +30,16 @@ _STARTS_OFF_MARGIN = re.compile(r"(?:\s*+(?:#[^\n]*+|%[^\n]*+|---)(?=\s))*+(?:\s
 class File:
     """A file or folder, which need not exist. A project has one object for each path."""
 
-    __slots__ = ("_defect", "_kept", "_keys", "_kind", "_parent", "_real", "_text", "name", "path", "project")
+    __slots__ = ("_defect", "_kept", "_keys", "_kind", "_parent", "_real", "_text", "name", "path", "project", "suffix")
+
+    suffix: str
+    """The last extension in lower case, with its dot."""
 
     def __init__(self, project: Tree, path: str, name: str, kind: Kind | Missing = MISSING) -> None:
         self.project: Project = project  # type: ignore[assignment]  # No rule sees a lone file, which has only a tree.
         self.path = path
         self.name = name
+        self.suffix = name[dot:].lower() if (dot := name.rfind(".")) > 0 else ""
         self._kind: Kind | Missing | None = kind
         self._real: File | None = self if kind in ("file", "folder") else None
         self._parent: File | None = None
@@ -46,12 +50,6 @@ class File:
 
     def __repr__(self) -> str:
         return f"File({self.path!r})"
-
-    @property
-    def suffix(self) -> str:
-        """The last extension in lower case, with its dot."""
-        dot = self.name.rfind(".")
-        return self.name[dot:].lower() if dot > 0 else ""
 
     @property
     def parent(self) -> File:

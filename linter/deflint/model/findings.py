@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from deflint.base.paths import shown_path
@@ -111,8 +112,13 @@ def identify(rule: str, site: Sequence[str], message: str) -> str:
     """A finding's identity. Only the names and numbers of the message count, not the words around them."""
     import hashlib
 
-    described = "\0".join((rule, *site[:-1], *re.findall(_FACTS, message), *site[-1:]))
+    described = "\0".join((rule, *site[:-1], *_facts(message), *site[-1:]))
     return hashlib.sha256(described.encode(errors="replace")).hexdigest()[:20]
+
+
+@lru_cache(maxsize=256)  # Many findings have the same words.
+def _facts(message: str) -> Sequence[str]:
+    return re.findall(_FACTS, message)
 
 
 class CheckedFile(NamedTuple):

@@ -36,7 +36,9 @@ def is_worth_parsing(file: File) -> bool:
         return False
     if keys.isdisjoint(_ENTRY_KEYS):
         return len(keys - {"cleveragents"}) == 1 and any(near_miss(key, WRAPPERS) for key in keys)
-    return not keys.isdisjoint(_WORTH_PARSING) or "validations" in file.path or _has_line(file, _NAME_LINE)
+    if not keys.isdisjoint(_WORTH_PARSING) or "validations" in file.path:
+        return True
+    return "/" in file.text and _has_line(file, _NAME_LINE)
 
 
 def _is_by_content(file: File) -> bool:

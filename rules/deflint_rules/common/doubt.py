@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import repeat
 
 from deflint.api import ERROR, WARNING, Definition, Problem, Rule
 
@@ -17,6 +18,6 @@ def unless_in_doubt(rule: Rule) -> Rule:
         return problem._replace(level=WARNING, help=help, fix=problem.fix and problem.fix._replace(safe=False))
 
     def check(definition: Definition) -> Iterable[Problem]:
-        return (lowered(problem, definition) for problem in rule.check(definition))
+        return map(lowered, rule.check(definition), repeat(definition))
 
     return rule._replace(check=check)

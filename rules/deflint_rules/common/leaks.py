@@ -95,7 +95,7 @@ def is_written_out(part: Credential) -> bool:
     # An argument or a list of headers has the name in its text.
     named = re.search(rf"(?m)^(?:--\w+=)? *+{re.escape(name)} *+[=:](.*)", text)
     value = re.sub(_SCHEME, "", named[1] if named else text).strip()
-    if _is_literal(value) and _is_secret(name, value, may_be_ordinary=part.may_be_ordinary):
+    if _is_secret(name, value, may_be_ordinary=part.may_be_ordinary) and _is_literal(value):
         return not re.fullmatch(rf"sk-(?=.{{20}}){_WORDS}", value)
     tokens = (text[start:end] for start, end in embedded_secrets(text) if text[start - 1 : start] not in (":", "="))
     return bool(leaked_forms(text)) or any(_is_literal(token) and not re.fullmatch(_WORDS, token) for token in tokens)

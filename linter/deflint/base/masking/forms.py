@@ -22,8 +22,6 @@ _VENDOR_TOKEN = (
     r"(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|hf_|gsk_|xai-|pplx-|tvly-|[sr]k_live_)[\w-]{20,}+"
     r"|A[KS]IA[0-9A-Z]{16}|(?<![_-])eyJ[\w-]{10,}+\.[\w-]{10,}+\.[\w-]++)"
 )
-_VENDOR_MARKS = (r"_[\w-]{20}", r"-[\w-]{20}", "AIza", "A[KS]IA", "eyJ")
-"""Each such token holds one. They start with a fixed character, so a search is ten times as quick."""
 _PRIVATE_KEY = r"BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----[\s\"']*+((?:[\w+/=\\\s\"',:#]|-(?!----))++)"
 _USER_AND_PASSWORD = (
     r"(?<![\w+.-])(?:(?P<scheme>[\w+.-]++)://(?:(?P<user>[^\s/:@\"']{1,500}+)(?=@)"
@@ -44,8 +42,7 @@ def embedded_secrets(text: str) -> Spans:
 
 def vendor_secrets(text: str) -> Spans:
     """The spans that have a vendor's form: a token with a known prefix, a JWT, the body of a private key."""
-    is_marked = any(re.search(mark, text) for mark in _VENDOR_MARKS)
-    tokens = [token.span() for token in re.finditer(_VENDOR_TOKEN, text)] if is_marked else []
+    tokens = [token.span() for token in re.finditer(_VENDOR_TOKEN, text)]
     return tokens + captured(text, _PRIVATE_KEY) if "PRIVATE KEY" in text else tokens
 
 
