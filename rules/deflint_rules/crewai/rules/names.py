@@ -126,7 +126,7 @@ def _is_entry(crew: Crew, reference: Reference) -> bool:
 def _is_confirmed(crew: Crew, reference: Reference, method: str) -> bool:
     """Whether a third place spells the name as the method does. If none does, the slip may be in the method."""
     root = crew.roots.get(_KIND_OF_MARK.get(reference.mark, ""))
-    entries = [str(entry.key) for entry in root.entries()] if root else []
+    entries = map(str, root.value if root and isinstance(root.value, dict) else ())
     is_used = any(other.name == method for other in crew.references) or bool(crew.code.mentions(method))
     return is_used or any(
         is_named_after(method, entry) and not is_named_after(reference.name, entry) for entry in entries

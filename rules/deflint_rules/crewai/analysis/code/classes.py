@@ -113,8 +113,15 @@ class CrewClass:
 
     def mentions(self, attribute: str) -> list[ast.Attribute]:
         """Each `x.attribute` in its methods, but for `__init__`, after which CrewAI sets its own attributes."""
-        methods = (member for member in self.members.values() if member.name != "__init__")
-        return [node for member in methods for node in member.attributes if node.attr == attribute]
+        return self._mentions.get(attribute, [])
+
+    @cached_property
+    def _mentions(self) -> dict[str, list[ast.Attribute]]:
+        found: dict[str, list[ast.Attribute]] = {}
+        for member in self.members.values():
+            for node in member.attributes if member.name != "__init__" else ():
+                found.setdefault(node.attr, []).append(node)
+        return found
 
     def sets(self, attribute: str, *others: File) -> bool:
         """Whether its files, or these others, assign to an attribute of this name."""
