@@ -23,6 +23,7 @@ def _each(entry: str, count: int) -> str:
 _FILES: dict[str, tuple[str, Callable[[], str]]] = {
     "11 MiB": ("agent.yaml", lambda: HOLODECK + "#" * 11 * 2**20),
     "YAML keys": ("agent.yaml", lambda: HOLODECK + _each("k%x: 1\n", _OVER)),
+    "YAML keys (ADK)": ("root_agent.yaml", lambda: "name: helper\ninstruction: Help.\n" + _each("k%x: 1\n", _OVER)),
     "YAML items": ("agent.yaml", lambda: HOLODECK + "x:\n" + "- 1.5\n" * _OVER),
     "YAML mappings": ("agent.yaml", lambda: HOLODECK + "x:\n" + "- a: {}\n" * (_OVER // 2)),
     "YAML anchors": ("agent.yaml", lambda: HOLODECK + "y: &y [1]\nx:\n" + "- a: *y\n" * (_OVER // 3)),

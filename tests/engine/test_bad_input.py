@@ -72,6 +72,16 @@ def test_refused_file_is_recognised_by_either_end(lint, is_first):
     assert lint({"a.agent.json": text + '"active": true}'}) == ["a.agent.json:1:1 error objectstack/limit"]
 
 
+@pytest.mark.parametrize("is_first", [True, False])
+@pytest.mark.parametrize(
+    ("name", "own", "dialect"), [("a.yaml", AGENT, "holodeck"), ("root_agent.yaml", "instruction: Help.\n", "adk")]
+)
+def test_refused_yaml_of_many_keys_is_recognised_by_either_end(check, is_first, name, own, dialect):
+    bulk = "".join(f"k{number}: {'x' * 90}\n" for number in range(2000))
+    bulk += f"x: {'[' * 101}\n" + bulk
+    assert [f.rule for f in check({name: own + bulk if is_first else bulk + own}).findings] == [f"{dialect}/limit"]
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["LF", "CRLF"])
 def test_limit_far_down_a_file_is_shown_on_its_own_line(check, newline):
     filler = f"# {'word ' * 20}\n" * 1000

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from deflint.api import File, near_miss
 from deflint_rules.adk.data import vocabulary as adk
 
 _COMMON_ELSEWHERE = ("Agent", "BaseAgent", "Workflow", "Node", "BaseNode")
 _TOLERATED = (*adk.ALL_KEYS, *adk.PYTHON_ONLY_KEYS)
+_MOST_KEYS = 1000
+"""Among more, a near miss is chance."""
 
 
 def is_draft(file: File) -> bool:
@@ -29,7 +32,9 @@ def is_nearly_called_root(file: File) -> bool:
 def has_known_key(file: File) -> bool:
     """Whether it could be an agent, however broken."""
     keys, root = file.top_keys, file.read(adk.SYNTAX).root
-    if not keys or any(key in adk.ALL_KEYS or near_miss(key, adk.ALL_KEYS) for key in keys):
+    if not keys or not keys.isdisjoint(adk.ALL_KEYS):
+        return True
+    if len(keys) <= _MOST_KEYS and any(near_miss(key, adk.ALL_KEYS) for key in keys):
         return True
     return any("name" in entry and "instruction" in entry for entry in root.entries())
 
@@ -62,6 +67,7 @@ def has_only_known_keys(file: File) -> bool:
 
 
 def _strangers(file: File) -> int:
+    """How many of its keys are unknown: none, one, or two for any more."""
     root = file.read(adk.SYNTAX).root
-    keys = [entry.key for entry in root.entries()] if root.is_mapping else file.top_keys
-    return sum(key not in _TOLERATED and not near_miss(key, _TOLERATED) for key in keys)
+    keys = root.value if isinstance(root.value, dict) else file.top_keys
+    return sum(islice((1 for key in keys if key not in _TOLERATED and not near_miss(key, _TOLERATED)), 2))
