@@ -126,6 +126,17 @@ def pinned(release, files):
         ("error missing-file", step("{call: crew, from_declaration: »src}"), "has no crew.jsonc"),
         ("error missing-file", step("{call: crew, from_declaration: »../bake}"), "outside"),
         ("warning missing-file", routed("{call: crew, from_declaration: »baek}"), '"bake"'),
+        (
+            "error unknown-key",
+            flow("state: {type: json_schema, json_schema: {title: A}, default: {id: a, »b: 1}}\n"),
+            "declare it",
+        ),
+        ("", flow("state: {type: json_schema, json_schema: {allOf: []}, default: {b: 1}}\n"), ""),
+        (
+            "warning unknown-key",
+            step(agent("input: Go, response_format: {python: src.shop.steps.State, »b: 1}")),
+            "no effect",
+        ),
         ("error expression", step("{call: expression, expr: »state.}"), "the text ends"),
         ("error expression", step(agent("input: 'For ${»HOME}'")), "environment"),
         ("warning expression", pinned("1.15.1", step(agent("input: »'For ${state.a}'"))), "inside other text"),

@@ -230,4 +230,4 @@ def has_worded_guardrail(single: Node | None, several: Node | None) -> bool:
 
 def no_agent(task: str, is_guarded: bool) -> str:
     why = "its guardrail needs one" if is_guarded else "a sequential crew needs one for every task"
-    return f"the task {quote(task)} has no agent, and {why}"
+    return f"{f'the task {quote(task)}' if task else 'this task'} has no agent, and {why}"

@@ -18,10 +18,10 @@ from deflint_rules.crewai.definitions.base import Subject, Use
 from deflint_rules.crewai.definitions.declarations import FlowFile, ProjectTable
 from deflint_rules.crewai.recognition.declarations import JSON_SUFFIXES, crew_loaders, json_file
 from deflint_rules.crewai.rules.examples import json_crew
+from deflint_rules.crewai.shapes import FILE_SOURCES
 
 _TYPES = (CREW, FLOW, AGENT)
 _PROJECT = {**json_crew(), "pyproject.toml": '[tool.crewai]\ntype = "crew"\ndefinition = "crew.jsonc"\n'}
-_FILE_SOURCES = ("text_file", "pdf", "csv", "excel", "json")
 
 
 @rule(
@@ -146,7 +146,7 @@ def _no_declaration(action: Action) -> Iterator[Problem]:
 
 def _no_knowledge(use: Use) -> Iterator[Problem]:
     """They start from the working directory, so every folder above is tried."""
-    sources = (item for item in use.value("knowledge_sources").items() if item["source_type"].text in _FILE_SOURCES)
+    sources = (item for item in use.value("knowledge_sources").items() if item["source_type"].text in FILE_SOURCES)
     for path in (path for source in sources for path in source["file_paths"].items() or [source["file_paths"]]):
         folders = [folder.join("knowledge") for folder in path.file.ancestors()]
         if resolve(path, folders).is_absent:

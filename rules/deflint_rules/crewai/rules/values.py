@@ -256,3 +256,5 @@ def _lost_outputs(use: Use) -> Iterator[tuple[str, Problem]]:
             yield key, Problem(node, message, 'write a JSON Schema, or {"python": "module.Class"}')
         elif node.is_set and node.value and not node.is_mapping:
             yield key, _as_reference(node, f"{node.label} becomes null, so the output is never structured")
+    if (node := use.value("converter_cls")).is_set and node.text is None and "python" not in node:
+        yield "converter_cls", _as_reference(node, f"{node.label} becomes null")

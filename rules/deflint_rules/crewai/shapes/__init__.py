@@ -99,9 +99,12 @@ _EMBEDDER = s.mapping(
     ),
     unknown="report",
 )
+FILE_SOURCES = ("text_file", "pdf", "csv", "excel", "json")
+_PATHS = s.needs("file_paths", s.either(_FILLED, s.list_of(_FILLED, 1)), 'this source needs "file_paths"')
 _KNOWLEDGE_SOURCE = s.mapping(
     {"source_type*": s.choice("string", "docling", "csv", "excel", "json", "pdf", "text_file")},
     s.when("source_type", {"const": "string"}, s.needs("content", s.STRING, 'a string source needs "content"')),
+    s.when("source_type", s.choice(*FILE_SOURCES), {"if": {"required": ["file_path"]}, "else": _PATHS}),
     unknown="allow",
 ) | {"x-help": {"type": 'a file name is not enough; build the source in Python and pass "knowledge_sources=" to Agent'}}
 _MCP_SERVER = s.either(
@@ -145,10 +148,10 @@ _CHECKPOINT = s.mapping(
     unknown="report",
 )
 _JSON_TYPE = s.choice("string", "integer", "number", "boolean", "array", "object", "null")
-_STATE_FIELD = s.mapping(
+SCHEMA_FIELD = s.mapping(
     {"type": {"if": {"type": "array"}, "then": s.list_of(_JSON_TYPE), "else": s.nullable(_JSON_TYPE)}}, unknown="allow"
 )
-_STATE = s.mapping({"properties": {"additionalProperties": _STATE_FIELD}}, unknown="allow") | {
+_STATE = s.mapping({"properties": {"additionalProperties": SCHEMA_FIELD}}, unknown="allow") | {
     "x-help": {"type": 'write a JSON Schema, with a field for each name under "properties"'}
 }
 

@@ -7,7 +7,7 @@ from deflint_rules.common import lax
 from deflint_rules.common import shapes as s
 from deflint_rules.common.shapes import Shape
 from deflint_rules.crewai.data import AGENTS, CREW, TASKS, vendor
-from deflint_rules.crewai.shapes import ENTRY, MODEL_SETTINGS, STATE
+from deflint_rules.crewai.shapes import ENTRY, MODEL_SETTINGS, SCHEMA_FIELD, STATE
 
 OBJECT, CALLABLE, CALLABLES = "object", "callable", "callables"
 MODEL_CLASS = "BaseModel"
@@ -52,11 +52,15 @@ _REFERENCE = s.mapping(
     {"python*": s.pattern(r"^\s*[\p{L}_][\p{L}\p{N}_]*(\.[\p{L}_][\p{L}\p{N}_]*)+\s*$", 'must be like "module.name"')}
 )
 REFERENCE = Schema(_REFERENCE)
+FORMAT_REFERENCE = Schema(s.mapping({"python*": _REFERENCE["properties"]["python"]}, unknown="report"))
+"""That of `response_format`, whose other keys a flow drops."""
 _WRITE_ONE = 'write {"python": "module.name"}'
-ONLY_A_REFERENCE: Shape = {"type": "null", "x-message": "must be a Python reference", "x-help": _WRITE_ONE}
-_CALLBACK: Shape = {**ONLY_A_REFERENCE, "type": ["string", "null"], "pattern": r"\."}
+_NO_REFERENCE: Shape = {"x-message": "must be a Python reference", "x-help": _WRITE_ONE}
+ONLY_A_REFERENCE: Shape = {**_NO_REFERENCE, "not": {"not": {"type": "null"}}}
+_CALLBACK: Shape = {**_NO_REFERENCE, "not": {"not": {"type": ["string", "null"], "pattern": r"\."}}}
 _TOOL = s.either(s.STRING, {"type": "object"} | s.needs("tool_type", s.STRING, 'a tool as a mapping needs "tool_type"'))
 _TOOL["x-help"] = {"required": 'write a string instead: "custom:file" for tools/file.py, or "module:Class"'}
+_SCHEMA_DEPTH = 2
 _BY_CREWAI = "remove it; only CrewAI itself sets it"
 
 
@@ -76,12 +80,30 @@ def _type(*names: str) -> Shape:
     return s.choice(*names) | {"x-message": f'must be "{names[0]}" or a Python reference to a subclass'}
 
 
+def _with_fields(depth: int) -> Shape:
+    """A JSON Schema, as far as CrewAI needs it to be one to make a model of it."""
+    inner = (
+        [
+            s.when("type", {"const": "object"}, _with_fields(depth - 1)),
+            s.when("type", {"const": "array"}, {"properties": {"items": _with_fields(depth - 1)}}),
+        ]
+        if depth
+        else []
+    )
+    field = SCHEMA_FIELD | {"allOf": inner} if inner else SCHEMA_FIELD
+    help = {"type": 'write a schema for each field, such as {"type": "string"}'}
+    fields = s.map_of(field | {"x-help": help}) | {"x-help": help}
+    return {"properties": {"properties": {"if": {"enum": [None, "", [], False, 0]}, "else": fields}}}
+
+
 _YAML_AGENT = _inherited(AGENTS)
 _SOURCES = s.list_of(
     _YAML_AGENT["knowledge_sources"]["items"]
     | {"x-help": {"type": 'write {"source_type": "text_file", "file_paths": ["name.txt"]}, for a file in knowledge/'}}
 )
-_TOOL_FILTER = s.mapping({"allowed_tool_names?": s.STRINGS, "blocked_tool_names?": s.STRINGS}, unknown="allow")
+_TOOL_FILTER = s.mapping(
+    {"type*": s.choice("static"), "allowed_tool_names?": s.STRINGS, "blocked_tool_names?": s.STRINGS}, unknown="allow"
+)
 _SERVER = _YAML_AGENT["mcps"]["items"] | {"properties": {"tool_filter": s.nullable(_TOOL_FILTER)}}
 _SETTINGS = _YAML_AGENT | {
     "tools?": s.list_of(_TOOL),
@@ -108,7 +130,8 @@ _TASK_KEYS = {
     "tools?": s.list_of(_TOOL),
     "callback": _CALLBACK,
     "condition": s.ANYTHING,
-    "converter_cls": ONLY_A_REFERENCE,
+    "converter_cls": {**_NO_REFERENCE, "not": s.STRING},
+    **dict.fromkeys(OUTPUT_KEYS, _with_fields(_SCHEMA_DEPTH)),
     "config?": s.OBJECT,
 }
 CREW_KEYS = {

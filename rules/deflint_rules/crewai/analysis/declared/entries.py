@@ -11,7 +11,15 @@ from deflint_rules.common.requirements import allow_for_newer
 from deflint_rules.crewai.analysis.releases import by_release, dropped_keys, is_before, release_at
 from deflint_rules.crewai.data import AGENTS, REQUIRED, history, vendor
 from deflint_rules.crewai.shapes import CHOICE_KEYS, UNRENDERED_PDF
-from deflint_rules.crewai.shapes.crews import CALLABLE, CALLABLES, MODEL_CLASS, OBJECT, REFERENCE, REFERENCE_KEYS
+from deflint_rules.crewai.shapes.crews import (
+    CALLABLE,
+    CALLABLES,
+    FORMAT_REFERENCE,
+    MODEL_CLASS,
+    OBJECT,
+    REFERENCE,
+    REFERENCE_KEYS,
+)
 from deflint_rules.crewai.shapes.flows import CHECKED_AT_LOAD
 
 
@@ -56,7 +64,9 @@ class Entry:
         name = self.node["name"].text
         validation = self._schema.check(self._as_validated(), called=f"the task {quote(name)}" if name else "")
         for reference in self.references:
-            validation.extend(REFERENCE.check(reference.node))
+            validation.extend(
+                (FORMAT_REFERENCE if reference.node.key == "response_format" else REFERENCE).check(reference.node)
+            )
         artifact = self.node["artifact"]
         if artifact["kind"].text == "pdf" and is_before(self.node.file, history.MAY_RENDER_PDF):
             validation.extend(UNRENDERED_PDF.check(artifact))
@@ -72,7 +82,8 @@ class Entry:
         required = REQUIRED[self.kind]
         hidden = {reference.node.path for reference in self.references}
         hidden |= {self.node[key].path for key in dropped_keys(self.node, self.kind)}
-        hidden |= {node[key].path for key in node.value if self.node[key].path != node[key].path and node[key].is_set}
+        overridden = (entry for entry in node.entries() if self.node[entry.key].path != entry.path)
+        hidden |= {entry.path for entry in overridden if entry.is_set or entry.key not in required}
         if self.is_inline:  # A flow leaves out the nulls.
             nulls = (entry for entry in node.entries() if entry.value is None)
             hidden |= {entry.path for entry in nulls if entry.key not in (*required, "agents", "tasks", "input")}

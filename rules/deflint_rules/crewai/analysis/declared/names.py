@@ -21,7 +21,7 @@ def unknown_names(team: Team) -> Iterator[Problem]:
         unknown = (node for node in uses if node.text and node.text not in known)
         yield from filter(None, (_unknown_agent(team, node, agents) for node in unknown))
     names = [step.node["name"] for step in team.steps]
-    if all(name.text or not name.is_set for name in names):
+    if all(name.text is not None or not name.is_set for name in names):
         tasks = [name.text for name in names if name.text]
         for link in (link for link in team.unmet_links if link.target not in tasks):
             message = f"no task is named {quote(link.target)}"

@@ -26,6 +26,11 @@ def name_problem(item: Node, root: File) -> Problem | None:
         return Problem(item, '"platform:" names no application', 'add one, as in "platform:gmail"')
     if text.startswith(CUSTOM):
         return _absent_file(item, text.removeprefix(CUSTOM), root)
+    if text.lower().startswith(CUSTOM):
+        stem = text[len(CUSTOM) :]
+        return did_you_mean(
+            Problem(item, f'the prefix "{CUSTOM}" is in lower case'), CUSTOM + (_file_for(stem, root) or stem)
+        )
     if not text or ":" in text or library_tool(text):
         return None
     help = 'name a class of crewai_tools, or write "custom:name" for tools/name.py'
