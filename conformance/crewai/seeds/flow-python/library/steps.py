@@ -1,0 +1,2 @@
+def count(flow, shelf):
+    return [shelf]

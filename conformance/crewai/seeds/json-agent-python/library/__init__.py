@@ -1,0 +1,3 @@
+from crewai import LLM
+
+model = LLM(model="gpt-4o")

@@ -1,0 +1,6 @@
+def note(value):
+    return value
+
+
+def check(output):
+    return True, output
