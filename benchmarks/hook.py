@@ -8,10 +8,11 @@ from pathlib import Path
 from benchmarks.measuring import Job, Row, compare, program, run_once, slower
 from benchmarks.projects import git, write_repository
 
-_UNRELATED = {
+_OTHERS = {
     "Unrelated Markdown": "README.md",
     "Unrelated YAML": "package0/part0/*0.yaml",
     "Unrelated Python": "package0/part0/*3.py",
+    "Python that LangGraph loads": "agents/langgraph/*/*.py",
 }
 _OURS = {
     "ADK": "agents/adk/*/root_agent.yaml",
@@ -40,7 +41,7 @@ def _hook(folder: Path, *arguments: str, status: int = 0, says: str = "") -> Job
 
 def among_many(scratch: Path, rounds: int) -> Iterator[Row]:
     folders = [write_repository(scratch / str(count), count, "clean") for count in (20_000, 8)]
-    for work, pattern in (_OURS | _UNRELATED).items():
+    for work, pattern in (_OURS | _OTHERS).items():
         jobs = [_hook(folder, _stage(folder, pattern)) for folder in folders]
         for job in jobs if work in _OURS else ():  # A clean hook is silent, so this shows that it checks the file.
             run_once(job._replace(command=[*job.command, "--format", "json"], says=job.command[-1]))

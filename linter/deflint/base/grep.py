@@ -35,7 +35,11 @@ class Grep:
             return None
         if complaint or process.returncode not in (0, 1):
             return None
-        named = [*_records_with(entries, words), *re.findall(_UNREAD, entries)]
+        wanted = tuple(map(os.fsencode, endings))
+        named = [
+            *(path for path in _records_with(entries, words) if path.lower().endswith(wanted)),
+            *re.findall(_UNREAD, entries),
+        ]
         return list(map(self._git.path, [*found.split(b"\0")[:-1], *named]))
 
     @cached_property
