@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 from celpy.evaluation import base_functions
+from crewai.flow import flow_definition
 from crewai.flow.conversational import ConversationState
 from crewai.flow.expressions import _cel_function_registry
 from crewai.project import json_loader
@@ -39,6 +40,11 @@ def load(folder: Path) -> None:
         "AGENT_TYPES": sorted(json_loader._AGENT_TYPE_ALIASES),
         "TASK_TYPES": sorted(json_loader._TASK_TYPE_ALIASES),
         "CONDITIONAL_TYPES": sorted(json_loader._CONDITIONAL_TASK_TYPE_ALIASES),
+        "FLOW_KEYS": {
+            name: [field.alias or key for key, field in model.model_fields.items()]
+            for name, model in vars(flow_definition).items()
+            if name.startswith("Flow") and hasattr(model, "model_fields")
+        },
         "CEL_FUNCTIONS": sorted(name for name in (*base_functions, *_cel_function_registry()) if name[0].isalpha()),
     }
     (folder / "facts.json").write_text(json.dumps(facts))

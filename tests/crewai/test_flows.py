@@ -3,7 +3,9 @@
 import pytest
 
 from deflint_rules.common.standard import changed
+from deflint_rules.crewai.data import vendor
 from deflint_rules.crewai.rules.examples import flow, json_crew
+from deflint_rules.crewai.shapes.flows import FLOW_FILE
 
 ONE = "{call: expression, expr: '1'}"
 TEXTS = "role: Baker, goal: Bake, backstory: You bake."
@@ -177,3 +179,19 @@ def test_naming_a_crews_file_shows_what_the_flow_does_not_give_it(expect):
         **step("{call: crew, from_declaration: bake, inputs: {a: 1}}"),
     }
     expect("error missing-input", files, "bake/agents/baker.jsonc")
+
+
+def key_sets(shape):
+    if isinstance(shape, dict) and isinstance(shape.get("properties"), dict):
+        yield shape["properties"].keys() - {
+            "answer_in_chat",
+            "external_editable_state",
+        }  # Newer than the pinned release.
+    for part in shape.values() if isinstance(shape, dict) else shape if isinstance(shape, list) else ():
+        yield from key_sets(part)
+
+
+def test_keys_are_those_of_the_package():
+    ours = list(key_sets(FLOW_FILE.definition))
+    assert vendor.FLOW_KEYS
+    assert [model for model, keys in vendor.FLOW_KEYS.items() if set(keys) not in ours] == []

@@ -4,10 +4,13 @@ import json
 
 import jsonschema_rs
 import pytest
+from packaging.version import Version
 
 import deflint
 from deflint_rules.common.standard import changed
+from deflint_rules.crewai.data import history, vendor
 from deflint_rules.crewai.rules.examples import json_crew as crew
+from deflint_rules.crewai.shapes.crews import AGENT_FILE, CREW_FILE, TASK
 from support import REPOSITORY, git, places, write_files
 
 TOOL = "from crewai.tools import BaseTool\n\n\nclass %s(BaseTool): ...\n"
@@ -327,3 +330,16 @@ def test_examples():
         "7:73 warning crewai/missing-input",
         "16:19 error crewai/unknown-name",
     ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "schema", "added"),
+    [
+        ("crew", CREW_FILE, {"inputs"}),
+        ("agents", AGENT_FILE, {"type", "settings"}),
+        ("tasks", TASK, {"type", "condition"}),
+    ],
+)
+def test_keys_are_those_of_the_package(kind, schema, added):
+    later = {key for key, first in history.FIRST_RELEASE[kind].items() if Version(first) > Version(vendor.RELEASE)}
+    assert {*schema.definition["properties"]} == {*vendor.KEYS[kind], *later, *added} - {*vendor.RUNTIME_KEYS[kind]}

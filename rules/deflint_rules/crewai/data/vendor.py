@@ -48,6 +48,23 @@ AGENT_TYPES = ("Agent", "agent", "crewai.Agent", "crewai.agent.core.Agent")
 TASK_TYPES = ("Task", "crewai.Task", "crewai.task.Task", "task")
 CONDITIONAL_TYPES = ("ConditionalTask", "conditional", "conditional_task",
     "crewai.tasks.conditional_task.ConditionalTask")
+FLOW_KEYS = {"FlowConversationalDefinition": ("enabled", "system_prompt", "respect_context_window", "llm", "router",
+    "answer_from_history_prompt", "default_intents", "intent_llm", "answer_from_history_llm", "visible_agent_outputs",
+    "defer_trace_finalization", "trace_scope", "builtin_routes", "internal_routes"),
+    "FlowConversationalRouterDefinition": ("prompt", "response_format", "llm", "routes", "route_descriptions",
+    "default_intent", "fallback_intent", "intent_field"), "FlowDictStateDefinition": ("type", "default"),
+    "FlowPydanticStateDefinition": ("type", "ref", "json_schema", "default"), "FlowJsonSchemaStateDefinition": ("type",
+    "json_schema", "default"), "FlowUnknownStateDefinition": ("type", "ref", "default"),
+    "FlowConfigDefinition": ("tracing", "stream", "memory", "input_provider", "suppress_flow_events",
+    "max_method_calls", "defer_trace_finalization", "checkpoint"), "FlowPersistenceDefinition": ("enabled", "verbose",
+    "persistence"), "FlowHumanFeedbackDefinition": ("message", "emit", "llm", "default_outcome", "metadata", "provider",
+    "learn", "learn_source", "learn_strict"), "FlowCodeActionDefinition": ("call", "ref", "with"),
+    "FlowToolActionDefinition": ("call", "ref", "with"), "FlowCrewActionDefinition": ("call", "from_declaration",
+    "with", "inputs"), "FlowAgentActionDefinition": ("call", "with"), "FlowExpressionActionDefinition": ("call",
+    "expr"), "FlowScriptActionDefinition": ("call", "code", "language"), "FlowEachStepDefinition": ("name", "if",
+    "action"), "FlowEachActionDefinition": ("call", "in", "do"), "FlowMethodDefinition": ("description", "do", "start",
+    "listen", "router", "emit", "human_feedback", "persist"), "FlowDefinition": ("schema", "name", "description",
+    "state", "config", "persist", "conversational", "methods")}
 CEL_FUNCTIONS = ("bool", "bytes", "contains", "double", "duration", "endsWith", "getDate", "getDayOfMonth",
     "getDayOfWeek", "getDayOfYear", "getFullYear", "getHours", "getMilliseconds", "getMinutes", "getMonth",
     "getSeconds", "int", "list", "map", "matches", "now", "null_type", "size", "startsWith", "string", "timestamp",
