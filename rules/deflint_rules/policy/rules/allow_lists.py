@@ -164,4 +164,4 @@ def unverifiable(definition: Definition) -> Iterator[Problem]:
         for use in allowed.uses(definition.parts_in_force()) if allowed.globs(definition) is not None else ():
             if use.name is None:
                 message = f"the {allowed.noun} is known only at run time, so the policy cannot be applied to it"
-                yield Problem(use.node, message, f"write the {allowed.noun} out", subject=allowed.key)
+                yield Problem(use.node, message, f"write the {allowed.noun} out", subject=allowed.noun)
