@@ -69,6 +69,11 @@ def test_only_the_kinds_with_a_list_are_judged_and_unverifiable_is_off(lint):
         ('models = ["OpenAI/GPT-4o"]', "llm: gpt-4o", True),
         ('models = ["openai/gpt-4o"]', "llm: gpt-4o-mini", False),
         ('models = ["openai/*"]', "llm: azure/gpt-4o", False),
+        ('models = ["openai/*"]', "llm: {model: gpt-4o, llm_type: azure}", False),
+        ('models = ["openai/*"]', "llm: {model: gpt-4o, llm_type: litellm}", True),
+        ('models = ["gpt-4o*"]', "llm: gpt-4o", True),
+        ('models = ["gpt-4o*"]', "llm: azure/gpt-4o", False),
+        ('models = ["anthropic:claude-*"]', "llm: claude-haiku-4-5", True),
         ('models = ["a", "b", "c", "d", "e", "f"]', "llm: gpt-4o", False),
         ('hosts = ["https://a.example.com/"]', "mcps: ['https://A.example.com.:8443/x']", True),
         ('hosts = ["localhost:11434"]', "llm: {model: m, base_url: 'localhost:11434'}", True),
@@ -161,6 +166,7 @@ def crew(keywords="", *, top="", members="", crew_keywords="", entry=""):
         (crew("llm=LLM(**A)", top="A = dict(model='o3')"), ["2:16 openai/o3"]),
         (crew("**A", top="A = {'llm': 'o3'}"), ["2:13 openai/o3"]),
         (crew("llm=cast(str, Names.BIG)", top="class Names: BIG = 'o3'"), ["2:20 openai/o3"]),
+        (crew("llm=Names.BIG.value", top="class Names(Enum): BIG = 'o3'"), ["2:26 openai/o3"]),
         (crew("llm=make('o3')", top="def make(name='o1'): return LLM(model=name)"), ["6:10 openai/o3"]),
         (crew("llm=make()", top="def make(name='o1'): return LLM(model=name)"), ["2:15 openai/o1"]),
         (crew("llm=make()", top="def make(): k = {}; k['model'] = 'o3'; return LLM(**k)"), ["2:34 openai/o3"]),
@@ -332,3 +338,38 @@ def test_langgraph(breaches):
         "langgraph.json:15:13 cohere/e",
         "one.py:2:44 ollama/m",
     ]
+
+
+GRAPH = {"langgraph.json": '{"dependencies": ["."], "graphs": {"one": "./one.py:graph"}}'}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from models import BIG\ngraph = build(BIG)",
+        "import models\ndef step(): return models.BIG.invoke()\ngraph = build(step)",
+        "from steps import step\ngraph = build(step)",
+        "from steps import Step\ngraph = build(Step())",
+        "def graph():\n from steps import step\n return build(step)",
+    ],
+)
+def test_graph_gets_the_models_that_it_uses_from_other_modules_and_no_others(code, breaches):
+    models = "from langchain_groq import ChatGroq as Groq\nBIG = Groq(model='big')\nSPARE = Groq(model='spare')\n"
+    steps = "from models import BIG, SPARE\ndef step(): return step(BIG)\nclass Step:\n def run(self): BIG.invoke()\n"
+    files = {**GRAPH, "one.py": code, "models.py": models, "steps.py": steps}
+    assert breaches(files) == breaches({}, "models.py") == ["models.py:2:18 groq/big"]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("create_deep_agent('gpt-4o', subagents=[{'name': 'a'}, {'model': 'o3'}])", ["one.py:1:73 openai/o3"]),
+        (
+            "create_agent('gpt-4o', MultiServerMCPClient({'a': {'command': 'serve'}, 'b': {'url': 'http://b.invalid'}}))",
+            ["one.py:1:71 serve", "one.py:1:94 b.invalid"],
+        ),
+        ("build(MultiServerMCPClient(connections=load()))", ["langgraph.json:1:43 ?", "one.py:1:48 ?"]),
+    ],
+)
+def test_sub_agents_and_servers_of_a_graph(code, expected, breaches):
+    assert breaches({**GRAPH, "one.py": f"graph = {code}"}) == expected

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from deflint.api import AgentFacts, Command, Fact, Model, Node, Part, Place, Tool, Unknown
+from deflint.api import AgentFacts, Command, Endpoint, Fact, Model, Node, Part, Place, Tool, Unknown
 from deflint_rules.common.hosts import addresses_in
-from deflint_rules.common.launchers import started_by
+from deflint_rules.common.launchers import command_in, started_by
 from deflint_rules.common.models import model_name
 
 AT_RUN_TIME = "?"
@@ -16,6 +16,13 @@ AT_RUN_TIME = "?"
 def unknown_model(at: Node) -> Model:
     """For an agent that takes its model from its surroundings."""
     return Model(Node(at.document, at.path, Unknown()))
+
+
+def server_parts(server: Node) -> Iterator[Part]:
+    """An MCP server is given as its URL, or as a mapping with `url` or `command`."""
+    yield Endpoint(server["url"] if server.is_mapping else server, serves="server")
+    if server.is_mapping:
+        yield command_in(server)
 
 
 def name_of(node: Node, otherwise: str = AT_RUN_TIME) -> Fact:

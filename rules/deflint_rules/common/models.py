@@ -65,6 +65,11 @@ def model_name(model: Model) -> ModelName | None:
     return _named(text, apart.text if apart else None, model.default_provider)
 
 
+def spelt(written: str) -> str:
+    """A model's name, or a glob of such names, as `provider/name`."""
+    return str(_named(written, None, ""))
+
+
 @lru_cache(maxsize=64)  # A project has few models, and names them often.
 def _named(text: str, apart: str | None, default_provider: str) -> ModelName:
     prefix, name = _split(text)

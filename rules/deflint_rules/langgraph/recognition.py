@@ -42,9 +42,19 @@ def configs_that_depend_on(file: File) -> list[File]:
         found += _all_configs(file)
     if not found:
         return []
+    return [config for config in dict.fromkeys(found) if file.real in config.derive(_code_of)]
+
+
+def _code_of(config: File) -> set[File]:
+    """Only a policy looks further than the references."""
     from deflint_rules.langgraph.analysis.application import application_in
 
-    return [config for config in dict.fromkeys(found) if file.real in application_in(config).consulted]
+    app = application_in(config)
+    if not config.options("policy"):
+        return app.consulted
+    from deflint_rules.langgraph.analysis.agents import modules_of
+
+    return app.consulted | modules_of(app)
 
 
 def _configs_in(folder: File) -> list[File]:

@@ -41,6 +41,8 @@ def model_parts(value: Node, default_provider: str = "", *, takes_prefix: bool =
     if callee.exists and callee.text not in CLIENTS:
         name = unknown  # What a class of the project's own does with a name cannot be told.
     provider = next((value[key] for key in ("provider", "model_provider", "custom_llm_provider") if key in value), None)
+    if value["llm_type"].text not in (None, "base", "litellm"):  # CrewAI's name for a provider's own class.
+        provider = value["llm_type"]
     if (implied := CLIENTS.get(callee.text or "")) and not (takes_prefix and "/" in (name.text or "")):
         provider = Node(callee.document, callee.path, implied)
     yield Model(name, provider=provider, default_provider=default_provider)

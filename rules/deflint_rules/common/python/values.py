@@ -42,6 +42,12 @@ def node_at(file: File, at: ast.expr | ast.stmt, value: object) -> Node:
     return document.root
 
 
+def callee_of(call: ast.Call, file: File) -> str:
+    """The name of what is called, as it was before any `import ... as`."""
+    name = attribute_path(call.func)[-1]
+    return file.derive(_original_names).get(name, name) if isinstance(call.func, ast.Name) else name
+
+
 class Values:
     """Follows variables, attributes of `self`, imports and plain functions. Both sides of a condition count."""
 
@@ -67,6 +73,30 @@ class Values:
     def member(self, name: str, context: Context) -> list[Node]:
         """The values of an attribute of `self`, or those that a method returns. Empty if there is none."""
         return self._bound(self._members(name, context), is_called=True)
+
+    def reached_from(self, file: File) -> Iterator[tuple[ast.AST, Context]]:
+        """All of a module, and of the project's other modules the definitions that it uses, however indirectly."""
+        tree = python_module(file)
+        pending: list[tuple[ast.AST, Context]] = [(tree, Context(file))] if tree else []
+        seen: set[Hashable] = set()
+        while pending:
+            node, context = pending.pop()
+            if node in seen:
+                continue
+            seen.add(node)
+            if isinstance(node, _Function):
+                context = context._replace(function=node)
+            elif isinstance(node, ast.ClassDef):
+                context = Context(context.file, classes=[(context.file, node)])
+            elif (
+                isinstance(node, ast.Name | ast.Attribute)
+                and (use := (*context[:2], *attribute_path(node))) not in seen
+            ):
+                seen.add(use)
+                bindings = self._bindings(node, context)
+                pending += ((one, at) for one, at in bindings if one and not isinstance(one, ast.Module))
+            yield node, context
+            pending += ((child, context) for child in reversed([*ast.iter_child_nodes(node)]))
 
     def _evaluate(self, node: ast.expr, context: Context) -> list[Node]:
         match node:
@@ -99,6 +129,8 @@ class Values:
     def _variable(self, node: ast.expr, context: Context) -> list[Node]:
         if isinstance(node, ast.Name) and node.id in context.arguments:
             return context.arguments[node.id]
+        if isinstance(node, ast.Attribute) and node.attr == "value" and isinstance(node.value, ast.Attribute):
+            return [one for one in self.of(node.value, context) if one.text]  # An enum's member.
         values = self._bound(self._bindings(node, context), otherwise=node_at(context.file, node, Unknown()))
         return [self._edited(value, node, context) for value in values]
 
@@ -163,9 +195,7 @@ class Values:
         if len(targets) == 1 and isinstance(function := targets[0].value, _Function):
             inner = targets[0].context._replace(function=function)
             return self._returned(inner._replace(arguments=self._arguments(function, inner, dict(given), context)))
-        name = attribute_path(call.func)[-1]
-        if isinstance(call.func, ast.Name):
-            name = context.file.derive(_original_names).get(name, name)
+        name = callee_of(call, context.file)
         if name == "cast" and len(call.args) == 2:
             return self.of(call.args[1], context)
         if not name[:1].isupper() and name not in ("dict", "init_chat_model"):

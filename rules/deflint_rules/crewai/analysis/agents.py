@@ -8,9 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from deflint.api import AgentFacts, Endpoint, Fact, File, Model, Node, Part, Place, Span, Tool, Unknown
-from deflint_rules.common.agents import agent_facts, unknown_model
+from deflint_rules.common.agents import agent_facts, server_parts, unknown_model
 from deflint_rules.common.graphs import reachable
-from deflint_rules.common.launchers import command_in
 from deflint_rules.common.models import vendor_of
 from deflint_rules.common.python.clients import model_parts
 from deflint_rules.common.python.values import CALLEE, Context, Values, node_at
@@ -97,10 +96,7 @@ def _embedder(embedder: Node) -> Iterator[Part]:
 
 
 def _servers(value: Node) -> Iterator[Part]:
-    for server in value.items() if value.is_list else [value]:
-        yield Endpoint(server["url"] if server.is_mapping else server, serves="server")
-        if server.is_mapping:
-            yield command_in(server)
+    return (part for server in (value.items() if value.is_list else [value]) for part in server_parts(server))
 
 
 def _tool(tool: Node) -> Iterator[Part]:

@@ -1,4 +1,4 @@
-"""The graphs of an application, with the models that the module of each one makes."""
+"""The graphs of an application, with the models and MCP servers that the Python of each one uses."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ import ast
 import re
 from collections.abc import Iterator
 
-from deflint.api import AgentFacts, Endpoint, Fact, Model, Node, Part, python_module
-from deflint_rules.common.agents import agent_facts, unknown_model
+from deflint.api import AgentFacts, Endpoint, Fact, File, Model, Node, Part
+from deflint_rules.common.agents import agent_facts, server_parts, unknown_model
 from deflint_rules.common.python.clients import CLIENTS, model_parts
-from deflint_rules.common.python.symbols import Python, attribute_path
-from deflint_rules.common.python.values import Context, Values
+from deflint_rules.common.python.symbols import Python
+from deflint_rules.common.python.values import Context, Values, callee_of
 from deflint_rules.langgraph.analysis.application import Application
 from deflint_rules.langgraph.analysis.references import Reference
 
@@ -41,27 +41,36 @@ def _shared_parts(root: Node) -> Iterator[Part]:
             yield Endpoint(variable)
 
 
+def modules_of(app: Application) -> set[File]:
+    """Those from which its graphs take anything."""
+    return {context.file.real for one in app.references for _, _, context in _reached(one)}
+
+
 def _graph_parts(app: Application, graph: Node) -> list[Part]:
     references = (one for one in app.references if one.node.path[:2] == graph.path)
-    found = [part for one in references for value in _clients(one) for part in model_parts(value)]
-    return found or [unknown_model(graph)]
+    reached = (found for one in references for found in _reached(one))
+    parts = [part for values, node, at in reached if isinstance(node, ast.Call) for part in _made_by(node, values, at)]
+    return parts if any(isinstance(part, Model) for part in parts) else [unknown_model(graph), *parts]
 
 
-def _clients(reference: Reference) -> Iterator[Node]:
-    """Each call of a client's class, and the model that each of LangChain's factories is given."""
-    if not reference.target or not (tree := python_module(file := reference.target.symbol.files[-1])):
-        return
+def _reached(reference: Reference) -> Iterator[tuple[Values, ast.AST, Context]]:
     values = Values(Python(lambda _: reference.roots))
-    pending: list[tuple[ast.AST, Context]] = [(tree, Context(file))]
-    while pending:
-        node, context = pending.pop()
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            context = context._replace(function=node)
-        elif isinstance(node, ast.ClassDef):
-            context = Context(file, classes=[(file, node)])
-        elif isinstance(node, ast.Call):
-            name = attribute_path(node.func)[-1]
-            given = [*node.args[:1], *(one.value for one in node.keywords if one.arg == "model")]
-            for expression in [node] if name in CLIENTS else given[:1] if name in _FACTORIES else ():
-                yield from values.of(expression, context)
-        pending += ((child, context) for child in reversed([*ast.iter_child_nodes(node)]))
+    for node, context in values.reached_from(reference.target.symbol.files[-1]) if reference.target else ():
+        yield values, node, context
+
+
+def _made_by(call: ast.Call, values: Values, context: Context) -> Iterator[Part]:
+    def given(keyword: str, *, is_first: bool = True) -> list[Node]:
+        found = [*call.args[:is_first], *(one.value for one in call.keywords if one.arg == keyword)]
+        return values.of(found[0], context) if found else []
+
+    name = callee_of(call, context.file)
+    if name in CLIENTS:
+        yield from (part for client in values.of(call, context) for part in model_parts(client))
+    elif name in _FACTORIES:
+        helpers = (one for listed in given("subagents", is_first=False) for one in listed.items() if "model" in one)
+        for model in (*given("model"), *(helper["model"] for helper in helpers)):
+            yield from model_parts(model)
+    elif name == "MultiServerMCPClient":
+        for server in (one for servers in given("connections") for one in servers.entries() or [servers]):
+            yield from server_parts(server)

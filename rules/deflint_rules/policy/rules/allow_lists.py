@@ -24,7 +24,7 @@ from deflint.api import (
 )
 from deflint_rules.common.hosts import addresses_in
 from deflint_rules.common.launchers import started_by
-from deflint_rules.common.models import model_name, provider_named
+from deflint_rules.common.models import model_name, spelt
 
 _MOST_SHOWN = 5
 
@@ -56,11 +56,6 @@ def _servers(parts: Iterable[Part]) -> Iterator[Use]:
         yield Use(one.node, one.name, [one.with_version], one.launcher if one.kind == "program" else "")
 
 
-def _model_glob(glob: str) -> str:
-    provider, slash, name = glob.partition("/")
-    return f"{provider_named(provider)}/{name}" if slash else glob
-
-
 class AllowList(NamedTuple):
     key: str
     noun: str
@@ -89,7 +84,7 @@ class AllowList(NamedTuple):
         return f"use one that matches {quote_all(globs)}, or {addition}" if globs else f"remove it, or {addition}"
 
 
-_MODELS = AllowList("models", "model", _models, _model_glob)
+_MODELS = AllowList("models", "model", _models, spelt)
 _HOSTS = AllowList("hosts", "host", _hosts, lambda glob: re.sub(r"^\w+://|/$", "", glob))
 _SERVERS = AllowList("servers", "MCP server", _servers)
 
