@@ -58,6 +58,8 @@ UNDER_A_MODEL = [
     "endpoint: redis://:VALUE@host",
     "connection_string: Server=db;Password=VALUE;User=me",
     *(f"note: {line}" for line in ("ENV ANY=VALUE", "curl -u me:VALUE host", "curl -H 'Any:VALUE' host")),
+    *(f"note: {line}" for line in ("ENV ANY VALUE", "docker run -e ANY=VALUE a", "a **API key:** `VALUE`")),
+    "note: a **Password**: VALUE",
     """note: '{"headers": {"Any": "VALUE"}}'""",
     """note: |\n  headers = {"Any": "VALUE"}""",
     """note: "x = 1\\ntoken\\\n  \\ = 'VALUE'\"""",
@@ -80,6 +82,10 @@ UNDER_A_SERVER = [
     "args:\n  - --auth\n  - VALUE",
     "args: [--header, 'X-Any: VALUE']",
     "args: --api-key VALUE",
+    "args: [run, -e, ANY=VALUE, image]",
+    "headers: X-Any:VALUE",
+    'headers: "Accept:a\\nX-Any:VALUE"',
+    "headers: 'Accept:a\n\n  X-Any:VALUE'",
     'args: ["--token=VALUE", "b", 1]',
 ]
 IN_TOML = [

@@ -103,6 +103,7 @@ def test_a_value_that_is_no_string_is_not_repeated(check, lines, value):
     "line",
     [
         "max_tokens: 500",
+        "api_key: '{{#1711.text#}}'",
         "max_token: 500",
         "token_limit: 4096000",
         "api_key: ${KEY}",

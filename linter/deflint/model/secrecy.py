@@ -133,12 +133,13 @@ def _below(outer: Secrecy, container: Any, key: Any, child: object) -> Secrecy:
     if isinstance(container, list):
         flag = container[key - 1] if key else None
         if type(flag) is str and flag.startswith("-") and re.fullmatch(r"[\w-]+", flag) and not is_container:
+            flag = "--env" if flag == "-e" and "=" in text_of(child) else flag
             return outer if text_of(child).startswith("--") else max(outer, _of_name(flag))
         return min(outer, Secrecy.SECRET) if is_container else outer
     if outer is Secrecy.VARIABLES:
         return outer if key == "<<" else Secrecy.SECRET
     own = _of_name(key)
-    if own is Secrecy.VARIABLES and not is_container and not re.match(r"[\w-]+(=|: )", text_of(child)):
+    if own is Secrecy.VARIABLES and not is_container and not re.match(r"[\w-]+(=|:(?!//))", text_of(child)):
         own = Secrecy.OPEN
     if own and isinstance(child, dict) and (child.get("type") in _FIELD_TYPES or "description" in child):
         own = own if own is Secrecy.VARIABLES and "type" not in child else Secrecy.DOUBTFUL  # Described, not given.

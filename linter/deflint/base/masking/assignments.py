@@ -9,7 +9,7 @@ from deflint.base.masking.literals import Spans, in_entries, in_scalar
 from deflint.base.masking.names import HINTS, holds_secrets, is_certain, is_opaque, secret_name
 
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-_SEPARATOR = r"(?:\\?[\"'])?\]?[ \t]*+(?::[ \t]*+(?:str|string)[ \t]*+=|=(?!=)|:)[ \t]*+"
+_SEPARATOR = r"(?:\\?[\"']|\*\*)?\]?[ \t]*+(?::[ \t]*+(?:str|string)[ \t]*+=|=(?!=)|:(?:\*\* )?)[ \t]*+"
 _AFTER_A_FLAG = r"[\"']?(?:[ \t]*+,\s*+|\s++-[ \t]++|[ \t]++)(?![\"']?--)(?=\S)"
 _PAIRED_VALUE = r"[\"']?[\s,]++[\"']?value[\"']?[ \t]*+[:=][ \t]*+"
 _SECOND_ARGUMENT = r"[\"'],\s*+(?=[\"'])"
@@ -17,7 +17,7 @@ _ONE_VARIABLE = (
     r"(?:\.(?:get|setdefault|pop))?[(\[]\s*+[\"'][^\"'\n]*+[\"']\s*+(?:,|[)\]] *+(?:=(?!=)|or\b|\?\?|\|\|))\s*+"
     r"|\.[\w-]++ *+(?:=(?!=)|\?\?|\|\|) *+"
 )
-_ONE_WORD = r"[\"']?[\w$][^\s=:(]*+(?![=(]|: )"
+_ONE_WORD = r"[\"']?[\w$][^\s=:(]*+(?![=(]|:(?!//)[^\r\n])"
 _ANCHOR_OR_CONSTANT = r"&([\w-]++)[ \t]*+|(?<![\w.])(\w++)[ \t]*+(?::[ \t]*+\w++[ \t]*+)?=[ \t]*+(?=[\"'`{(\[])"
 
 
@@ -81,7 +81,9 @@ def _after_variables(start: int, end: int, lead: str, values: Extents) -> Spans:
         return values.value(start, value)
     if values.text.startswith("-", start) and (value := values.end_of(f"=|{_AFTER_A_FLAG}", end)):
         return [span for a, b in values.argument(value) for span in in_entries(values.text, a, b, are_variables=True)]
-    if values.text[start:end] == "ENV" and (value := values.end_of(r" \w++=", end)):  # A Dockerfile's line.
+    if values.text[start:end] == "ENV" and (
+        value := values.end_of(r" \w++=| [A-Z\d_]++ ", end)
+    ):  # A Dockerfile's line.
         return values.argument(value)
     if value := values.end_of(rf"{_SEPARATOR}|\.update(?=\()|[\"'] ?(?=\{{)", end):
         return [] if values.match(_ONE_WORD, value) else values.value(start, value, holds_variables=True)

@@ -31,6 +31,7 @@ _USER_AND_PASSWORD = (
 _BEARER = r"\b(?:Bearer|Basic) ([\w.~+/=-]{12,})"
 _CURL_LOGIN = r"\s(?:-u|--user) [\"']?[^\s:\"']{1,200}+:([^\s\"']++)"
 _CURL_HEADER = r"\s-H \\?[\"'][\w-]++: ?(?:Bearer |Basic )?+([^\"'\\\n]++)"
+_DOCKER_VARIABLE = r"(?<![\w-])-e[\s\"',-]{1,80}+[A-Z_][A-Z\d_]*+=\\?[\"']?([^\s\"',\]]++)"
 _RANDOM_LOOKING = r"(?<![A-Za-z0-9])((?=(?:[A-Za-z]*+[0-9]){4})(?=[0-9]*+[A-Za-z])[A-Za-z0-9]{24,}+)"
 
 
@@ -59,6 +60,8 @@ def secret_forms(text: str) -> Iterator[tuple[int, int]]:
         yield from captured(text, _BEARER)
     if "curl " in text:
         yield from captured(text, _CURL_LOGIN, _CURL_HEADER)
+    if "-e" in text and "=" in text:
+        yield from captured(text, _DOCKER_VARIABLE)
     for login in re.finditer(_USER_AND_PASSWORD, text) if "@" in text else ():
         is_web = (login["scheme"] or "").startswith(("http", "ws"))  # There a lone user is a token.
         for part in ("user", "named", "password", "bare"):
