@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.measuring import Row, compare, faulty_check
 from benchmarks.projects import CAXTON, HOLODECK, write_files
 
-_SMALL, _LARGE, _TARGET = 2**18, 2**20, 6
+_SMALL, _LARGE, _TARGET, _SECONDS = 2**18, 2**20, 6, 10
 _UNITS = (
     *("{", "{ ", "{a ", "a} ", "{{a ", "{{!", '{{"', "{{#a}}", "{{/a}}", "{{a b ", "<", "<<a ", "a>> ", "<<<a>>"),
     *("` ``", "```\n", " ", "a-", "a: ", " #", "://", "<" * 7 + " a\n", "\u200b", "a\u200b", "\u2066 "),
@@ -57,6 +57,8 @@ def measure(scratch: Path, rounds: int) -> Iterator[Row]:
         once = {unit: _seconds(scratch / work, 1, place, unit) for unit in _UNITS}
         _, worst = max((large / small, unit) for unit, (small, large) in once.items())
         small, large = _seconds(scratch / work, rounds, place, worst)
-        measured = f"1 MiB of any of {len(_UNITS)} texts: at most {max(pair[1] for pair in once.values()):.1f} s"
+        longest = max(seconds for _, seconds in once.values())
+        measured = f"1 MiB of any of {len(_UNITS)} texts: at most {longest:.1f} s"
         outcome = f"at worst {large / small:.1f}x the time of 256 KiB, for {worst!a}"
-        yield Row(work, measured, outcome, f"at most {_TARGET}x", large <= _TARGET * small)
+        is_met = large <= _TARGET * small and longest <= _SECONDS
+        yield Row(work, measured, outcome, f"at most {_TARGET}x and {_SECONDS} s", is_met)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from deflint.base.masking import blank_out, mask, merged, replace_with_mask, secret_spans
 from deflint.base.masking.assignments import sources_of
@@ -40,6 +40,7 @@ class Secrets:
         self._latest = 0, 0, ""
         self._found: dict[Hashable, dict[tuple[KeyPath, bool], Hidden]] = {}
         self._placed: dict[Hashable, Spans] = {}
+        self._values_of = cache(Hidden.values)  # A long value can have many findings.
 
     def _hidden(self, section: Hashable = None) -> dict[tuple[KeyPath, bool], Hidden]:
         """By path, and by whether it is the key: in one of the document's `sections`, or else in all of it."""
@@ -155,7 +156,7 @@ class Secrets:
     def _own(self, place: Place, shown: str) -> list[str]:
         """What is hidden at a place, as it is read and as it is written."""
         hidden = self._hidden(*place.path[:1]).get((place.path, False))
-        own = hidden.values() if hidden else []
+        own = [*self._values_of(hidden)] if hidden else []
         if shown != place.text:
             first, last = self._document.lines.around(place.start)
             first, last = max(first, place.start - _LINE_REACH), min(max(last, place.end), place.end + _LINE_REACH)
@@ -167,6 +168,8 @@ class Secrets:
     def are_in(self, edits: Sequence[Edit]) -> bool:
         """Whether the new text of some edits holds a credential, such as one that they move."""
         new = "\n".join(edit.text for edit in edits)
+        if not new.strip():
+            return False
         own = [text for place, _ in edits for text in self._own(place, self.shown(place.start, place.end))]
         is_repeat = self._may_repeat(new) and any(self._in_source.find(new))
         return is_repeat or mask(new) != new or bool(own and without_parts_of(new, own) != new)
