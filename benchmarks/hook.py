@@ -44,7 +44,7 @@ def among_many(scratch: Path, rounds: int) -> Iterator[Row]:
     for work, pattern in (_OURS | _OTHERS).items():
         jobs = [_hook(folder, _stage(folder, pattern)) for folder in folders]
         for job in jobs if work in _OURS else ():  # A clean hook is silent, so this shows that it checks the file.
-            run_once(job._replace(command=[*job.command, "--format", "json"], says=job.command[-1]))
+            run_once(job._replace(command=[*job.command, "--format", "json"], says=f'"{work.lower()}":'))
         large, small = compare(3 * rounds, *jobs)
         yield slower(f"Hook among 20,000 files: {work}", large, "among a few", small, target=2.5, aim=1.3)
 
