@@ -54,6 +54,8 @@ def pinned(release, files):
         ("error flow-condition", step(keys="listen: {or: »1}"), "must be a list"),
         ("error flow-condition", step(keys="listen: {or: [count, »yes]}"), "in quotes"),
         ("error flow-condition", step(keys="listen: »last"), "itself"),
+        ("error flow-condition", step(keys="listen: {»any: [count]}"), 'did you mean "or"?'),
+        ("error flow-condition", step(keys="listen: {»all_of: [count]}"), 'did you mean "and"?'),
         (
             "warning never-runs",
             changed(changed(flow(), "start: true", "listen: report"), "methods", "»methods"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Node, Problem, describe, parse_python, rule, wrap_value
-from deflint_rules.common.guesses import unknown_name
+from deflint_rules.common.guesses import did_you_mean, unknown_name
 from deflint_rules.common.naming import repeats
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.declared.flows import emitted_by, events_in, is_router, operands
@@ -14,6 +14,8 @@ from deflint_rules.crewai.definitions.declarations import Declaration, FlowFile
 from deflint_rules.crewai.rules.examples import flow, json_crew
 
 _OPERATORS = ("and", "or")
+_SYNONYMS = {"any": "or", "one": "or", "all": "and"}
+"""By their first letters, as in `any_of`. By its spelling alone, `any` would be taken for `and`."""
 
 
 @rule(
@@ -46,7 +48,8 @@ def _malformed(condition: Node) -> Iterator[Problem]:
     if not listed.exists:
         first = next(iter(condition.entries()), condition)
         problem = Problem(first.key_place, 'a condition needs "and" or "or"', "write {or: [a, b]} or {and: [a, b]}")
-        yield unknown_name(problem, _OPERATORS, name=first.key)
+        meant = _SYNONYMS.get(str(first.key)[:3].lower())
+        yield did_you_mean(problem, meant) if meant else unknown_name(problem, _OPERATORS, name=first.key)
         return
     for other in (entry for entry in condition.entries() if entry.key != listed.key):
         message = f"{other.label} has no effect beside {listed.label}"
