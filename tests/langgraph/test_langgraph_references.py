@@ -255,3 +255,25 @@ def test_reference_tells_an_editor_where_it_leads_and_what_is_legal(files, names
     assert reference.node.within(*reference.name_span).text == "graph"
     assert (reference.names, reference.fitting_names) == (names, ["graph"])
     assert (place.document.file.name, place.line) == defined_at
+
+
+@pytest.mark.parametrize(
+    ("files", "is_lost"),
+    [
+        (python(code="from shop.gone import graph", files=PACKAGE), True),
+        (python(code="from shop import graph", files={"shop/__init__.py": "from .gone import graph"}), True),
+        (python(code="from installed.gone import graph"), False),
+        (python(code="from shop import graph", files={"shop/__init__.py": "from . import graph"}), False),
+        (python(code="try:\n from shop.gone import graph\nexcept ImportError: ...", files=PACKAGE), False),
+        (python(code="from shop.gone import graph", files={**PACKAGE, "shop/gone.so": ""}), False),
+        (python(code="from shop.gone import graph", files={**PACKAGE, ".gitignore": "gone.py"}), False),
+        (python(code="from shop.gone import graph", files={"shop/__init__.py": "__path__ += more"}), False),
+        (typescript(code="export * from './gone.js';"), True),
+        (typescript(code="import { graph } from './old/gone';\nexport { graph };"), True),
+        (typescript(code="export { graph } from './gone';", files={"gone.mjs": ""}), False),
+        (typescript(code="export { graph } from './dist/gone.js';"), False),
+        (typescript(code="export { graph } from '../../gone.js';"), False),
+    ],
+)
+def test_module_from_which_the_name_is_passed_on_is_gone(files, is_lost, check):
+    assert brief(check(files)) == ["2:17 error missing-file"] * is_lost

@@ -37,6 +37,8 @@ class Found(NamedTuple):
     export: Export | None
     is_absent: bool = False
     consulted: tuple[File, ...] = ()
+    unread: str = ""
+    """The import of `file` at which the trail ends, if that leads to no source of the project."""
 
 
 class _Exports(NamedTuple):
@@ -66,11 +68,14 @@ def _find(file: File, name: str, seen: dict[tuple[File, str], None]) -> Found:
     if not is_new or len(seen) > _MOST_STEPS:
         return Found(file, name, export)
     if export:
-        source = export.origin and _source(file, export.origin[0])
-        found = _find(source, export.origin[1], seen) if source and export.origin else None
-        return found if found and (found.export or found.is_absent) else Found(file, name, export)
-    for source in (_source(file, star) for star in exports.stars if name != "default"):
-        found = _find(source, name, seen) if source else Found(file, name, None)
+        path, original = export.origin or ("", "")
+        if not (source := _source(file, path)):
+            return Found(file, name, export, unread=path)
+        found = _find(source, original, seen)
+        return found if found.export or found.is_absent or found.unread else Found(file, name, export)
+    for star in exports.stars if name != "default" else ():
+        source = _source(file, star)
+        found = _find(source, name, seen) if source else Found(file, name, None, unread=star)
         if not found.is_absent:
             return found
     return Found(file, name, None, is_absent=not _may_hide(file, name))

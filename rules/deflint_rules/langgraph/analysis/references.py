@@ -5,13 +5,14 @@ Nothing here is a verdict. The rules decide what is a fault, and an editor can u
 
 from __future__ import annotations
 
+import ast
 import posixpath
 import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from deflint.api import File, Node, Place
+from deflint.api import File, Node, Place, python_module
 from deflint_rules.common.python.symbols import module_below
 from deflint_rules.common.python.targets import Finder, Target
 from deflint_rules.common.references import is_absolute
@@ -40,6 +41,35 @@ class Lookup(NamedTuple):
     place: Place | None
     is_absent: bool
     consulted: Sequence[File]
+    lost: Sequence[File] = ()
+    """If `file` imports the name from a module of the project that is not there: the files that this could be."""
+
+
+def _lost(stem: File, *endings: str) -> list[File]:
+    """Empty if it may be there in another form, or be made later."""
+    files = [stem.parent.join(stem.name + ending) for ending in endings]
+    has_kin = any(f"{child.name}.".startswith(f"{stem.name}.") for child in stem.parent.children())
+    return [] if has_kin or any(file.is_ignored or file.is_outside for file in files) else files
+
+
+def _lost_in_js(importer: File, path: str) -> list[File]:
+    if not path.startswith(".") or not _BUILD_FOLDERS.isdisjoint(path.split("/")):
+        return []
+    stem = importer.parent.join(posixpath.splitext(path)[0] if is_js(path) else path)
+    return _lost(stem, ".ts", ".js", "/index.ts", "/index.js")
+
+
+def _lost_in_python(target: Target, roots: Sequence[File]) -> list[File]:
+    importer, statement = target.symbol.files[-1], target.statement
+    is_certain = target.symbol.kind == "external" and statement in getattr(python_module(importer), "body", ())
+    if not (isinstance(statement, ast.ImportFrom) and statement.module and is_certain):
+        return []
+    starts = importer.ancestors()[statement.level - 1 : statement.level] if statement.level else roots
+    stems = (start.join(statement.module.replace(".", "/")) for start in starts)
+    for stem in stems if statement.level or "." in statement.module else ():
+        if (package := stem.parent.join("__init__.py")).is_file:
+            return [] if "__path__" in package.text else _lost(stem, ".py", "/__init__.py")
+    return []
 
 
 class Reference:
@@ -111,10 +141,12 @@ class Reference:
     def lookup(self) -> Lookup | None:
         if self.file and self.is_js and (self.separator or self.slot.kind != "graph"):
             found = exports.find_export(self.file, self.name or "default")
-            return Lookup(found.file, found.name, found.export and found.export.place, found.is_absent, found.consulted)
+            place, lost = found.export and found.export.place, _lost_in_js(found.file, found.unread)
+            return Lookup(found.file, found.name, place, found.is_absent, [*found.consulted, *lost], lost)
         if target := self.target:
-            symbol = target.symbol
-            return Lookup(symbol.files[-1], symbol.name, target.place, symbol.kind == "absent", target.consulted)
+            symbol, lost = target.symbol, _lost_in_python(target, self.roots)
+            consulted = [*target.consulted, *lost]
+            return Lookup(symbol.files[-1], symbol.name, target.place, symbol.kind == "absent", consulted, lost)
         return None
 
     @cached_property

@@ -109,14 +109,23 @@ def _form_of_name(reference: Reference) -> Problem | None:
     fixable=True,
 )
 def missing_file(config: Config) -> Iterator[Problem]:
-    """The file or module that a reference names does not exist.
+    """The file or module that a reference names does not exist, or the one from which that imports the name.
 
     Paths start from the config's folder. Compiled JavaScript under a folder such as `dist` is taken on trust. So is
     a module, which may be installed, unless it belongs to one of the project's packages or is a slip for one.
     """
     well_formed = (each for each in config.app.references if each.sought and not each.file and each.separator)
     wanted = (each for each in well_formed if "\\" in each.where or not _form_of_where(each))
-    return _judged(config, (_no_file(each) if each.is_path else _no_module(each) for each in wanted))
+    yield from _judged(config, (_no_file(each) if each.is_path else _no_module(each) for each in wanted))
+    yield from _judged(config, map(_no_source, config.app.references))
+
+
+def _no_source(reference: Reference) -> Problem | None:
+    if not ((lookup := reference.lookup) and lookup.lost):
+        return None
+    source = lookup.lost[0].project_path
+    message = f"{lookup.file.name} takes {quote(reference.name or 'default')} from {source}, which does not exist"
+    return Problem(reference.node, message, "correct the import, or add that file", because=lookup.consulted)
 
 
 def _no_file(reference: Reference) -> Problem | None:
