@@ -30,7 +30,20 @@ _STARTS_OFF_MARGIN = re.compile(r"(?:\s*+(?:#[^\n]*+|%[^\n]*+|---)(?=\s))*+(?:\s
 class File:
     """A file or folder, which need not exist. A project has one object for each path."""
 
-    __slots__ = ("_defect", "_kept", "_keys", "_kind", "_parent", "_real", "_text", "name", "path", "project", "suffix")
+    __slots__ = (
+        "_defect",
+        "_is_file",
+        "_kept",
+        "_keys",
+        "_kind",
+        "_parent",
+        "_real",
+        "_text",
+        "name",
+        "path",
+        "project",
+        "suffix",
+    )
 
     suffix: str
     """The last extension in lower case, with its dot."""
@@ -42,6 +55,7 @@ class File:
         self.suffix = name[dot:].lower() if (dot := name.rfind(".")) > 0 else ""
         self._kind: Kind | Missing | None = kind
         self._real: File | None = self if kind in ("file", "folder") else None
+        self._is_file = kind == "file"  # Only a walk gives the kind, and it stays inside the project.
         self._parent: File | None = None
         self._text: str | None = None
         self._keys: frozenset[str] | None = None
@@ -103,8 +117,7 @@ class File:
     @property
     def is_file(self) -> bool:
         """Whether it is a regular file inside the project."""
-        real = self._real or self.real
-        return self.project.may_read(real.path) and real._own_kind() == "file"
+        return self._is_file or (self.project.may_read(self.real.path) and self.real._own_kind() == "file")
 
     @property
     def is_folder(self) -> bool:
@@ -149,7 +162,7 @@ class File:
         if not self.is_file:
             return "", Defect("syntax", "this is not a regular file inside the project", "")
         try:
-            data = self.project.source.read(self.real.path, limits.MAX_BYTES + 1)
+            data = self.project.source.read((self._real or self.real).path, limits.MAX_BYTES + 1)
         except OSError as error:
             return "", Defect("unreadable", f"the file cannot be read: {error.strerror}", "")
         self.project.recent_texts.add(len(data), self.release)
