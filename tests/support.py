@@ -34,6 +34,10 @@ def parse(text, syntax):
     return project.file(path).read(syntax)
 
 
+def flattened(spot):
+    return spot.start, spot.end, spot.style, spot.key, {key: flattened(child) for key, child in spot.children.items()}
+
+
 def write_files(folder, files):
     """Write text or bytes exactly as given."""
     for name, content in files.items():

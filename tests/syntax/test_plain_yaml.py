@@ -7,7 +7,7 @@ import pytest
 from deflint.api import Unknown, Yaml
 from deflint.model.document import Document
 from deflint.syntax.yaml.plain import plain_data
-from support import REPOSITORY, parse
+from support import REPOSITORY, flattened, parse
 
 SYNTAXES = [Yaml("1.1"), Yaml("1.2"), Yaml("1.1", variables=r"\$\{\w+\}")]
 STARTS = ["a: ", "b: ", "c: ", "d:", "e:  ", "$f.g: ", "on: ", "- ", "- ", "- h: ", "-  i: ", "", "", "-", "j :"]
@@ -48,6 +48,7 @@ def count_agreements(texts):
             slow = Document(quick.file, syntax)
             assert (exact(syntax._parse_events(slow)), slow.problems) == (exact(quick.data), quick.problems), text
             assert slow.sections in ({}, quick.sections), text
+            assert flattened(quick.layout) == flattened(syntax.layout_of(quick, text)), text
     return len(taken)
 
 

@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from deflint.api import Unknown, Yaml
-from support import parse
+from support import flattened, parse
 
 OLD, NEW = Yaml("1.1"), Yaml("1.2")
 PASTING = Yaml("1.1", variables=r"\$\{\w+\}")
@@ -149,10 +149,6 @@ def test_every_span_lies_on_the_text_it_names(tree, style):
             assert yaml.safe_load(f"- {written}") == [node.value]
         elif spot.style == "flow":
             assert yaml.safe_load(written) == node.value
-
-
-def flattened(spot):
-    return spot.start, spot.end, spot.style, spot.key, {key: flattened(child) for key, child in spot.children.items()}
 
 
 @given(st.lists(texts | trees.map(yaml.safe_dump), min_size=1, max_size=3), st.sampled_from([OLD, NEW, PASTING]))

@@ -54,7 +54,7 @@ class Yaml(Syntax):
         data = plain.plain_data(hidden, resolve, bool(self.variables) and scalars.OPEN in hidden)
         if data is None:
             return self._parse_events(document)
-        document.sections = sections.keys_at_margin(text, data)
+        document.sections = sections.PlainKeys(text, data)
         return data
 
     def _parse_events(self, document: Document) -> object:

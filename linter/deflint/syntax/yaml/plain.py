@@ -20,6 +20,7 @@ _MOST_CHARACTERS, _MOST_LEVELS = 2**16, 40
 """Well within the limits."""
 _PRINTABLE = bytes([10, *range(32, 127)])
 _DISPUTED = r"[\x00-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]"
+_DISPUTED_COMMENT = re.compile(r"#(?<=[|>+-]#)")
 _BLANK_LINES = r"(?: *+(?:#.*+)?+\n)*+"
 _QUOTED = r""""(?:[^"\\\n]++|\\["\\nt])*+"|'(?:[^'\n]++|'')*+\'"""
 _FIRST = r"""(?:[^- \n?:,\[\]{}#&*!|>'"%@`=<]|-[-0-9A-Za-z])"""
@@ -44,7 +45,7 @@ class _NotPlainError(ValueError):
 
 def plain_data(text: str, resolve: Callable[[str], object], has_placeholders: bool) -> dict[str, Any] | None:
     """A top-level mapping that starts at the margin, without anchors, tags, repeated keys or folded flow scalars."""
-    if len(text) > _MOST_CHARACTERS:
+    if len(text) > _MOST_CHARACTERS or _DISPUTED_COMMENT.search(text):
         return None
     if "\r" in text:
         text = text.replace("\r\n", "\n")
