@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -297,12 +298,16 @@ def _statements(scope: ast.AST | None) -> Iterator[ast.AST]:
 
 def _assignments(scope: ast.AST | None, name: str) -> list[ast.AST | None]:
     """What a name, or `self.name`, can be once a scope has run."""
-    found: list[ast.AST | None] = []
+    return _all_assignments(scope).get(name, [])
+
+
+@lru_cache(maxsize=16)  # A module is asked for each name in it.
+def _all_assignments(scope: ast.AST | None) -> dict[str, list[ast.AST | None]]:
+    found: dict[str, list[ast.AST | None]] = {}
     always = set(getattr(scope, "body", ()))
     for statement in _statements(scope):
-        for bound, value in _binds(statement):
-            if bound == name:
-                found = [value] if statement in always and value else [*found, value]
+        for name, value in _binds(statement):
+            found[name] = [value] if statement in always and value else [*found.get(name, ()), value]
     return found
 
 
