@@ -109,6 +109,7 @@ def pinned(release):
         ),
         ("warning ineffective-value", crew(bake='»"output_json": {"flour": "rye"}'), "without fields"),
         ("warning ineffective-value", crew(bake='"guardrail": »"lib.good"'), '{"python": "lib.good"}'),
+        ("error invalid-value", crew(bake='"callback": {"python": »"lib:good"}'), '"a.b.name" for'),
         (
             "warning ineffective-value",
             crew(baker='"llm": {"model": "gpt-4o", "api_key": "»${KEY}"}'),

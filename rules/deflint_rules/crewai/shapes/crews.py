@@ -48,9 +48,8 @@ REFERENCE_KEYS = {
 """What `{"python": ...}` must name under each key. A name with a capital is the base of a class."""
 
 FILLED: Shape = {"type": "string", "minLength": 1}
-_REFERENCE = s.mapping(
-    {"python*": s.pattern(r"^\s*[\p{L}_][\p{L}\p{N}_]*(\.[\p{L}_][\p{L}\p{N}_]*)+\s*$", 'must be like "module.name"')}
-)
+_DOTTED = s.pattern(r"^\s*[\p{L}_][\p{L}\p{N}_]*(\.[\p{L}_][\p{L}\p{N}_]*)+\s*$", 'must be like "module.name"')
+_REFERENCE = s.mapping({"python*": _DOTTED | {"x-help": 'use dots alone: "a.b.name" for a name in a/b.py'}})
 REFERENCE = Schema(_REFERENCE)
 FORMAT_REFERENCE = Schema(s.mapping({"python*": _REFERENCE["properties"]["python"]}, unknown="report"))
 """That of `response_format`, whose other keys a flow drops."""
