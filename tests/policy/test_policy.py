@@ -326,7 +326,7 @@ def test_langgraph(breaches):
     config = {
         "dependencies": ["."],
         "graphs": {"one": "./one.py:graph", "two": "./two.py:graph"},
-        "env": {"MCP_URL": "https://b.invalid", "DATABASE_URL": "postgres://c.invalid"},
+        "env": {"MCP_URL": "https://Zq7Wv.invalid", "DATABASE_URL": "postgres://c.invalid"},
         "store": {"index": {"embed": "cohere:e", "dims": 3}},
     }
     code = "class Step:\n    def run(self): return ChatOllama(model='m')\ngraph = build()\n"

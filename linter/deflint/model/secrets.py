@@ -149,6 +149,7 @@ class Secrets:
         shown = self.shown(place.start, place.end) if place else ""
         if place and (own := self._own(place, shown)):
             keys = (key for key in map(text_of, place.path) if key not in place.text)
+            own += [text.lower() for text in own if "://" in text]  # A host is named in lower case.
             message = without_parts_of(message, own, {*keys, *re.split("[\"']", shown)})
         repeats = self._in_messages.find(message) if self._may_repeat(message) else ()
         return replace_with_mask(message, [(start, end) for start, end in repeats if message[start:end] not in shown])
