@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from deflint.api import File, Project
 from deflint_rules.adk.data.vocabulary import ROOT_NAME
@@ -80,19 +81,29 @@ def _scripts_by_module(project: Project) -> dict[str, list[File]]:
 
 def _imported_by(script: File) -> Iterator[File]:
     """Going by the words in its imports. A module in another folder needs that folder's name among them too."""
+    above = set(script.ancestors())
     for line in re.findall(r"(?m)^[ \t]*(?:from|import) (.*)", script.text):
         words = re.findall(r"\w+", line)
         for module in (each for word in words for each in script.project.derive(_scripts_by_module).get(word, ())):
             folder = module.parent.parent if module.name == "__init__.py" else module.parent
-            if folder in script.ancestors() or folder.name in words:
+            if folder in above or folder.name in words:
                 yield module
+
+
+def _imports(_: Project) -> Callable[[File], list[File]]:
+    """Many agents reach the same scripts. What a file derives would keep its text in memory."""
+    return cache(lambda script: list(dict.fromkeys(_imported_by(script))))
+
+
+def _is_reader(_: Project) -> Callable[[File], bool]:
+    return cache(lambda script: _loads_with_adk(script) or _parses_yaml(script))
 
 
 def _readers_of_root(folder: File) -> list[File]:
     """Of the folder's Python agent and what it imports, the scripts that read YAML, if that may be root_agent.yaml."""
     module = agent_module(folder)
-    scripts = list(reachable([module], _imported_by)) if module else []
-    readers = [script for script in scripts if _loads_with_adk(script) or _parses_yaml(script)]
+    scripts = list(reachable([module], folder.project.derive(_imports))) if module else []
+    readers = list(filter(folder.project.derive(_is_reader), scripts)) if scripts else []
     naming = [*scripts[:1], *readers]
     names = {name for script in naming for name in _yaml_names(script)}
     is_computed = not names or any(re.search(r"""(?:[}*]|%s|["'](?=[._]))\w*\.ya?ml""", s.text) for s in naming)
