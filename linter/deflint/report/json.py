@@ -14,7 +14,7 @@ def render(result: Result, colour: bool) -> str:
         "files": len(result.files),
         "dialects": dict(sorted(Counter(file.dialect for file in result.files).items())),
         **{f"{level}s": levels[level] for level in Level},
-        **({"suppressed": result.suppressed} if result.suppressed else {}),
+        "suppressed": result.suppressed,
         **({"internal_errors": len(result.crashes)} if result.crashes else {}),
     }
     report = {
