@@ -224,6 +224,33 @@ def test_entries_of_a_crew(files, expected, breaches):
     assert breaches(files) == [f"config/agents.yaml:{one}" for one in expected]
 
 
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("Agent(llm='o3', config=load()['baker'])", ["app.py:2:11 openai/o3"]),
+        ("Agent(llm='gpt-4o', config=load()['baker'])", []),
+        ("own = load()['baker']\ndef make(): return Agent(llm='gpt-4o', config=own)", []),
+        (
+            "def make():\n own = load()['baker']\n return Agent(llm=LLM('o3'), role=own['role'])",
+            ["app.py:4:23 openai/o3"],
+        ),
+        ("for own in load('agents.yaml'): Agent(llm='o3', **own)", ["app.py:2:43 openai/o3"]),
+        ("for own in load('agents.yaml'): Agent(llm=own['llm'], config=own)", ["config/agents.yaml:5:8 openai/o1"]),
+        ("Agent(llm='o3', role='Clerk', goal=load('agents.yaml'))", ["config/agents.yaml:5:8 openai/o1"]),
+    ],
+)
+def test_crew_that_loads_its_own_file(code, expected, breaches):
+    files = {"config/agents.yaml": crewai.BAKER + "  llm: o1\n", "app.py": f"from crewai import LLM, Agent\n{code}\n"}
+    assert breaches(files) == expected
+    assert set(breaches({}, "app.py")) >= {one for one in expected if one.startswith("app.py")}
+
+
+def test_project_inside_another_has_its_own_agents(breaches):
+    files = {f"{folder}config/agents.yaml": crewai.BAKER + "  llm: o1\n" for folder in ("", "inner/")}
+    files["inner/app.py"] = "from crewai import Agent\nAgent(llm='gpt-4o', config=load()['baker'])\n"
+    assert breaches(files) == ["config/agents.yaml:5:8 openai/o1"]
+
+
 def test_agent_that_a_helper_makes_gets_its_entry_and_the_helpers_keywords(breaches):
     members = "@agent\ndef spare(self): return make(self.agents_config['spare'])"
     files = crew(top="def make(c): return Agent(config=c, function_calling_llm='o1')", members=members)

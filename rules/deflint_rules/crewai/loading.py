@@ -48,7 +48,7 @@ def dependents(file: File) -> list[File]:
     if file.suffix == ".py":
         started = [start.crew_file for start in file.real.derive(kickoffs_in)]
         started += (start.crew_file for start in file.real.derive(shortcuts_in))
-        if file.options("policy"):  # Any module may hold a model that a crew imports.
-            started += index_of(file).crew_files
-        return [*index_of(file).heirs.get(file.real, ()), *filter(classes_in, started)]
+        # Any module may hold a model that a crew imports, or that a project's own loader passes.
+        crews = file.project.search("crewai") if file.options("policy") else ()
+        return [*index_of(file).heirs.get(file.real, ()), *filter(classes_in, started), *crews]
     return [] if declared_kind(file) else [code.module.file for code, _ in index_of(file).loaders(file)]

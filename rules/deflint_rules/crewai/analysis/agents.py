@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from deflint.api import AgentFacts, Endpoint, Fact, File, Model, Node, Part, Place, Span, Tool, Unknown
 from deflint_rules.common.agents import agent_facts, server_parts, unknown_model
 from deflint_rules.common.graphs import reachable
-from deflint_rules.common.models import vendor_of
 from deflint_rules.common.python.clients import model_parts
 from deflint_rules.common.python.values import CALLEE, Context, Values, node_at
 from deflint_rules.crewai.analysis.code.members import Member
@@ -54,17 +53,34 @@ def settings_in(mapping: Node) -> Settings:
     return {key: [mapping[key]] for key in (*_KEYS, *_CREW_MODELS) if key in mapping and mapping[key].value is not None}
 
 
-def _as_written(entry: Node) -> Built:
+def as_written(entry: Node) -> Built:
     return Built(Fact(str(entry.key), entry), entry.key_place, settings_in(entry))
 
 
-def from_own_loader(entry: Node) -> Built:
-    """To a project's own loader, a bare name may be a key of its own, such as `fast`."""
-    built = _as_written(entry)
-    for key in MODEL_KEYS:
-        if (name := entry[key].text) and "/" not in name and not vendor_of(name):
-            built.settings[key] = [unknown_model(entry[key]).node]
-    return built
+def given_to(
+    call: ast.Call, values: Values, context: Context, assigned: Mapping[str, ast.expr] | None = None
+) -> Settings:
+    """The settings among a call's keywords, and among what is `assigned` to the attributes of its result."""
+    given = {one.arg: one.value for one in call.keywords if one.arg and not is_none(one.value)} | dict(assigned or {})
+    spread = (values.of(one.value, context)[0] for one in call.keywords if one.arg is None)
+    found = {key: nodes for mapping in spread for key, nodes in settings_in(mapping).items()}
+    for key in (key for key in (*_KEYS, *_CREW_MODELS) if key in given):
+        found[key] = _tools(given[key], values, context) if key == "tools" else values.of(given[key], context)
+    return found
+
+
+def _tools(given: ast.expr, values: Values, context: Context) -> list[Node]:
+    """One that cannot be worked out goes by the name that the code gives it."""
+    found: list[Node] = []
+    for element in given.elts if isinstance(given, ast.List) else [given]:
+        element = element.value if isinstance(element, ast.Starred) else element
+        name = last_name(element.func if isinstance(element, ast.Call) else element)
+        if name == _SHARED_TOOLS:
+            continue
+        for value in values.of(element, context):
+            is_named = value.is_unknown and name and element is not given
+            found.append(node_at(context.file, element, name) if is_named else value)
+    return found
 
 
 def other_parts(settings: Settings) -> Iterator[Part]:
@@ -199,31 +215,12 @@ class Roster:
         return self._values.member(name, self._context())
 
     def _passed(self, member: Member, call: ast.Call) -> Settings:
-        """Its keywords, and what is assigned to the attributes of its result."""
-        context, scope = self._context(member), member.scope
-        given = {one.arg: one.value for one in call.keywords if one.arg and not is_none(one.value)}
+        scope, assigned = member.scope, {}
         for node in member.attributes:
             statement = scope.parents[node] if scope and scope.value(node.value) is call else None
             if isinstance(statement, ast.Assign) and node in statement.targets:
-                given[node.attr] = statement.value
-        spread = (self._values.of(one.value, context)[0] for one in call.keywords if one.arg is None)
-        found = {key: values for mapping in spread for key, values in settings_in(mapping).items()}
-        for key in (key for key in (*_KEYS, *_CREW_MODELS) if key in given):
-            found[key] = self._tools(member, given[key]) if key == "tools" else self._values.of(given[key], context)
-        return found
-
-    def _tools(self, member: Member, given: ast.expr) -> list[Node]:
-        """One that cannot be worked out goes by the name that the code gives it."""
-        found: list[Node] = []
-        for element in given.elts if isinstance(given, ast.List) else [given]:
-            element = element.value if isinstance(element, ast.Starred) else element
-            name = last_name(element.func if isinstance(element, ast.Call) else element)
-            if name == _SHARED_TOOLS:
-                continue
-            for value in self._values.of(element, self._context(member)):
-                is_named = value.is_unknown and name and element is not given
-                found.append(node_at(member.module.file, element, name) if is_named else value)
-        return found
+                assigned[node.attr] = statement.value
+        return given_to(call, self._values, self._context(member), assigned)
 
     def _agent(self, member: Member, call: ast.Call) -> Built:
         entry, is_whole = self._entry_of(member, call)
@@ -243,7 +240,7 @@ class Roster:
 
     def from_entry(self, entry: Node) -> Built:
         """The name of an `@llm` method stands for what that returns."""
-        built = _as_written(entry)
+        built = as_written(entry)
         for key in MODEL_KEYS:
             if self._crew.has(name := entry[key].text, "llm"):
                 built.settings[key] = self._member(str(name)) or [unknown_model(entry[key]).node]

@@ -293,12 +293,12 @@ class AgentsFile(Config):
     @cached_property
     def _unbuilt(self) -> list[Built]:
         """The entries that no class is seen to build an agent from. The classes answer for the others."""
-        from deflint_rules.crewai.analysis.agents import from_own_loader
+        from deflint_rules.crewai.analysis.own_loader import built_by_own_code
 
         taken = {key for crew in self.crews for key in crew.roster.taken}
         agents = (one for one in self.entries if "role" in one or ("llm" in one and not is_anchor(one)))
         left = [one for one in agents if one.key not in taken]
-        return [self.crews[0].roster.from_entry(entry) if self.crews else from_own_loader(entry) for entry in left]
+        return list(map(self.crews[0].roster.from_entry, left) if self.crews else built_by_own_code(self.file, left))
 
     def parts_in_force(self) -> Iterable[Part]:
         return (part for agent in self._unbuilt for part in agent.parts())
