@@ -128,6 +128,20 @@ def test_tools_come_from_skills_tasks_and_code(agents):
     }
 
 
+@pytest.mark.parametrize(
+    ("code", "tools"),
+    [
+        ("create_agent('o3', [search, shop.order, TavilySearch(limit=2)])", ["search", "order", "TavilySearch"]),
+        ("create_agent('o3', tools=load())", ["?"]),
+        ("build(ToolNode(TOOLS), ChatOpenAI().bind_tools([*TOOLS, make()]))", ["search", "?"]),
+    ],
+)
+def test_tools_of_a_graph(code, tools, agents):
+    config = '{"dependencies": ["."], "graphs": {"a": "./a.py:graph"}}'
+    [agent] = agents({"langgraph.json": config, "a.py": f"def search(): ...\nTOOLS = [search]\ngraph = {code}\n"})
+    assert agent["tools"] == tools
+
+
 @pytest.mark.parametrize("format_name", ["text", "json", "markdown"])
 def test_credentials_are_masked(format_name, cli):
     key = "sk-" + "a1B2" * 8

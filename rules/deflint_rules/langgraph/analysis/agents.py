@@ -1,4 +1,4 @@
-"""The graphs of an application, with the models and MCP servers that the Python of each one uses."""
+"""The graphs of an application, with the models, tools and MCP servers that the Python of each one uses."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ import ast
 import re
 from collections.abc import Iterator
 
-from deflint.api import AgentFacts, Endpoint, Fact, File, Model, Node, Part
+from deflint.api import AgentFacts, Endpoint, Fact, File, Model, Node, Part, Tool, Unknown
 from deflint_rules.common.agents import agent_facts, server_parts, unknown_model
 from deflint_rules.common.python.clients import CLIENTS, model_parts
 from deflint_rules.common.python.symbols import Python
-from deflint_rules.common.python.values import Context, Values, callee_of
+from deflint_rules.common.python.values import CALLEE, Context, Values, callee_of
 from deflint_rules.langgraph.analysis.application import Application
 from deflint_rules.langgraph.analysis.references import Reference
 
@@ -60,17 +60,29 @@ def _reached(reference: Reference) -> Iterator[tuple[Values, ast.AST, Context]]:
 
 
 def _made_by(call: ast.Call, values: Values, context: Context) -> Iterator[Part]:
-    def given(keyword: str, *, is_first: bool = True) -> list[Node]:
-        found = [*call.args[:is_first], *(one.value for one in call.keywords if one.arg == keyword)]
+    def given(keyword: str, position: int | None = 0) -> list[Node]:
+        found = [one for index, one in enumerate(call.args) if index == position]
+        found += (one.value for one in call.keywords if one.arg == keyword)
         return values.of(found[0], context) if found else []
 
     name = callee_of(call, context.file)
     if name in CLIENTS:
         yield from (part for client in values.of(call, context) for part in model_parts(client))
     elif name in _FACTORIES:
-        helpers = (one for listed in given("subagents", is_first=False) for one in listed.items() if "model" in one)
+        helpers = (one for listed in given("subagents", None) for one in listed.items() if "model" in one)
         for model in (*given("model"), *(helper["model"] for helper in helpers)):
             yield from model_parts(model)
+        yield from _tools(given("tools", 1))
+    elif name in ("ToolNode", "bind_tools"):
+        yield from _tools(given("tools"))
     elif name == "MultiServerMCPClient":
         for server in (one for servers in given("connections") for one in servers.entries() or [servers]):
             yield from server_parts(server)
+
+
+def _tools(lists: list[Node]) -> Iterator[Tool]:
+    """A function goes by its name in the list, and an object by its class."""
+    yield from (Tool(listed) for listed in lists if listed.is_unknown)
+    for tool in (tool for listed in lists for tool in listed.items()):
+        name = tool[CALLEE].text or tool.file.text[tool.place.start : tool.place.end].rpartition(".")[2]
+        yield Tool(Node(tool.document, tool.path, name if name.isidentifier() else Unknown()))
