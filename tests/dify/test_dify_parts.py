@@ -16,6 +16,7 @@ SECRET = "hedgerow-7-quince"
         app(f"{{type: http-request, method: fetch, params: 'api_key:{SECRET}'}}"),
         app(f"{{type: http-request, authorization: {{type: key, config: {{api_key: {SECRET}}}}}}}"),
         app(f"{{type: tool, tool_parameters: {{password: {{type: fixed, value: {SECRET}}}}}}}"),
+        app(f"{{type: if-else, conditions: [{{variable_selector: [start, api_key], value: {SECRET}}}]}}"),
         app(workflow=f"environment_variables: [{{name: BANK, value_type: secret, value: {SECRET}, id: 1}}]\n"),
     ],
 )

@@ -67,6 +67,13 @@ def step_parts(step: Step) -> Iterator[Part]:
         yield Tool(data["tool_name"])
     yield from map(Tool, each(data, "agent_parameters.tools.value.*.tool_name"))
     yield from (part for key in _SETTINGS if key in data for part in _secret_settings(data[key], _FROM_ENVIRONMENT))
+    for condition in each(data, "cases.*.conditions.*") + each(data, "conditions.*"):
+        names = [str(name.value) for name in condition["variable_selector"].items()[-1:]]
+        yield from (
+            Credential(condition["value"], name=name, instead=_FROM_ENVIRONMENT)
+            for name in names
+            if _is_secret(name, condition["value"].text)
+        )
     if step.kind == "http-request":
         yield from _request_parts(data)
 
