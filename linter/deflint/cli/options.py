@@ -34,8 +34,8 @@ _TARGET: Decorator = click.option(
     help="Check against this framework version.",
 )
 _SELECTION: list[Decorator] = [
-    click.option("--select", metavar="RULE", multiple=True, help="Run only these rules: ids or prefixes."),
-    click.option("--ignore", metavar="RULE", multiple=True, help="Leave out these rules: ids or prefixes."),
+    click.option("--select", metavar="RULE", multiple=True, help="Run only these rules: ids, prefixes or */name."),
+    click.option("--ignore", metavar="RULE", multiple=True, help="Leave these rules out."),
 ]
 _FILES: list[Decorator] = [
     click.option("--dialect", metavar="NAME", help="Read named files as this dialect; search folders for it alone."),
