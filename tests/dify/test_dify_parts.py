@@ -48,3 +48,10 @@ def test_an_app_without_a_graph_is_not_told_to_use_environment_variables(check):
     files = {"app.yml": f"app: {{mode: agent-chat}}\nmodel_config: {tools}\n"}
     [found] = check(files, select=["common/credential"]).findings
     assert found.help.startswith("leave it empty")
+
+
+@pytest.mark.parametrize(("value", "expected"), [("expired", []), ("7f3c9e21b4d84a609c15", [(14, 67)])])
+def test_a_condition_is_reported_only_for_what_looks_like_a_key(value, expected, check):
+    files = app(f"type: if-else\nconditions: [{{variable_selector: [start, token], value: {value}}}]")
+    found = check(files, select=["common/credential"]).findings
+    assert [(one.location.line, one.location.column) for one in found] == expected

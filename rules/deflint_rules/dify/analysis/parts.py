@@ -70,7 +70,7 @@ def step_parts(step: Step) -> Iterator[Part]:
     for condition in each(data, "cases.*.conditions.*") + each(data, "conditions.*"):
         names = [str(name.value) for name in condition["variable_selector"].items()[-1:]]
         yield from (
-            Credential(condition["value"], name=name, instead=_FROM_ENVIRONMENT)
+            Credential(condition["value"], name=name, instead=_FROM_ENVIRONMENT, may_be_ordinary=True)
             for name in names
             if _is_secret(name, condition["value"].text)
         )
