@@ -229,6 +229,11 @@ def test_entries_of_a_crew(files, expected, breaches):
     [
         ("Agent(llm='o3', config=load()['baker'])", ["app.py:2:11 openai/o3"]),
         ("Agent(llm='gpt-4o', config=load()['baker'])", []),
+        ("import crewai.agent as c; c.Agent(llm='o3', config=load()['baker'])", ["app.py:2:39 openai/o3"]),
+        ("a = Agent(config=load()['baker']); a.llm = 'o3'", ["app.py:2:44 openai/o3"]),
+        ("import crewai; crewai.Crew(manager_llm='o3')", ["app.py:2:40 openai/o3", "config/agents.yaml:5:8 openai/o1"]),
+        ("Agent(llm=LLM(c['llm']), config=c['baker'])", ["app.py:2:15 ?", "config/agents.yaml:5:8 openai/o1"]),
+        ("Agent(llm=c['llm'] if c else 'gpt-4o', config=c['baker'])", ["config/agents.yaml:5:8 openai/o1"]),
         ("own = load()['baker']\ndef make(): return Agent(llm='gpt-4o', config=own)", []),
         (
             "def make():\n own = load()['baker']\n return Agent(llm=LLM('o3'), role=own['role'])",

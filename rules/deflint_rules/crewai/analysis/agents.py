@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from deflint_rules.common.graphs import reachable
 from deflint_rules.common.python.clients import model_parts
 from deflint_rules.common.python.values import CALLEE, Context, Values, node_at
 from deflint_rules.crewai.analysis.code.members import Member
-from deflint_rules.crewai.analysis.code.modules import PYTHON_PATHS, Function, is_none, last_name, literal
+from deflint_rules.crewai.analysis.code.modules import PYTHON_PATHS, Function, Scope, is_none, last_name, literal
 from deflint_rules.crewai.analysis.crews import Assembly
 from deflint_rules.crewai.data import AGENTS, TASKS
 from deflint_rules.crewai.shapes import MODEL_KEYS
@@ -57,11 +57,13 @@ def as_written(entry: Node) -> Built:
     return Built(Fact(str(entry.key), entry), entry.key_place, settings_in(entry))
 
 
-def given_to(
-    call: ast.Call, values: Values, context: Context, assigned: Mapping[str, ast.expr] | None = None
-) -> Settings:
-    """The settings among a call's keywords, and among what is `assigned` to the attributes of its result."""
-    given = {one.arg: one.value for one in call.keywords if one.arg and not is_none(one.value)} | dict(assigned or {})
+def given_to(call: ast.Call, scope: Scope | None, values: Values, context: Context) -> Settings:
+    """The settings among a call's keywords, and among what is assigned to the attributes of its result."""
+    given = {one.arg: one.value for one in call.keywords if one.arg and not is_none(one.value)}
+    for _, user in scope.sinks(call) if scope else ():
+        statement = scope.parents.get(user) if scope else None
+        if isinstance(user, ast.Attribute) and isinstance(statement, ast.Assign) and user in statement.targets:
+            given[user.attr] = statement.value
     spread = (values.of(one.value, context)[0] for one in call.keywords if one.arg is None)
     found = {key: nodes for mapping in spread for key, nodes in settings_in(mapping).items()}
     for key in (key for key in (*_KEYS, *_CREW_MODELS) if key in given):
@@ -215,12 +217,7 @@ class Roster:
         return self._values.member(name, self._context())
 
     def _passed(self, member: Member, call: ast.Call) -> Settings:
-        scope, assigned = member.scope, {}
-        for node in member.attributes:
-            statement = scope.parents[node] if scope and scope.value(node.value) is call else None
-            if isinstance(statement, ast.Assign) and node in statement.targets:
-                assigned[node.attr] = statement.value
-        return given_to(call, self._values, self._context(member), assigned)
+        return given_to(call, member.scope, self._values, self._context(member))
 
     def _agent(self, member: Member, call: ast.Call) -> Built:
         entry, is_whole = self._entry_of(member, call)

@@ -301,7 +301,10 @@ class AgentsFile(Config):
         return list(map(self.crews[0].roster.from_entry, left) if self.crews else built_by_own_code(self.file, left))
 
     def parts_in_force(self) -> Iterable[Part]:
-        return (part for agent in self._unbuilt for part in agent.parts())
+        from deflint_rules.crewai.analysis.own_loader import parts_of_own_crews
+
+        yield from (part for agent in self._unbuilt for part in agent.parts())
+        yield from () if self.crews else parts_of_own_crews(self.file)
 
     def agents(self) -> Iterable[AgentFacts]:
         return (agent.facts for agent in self._unbuilt)
