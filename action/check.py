@@ -21,11 +21,11 @@ from deflint.cli import Exit
 from deflint.cli.console import write
 from deflint.cli.output import EMPTY_RUN, FAIL_LEVELS, exit_status, is_wrongly_empty, tell_about, write_reports
 from deflint.config import Options
-from deflint.engine.inventory import Change
+from deflint.engine.inventory import AgentChange
 from deflint.engine.run import run
 from deflint.history.agents import changes_since
 from deflint.history.git import Repository
-from deflint.history.sieve import Sieve
+from deflint.history.known import KnownFindings
 from deflint.model.findings import Level, Location, Result
 from deflint.report import github, inventory, markdown, text
 from deflint.report.common import by_severity
@@ -154,7 +154,7 @@ def linker(repository: Repository) -> markdown.Linker | None:
     return link
 
 
-def show(result: Result, changes: list[Change] | None, link: markdown.Linker | None) -> None:
+def show(result: Result, changes: list[AgentChange] | None, link: markdown.Linker | None) -> None:
     result = for_host(result)
     token = secrets.token_hex(16)
     # Between these two lines, the runner obeys nothing that a checked file holds.
@@ -181,7 +181,7 @@ def check() -> Exit:
         )
     paths, chosen, baseline = named_paths(), options(), optional_path("baseline")
     everything = run(paths, chosen)
-    result = Sieve(paths, chosen, Disk(), baseline=baseline).sift(everything)
+    result = KnownFindings(paths, chosen, Disk(), baseline=baseline).remove_from(everything)
     # Code scanning closes every alert that an upload lacks, so the SARIF file never holds just the new findings.
     sarif = os.path.join(tempfile.mkdtemp(prefix="deflint-", dir=os.environ["RUNNER_TEMP"]), "deflint.sarif")
     write_reports(result, [("sarif", sarif)])
@@ -189,7 +189,7 @@ def check() -> Exit:
     set_outputs({"sarif-file": sarif, "root": root})
     changes = None
     if is_new_only and (ref := base_ref(Repository(root, '"new-findings-only"'))):
-        result = Sieve(paths, chosen, Disk(), baseline=baseline, since=ref).sift(everything)
+        result = KnownFindings(paths, chosen, Disk(), baseline=baseline, since=ref).remove_from(everything)
         changes, listed = changes_since(ref, paths, chosen)
         result = result._replace(crashes=sorted({*result.crashes, *listed.crashes}))
     elif is_new_only:

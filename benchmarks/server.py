@@ -17,7 +17,7 @@ from benchmarks.measuring import Row, program
 from benchmarks.projects import write_repository
 
 _EDITS, _WARM_UP = 500, 5
-_MOST_GROWTH = 20
+_MAX_GROWTH = 20
 """MiB. The run ends once this is passed, or a leak would take the machine's memory."""
 _PATIENCE = 120
 _TARGET, _AIM = 2, 1.2
@@ -96,7 +96,7 @@ def waits(scratch: Path, rounds: int) -> Iterator[Row]:
 async def _sizes(folder: Path) -> list[float]:
     async with _editor(folder) as editor:
         sizes = [editor.mebibytes()]
-        while len(sizes) <= _EDITS and sizes[-1] <= sizes[0] + _MOST_GROWTH:
+        while len(sizes) <= _EDITS and sizes[-1] <= sizes[0] + _MAX_GROWTH:
             await editor.edit()
             sizes.append(editor.mebibytes())
         return sizes
@@ -106,5 +106,5 @@ def memory(scratch: Path, rounds: int) -> Iterator[Row]:
     first, *later = asyncio.run(_sizes(write_repository(scratch, 20_000, "clean/crewai")))
     growth = max(later) - first
     measured = f"{first:.0f} MiB at first; {later[-1]:.0f} MiB after {len(later)} edits"
-    outcome, target = f"{growth:.0f} MiB more at its largest", f"at most {_MOST_GROWTH} MiB"
-    yield Row("Edits of a CrewAI tasks.yaml", measured, outcome, target, growth <= _MOST_GROWTH)
+    outcome, target = f"{growth:.0f} MiB more at its largest", f"at most {_MAX_GROWTH} MiB"
+    yield Row("Edits of a CrewAI tasks.yaml", measured, outcome, target, growth <= _MAX_GROWTH)

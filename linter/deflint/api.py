@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from deflint.cli.options import open_file, settings_options
     from deflint.config import Options
     from deflint.model.agents import AgentFacts, Fact
-    from deflint.model.masked import masked_key, masked_value
+    from deflint.model.masking import masked_key, masked_value
     from deflint.schema.placing import with_swallowed_key
     from deflint.syntax.python import PYTHON, parse_python, python_module, python_place
     from deflint.syntax.typescript import TYPESCRIPT, UNDEFINED, Evaluator, Imported, Module, Value, typescript_module
@@ -60,7 +60,7 @@ _ON_FIRST_USE = {
     "deflint.cli.console": ("write_lines",),
     "deflint.cli.options": ("open_file", "settings_options"),
     "deflint.config": ("Options",),
-    "deflint.model.masked": ("masked_key", "masked_value"),
+    "deflint.model.masking": ("masked_key", "masked_value"),
     "deflint.model.agents": ("AgentFacts", "Fact"),
     "deflint.schema.placing": ("with_swallowed_key",),
     "deflint.syntax.python": ("PYTHON", "parse_python", "python_module", "python_place"),

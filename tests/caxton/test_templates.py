@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from deflint.api import Node, Prompt
 from deflint_rules.common.templates import problems
-from deflint_rules.common.templates.problems import MOST_FAULTS, uses_angle_variables
+from deflint_rules.common.templates.problems import MAX_FAULTS, uses_angle_variables
 
 
 def template_faults(text):
@@ -104,10 +104,7 @@ def test_angle_variables_are_told_from_code(text, expected):
 @pytest.mark.parametrize(
     ("unit", "count"),
     [
-        *(
-            (unit, MOST_FAULTS)
-            for unit in ("{{a ", "{{a} ", "}} ", "{{!-- ", "{{#a}}", "{{/a}}", '{{"', " <<a", "{{1,")
-        ),
+        *((unit, MAX_FAULTS) for unit in ("{{a ", "{{a} ", "}} ", "{{!-- ", "{{#a}}", "{{/a}}", '{{"', " <<a", "{{1,")),
         *((unit, 0) for unit in ("<", "<< ", "{ ", "{{a}}", "a<", "1<<a ", " <<EOF", "\n ", "{a", "cout ")),
         ("{", 1),
     ],

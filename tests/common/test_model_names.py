@@ -7,8 +7,8 @@ from common.marks import adk, caxton, crew, holodeck, server, unmarked
 I, P, Q = "«model-id»", "«model-provider»", "«curly-quotes»"  # noqa: E741
 
 
-def llm(value, **ways):
-    return crew(f"  llm: {value}\n", **ways)
+def llm(value, **fields):
+    return crew(f"  llm: {value}\n", **fields)
 
 
 @pytest.mark.parametrize(

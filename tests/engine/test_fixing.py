@@ -8,7 +8,7 @@ import pytest
 from deflint.api import Json, Yaml, remove
 from deflint.base import writing
 from deflint.cli import fixes
-from deflint.engine import fixing, trials
+from deflint.engine import fix_checker, fixing
 from support import AGENT, needs_posix, parse
 
 TYPO = AGENT.replace("provider: openai", "provder: 'OpenAI'  # café")
@@ -177,7 +177,7 @@ def test_many_harmful_fixes_take_no_more_runs_than_a_few(cli, folder, monkeypatc
     def runs_for(count):
         names = [f"of{count}/a{number}.yaml" for number in range(count)]
         files = {name: flagged(["old-bad", "old-fine"], name.partition("/")[2]) for name in names}
-        with mock.patch.object(trials, "run", wraps=trials.run) as run:
+        with mock.patch.object(fix_checker, "run", wraps=fix_checker.run) as run:
             cli("check", "--fix", f"of{count}", files=with_flags(files))
         assert all((folder / name).read_text() == files[name].replace("old-fine", "new-fine") for name in names)
         return run.call_count

@@ -17,7 +17,7 @@ from lsprotocol import types
 import deflint
 from deflint.api import MASK, Options, mask, masked_value, open_file, secret_name, vendor_secrets
 from deflint.cli import invoke
-from deflint.model.masked import secrets_in
+from deflint.model.masking import secrets_in
 from deflint.report import FORMATS, render
 from deflint.server.actions import Actions
 from deflint.server.snapshot import Buffer, Snapshot

@@ -152,7 +152,7 @@ def test_an_unstaged_file_is_named_and_no_guess_is_applied(commit, hook, folder)
 
 
 def test_past_its_tries_the_advice_is_general(commit, hook, monkeypatch):
-    monkeypatch.setattr("deflint.history.causes._MOST_TRIES", 0)
+    monkeypatch.setattr("deflint.history.causes._MAX_TRIES", 0)
     write_files(".", {"one.skill": "sing", "two.skill": "dance"})
     stage(BOTS | {"three.skill": "think"})
     refuses(hook(), "a.bot:1:10", 'run git add on what "git status" lists')

@@ -54,7 +54,7 @@ def test_sarif_doubles_braces_and_carries_fixes(cli):
 
 
 def test_sarif_keeps_within_githubs_limits(check, monkeypatch):
-    monkeypatch.setattr("deflint.report.sarif._MOST_RESULTS", 1)
+    monkeypatch.setattr("deflint.report.sarif._MAX_RESULTS", 1)
     result = check(PROJECT)
     rules = {id: rule._replace(doc="Short.\n\nx" + "{" * 900) for id, rule in result.rules.items()}
     (run,) = json.loads(render("sarif", result._replace(rules=rules)))["runs"]

@@ -247,7 +247,7 @@ def test_comments_exclude_text_in_strings():
 def test_large_text_is_held_to_the_limits_before_it_is_built(text, found, monkeypatch):
     for name, value in (("data.MAX_NODES", 100), ("size.MAX_NODES", 100), ("data._MANY_NODES", 10)):
         monkeypatch.setattr(f"deflint.syntax.yaml.{name}", value)
-    monkeypatch.setattr("deflint.syntax.yaml.plain._MOST_CHARACTERS", 100)
+    monkeypatch.setattr("deflint.syntax.yaml.plain._MAX_CHARACTERS", 100)
     problems = parse(text, Yaml("1.1")).problems
     assert [(problem.at.start, problem.message.split()[-1]) for problem in problems] == found
 

@@ -26,7 +26,7 @@ class Source(Protocol):
     """A read-only tree. All paths are absolute."""
 
     @property
-    def sweeps(self) -> Sweeps:
+    def searches(self) -> Sweeps:
         """Shared with the source that this one is laid over, so that neither reads what the other has."""
 
     @property
@@ -53,12 +53,12 @@ class Source(Protocol):
 
 
 class Disk:
-    """It keeps listings and sweeps, so take a new one after the disk has changed."""
+    """It keeps listings and searches, so take a new one after the disk has changed."""
 
     differences: Collection[str] = ()
 
     @cached_property
-    def sweeps(self) -> Sweeps:
+    def searches(self) -> Sweeps:
         return {}
 
     def kind(self, path: str) -> Kind | None:
@@ -124,7 +124,7 @@ class Overlay:
     def __init__(self, base: Source, files: Mapping[str, bytes]) -> None:
         self._base = base
         self._files = {base.resolve(os.path.abspath(path)): data for path, data in files.items()}
-        self.sweeps, self.differences = base.sweeps, {*base.differences, *self._files}
+        self.searches, self.differences = base.searches, {*base.differences, *self._files}
         self._added: dict[str, dict[str, Kind]] = {}
         for path in self._files:
             kind: Kind = "file"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 _SEPARATORS = str.maketrans("", "", "_- ")
 # Among more words than this, something is always close, and looking would take quadratic time.
-_MOST_CANDIDATES = 2000
+_MAX_CANDIDATES = 2000
 # rapidfuzz takes as long to import as a few thousand comparisons do, so it waits until long lists keep coming.
 _MANY_CANDIDATES, _MANY_COMPARISONS = 50, 2000
 _long_searches = count()
@@ -51,8 +51,8 @@ def suggest(word: object, known: Iterable[object], aliases: Mapping[str, str] | 
 
 
 def _candidates(known: Iterable[object]) -> Words:
-    listed = list(islice(known, _MOST_CANDIDATES + 1))
-    return tuple([word for word in listed if isinstance(word, str)]) if len(listed) <= _MOST_CANDIDATES else ()
+    listed = list(islice(known, _MAX_CANDIDATES + 1))
+    return tuple([word for word in listed if isinstance(word, str)]) if len(listed) <= _MAX_CANDIDATES else ()
 
 
 @lru_cache(maxsize=4096)

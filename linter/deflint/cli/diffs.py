@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from deflint.base.paths import shown_path
 from deflint.model.files import File
-from deflint.model.masked import masked_text
+from deflint.model.masking import masked_text
 from deflint.report.common import printable
 
 

@@ -21,7 +21,7 @@ def refusal(problems: Iterable[Problem]) -> UsageError:
 
 
 def _lines(problems: Iterable[Problem]) -> Iterator[str]:
-    from deflint.model.secrets import Secrets
+    from deflint.model.masking.document import Secrets
 
     secrets_of = cache(Secrets)
     for problem in problems:

@@ -10,11 +10,11 @@ from itertools import pairwise
 from typing import Generic, Literal, TypeVar
 
 from deflint.base.source import Disk
-from deflint.engine.scope import Scope
+from deflint.engine.scope import RunScope
 from deflint.model.files import File
 
 R = TypeVar("R")
-Prepare = Callable[[Scope], Callable[[Sequence[File]], R]]
+Prepare = Callable[[RunScope], Callable[[Sequence[File]], R]]
 """Gives what to do with each batch. Another process has to find it by its name."""
 
 BATCH_SIZE = 200
@@ -25,7 +25,7 @@ SECONDS_PER_PROCESS = {"fork": 0.12, "spawn": 0.5}
 
 
 class _Work(Generic[R]):
-    def __init__(self, prepare: Prepare[R], scope: Scope) -> None:
+    def __init__(self, prepare: Prepare[R], scope: RunScope) -> None:
         self._prepare, self._scope, self._do = prepare, scope, prepare(scope)
 
     def __call__(self, paths: Sequence[str]) -> R:
@@ -35,7 +35,7 @@ class _Work(Generic[R]):
         return _Work, (self._prepare, self._scope)
 
 
-def in_batches(prepare: Prepare[R], scope: Scope) -> Iterator[tuple[int, R]]:
+def in_batches(prepare: Prepare[R], scope: RunScope) -> Iterator[tuple[int, R]]:
     """The results in order, each with the number of candidates done."""
     work, paths = _Work(prepare, scope), [file.path for file in scope.candidates]
     # The first two are short: one pays for the imports, and the other shows the pace.
@@ -55,7 +55,7 @@ def in_batches(prepare: Prepare[R], scope: Scope) -> Iterator[tuple[int, R]]:
             return
 
 
-def _most_processes(scope: Scope) -> int:
+def _most_processes(scope: RunScope) -> int:
     if not isinstance(scope.project.source, Disk):  # It may hold state, such as a pipe, that processes cannot share.
         return 1
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -10,14 +10,14 @@ from deflint.base.source import Overlay, Source
 from deflint.model.findings import Finding, Location, Replacement
 
 
-class Change(NamedTuple):
+class FixedFile(NamedTuple):
     path: str
     before: bytes
     after: bytes
     fixed: int
 
 
-Changes = Mapping[str, Change]
+Changes = Mapping[str, FixedFile]
 
 
 def with_changes(source: Source, changes: Changes) -> Source:
@@ -38,7 +38,7 @@ def applied(findings: Iterable[Finding], changes: Changes, source: Source) -> Ch
         repairs.setdefault(edited(finding).path, []).append(finding.repair.replacements)
     result = dict(changes)
     for path, groups in repairs.items():
-        earlier = changes.get(path) or Change(path, data := source.read(path, limits.MAX_BYTES + 1), data, 0)
+        earlier = changes.get(path) or FixedFile(path, data := source.read(path, limits.MAX_BYTES + 1), data, 0)
         after, count = _apply(earlier.after, groups)
         if after != earlier.after:
             result[path] = earlier._replace(after=after, fixed=earlier.fixed + count)

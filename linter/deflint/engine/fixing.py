@@ -11,19 +11,19 @@ from typing import NamedTuple
 from deflint.base.paths import shown_path
 from deflint.base.source import Overlay, Source
 from deflint.config import Options
-from deflint.engine.changes import Change, edited, with_changes
+from deflint.engine.changes import FixedFile, edited, with_changes
+from deflint.engine.fix_checker import MAX_ROUNDS, Filter, FixChecker, Regression, State, finding_key
 from deflint.engine.run import Progress
-from deflint.engine.trials import MOST_ROUNDS, Harm, Sift, State, Trials, gist
 from deflint.model.findings import Finding, Result
 
-__all__ = ["Change", "Fixed", "Sift", "changed_meanwhile", "fix"]
+__all__ = ["Filter", "Fixed", "FixedFile", "changed_meanwhile", "fix"]
 
 _GROUPS = 8
 """Blamed fixes are tried again in this many groups, so up to this many are each judged alone."""
 
 
 class Fixed(NamedTuple):
-    changes: Sequence[Change]
+    changes: Sequence[FixedFile]
     source: Source
     """The tree with the changes made."""
     withdrawn: Sequence[Finding] = ()
@@ -31,10 +31,10 @@ class Fixed(NamedTuple):
 
     def relabel(self, result: Result) -> Result:
         """A later run's findings, in which a withdrawn fix does not pass for safe."""
-        refused = set(map(gist, self.withdrawn))
+        refused = set(map(finding_key, self.withdrawn))
         findings = [
             found._replace(repair=found.repair._replace(safe=False))
-            if found.repair and gist(found) in refused
+            if found.repair and finding_key(found) in refused
             else found
             for found in result.findings
         ]
@@ -63,20 +63,20 @@ def fix(
     *,
     unsafe: bool,
     progress: Progress | None = None,
-    sift: Sift | None = None,
+    keep: Filter | None = None,
 ) -> tuple[Fixed, list[str]]:
     """The changes that fixing would make, and notices about what must be left alone. Nothing is written.
 
-    Only the findings that `sift` keeps are fixed. A fix after which there is a new error counts as unsafe.
+    Only the findings that `keep` keeps are fixed. A fix after which there is a new error counts as unsafe.
     """
     base = _Watched(source)
-    trials = Trials(paths, options, base, unsafe, progress, sift)
-    state = trials.check({})
-    withdrawn: dict[Finding, Harm] = {}
-    for _ in range(MOST_ROUNDS):
-        refused = set(map(gist, withdrawn))
-        fixes = [finding for finding in trials.fixable(state) if gist(finding) not in refused]
-        current = _Round(trials, trials.prepare(state, fixes))
+    checker = FixChecker(paths, options, base, unsafe, progress, keep)
+    state = checker.check({})
+    withdrawn: dict[Finding, Regression] = {}
+    for _ in range(MAX_ROUNDS):
+        refused = set(map(finding_key, withdrawn))
+        fixes = [finding for finding in checker.fixable(state) if finding_key(finding) not in refused]
+        current = _Round(checker, checker.prepare(state, fixes))
         withdrawn |= current.admit_harmless(fixes)
         if current.outcome.changes == state.changes:
             break
@@ -97,35 +97,39 @@ def changed_meanwhile(path: str) -> str:
 class _Round:
     """Tells the fixes of one state that do harm from the rest. `outcome` has always been checked as a whole.
 
-    To try each fix alone would take a run for each. So a harm is blamed on the fixes nearest to it, and those
+    To try each fix alone would take a run for each. So a regression is blamed on the fixes nearest to it, and those
     get another chance apart from their neighbours.
     """
 
-    def __init__(self, trials: Trials, start: State) -> None:
-        self._trials = trials
+    def __init__(self, checker: FixChecker, start: State) -> None:
+        self._checker = checker
         self._start = self.outcome = start
         self._admitted: list[Finding] = []
 
-    def admit_harmless(self, fixes: Sequence[Finding]) -> dict[Finding, Harm]:
+    def admit_harmless(self, fixes: Sequence[Finding]) -> dict[Finding, Regression]:
         """Gives the others."""
         blamed, earlier = self._admit(fixes), 0
         while len(blamed) != earlier and len(fixes) > 1:
             suspects, earlier = sorted(blamed, key=_place), len(blamed)
             groups = (suspects[start::_GROUPS] for start in range(_GROUPS))
-            blamed = {finding: harm for group in groups for finding, harm in self._admit(group).items()}
+            blamed = {finding: regression for group in groups for finding, regression in self._admit(group).items()}
         return blamed
 
-    def _admit(self, fixes: Sequence[Finding]) -> dict[Finding, Harm]:
-        blamed: dict[Finding, Harm] = {}
+    def _admit(self, fixes: Sequence[Finding]) -> dict[Finding, Regression]:
+        blamed: dict[Finding, Regression] = {}
         reach = 1
         while offered := [finding for finding in fixes if finding not in blamed]:
-            state, harms = self._trials.attempt(self._start, [*self._admitted, *offered])
-            if not harms:
+            state, regressions = self._checker.attempt(self._start, [*self._admitted, *offered])
+            if not regressions:
                 self.outcome = state
                 self._admitted += offered
                 break
             offered.sort(key=_place)
-            blamed |= {finding: harm for harm in reversed(harms) for finding in _nearest(harm, offered, reach)}
+            blamed |= {
+                finding: regression
+                for regression in reversed(regressions)
+                for finding in _nearest(regression, offered, reach)
+            }
             reach *= 2
         return blamed
 
@@ -134,11 +138,11 @@ def _place(finding: Finding) -> tuple[str, int]:
     return edited(finding).path, edited(finding).line
 
 
-def _nearest(harm: Harm, by_place: Sequence[Finding], count: int) -> list[Finding]:
+def _nearest(regression: Regression, by_place: Sequence[Finding], count: int) -> list[Finding]:
     def distance(finding: Finding) -> tuple[int, int]:
         path, line = _place(finding)
-        shared = takewhile(bool, map(str.__eq__, path.split(os.sep), harm.path.split(os.sep)))
-        return -sum(shared), abs(line - harm.line)
+        shared = takewhile(bool, map(str.__eq__, path.split(os.sep), regression.path.split(os.sep)))
+        return -sum(shared), abs(line - regression.line)
 
-    middle = bisect_left(by_place, (harm.path, harm.line), key=_place)
+    middle = bisect_left(by_place, (regression.path, regression.line), key=_place)
     return sorted(by_place[max(middle - count, 0) : middle + count], key=distance)[:count]

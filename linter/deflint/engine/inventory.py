@@ -12,12 +12,12 @@ from deflint.config import Options
 from deflint.engine.batches import in_batches
 from deflint.engine.locating import locate, masked_log
 from deflint.engine.run import verify_options
-from deflint.engine.scope import Scope, open_projects
+from deflint.engine.scope import RunScope, open_projects
 from deflint.model.agents import Fact
 from deflint.model.dialect import Definition
 from deflint.model.files import File
 from deflint.model.findings import Crash, Location
-from deflint.model.masked import secrets_of
+from deflint.model.masking import secrets_of
 from deflint.model.nodes import place_of
 
 LISTS = {
@@ -38,7 +38,7 @@ class Agent(NamedTuple):
     lists: dict[str, list[str]]
 
 
-class Change(NamedTuple):
+class AgentChange(NamedTuple):
     """An agent before and after. One that was added or removed has only one side."""
 
     before: Agent | None
@@ -66,7 +66,7 @@ def take_inventory(paths: Sequence[str], options: Options, source: Source | None
     batches: list[Inventory] = []
     for project, named in open_projects(paths, options, source or Disk()).items():
         verify_options(project.settings.for_folder(file.path if file.is_folder else file.parent.path) for file in named)
-        batches += (batch for _, batch in in_batches(_lister, Scope(project, named)))
+        batches += (batch for _, batch in in_batches(_lister, RunScope(project, named)))
     agents = {(one.location.path, *one.location[2:], repr(one[1:])): one for batch in batches for one in batch.agents}
     return Inventory(
         [agents[key] for key in sorted(agents)],
@@ -76,11 +76,11 @@ def take_inventory(paths: Sequence[str], options: Options, source: Source | None
     )
 
 
-def _lister(scope: Scope) -> Callable[[Sequence[File]], Inventory]:
+def _lister(scope: RunScope) -> Callable[[Sequence[File]], Inventory]:
     return partial(_list, scope)
 
 
-def _list(scope: Scope, batch: Sequence[File]) -> Inventory:
+def _list(scope: RunScope, batch: Sequence[File]) -> Inventory:
     project, work = scope.project, scope.definitions(batch)
     own = [definition for definition in work.own if not scope.hides(definition.file)]
     agents = [

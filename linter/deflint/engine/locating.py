@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from deflint.base.masking import mask_forms, mask_stray
 from deflint.model.findings import Crash, Excerpt, Finding, Level, Location, Repair, Replacement, identify
-from deflint.model.masked import scrubber, secrets_of
+from deflint.model.masking import scrubber, secrets_of
+from deflint.model.masking.document import Secrets
 from deflint.model.nodes import Node, place_of
 from deflint.model.problems import Fix, Place, Problem
-from deflint.model.secrets import Secrets
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

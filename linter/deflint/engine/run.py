@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from deflint.base.errors import UsageError
 from deflint.base.source import Disk, Source
 from deflint.config import Options, Settings
+from deflint.engine.batch_result import BatchResult
 from deflint.engine.batches import in_batches
-from deflint.engine.judge import Judge
-from deflint.engine.scope import Scope, open_projects
-from deflint.engine.verdicts import Verdicts
+from deflint.engine.rule_runner import RuleRunner
+from deflint.engine.scope import RunScope, open_projects
 from deflint.model.findings import Finding, Result
 
 if TYPE_CHECKING:
@@ -44,10 +44,10 @@ def run(
 
 def _check_project(project: Workspace, named: Sequence[File], progress: Progress | None) -> Result:
     verify_options(project.settings.for_folder(file.path if file.is_folder else file.parent.path) for file in named)
-    scope = Scope(project, named)
-    total = Verdicts.empty()
-    for done, verdicts in in_batches(_checker, scope):
-        total.add(verdicts)
+    scope = RunScope(project, named)
+    total = BatchResult.empty()
+    for done, batch in in_batches(_checker, scope):
+        total.add(batch)
         if progress:
             progress(done, len(scope.candidates))
     findings = total.standing_findings()
@@ -65,8 +65,8 @@ def _check_project(project: Workspace, named: Sequence[File], progress: Progress
     )
 
 
-def _checker(scope: Scope) -> Callable[[Sequence[File]], Verdicts]:
-    return Judge(scope).check
+def _checker(scope: RunScope) -> Callable[[Sequence[File]], BatchResult]:
+    return RuleRunner(scope).check
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

@@ -54,9 +54,9 @@ def _obstacle(path: str, kind: Kind | None, source: Source) -> str | None:
     return None
 
 
-def _reopen(root: str, source: Source, options: Options, paths: Sequence[str]) -> Scope:
+def _reopen(root: str, source: Source, options: Options, paths: Sequence[str]) -> RunScope:
     project = Workspace(root, source, SettingsFinder(options))
-    return Scope(project, [*map(project.file, paths)])
+    return RunScope(project, [*map(project.file, paths)])
 
 
 class Work(NamedTuple):
@@ -67,7 +67,7 @@ class Work(NamedTuple):
     loaded_by_others: list[str]
 
 
-class Scope:
+class RunScope:
     """`candidates` are the files that were named or lie below a named folder. Those recognised are entries."""
 
     def __init__(self, project: Workspace, named: Sequence[File]) -> None:

@@ -16,7 +16,7 @@ from typing import Any, Literal, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-_MOST_WORKERS = 60
+_MAX_WORKERS = 60
 """Windows can wait for no more at once."""
 
 
@@ -28,7 +28,7 @@ def in_workers(work: Callable[[T], R], tasks: Sequence[T], count: int, method: L
     with contextlib.ExitStack() as stack:
         idle: list[Connection] = []
         with contextlib.suppress(OSError):  # The system may allow fewer processes, or none.
-            idle.extend(_start(stack, method, work) for _ in range(min(count, _MOST_WORKERS)))
+            idle.extend(_start(stack, method, work) for _ in range(min(count, _MAX_WORKERS)))
         for pipe in idle if method == "spawn" else ():  # Sending waits for the worker, so all are started first.
             with contextlib.suppress(OSError):
                 pipe.send(work)

@@ -10,7 +10,7 @@ from contextlib import closing
 from deflint.base.paths import outermost_root
 from deflint.base.source import Disk
 from deflint.config import Options
-from deflint.engine.inventory import Agent, Change, Inventory, take_inventory
+from deflint.engine.inventory import Agent, AgentChange, Inventory, take_inventory
 from deflint.engine.scope import open_projects
 from deflint.history.git import Repository
 from deflint.history.revision import Revision
@@ -25,7 +25,7 @@ _LIKENESSES: tuple[Callable[[Agent], Hashable], ...] = (
 """What shows two to be the same agent, the surest sign first. The later ones follow a file that has moved."""
 
 
-def changes_since(ref: str, paths: Sequence[str], options: Options) -> tuple[list[Change], Inventory]:
+def changes_since(ref: str, paths: Sequence[str], options: Options) -> tuple[list[AgentChange], Inventory]:
     """What differs from the merge base with a ref, and today's inventory. Raises UsageError."""
     named: defaultdict[str, list[str]] = defaultdict(list)
     for project, files in open_projects(paths, options, Disk()).items():
@@ -46,8 +46,8 @@ def _traits(agent: Agent) -> Hashable:
     return agent.model, *map(frozenset, agent.lists.values())
 
 
-def _compare(before: list[Agent], after: list[Agent]) -> list[Change]:
-    pairs: list[Change] = []
+def _compare(before: list[Agent], after: list[Agent]) -> list[AgentChange]:
+    pairs: list[AgentChange] = []
     for likeness in _LIKENESSES:
         waiting: defaultdict[Hashable, list[Agent]] = defaultdict(list)
         for agent in before:
@@ -56,9 +56,9 @@ def _compare(before: list[Agent], after: list[Agent]) -> list[Change]:
         for agent in after:
             if alike := waiting[agent.dialect, likeness(agent)]:
                 if _traits(former := alike.pop(0)) != _traits(agent):
-                    pairs.append(Change(former, agent))
+                    pairs.append(AgentChange(former, agent))
             else:
                 unmatched.append(agent)
         before, after = [agent for alike in waiting.values() for agent in alike], unmatched
-    changes = [*pairs, *(Change(None, agent) for agent in after), *(Change(agent, None) for agent in before)]
+    changes = [*pairs, *(AgentChange(None, agent) for agent in after), *(AgentChange(agent, None) for agent in before)]
     return sorted(changes, key=lambda change: (change.agent.location.path, change.agent.location.line))

@@ -24,15 +24,15 @@ if TYPE_CHECKING:
     from deflint.history.git import Repository
     from deflint.model.findings import Finding, Result
 
-_MOST_TRIES = 40
+_MAX_TRIES = 40
 """How many checks may be spent on telling which file each finding is about."""
 
 
-class Inquiry:
+class MissingFiles:
     def __init__(self, source: Source, options: Options, progress: Progress, index: str | None) -> None:
         self._source, self._options, self._progress = source, options, progress
         self._is_partial = os.path.basename(index or "").startswith("next-index")
-        self._tries = _MOST_TRIES
+        self._tries = _MAX_TRIES
 
     def explain_untracked(self, result: Result, named: Sequence[str], untracked: Collection[str]) -> Result:
         """The same findings, with "run git add" as the help of those that it would mend."""
@@ -63,11 +63,11 @@ class Inquiry:
             crashes=sorted({*result.crashes, *set(everything.crashes).difference(before.crashes)}),
         )
 
-    def _check(self, paths: Sequence[str], donor: Source, restored: Collection[str]) -> Result:
-        return run(paths, self._options, Restored(self._source, donor, restored), self._progress)
+    def _check(self, paths: Sequence[str], restore_from: Source, restored: Collection[str]) -> Result:
+        return run(paths, self._options, Restored(self._source, restore_from, restored), self._progress)
 
     def _causes(
-        self, findings: Sequence[Finding], donor: Source, lacking: Collection[str]
+        self, findings: Sequence[Finding], restore_from: Source, lacking: Collection[str]
     ) -> Iterator[tuple[Finding, str | None]]:
         """For each finding, the file or folder whose absence brings it about, if that can be told."""
         unclear = []
@@ -77,18 +77,18 @@ class Inquiry:
                 yield finding, written
             else:
                 unclear.append(finding)
-        yield from self._bisect(unclear, donor, set(lacking), sorted(lacking))
+        yield from self._bisect(unclear, restore_from, set(lacking), sorted(lacking))
 
     def _bisect(
-        self, findings: Sequence[Finding], donor: Source, lacking: set[str], suspects: Sequence[str]
+        self, findings: Sequence[Finding], restore_from: Source, lacking: set[str], suspects: Sequence[str]
     ) -> Iterator[tuple[Finding, str | None]]:
         middle = len(suspects) // 2
         for half in (suspects[:middle], suspects[middle:]) if middle else ():
             if findings and self._tries > 0:
                 self._tries -= 1
                 files = sorted({finding.location.path for finding in findings})
-                rest = _not_in(self._check(files, donor, lacking.difference(half)), findings)
-                yield from self._bisect([f for f in findings if f not in rest], donor, lacking, half)
+                rest = _not_in(self._check(files, restore_from, lacking.difference(half)), findings)
+                yield from self._bisect([f for f in findings if f not in rest], restore_from, lacking, half)
                 findings = rest
         common = os.path.commonpath(suspects)
         yield from ((finding, None if self._source.kind(common) else common) for finding in findings)

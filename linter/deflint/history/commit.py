@@ -12,18 +12,18 @@ from typing import TYPE_CHECKING, NamedTuple
 from deflint.base.paths import find_root
 from deflint.base.source import Disk, Source
 from deflint.engine.run import Progress, run
-from deflint.history.git import Change, Repository
+from deflint.history.git import ChangedPath, Repository
 from deflint.history.views import Staged
 
 if TYPE_CHECKING:
     from deflint.config import Options
-    from deflint.history.sieve import Sieve
+    from deflint.history.known import KnownFindings
     from deflint.model.findings import Result
 
 
 class Parent(NamedTuple):
     revision: str
-    changes: Sequence[Change]
+    changes: Sequence[ChangedPath]
     answers_for: set[str] | None = None
     """The only files whose findings count against this parent."""
 
@@ -72,23 +72,23 @@ class Commit:
             parents.append(Parent("MERGE_HEAD", theirs, {change.path for change in staged}))
         return parents
 
-    def check(self, sieve: Sieve, baseline: Sieve, progress: Progress) -> Result:
+    def check(self, known: KnownFindings, baseline: KnownFindings, progress: Progress) -> Result:
         """The named files, and whatever the deletions break. `baseline` sifts the search for the latter."""
-        unsifted = run(self._named, self._options, self._source, progress)
-        result = sieve.sift(unsifted, progress, self._source)
+        everything_named = run(self._named, self._options, self._source, progress)
+        result = known.remove_from(everything_named, progress, self._source)
         if not result.findings:  # A clean commit need not hear what was hidden.
-            result = result._replace(notices=unsifted.notices)
+            result = result._replace(notices=everything_named.notices)
         deleting = [parent for parent in self._parents if parent.deleted]
         has_left_out = result.findings and self._source is self._staged and self._staged.untracked
         if not deleting and not has_left_out:
             return result
-        from deflint.history.causes import Inquiry
+        from deflint.history.causes import MissingFiles
 
-        inquiry = Inquiry(self._source, self._options, progress, self._index)
+        missing = MissingFiles(self._source, self._options, progress, self._index)
         if has_left_out:
-            result = inquiry.explain_untracked(result, self._named, self._staged.untracked)
+            result = missing.explain_untracked(result, self._named, self._staged.untracked)
         if deleting:
-            everything = baseline.sift(run([os.curdir], self._options, self._source, progress))
+            everything = baseline.remove_from(run([os.curdir], self._options, self._source, progress))
             for parent in deleting:
-                result = inquiry.add_broken(result, everything, self._repository, parent)
+                result = missing.add_broken(result, everything, self._repository, parent)
         return result

@@ -18,7 +18,7 @@ from deflint.history.finder import BASELINE_NAME, BaselineFinder
 from deflint.history.former_ids import FormerSites
 from deflint.model.findings import Finding, Result
 
-_MOST_LISTED = 10
+_MAX_LISTED = 10
 
 
 class Comparison(NamedTuple):
@@ -39,7 +39,7 @@ class Comparison(NamedTuple):
         name = shown_path(self.baseline.path)
         if self.known:
             yield f"{name} hides {counted(len(self.known), 'known finding')}"
-        for entry in self.stale[:_MOST_LISTED]:
+        for entry in self.stale[:_MAX_LISTED]:
             message = mask_stray(entry.message)  # An old one may quote a credential that has since left the file.
             yield f"{shown_path(self.baseline.path_of(entry))}: stale baseline entry: {message} [{entry.rule}]"
         if self.stale:

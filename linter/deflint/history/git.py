@@ -18,7 +18,7 @@ _RAW = ("--raw", "-z", "--no-renames", "--ignore-submodules=none")
 _IN_CI = 'In CI, set "fetch-depth: 0" on actions/checkout, or "GIT_DEPTH: 0" in GitLab'
 
 
-class Change(NamedTuple):
+class ChangedPath(NamedTuple):
     path: str
     is_deletion: bool
     entry: str
@@ -105,7 +105,7 @@ class Repository(Git):
             return None
         return Repository(path, self.purpose, ("--git-dir", kept, "--work-tree", kept))
 
-    def staged(self, ref: str, index: str | None) -> list[Change] | None:
+    def staged(self, ref: str, index: str | None) -> list[ChangedPath] | None:
         """How an index differs from a commit. None if there is no such commit."""
         try:
             return self._changes(self._ask("diff-index", "--cached", *_RAW, ref, "--", index=index))
@@ -114,14 +114,14 @@ class Repository(Git):
                 raise
             return None
 
-    def changes(self, old: str, new: str) -> list[Change]:
+    def changes(self, old: str, new: str) -> list[ChangedPath]:
         return self._changes(self._ask("diff-tree", "-r", *_RAW, old, new, "--"))
 
-    def _changes(self, raw: bytes) -> list[Change]:
+    def _changes(self, raw: bytes) -> list[ChangedPath]:
         found, fields = [], raw.split(b"\0")
         for details, name in zip(fields[:-1:2], fields[1::2], strict=True):
             old_mode, new_mode, *commits, status = details[1:].split()
-            found.append(Change(path := self.path(name), status == b"D", path))
+            found.append(ChangedPath(path := self.path(name), status == b"D", path))
             if old_mode == new_mode == SUBMODULE and (inner := self.submodule(path)):
                 old, new = (inner.commit(commit.decode()) for commit in commits)
                 found += [change._replace(entry=path) for change in inner.changes(old, new)] if old and new else []

@@ -18,7 +18,7 @@ from deflint.base.source import Disk, Kind, Source
 from deflint.history.git import SUBMODULE, Repository
 
 _KINDS: dict[bytes, Kind] = {b"40000": "folder", SUBMODULE: "folder", b"120000": "link"}
-_MOST_LINKS = 40
+_MAX_LINKS = 40
 _LONGEST_LINK = 4096
 
 
@@ -53,7 +53,7 @@ class Revision:
         self._prefix = os.path.join(repository.root, "")
         self._disk = Disk()
         self._today = today or self._disk
-        self.sweeps = dict(self._today.sweeps)  # A copy, since what is found here says nothing of untracked files.
+        self.searches = dict(self._today.searches)  # A copy, since what is found here says nothing of untracked files.
         self._commit = commit
         self._repositories = [repository]
         self._trees = {repository.root: _Tree.read(repository, commit)}
@@ -123,7 +123,7 @@ class Revision:
         resolved, pending, links = "", _parts(path), 0
         while pending:
             step = os.path.normpath(os.path.join(resolved, pending.pop()))
-            target = self._target(step) if links < _MOST_LINKS else None
+            target = self._target(step) if links < _MAX_LINKS else None
             if target is None:
                 resolved = step
             else:

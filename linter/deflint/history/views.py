@@ -68,9 +68,9 @@ class Staged(Disk):
 class Restored:
     """One source with some paths, and all below them, taken from another."""
 
-    def __init__(self, base: Source, donor: Source, paths: Iterable[str]) -> None:
-        self._base, self._donor, self._paths = base, donor, set(paths)
-        self.sweeps: Sweeps = {}
+    def __init__(self, base: Source, restore_from: Source, paths: Iterable[str]) -> None:
+        self._base, self._restore_from, self._paths = base, restore_from, set(paths)
+        self.searches: Sweeps = {}
         self.differences: Collection[str] = ()
         self._children: dict[str, set[str]] = {}
         for path in self._paths:
@@ -79,10 +79,10 @@ class Restored:
                 self._children.setdefault(folder, set()).add(name)
 
     def _source_of(self, path: str) -> Source:
-        return self._base if self._paths.isdisjoint(upwards(path)) else self._donor
+        return self._base if self._paths.isdisjoint(upwards(path)) else self._restore_from
 
     def restores(self, path: str) -> bool:
-        return path in self._children or self._source_of(path) is self._donor
+        return path in self._children or self._source_of(path) is self._restore_from
 
     def kind(self, path: str) -> Kind | None:
         return "folder" if path in self._children else self._source_of(path).kind(path)

@@ -75,7 +75,7 @@ class Syntax:
                 raise ReadError(defect.message, (defect.offset, defect.offset + 1), defect.help, defect.tag)
             document.data = self.parse(document)
         except ReadError as error:
-            from deflint.model.debris import real_cause
+            from deflint.model.paste_errors import real_cause
 
             if error.tag == "limit":
                 document.text, error.span = _abridged(document.text, error.span)

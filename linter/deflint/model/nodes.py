@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from deflint.base.masking import MASK
 from deflint.base.values import MISSING, Unknown, quote
 from deflint.model.problems import KeyPath, Place
-from deflint.model.secrecy import hides, secrecy_at
 
 if TYPE_CHECKING:
     from deflint.model.document import Document, Spot
@@ -143,6 +142,8 @@ class Node:
     @property
     def is_secret(self) -> bool:
         """Whether it is a literal that stands where a credential may: under a secret's name, `env` or `headers`."""
+        from deflint.model.masking.by_key import hides, secrecy_at
+
         return hides(secrecy_at(self.document.data, self.path), self.value)
 
     @property

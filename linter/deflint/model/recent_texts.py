@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 
-MOST_BYTES = 2**26
+MAX_BYTES = 2**26
 _NEGLIGIBLE = 2**12
 
 
@@ -17,7 +17,7 @@ class RecentTexts:
     def add(self, size: int, release: Callable[[], None]) -> None:
         if size > _NEGLIGIBLE:
             self._bytes += size
-            while self._texts and self._bytes > MOST_BYTES:
+            while self._texts and self._bytes > MAX_BYTES:
                 freed, release_oldest = self._texts.popleft()
                 release_oldest()
                 self._bytes -= freed

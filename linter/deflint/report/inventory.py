@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from deflint.base.paths import shown_path
 from deflint.base.values import counted, join_words
-from deflint.engine.inventory import LISTS, Agent, Change
+from deflint.engine.inventory import LISTS, Agent, AgentChange
 from deflint.report.common import as_json, printable
 from deflint.report.markdown import Linker, cell, escape, table
 
@@ -32,7 +32,7 @@ def render_agents(format_name: str, agents: Sequence[Agent]) -> str:
     return f"## Agents\n\n{escape(total)}\n{table(headings, rows)}"
 
 
-def render_changes(format_name: str, changes: Sequence[Change]) -> str:
+def render_changes(format_name: str, changes: Sequence[AgentChange]) -> str:
     if format_name == "json":
         listed = {kind: [_change_data(change) for change in changes if change.kind == kind] for kind in _KINDS}
         return as_json({"version": 1, **listed})
@@ -43,7 +43,9 @@ def render_changes(format_name: str, changes: Sequence[Change]) -> str:
     return _text([*lines, _total(changes)])
 
 
-def changes_in_markdown(changes: Sequence[Change], link: Linker | None = None, most_bytes: int | None = None) -> str:
+def changes_in_markdown(
+    changes: Sequence[AgentChange], link: Linker | None = None, most_bytes: int | None = None
+) -> str:
     rows = [
         [
             change.kind,
@@ -75,7 +77,7 @@ def _data(agent: Agent) -> dict[str, object]:
     return {"name": agent.name, "dialect": agent.dialect, **place, "model": agent.model, **agent.lists}
 
 
-def _change_data(change: Change) -> dict[str, object]:
+def _change_data(change: AgentChange) -> dict[str, object]:
     if not (change.before and change.after):
         return _data(change.agent)
     return {
@@ -85,13 +87,13 @@ def _change_data(change: Change) -> dict[str, object]:
     }
 
 
-def _total(changes: Sequence[Change]) -> str:
+def _total(changes: Sequence[AgentChange]) -> str:
     counts = Counter(change.kind for change in changes)
     listed = ", ".join(f"{counts[kind]} {kind}" for kind in _KINDS if counts[kind])
     return f"Agents: {listed}." if listed else "No agent was added, removed or altered."
 
 
-def _sentence(change: Change) -> str:
+def _sentence(change: AgentChange) -> str:
     agent = change.agent
     if change.before and change.after:
         clauses = [*_differences(change.before, change.after)]

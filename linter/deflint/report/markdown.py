@@ -13,7 +13,7 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;", "`": "&#96;"
 # Besides the usual marks: what starts a formula, an emoji or a bare link. "_" within a word starts nothing.
 _ACTIVE = re.compile(r"[&<>|`\\*\[\]~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|[\w+-]*[a-z][\w+-]*:)|(?<=[wW]{3})\.")
 _ROOM_FOR_THE_CUT = 100
-_MOST_REMARKS = 50
+_MAX_REMARKS = 50
 
 
 Linker = Callable[[Location], str | None]
@@ -55,13 +55,13 @@ def refusal(message: str) -> str:
 def _remarks(result: Result) -> Iterator[str]:
     yield from (
         f"internal error in {crash.step} on {shown_path(crash.path)}: {crash.error}"
-        for crash in result.crashes[:_MOST_REMARKS]
+        for crash in result.crashes[:_MAX_REMARKS]
     )
     yield from (
         f"{shown_path(path)}: not checked, because no dialect recognises it"
-        for path in result.unrecognised[:_MOST_REMARKS]
+        for path in result.unrecognised[:_MAX_REMARKS]
     )
-    yield from result.notices[-_MOST_REMARKS:]
+    yield from result.notices[-_MAX_REMARKS:]
 
 
 def _row(finding: Finding, link: Linker | None) -> list[str]:

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 # The project has no web page to link to, so the link holds the information itself.
 _INFORMATION = "data:text/plain," + quote('deflint checks AI-agent definition files. See "deflint explain RULE".')
-_MOST_RESULTS = 25_000
-_MOST_RELATED = 9
+_MAX_RESULTS = 25_000
+_MAX_RELATED = 9
 _LONGEST_DESCRIPTION = 1024
 
 Json = dict[str, Any]
@@ -36,10 +36,10 @@ def render(result: Result, colour: bool) -> str:
         }
         for crash in result.crashes
     ]
-    if len(entries) > _MOST_RESULTS:  # GitHub would reject the whole file.
-        text = f"Only the {_MOST_RESULTS} most severe of {len(entries)} findings are listed."
+    if len(entries) > _MAX_RESULTS:  # GitHub would reject the whole file.
+        text = f"Only the {_MAX_RESULTS} most severe of {len(entries)} findings are listed."
         notifications.append({"level": "warning", "message": _message(text)})
-        entries = sorted(entries, key=lambda entry: -entry[0].level.rank)[:_MOST_RESULTS]
+        entries = sorted(entries, key=lambda entry: -entry[0].level.rank)[:_MAX_RESULTS]
     rule_ids = sorted({finding.rule for finding, _ in entries})
     driver = {
         "name": "deflint",
@@ -98,7 +98,7 @@ def _result(finding: Finding, fingerprint: str, rule_index: int) -> Json:
     if finding.related:
         entry["relatedLocations"] = [
             {"id": number, **_location(excerpt.location), "message": _message(excerpt.label)}
-            for number, excerpt in enumerate(finding.related[:_MOST_RELATED], 1)
+            for number, excerpt in enumerate(finding.related[:_MAX_RELATED], 1)
         ]
     if repair := publishable_repair(finding):
         entry["fixes"] = [_fix(repair)]

@@ -12,7 +12,7 @@ from deflint.report.common import printable, summary_line
 _COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.NOTE: "1;36"}
 _BOLD, _GUTTER = "1", "34"
 _WIDEST_LINE = 120
-_MOST_BEFORE = 60
+_MAX_BEFORE = 60
 
 
 def render(result: Result, colour: bool) -> str:
@@ -77,7 +77,7 @@ class _Painter:
             return
         start = location.column - excerpt.first_column
         end = location.end_column - excerpt.first_column if location.end_line == location.line else len(text)
-        cut = max(start - _MOST_BEFORE, 0) if len(text) > _WIDEST_LINE else 0
+        cut = max(start - _MAX_BEFORE, 0) if len(text) > _WIDEST_LINE else 0
         lead = "..." if cut or excerpt.first_column > 1 else ""
         tail = "..." if text[cut + _WIDEST_LINE :].strip() else ""
         text, start, end = text[cut : cut + _WIDEST_LINE], start - cut, end - cut

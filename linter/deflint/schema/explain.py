@@ -19,8 +19,8 @@ from deflint.schema.placing import homes, misfit, move, with_swallowed_key
 from deflint.schema.wording import value_problem
 
 _UNKNOWN_KEYS = ("additionalProperties", "unevaluatedProperties")
-_MOST_KEYS_LISTED = 14
-_MOST_PROBLEMS = 2 * MAX_FINDINGS
+_MAX_KEYS_LISTED = 14
+_MAX_PROBLEMS = 2 * MAX_FINDINGS
 
 
 def explain(schema: Schema, root: Node, view: Any, called: str) -> Validation:
@@ -29,7 +29,7 @@ def explain(schema: Schema, root: Node, view: Any, called: str) -> Validation:
         by_place.setdefault(failure.steps, []).append(failure)
     validation = Validation()
     for failures in by_place.values():
-        if len(validation.problems) > _MOST_PROBLEMS:
+        if len(validation.problems) > _MAX_PROBLEMS:
             break
         of_value = [f for f in failures if f.keyword not in (*_UNKNOWN_KEYS, "required", "propertyNames")]
         if of_value:
@@ -63,7 +63,7 @@ class _Keys:
     def explain(self) -> None:
         for failure in self._failures:
             if failure.keyword in _UNKNOWN_KEYS:
-                for name in failure.details["unexpected"][:_MOST_PROBLEMS]:
+                for name in failure.details["unexpected"][:_MAX_PROBLEMS]:
                     self._unknown(failure, self._mapping[key_of(self._mapping, name)])
             elif failure.keyword == "propertyNames":
                 self._bad_name(failure, self._mapping[key_of(self._mapping, failure.details["error"].instance)])
@@ -126,7 +126,7 @@ class _Keys:
         if twin := near_miss(entry.key, known):
             return f"remove it; {quote(twin.word)} is already set"
         unused = [key for key in known if key not in self._mapping]
-        if 0 < len(unused) <= _MOST_KEYS_LISTED:
+        if 0 < len(unused) <= _MAX_KEYS_LISTED:
             return failure.annotation("x-help") or f"remove it, or use one of: {', '.join(unused)}"
         return failure.annotation("x-help") or "remove it"
 

@@ -17,7 +17,7 @@ from deflint.schema.view import json_view
 from deflint.schema.wording import requirement, value_problem
 
 _UNIONS = ("allOf", "anyOf", "oneOf")
-_MOST_NEARBY = 100
+_MAX_NEARBY = 100
 
 
 def misfit(schema: Schema, mapping: JsonSchema, key: str, entry: Node) -> str | None:
@@ -123,7 +123,7 @@ def with_swallowed_key(problem: Problem, mapping: Node, key: str) -> Problem:
     """The problem of an absent key, with other help if that key is a line of a text in the mapping."""
     if not mapping.document.syntax.nests_by_indentation:
         return problem
-    nearby = (node for entry in mapping.entries()[:_MOST_NEARBY] for node in (entry, *entry.entries()[-1:]))
+    nearby = (node for entry in mapping.entries()[:_MAX_NEARBY] for node in (entry, *entry.entries()[-1:]))
     for node in nearby:
         text = node.value.text if isinstance(node.value, Unknown) else node.text or ""
         if f"{key}:" in text and (spot := node.spot) and spot.style == "block" and node.document is mapping.document:

@@ -16,7 +16,7 @@ from deflint.server.text_edits import differences
 
 QUICK_FIX = types.CodeActionKind.QuickFix.value
 FIX_ALL = "source.fixAll.deflint"
-_MOST_SUPPRESSIONS = 10
+_MAX_SUPPRESSIONS = 10
 
 
 class Actions:
@@ -38,7 +38,7 @@ class Actions:
             here = [finding for finding in findings if _shares_a_line(finding, params.range)]
             found += sorted(self._quick_fixes(here), key=lambda action: not action.is_preferred)
             one_per_comment = {(finding.rule, finding.anchor_line): finding for finding in here}
-            found += map(self._suppress, list(one_per_comment.values())[:_MOST_SUPPRESSIONS])
+            found += map(self._suppress, list(one_per_comment.values())[:_MAX_SUPPRESSIONS])
         if _is_wanted(FIX_ALL, only) and any(finding.repair and finding.repair.safe for finding in findings):
             found.append(self._fix_all(path))
         return [action for action in found if action]
@@ -79,7 +79,7 @@ class Actions:
             return result._replace(findings=[finding for finding in here if publishable_repair(finding)])
 
         snapshot = self._snapshot
-        return fix(snapshot.named_for(path), snapshot.options, snapshot.source, unsafe=False, sift=own)[0]
+        return fix(snapshot.named_for(path), snapshot.options, snapshot.source, unsafe=False, keep=own)[0]
 
     def _fix_all(self, path: str) -> types.CodeAction | None:
         snapshot = self._snapshot

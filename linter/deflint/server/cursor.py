@@ -10,7 +10,7 @@ from lsprotocol import types
 from deflint.base.source import Overlay
 from deflint.base.values import quote
 from deflint.config import Options
-from deflint.engine.scope import Scope, open_projects
+from deflint.engine.scope import RunScope, open_projects
 from deflint.model.dialect import Definition
 from deflint.model.nodes import Node, place_of
 from deflint.model.problems import Place
@@ -32,7 +32,7 @@ class Cursor:
         body = self.text.body[: self.offset] + typed + self.text.body[self.offset :]
         source = Overlay(self.view.source, {self.path: body.encode()})
         ((project, named),) = open_projects([self._named], self._options, source).items()
-        scope = Scope(project, named)
+        scope = RunScope(project, named)
         work = scope.definitions(scope.candidates)
         found: list[tuple[Place, Reference]] = []
         for definition in (*work.own, *work.affected):

@@ -11,7 +11,7 @@ from lsprotocol import types
 from deflint.base.masking import mask_forms
 from deflint.engine.locating import locate
 from deflint.model.files import File
-from deflint.model.masked import secrets_of
+from deflint.model.masking import secrets_of
 from deflint.model.nodes import Node, place_of
 from deflint.model.problems import Place
 from deflint.model.references import Reference, Referent
@@ -19,7 +19,7 @@ from deflint.model.rules import Rule
 from deflint.report.markdown import escape
 from deflint.server.cursor import Cursor
 
-_MOST_REFERENTS, _MOST_LINES, _WIDTH = 12, 12, 200
+_MAX_REFERENTS, _MAX_LINES, _WIDTH = 12, 12, 200
 _START = types.Range(types.Position(0, 0), types.Position(0, 0))
 
 
@@ -37,7 +37,7 @@ def hover(cursor: Cursor, rules: Iterable[Rule]) -> types.Hover | None:
     """`rules` are those of the findings at the cursor."""
     place, references = cursor.references()
     described = dict.fromkeys(_described(referent, place) for referent in _referents(references) if place)
-    sections = [*described][:_MOST_REFERENTS]
+    sections = [*described][:_MAX_REFERENTS]
     span = cursor.text.range(locate(place)) if place and sections else None
     sections += (f"**{escape(rule.id)}**: {rule.summary}\n\n{rule.explanation}".strip() for rule in rules)
     markdown = "\n\n---\n\n".join(sections).encode(errors="replace").decode()
@@ -82,11 +82,11 @@ def _excerpt(at: Node | Place) -> str:
     line = document.lines.position(start)[0]
     before = document.text[document.lines.bounds(line)[0] : start]
     margin = len(before) - len(before.lstrip(" \t-"))
-    end = min(spot.end if spot else len(document.text), document.lines.bounds(line + _MOST_LINES)[1])
+    end = min(spot.end if spot else len(document.text), document.lines.bounds(line + _MAX_LINES)[1])
     start = start if spot else start - len(before) + margin
     first, *rest = re.split(r"\r\n?|\n", secrets_of(document).shown(start, min(end, start + 100 * _WIDTH)))
     if not spot:  # In code, a definition goes on while its lines are indented.
         rest = [*takewhile(lambda text: not text[: margin + 1].strip(" \t)]}"), rest)]
     lines = "\n".join([first, *(re.sub(rf"^[ \t]{{0,{margin}}}", "", text) for text in rest)]).rstrip().split("\n")
-    kept = [text[:_WIDTH] + "…" * (len(text) > _WIDTH) for text in lines[:_MOST_LINES]]
-    return "\n".join([*kept, *["…"] * (len(lines) > _MOST_LINES)])
+    kept = [text[:_WIDTH] + "…" * (len(text) > _WIDTH) for text in lines[:_MAX_LINES]]
+    return "\n".join([*kept, *["…"] * (len(lines) > _MAX_LINES)])

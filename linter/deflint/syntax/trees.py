@@ -11,7 +11,7 @@ import tree_sitter
 from deflint.model.document import Span
 
 
-class Tree:
+class SyntaxTree:
     """A syntax tree whose byte positions can be turned into offsets in the text."""
 
     def __init__(self, text: str, grammar: object) -> None:

@@ -15,12 +15,12 @@ from deflint.model.dialect import Definition
 from deflint.model.files import File
 from deflint.model.project import Project
 from deflint.workspace.recognition import Recognition
-from deflint.workspace.sweeps import Query, Sweeper
+from deflint.workspace.search import FileSearch, Query
 
 T = TypeVar("T")
 
 _PATH = attrgetter("path")
-_MOST_WORDS = 16
+_MAX_WORDS = 16
 """Looking for more takes longer than the closer look that it would spare."""
 
 
@@ -28,12 +28,12 @@ class Index(Recognition):
     def __init__(self, root: str, source: Source, settings: SettingsFinder) -> None:
         super().__init__(root, source, settings)
         self.list_named: Callable[[], list[File]] = list
-        self._sweeper = Sweeper(self)
+        self._search = FileSearch(self)
         self._kept: dict[Hashable, Any] = {}
 
     def include(self, list_named: Callable[[], list[File]], *, is_everything: bool = False) -> None:
         """Make searches find these files too. They are listed only if there is a search."""
-        self.list_named, self._sweeper.checks_everything = list_named, is_everything
+        self.list_named, self._search.checks_everything = list_named, is_everything
 
     @cached_property
     def named(self) -> list[File]:
@@ -48,8 +48,8 @@ class Index(Recognition):
     def search(self, dialect: str, *, below: File | None = None, holding: Collection[str] = ()) -> Sequence[File]:
         query = self._query(below, holding)._replace(dialect=dialect)
         if query not in self._kept:
-            swept = () if self._sweeper.checks_everything else sorted(self._sweeper.find(query), key=_walk_order)
-            files = {file.real: file for file in (*swept, *_under(query.below, self._checked))}.values()
+            searched = () if self._search.checks_everything else sorted(self._search.find(query), key=_walk_order)
+            files = {file.real: file for file in (*searched, *_under(query.below, self._checked))}.values()
             mine = [file for file in files if (found := self.dialect_of(file)) and found.name == dialect]
             self._kept[query] = sorted(mine, key=_PATH)
         found_files: Sequence[File] = self._kept[query]
@@ -59,16 +59,16 @@ class Index(Recognition):
         return [definition for file in self.search(dialect) for definition in self.load(file)]
 
     def files_with_suffix(self, *suffixes: str, below: File | None = None, holding: Collection[str] = ()) -> list[File]:
-        files = self._sweeper.find(self._query(below, holding)._replace(suffixes=suffixes))
+        files = self._search.find(self._query(below, holding)._replace(suffixes=suffixes))
         return sorted(files, key=_walk_order)
 
     def _query(self, below: File | None, words: Collection[str]) -> Query:
-        return Query(below.path if below else self.root, tuple(sorted(words)) if len(words) <= _MOST_WORDS else ())
+        return Query(below.path if below else self.root, tuple(sorted(words)) if len(words) <= _MAX_WORDS else ())
 
     @cached_property
     def _checked(self) -> list[File]:
         """The recognised files among those that the run looks at anyway."""
-        everything = self.recognised_in(self.file(self.root)) if self._sweeper.checks_everything else ()
+        everything = self.recognised_in(self.file(self.root)) if self._search.checks_everything else ()
         files = {file.real: file for file in (*everything, *filter(self.dialect_of, self.named))}
         return sorted(files.values(), key=_PATH)
 

@@ -23,13 +23,13 @@ def _may_hold_one(key: Hashable, value: object) -> bool:
     return is_likely and len(text) < 400 and bool(embedded_secrets(text))
 
 
-def credentials_in(*holders: Node, **ways: Any) -> Iterator[Credential]:
-    """The values below the holders that have a secret's name, or a secret's form. `ways` go to each part."""
+def credentials_in(*holders: Node, **fields: Any) -> Iterator[Credential]:
+    """The values below the holders that have a secret's name, or a secret's form. `fields` go to each part."""
     for node in (node for holder in holders for node in holder.find(_may_hold_one)):
-        yield Credential(node, name=str(node.key), **ways)
+        yield Credential(node, name=str(node.key), **fields)
 
 
-def credentials_among(arguments: Sequence[Node], **ways: Any) -> Iterator[Credential]:
+def credentials_among(arguments: Sequence[Node], **fields: Any) -> Iterator[Credential]:
     """The arguments that are given for a secret's name: `--token X`, `--token=X`, `TOKEN=X`, `Authorization: X`."""
     for argument, following in zip(arguments, [*arguments[1:], None], strict=False):
         if not (named := re.match(r"(?:--(?:env|header)=)?([\w-]+)(=|:(?!//)|\Z)", argument.text or "")):
@@ -39,4 +39,4 @@ def credentials_among(arguments: Sequence[Node], **ways: Any) -> Iterator[Creden
         value = argument if is_joined else following if is_followed else None
         given = argument.text[named.end() :] if is_joined and argument.text else value.text if value else None
         if value and (is_secret_key(name) or is_credential(name.lstrip("-"), given or "")):
-            yield Credential(value, name=name, **ways)
+            yield Credential(value, name=name, **fields)

@@ -18,7 +18,7 @@ _PROVIDER_KEYS = (*vendor.MODEL_KEYS, "base_url")
 _TOOL_TYPES = {*editions.TOOL_TYPES[RUNTIME], *editions.TOOL_TYPES[CONTRACT]}
 _PROVIDERS = {*editions.PROVIDERS[RUNTIME], *editions.PROVIDERS[CONTRACT]}
 _WORTH_PARSING = frozenset(("model", "instructions", "inherit_global", "providers", "vectorstores", "mcp_servers"))
-_MOST_SKETCHED = 1000
+_MAX_SKETCHED = 1000
 _SCHEMA_COMMENT = r"yaml-language-server:\s*\$schema=\S*docs\.useholodeck\.ai"
 _NEVER_LOADED = frozenset(
     (
@@ -59,7 +59,7 @@ def _kind_by_content(file: File) -> str | None:
     document = file.read(SYNTAX[RUNTIME])
     data = document.data
     if document.failed:  # Past a limit, the document's text is only the two ends of the file's.
-        data = _sketch(document.text if len(file.top_keys) > _MOST_SKETCHED else file.text)
+        data = _sketch(document.text if len(file.top_keys) > _MAX_SKETCHED else file.text)
     if not isinstance(data, dict) or "apiVersion" in data or "kind" in data:
         return None
     is_all_config = file.name in CONFIG_NAMES and data.keys() <= {*CONFIG_KEYS}

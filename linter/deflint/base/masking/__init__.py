@@ -1,4 +1,4 @@
-"""Find and hide credentials in bare text. `deflint.model.secrets` adds what a parsed document tells.
+"""Find and hide credentials in bare text. `deflint.model.masking.document` adds what a parsed document tells.
 
 Patterns are compiled on first use, and most only once a hint is found: a usual run needs few of them.
 """

@@ -25,7 +25,7 @@ from deflint.cli.output import (
 )
 from deflint.config import Options
 from deflint.engine.run import run
-from deflint.history.sieve import Sieve
+from deflint.history.known import KnownFindings
 from deflint.report import FORMATS
 
 
@@ -98,27 +98,27 @@ def check(
 
         options = options._replace(force_exclude=True)
         commit = Commit.here(named, options)
-    sieve_for = partial(Sieve, options=options, source=source, baseline=baseline, use_baseline=not no_baseline)
-    sieve = sieve_for(named, since=None if commit and commit.is_first else since)
+    known_in = partial(KnownFindings, options=options, source=source, baseline=baseline, use_baseline=not no_baseline)
+    known = known_in(named, since=None if commit and commit.is_first else since)
     is_filter = fix and stdin_filename is not None
     fixed = None
     if fix or diff:
         from deflint.cli import fixes
 
         if diff:
-            return fixes.show_diff(named, options, source, unsafe=unsafe_fixes, sift=sieve.sift)
+            return fixes.show_diff(named, options, source, unsafe=unsafe_fixes, keep=known.remove_from)
         if is_filter and len(named) > 1:
             raise UsageError('--fix prints the fixed text of "-", so it takes no other path with it')
         if is_filter:
-            fixed = fixes.fix_standard_input(named[0], options, source, unsafe=unsafe_fixes, sift=sieve.sift)
+            fixed = fixes.fix_standard_input(named[0], options, source, unsafe=unsafe_fixes, keep=known.remove_from)
         else:
-            fixed = fixes.fix_files(named, options, source, unsafe=unsafe_fixes, sift=sieve.sift)
+            fixed = fixes.fix_files(named, options, source, unsafe=unsafe_fixes, keep=known.remove_from)
         source = fixed.source
     with ProgressLine() as progress:
         if commit:
-            result = commit.check(sieve, sieve_for([os.curdir]), progress)
+            result = commit.check(known, known_in([os.curdir]), progress)
         else:
-            result = sieve.sift(run(named, options, source, progress), progress)
+            result = known.remove_from(run(named, options, source, progress), progress)
     if fixed:
         result = fixed.relabel(result)
     format_name = format_name or ("github" if in_github_actions() and not statistics else "text")

@@ -12,8 +12,8 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from deflint.base import limits
-from deflint.model.debris import code_fence
 from deflint.model.document import Document, ReadError, Span, Spot, Syntax
+from deflint.model.paste_errors import code_fence
 from deflint.syntax.typescript.evaluator import Evaluator
 from deflint.syntax.typescript.literals import spell
 from deflint.syntax.typescript.module import Module

@@ -8,7 +8,7 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from deflint.model.document import ReadError
-from deflint.syntax.trees import Tree
+from deflint.syntax.trees import SyntaxTree
 
 _DATA = ("string", "template_string", "object", "array")
 _JOINING = (
@@ -20,7 +20,7 @@ _MAY_BE_NEW = re.compile(r"[<(@#]|^/|=>|\b(?:function|class|import|typeof|await)
 _HELP = "look for a missing comma, quote or bracket near here"
 
 
-def literal_error(tree: Tree, literal: Node) -> ReadError | None:
+def literal_error(tree: SyntaxTree, literal: Node) -> ReadError | None:
     """The first syntax error in the punctuation of an object, array or string, leaving aside nested literals."""
     tokens = [token for token in _tokens(literal) if token.type != "comment"]
     for before, token in pairwise(tokens):
@@ -37,7 +37,7 @@ def literal_error(tree: Tree, literal: Node) -> ReadError | None:
     return _swallowed_entry(tree, tokens)
 
 
-def _may_go_on(tree: Tree, before: Node, error: Node) -> bool:
+def _may_go_on(tree: SyntaxTree, before: Node, error: Node) -> bool:
     """Whether the error may be part of an expression that the grammar does not know."""
     if before.type in _DATA:
         return False
@@ -46,7 +46,7 @@ def _may_go_on(tree: Tree, before: Node, error: Node) -> bool:
     return any(_MAY_BE_NEW.search(tree.source(node)) for node in (before, error))
 
 
-def _swallowed_entry(tree: Tree, tokens: list[Node]) -> ReadError | None:
+def _swallowed_entry(tree: SyntaxTree, tokens: list[Node]) -> ReadError | None:
     """Without its comma, `a: 'x' b: [1]` is taken for `a: 'x'[1]` with some text too many."""
     pending = [token for token in tokens if token.has_error]
     while pending:
@@ -58,11 +58,11 @@ def _swallowed_entry(tree: Tree, tokens: list[Node]) -> ReadError | None:
     return None
 
 
-def _unexpected(tree: Tree, node: Node) -> ReadError:
+def _unexpected(tree: SyntaxTree, node: Node) -> ReadError:
     return ReadError("invalid TypeScript: unexpected text in this literal", tree.span(node), _HELP)
 
 
-def unparsed(tree: Tree, brace: Node) -> ReadError:
+def unparsed(tree: SyntaxTree, brace: Node) -> ReadError:
     help = "look for a missing comma, quote or bracket in it"
     return ReadError("invalid TypeScript: the literal that starts here does not parse", tree.span(brace), help)
 

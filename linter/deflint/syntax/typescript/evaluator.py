@@ -29,7 +29,7 @@ _SCALARS = frozenset({"string", "number", *_WORDS})
 _NESTING = ("object", "array", "pair")
 _NAMES = ("identifier", "shorthand_property_identifier")
 # A little over the limit on nesting, since operators and the literal around a definition take steps too.
-_MOST_STEPS = limits.MAX_DEPTH + 20
+_MAX_STEPS = limits.MAX_DEPTH + 20
 _HUGE = 100_000
 """Nodes. A literal with more is looked through for nesting before its values are worked out."""
 
@@ -91,7 +91,7 @@ class Evaluator:
             return self._read(expression)
         span = self._tree.span(expression)
         node, is_reference, may_change = self._follow(expression)
-        if node is None or self._steps >= _MOST_STEPS or self._values.get(node, True) is None:
+        if node is None or self._steps >= _MAX_STEPS or self._values.get(node, True) is None:
             return Value(span, Unknown(), fault=too_deep(span[0]))
         value = self._values.get(node)
         if value is None:

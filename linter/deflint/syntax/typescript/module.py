@@ -10,13 +10,13 @@ import tree_sitter_typescript
 from tree_sitter import Node
 
 from deflint.base import limits
-from deflint.syntax.trees import Tree
+from deflint.syntax.trees import SyntaxTree
 from deflint.syntax.typescript.scopes import (
     BLOCKS,
     FUNCTIONS,
     Binding,
     Imported,
-    Scope,
+    LexicalScope,
     bound_names,
     imports_in,
     parts,
@@ -37,7 +37,7 @@ _DECLARATIONS = (
 )
 _MUTATORS = ("push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin")
 _BEFORE_A_LITERAL = re.compile(rb"((?:\.\w+){0,3})\s*([(=])\s*\{")
-_MOST_REPARSED_BYTES = 4 * 2**20
+_MAX_REPARSED_BYTES = 4 * 2**20
 
 
 class Use(NamedTuple):
@@ -56,14 +56,14 @@ class Module:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.tree = Tree(document.text, tree_sitter_typescript.language_typescript())
+        self.tree = SyntaxTree(document.text, tree_sitter_typescript.language_typescript())
         self.uses: list[Use] = []
         """In source order."""
         self.untyped_exports: list[Node] = []
         """The values of exported constants and of `export default` that have no stated type."""
-        self._top = Scope()
-        self._scopes: dict[int, Scope] = {}
-        self._later: list[tuple[Callable[[Node, Scope], None], Node, Scope]] = []
+        self._top = LexicalScope()
+        self._scopes: dict[int, LexicalScope] = {}
+        self._later: list[tuple[Callable[[Node, LexicalScope], None], Node, LexicalScope]] = []
         self._walk()
         # A name may be used above its declaration, so uses wait until every name is known.
         for step, node, scope in self._later:
@@ -110,12 +110,12 @@ class Module:
                     self._later.append((steps[kind], node, scope))
                 pending += [(child, scope) for child in reversed(node.named_children) if child.type not in _LEAVES]
 
-    def _declare(self, node: Node, kind: str, scope: Scope) -> Scope:
+    def _declare(self, node: Node, kind: str, scope: LexicalScope) -> LexicalScope:
         """Record the names that a node declares, and give the scope of what is inside it."""
         if kind in _DECLARATIONS:
             self._bind(scope, node.child_by_field_name("name"))
         if kind in FUNCTIONS or kind in BLOCKS:
-            scope = Scope(scope, kind in FUNCTIONS)
+            scope = LexicalScope(scope, kind in FUNCTIONS)
             self._bind(scope, node.child_by_field_name("parameter") or node.child_by_field_name("left"))
         elif kind in ("required_parameter", "optional_parameter") and scope.function is scope:
             self._bind(scope, node.child_by_field_name("pattern"))
@@ -132,11 +132,11 @@ class Module:
                 self._top.declare(local, Binding(imported=imported))
         return scope
 
-    def _bind(self, scope: Scope, pattern: Node | None, value: Node | None = None) -> None:
+    def _bind(self, scope: LexicalScope, pattern: Node | None, value: Node | None = None) -> None:
         for name in bound_names(pattern):
             scope.declare(self.tree.source(name), Binding(value))
 
-    def _call(self, call: Node, scope: Scope) -> None:
+    def _call(self, call: Node, scope: LexicalScope) -> None:
         function, arguments = call.child_by_field_name("function"), call.child_by_field_name("arguments")
         if function is None or arguments is None or arguments.type != "arguments":
             return
@@ -149,14 +149,14 @@ class Module:
             elif method == "assign" and (given := parts(arguments)):
                 self._hand_over(given[0], None)
 
-    def _statement(self, statement: Node, _: Scope) -> None:
+    def _statement(self, statement: Node, _: LexicalScope) -> None:
         """A call whose result is dropped is there for its effect, which may be on its arguments."""
         for call in parts(statement):
             if call.type == "call_expression":
                 for argument in parts(call.child_by_field_name("arguments")):
                     self._hand_over(argument, self.imported(call.child_by_field_name("function")))
 
-    def _change(self, node: Node, _: Scope) -> None:
+    def _change(self, node: Node, _: LexicalScope) -> None:
         if node.type == "unary_expression" and node.children[0].type != "delete":
             return
         for target in parts(node)[:1]:
@@ -174,12 +174,12 @@ class Module:
         if node.type == "identifier" and (binding := self.binding(node)):
             binding.handed_to.add(function)
 
-    def _typed_constant(self, declarator: Node, scope: Scope) -> None:
+    def _typed_constant(self, declarator: Node, scope: LexicalScope) -> None:
         if value := declarator.child_by_field_name("value"):
             for type_ in parts(declarator.child_by_field_name("type")):
                 self._typed(type_, value, scope)
 
-    def _satisfies(self, node: Node, scope: Scope) -> None:
+    def _satisfies(self, node: Node, scope: LexicalScope) -> None:
         # With a brace missing, an inner literal seems to end where the outer one does.
         is_adrift = self.tree.root.has_error and self._follows_colon(node)
         if len(children := parts(node)) == 2 and not is_adrift:
@@ -188,7 +188,7 @@ class Module:
     def _follows_colon(self, node: Node) -> bool:
         return self.tree.data[max(node.start_byte - 8, 0) : node.start_byte].rstrip().endswith(b":")
 
-    def _typed(self, type_: Node, value: Node, scope: Scope) -> None:
+    def _typed(self, type_: Node, value: Node, scope: LexicalScope) -> None:
         form: Form = "typed"
         for _ in range(limits.MAX_DEPTH):
             inner = parts(type_)
@@ -203,7 +203,7 @@ class Module:
         if name := self.imported(type_):
             self.uses.append(Use(name, form, [value], scope.function is not None))
 
-    def _export(self, statement: Node, _: Scope) -> None:
+    def _export(self, statement: Node, _: LexicalScope) -> None:
         declarators = parts(statement.child_by_field_name("declaration"))
         holders = [statement, *(node for node in declarators if not node.child_by_field_name("type"))]
         for value in filter(None, (holder.child_by_field_name("value") for holder in holders)):
@@ -226,7 +226,7 @@ class Module:
         found = {node.start_byte for use in self.uses for node in use.expressions if node.type != "ERROR"}
         data, spent = self.tree.data, 0
         for name, opener, start, scope in self._literals_after_imports():
-            if start in found or (spent := spent + len(data)) > _MOST_REPARSED_BYTES:
+            if start in found or (spent := spent + len(data)) > _MAX_REPARSED_BYTES:
                 continue
             root = self.tree.parser.parse((b"x" + opener).rjust(start) + data[start:]).root_node
             brace = root.descendant_for_byte_range(start, start + 1)
@@ -234,7 +234,7 @@ class Module:
                 literal = brace.parent if brace.parent and brace.parent.type == "object" else brace
                 self.uses.append(Use(name, "call" if opener == b"(" else "typed", [literal], bool(scope.function)))
 
-    def _literals_after_imports(self) -> Iterator[tuple[Imported, bytes, int, Scope]]:
+    def _literals_after_imports(self) -> Iterator[tuple[Imported, bytes, int, LexicalScope]]:
         for node in self.tree.walk():
             if (
                 node.type in _NAMES

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from deflint.base import limits
-from deflint.syntax.trees import Tree
+from deflint.syntax.trees import SyntaxTree
 
 FUNCTIONS = frozenset(
     {
@@ -40,12 +40,12 @@ class Binding:
         """What may change its content: imported functions, and None for anything else."""
 
 
-class Scope:
+class LexicalScope:
     __slots__ = ("function", "names", "parent")
 
-    def __init__(self, parent: Scope | None = None, is_function: bool = False) -> None:
+    def __init__(self, parent: LexicalScope | None = None, is_function: bool = False) -> None:
         self.parent = parent
-        self.function: Scope | None = self if is_function else parent and parent.function
+        self.function: LexicalScope | None = self if is_function else parent and parent.function
         self.names: dict[str, Binding] = {}
 
     def declare(self, name: str, binding: Binding) -> None:
@@ -57,7 +57,7 @@ class Scope:
 
     def find(self, name: str) -> Binding | None:
         """None for a global."""
-        scope: Scope | None = self
+        scope: LexicalScope | None = self
         for _ in range(limits.MAX_DEPTH):
             if scope is None:
                 return None
@@ -87,7 +87,7 @@ def bound_names(pattern: Node | None) -> Iterator[Node]:
             pending += node.named_children
 
 
-def imports_in(tree: Tree, statement: Node) -> Iterator[tuple[str, Imported]]:
+def imports_in(tree: SyntaxTree, statement: Node) -> Iterator[tuple[str, Imported]]:
     """Each local name that an import statement declares."""
     for clause in parts(statement):
         source = statement.child_by_field_name("source") or clause.child_by_field_name("source")

@@ -12,7 +12,7 @@ from deflint.model.document import Document, ReadError, Span
 from deflint.syntax.faults import report_duplicate, too_deep, too_many
 from deflint.syntax.yaml.events import DisputedError, Event
 from deflint.syntax.yaml.scalars import OPEN, construct, reveal
-from deflint.syntax.yaml.sections import MOST_SECTIONS
+from deflint.syntax.yaml.sections import MAX_SECTIONS
 
 if TYPE_CHECKING:
     from deflint.syntax.yaml import Yaml
@@ -22,7 +22,7 @@ MERGE = object()
 """The key `<<`, where it merges."""
 _SCALAR_TAGS = frozenset(STANDARD_TAG + name for name in ("str", "int", "float", "bool", "null", "timestamp"))
 _RARE_TAGS = frozenset(STANDARD_TAG + name for name in ("binary", "set", "omap", "pairs"))
-_LONGEST_WORD, _MOST_WORDS = 40, 20_000
+_LONGEST_WORD, _MAX_WORDS = 40, 20_000
 _LONGEST_SECTIONED = 2**16
 _MANY_NODES = 20_000
 """Past these, the rest is counted before it is built."""
@@ -73,13 +73,7 @@ class Scalars:
             raise ReadError(f"invalid YAML: a bare {text} is not a value", span_of(event), "put it in quotes")
         value = self.resolve(text)
         words = self._syntax.words
-        if (
-            value is text
-            and len(text) < _LONGEST_WORD
-            and len(words) < _MOST_WORDS
-            and "?" not in text
-            and text != "<<"
-        ):
+        if value is text and len(text) < _LONGEST_WORD and len(words) < _MAX_WORDS and "?" not in text and text != "<<":
             words[text] = text
         return value
 
@@ -131,7 +125,7 @@ class _Builder:
 
     def sections(self) -> dict[Hashable, Span]:
         text, keys = self._document.text, self._top_keys
-        if self._anchors or self.reports or len(keys) > MOST_SECTIONS or len(text) > _LONGEST_SECTIONED:
+        if self._anchors or self.reports or len(keys) > MAX_SECTIONS or len(text) > _LONGEST_SECTIONED:
             return {}
         if "%" in text and ("%YAML" in text or "%TAG" in text):
             return {}
@@ -248,7 +242,7 @@ class _Builder:
             if key in mapping and len(self.reports) <= MAX_FINDINGS:
                 spans = later_keys.get(key) or span_of(key_events[key]), span_of(event)
                 self.reports.append(partial(report_duplicate, self._document, key, *spans))
-            if len(key_events) <= MOST_SECTIONS:
+            if len(key_events) <= MAX_SECTIONS:
                 key_events[key] = event
             else:
                 later_keys[key] = span_of(event)

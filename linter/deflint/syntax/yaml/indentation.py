@@ -17,7 +17,7 @@ from deflint.base.lines import Lines
 from deflint.base.values import join_words, quote
 
 _ENTRY = re.compile(r"""( *+)((?:- ++)*+)(?:["']?([\w$./<-][\w$./< -]{0,59})["']?:(?!\S))?""")
-_FURTHEST_MOVE, _MOST_SUSPECTS = 4, 6
+_FURTHEST_MOVE, _MAX_SUSPECTS = 4, 6
 _BEFORE, _AFTER = 2**15, 2**11
 """How many characters around the error are parsed again."""
 
@@ -75,7 +75,7 @@ def _moves(lines: list[_Line], stop: int) -> dict[tuple[_Line, int], tuple[int, 
             used[line.indent] > 1,  # Out of a column that no other line has.
             abs(indent - line.indent),
         )
-        for line in islice(_suspects(lines[: stop + 1]), _MOST_SUSPECTS)
+        for line in islice(_suspects(lines[: stop + 1]), _MAX_SUSPECTS)
         for indent in used
         if 0 < abs(indent - line.indent) <= _FURTHEST_MOVE and (reach := _reach(lines, line, indent)) > stop
     }

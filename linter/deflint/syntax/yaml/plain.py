@@ -16,7 +16,7 @@ from deflint.syntax.yaml.scalars import OPEN, resolve_1_1, resolve_1_2, reveal
 
 REMEMBERING = {"1.1": lru_cache(2048)(resolve_1_1), "1.2": lru_cache(2048)(resolve_1_2)}
 """Files have most of their words in common."""
-_MOST_CHARACTERS, _MOST_LEVELS = 2**16, 40
+_MAX_CHARACTERS, _MAX_LEVELS = 2**16, 40
 """Well within the limits."""
 _PRINTABLE = bytes([10, *range(32, 127)])
 _DISPUTED = r"[\x00-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]"
@@ -45,7 +45,7 @@ class _NotPlainError(ValueError):
 
 def plain_data(text: str, resolve: Callable[[str], object], has_placeholders: bool) -> dict[str, Any] | None:
     """A top-level mapping that starts at the margin, without anchors, tags, repeated keys or folded flow scalars."""
-    if len(text) > _MOST_CHARACTERS or _DISPUTED_COMMENT.search(text):
+    if len(text) > _MAX_CHARACTERS or _DISPUTED_COMMENT.search(text):
         return None
     if "\r" in text:
         text = text.replace("\r\n", "\n")
@@ -78,7 +78,7 @@ def _build(  # noqa: C901  # One loop without calls, since this is where a large
             around.append((indent, container))
             container[open_key] = container = [] if dash else {}
             indent = column
-            if len(around) > _MOST_LEVELS:
+            if len(around) > _MAX_LEVELS:
                 raise _NotPlainError
         else:
             while column < indent or (not dash and type(container) is list):

@@ -12,7 +12,7 @@ from deflint.model.document import Document, Span, Spot
 if TYPE_CHECKING:
     from deflint.syntax.yaml import Yaml
 
-MOST_SECTIONS = 40
+MAX_SECTIONS = 40
 _INDENTED = re.compile(r"\n( ++)[^#\r\n]")
 
 
@@ -21,7 +21,7 @@ class PlainKeys(dict[Hashable, Span]):
 
     def __init__(self, text: str, keys: Collection[str], start: int = 0, margin: str = "") -> None:
         lines = "\n" + text
-        for key in keys if len(keys) <= MOST_SECTIONS else ():
+        for key in keys if len(keys) <= MAX_SECTIONS else ():
             start = lines.index(f"\n{margin}{key}:", start) + len(margin)
             self[key] = start, start + len(key)
 

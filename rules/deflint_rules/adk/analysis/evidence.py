@@ -10,7 +10,7 @@ from deflint_rules.adk.data import vocabulary as adk
 
 _COMMON_ELSEWHERE = ("Agent", "BaseAgent", "Workflow", "Node", "BaseNode")
 _TOLERATED = (*adk.ALL_KEYS, *adk.PYTHON_ONLY_KEYS)
-_MOST_KEYS = 1000
+_MAX_KEYS = 1000
 """Among more, a near miss is chance."""
 
 
@@ -34,7 +34,7 @@ def has_known_key(file: File) -> bool:
     keys, root = file.top_keys, file.read(adk.SYNTAX).root
     if not keys or not keys.isdisjoint(adk.ALL_KEYS):
         return True
-    if len(keys) <= _MOST_KEYS and any(near_miss(key, adk.ALL_KEYS) for key in keys):
+    if len(keys) <= _MAX_KEYS and any(near_miss(key, adk.ALL_KEYS) for key in keys):
         return True
     return any("name" in entry and "instruction" in entry for entry in root.entries())
 

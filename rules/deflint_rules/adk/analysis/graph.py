@@ -14,7 +14,7 @@ from deflint_rules.adk.analysis.resolved import Resolved
 from deflint_rules.common.python.symbols import Symbol
 
 # Two fan-outs in a row multiply. Past this many edges, a graph is left unjudged.
-_MOST_EDGES = 200_000
+_MAX_EDGES = 200_000
 
 
 class Vertex:
@@ -78,7 +78,7 @@ class Graphs:
             steps = [[(self._bind(mention, graph), mention) for mention in step] for step in chain]
             graph.is_whole &= all(vertex for step in steps for vertex, _ in step)
             for before, after in pairwise(steps):
-                graph.is_whole &= len(graph.edges) + len(before) * len(after) <= _MOST_EDGES
+                graph.is_whole &= len(graph.edges) + len(before) * len(after) <= _MAX_EDGES
                 if graph.is_whole:
                     graph.edges += [Edge(a, b, mention) for a, _ in before for b, mention in after if a and b]
         self.graphs.append(graph)

@@ -14,7 +14,7 @@ from deflint_rules.adk.rules.examples import REFUNDS, with_sub_agents
 from deflint_rules.common.references import missing_file
 
 _GOOD = with_sub_agents("refunds.yaml")
-_MOST_SHOWN = 4
+_MAX_SHOWN = 4
 
 
 def _level(agent: Agent, link: Link) -> Level | None:
@@ -98,8 +98,8 @@ def reference_cycle(agent: Agent) -> Iterator[Problem]:
         files = [each.target for each in (link, *others)]
         message = f"{link.node.shown} is this very file"
         if len(files) > 1:
-            between = [quote(file.name) for file in files[1:-1][:_MOST_SHOWN]]
-            between += ["more"] * (len(files) - 2 > _MOST_SHOWN)
+            between = [quote(file.name) for file in files[1:-1][:_MAX_SHOWN]]
+            between += ["more"] * (len(files) - 2 > _MAX_SHOWN)
             message = f"{link.node.shown} loads this file in turn" + f", through {join_words(between, 'and')}" * bool(
                 between
             )

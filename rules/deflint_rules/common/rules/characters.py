@@ -9,7 +9,7 @@ from deflint.api import WARNING, Command, Credential, Edit, Endpoint, Fix, Model
 from deflint_rules.common.rules.examples import agent, root_agent
 
 _CURLY_QUOTES = "\u201c\u201d\u2018\u2019"
-_MOST_RUNS = 1000
+_MAX_RUNS = 1000
 _SETTINGS = (Model, Endpoint, Command, Credential)
 _EFFECTS = {
     "tags": "spells text that a model reads and a reviewer does not see",
@@ -53,7 +53,7 @@ def hidden_characters(part: Part) -> Iterator[Problem]:
 def _hidden_in(node: Node, text: str) -> Iterator[Problem]:
     from deflint_rules.common.hidden import hidden_runs
 
-    runs = ((node.within(*span), kind, text[slice(*span)]) for kind, span in islice(hidden_runs(text), _MOST_RUNS))
+    runs = ((node.within(*span), kind, text[slice(*span)]) for kind, span in islice(hidden_runs(text), _MAX_RUNS))
     for _, on_one_line in groupby(runs, key=lambda run: run[0].line):
         (place, kind, run), *_ = found = list(on_one_line)
         # Where a run cannot be traced to the source, its place is that of the whole value.

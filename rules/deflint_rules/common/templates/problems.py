@@ -15,7 +15,7 @@ from deflint_rules.common.templates.singles import single_faults, with_single_br
 from deflint_rules.common.templates.strays import stray_angles, stray_braces
 from deflint_rules.common.templates.variables import variable_faults
 
-MOST_FAULTS = 100
+MAX_FAULTS = 100
 """For each kind of fault in one string. A string with more is hardly a template."""
 
 
@@ -34,7 +34,7 @@ def _brace_faults(prompt: Prompt) -> list[Fault]:
     text, form = prompt.text, prompt.placeholders
     if form == "other" or prompt.takes_extra_braces or ("{{" not in text and "}}" not in text):
         return []
-    faults: Iterable[Fault] = islice(BraceScanner(_scanned(prompt)).faults(), MOST_FAULTS)
+    faults: Iterable[Fault] = islice(BraceScanner(_scanned(prompt)).faults(), MAX_FAULTS)
     strays: Iterable[Fault] = stray_braces(without_code(text))
     if form != "{{x}}":  # Braces with no name in them are prose.
         faults = (fault for fault in faults if re.compile(r"[^\W\d]").search(text, fault.start, fault.end))
@@ -47,7 +47,7 @@ def _brace_faults(prompt: Prompt) -> list[Fault]:
 def _angle_faults(prompt: Prompt) -> list[Fault]:
     if "<<" not in prompt.text and ">>" not in prompt.text:
         return []
-    faults = list(islice(AngleScanner(_scanned(prompt)).faults(), MOST_FAULTS))
+    faults = list(islice(AngleScanner(_scanned(prompt)).faults(), MAX_FAULTS))
     return _apart(faults, stray_angles(without_code(prompt.text), prompt.variables))
 
 
@@ -57,7 +57,7 @@ def _apart(known: list[Fault], more: Iterable[Fault]) -> list[Fault]:
 
 def _besides(known: list[Fault], more: Iterable[Fault]) -> Iterator[Fault]:
     """One mistake is one fault, whichever scanners see it."""
-    for fault in islice(more, MOST_FAULTS):
+    for fault in islice(more, MAX_FAULTS):
         if not any(fault.start < other.end and other.start < fault.end for other in known):
             yield fault
 
@@ -69,7 +69,7 @@ def template_problems(prompt: Prompt, *, braces: Level | None = None, angles: Le
 
 
 def variable_problems(prompt: Prompt) -> Iterator[Problem]:
-    faults = list(islice(variable_faults(without_code(prompt.text), prompt.variables), MOST_FAULTS))
+    faults = list(islice(variable_faults(without_code(prompt.text), prompt.variables), MAX_FAULTS))
     return (_problem(prompt, fault) for fault in _besides(template_faults(prompt) if faults else [], faults))
 
 

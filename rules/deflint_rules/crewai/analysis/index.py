@@ -18,7 +18,7 @@ from deflint_rules.crewai.analysis.code.modules import Module, last_name, module
 from deflint_rules.crewai.analysis.code.starts import MAY_START, Shortcut, shortcuts_in
 from deflint_rules.crewai.data import KINDS
 
-_MOST_SEARCHES = 4
+_MAX_SEARCHES = 4
 """For more words than this, it is quicker to list all that are quoted."""
 _CREW_WITHOUT_BASE = r"@(?:\w++\.)*+CrewBase\b(\s++class\s++\w++\s*+(?:\(\s*+\)\s*+)?:)?"
 _PATH_ATTRIBUTE = (
@@ -122,7 +122,7 @@ class Index:
         """Whether a word is a whole string somewhere in the project's Python, and so may be a key that it reads."""
         if not isinstance(word, str):
             return False
-        if word not in self._quoted and len(self._quoted) < _MOST_SEARCHES:
+        if word not in self._quoted and len(self._quoted) < _MAX_SEARCHES:
             self._quoted[word] = word in _quoted_in(self._sources({f'"{word}', f"'{word}"}))
         return self._quoted[word] if word in self._quoted else word in self._all_quoted
 

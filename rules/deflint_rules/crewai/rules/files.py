@@ -18,7 +18,7 @@ from deflint_rules.crewai.data import REQUIRED, SYNTAX
 from deflint_rules.crewai.definitions import Config, Crew, UnparsedCrew, config_of, is_anchor
 from deflint_rules.crewai.rules.examples import BAKER, bakery
 
-_MOST_LISTED = 8
+_MAX_LISTED = 8
 
 
 def _with_path(line: str) -> dict[str, str]:
@@ -149,7 +149,7 @@ def _absent_entry(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
             help = f"rename its entry {entry.label} to {quote(lookup.entry)}"
             return problem._replace(help=help, fix=rename_key(entry, lookup.entry, safe=True))
         return did_you_mean(problem, guess.word, safe=guess.certain and is_key_right and not is_code_right)
-    help = f"add it, or use {quote_all(spare)}" if 0 < len(spare) <= _MOST_LISTED else "add it to that file"
+    help = f"add it, or use {quote_all(spare)}" if 0 < len(spare) <= _MAX_LISTED else "add it to that file"
     if root[kind][lookup.entry].exists:
         help = f"remove the {quote(kind)} wrapper in that file; entries stand at the top level"
     return Problem(lookup.place, message, help)

@@ -23,7 +23,7 @@ from deflint_rules.crewai.recognition import agents_beside
 from deflint_rules.crewai.rules.examples import BAKER, bakery
 from deflint_rules.crewai.shapes import MODEL_KEYS
 
-_MOST_LISTED = 8
+_MAX_LISTED = 8
 _KIND_OF_MARK = {"agent": AGENTS, "task": TASKS}
 
 
@@ -111,7 +111,7 @@ def _unresolved(crew: Crew, reference: Reference, member: Member | None) -> Prob
         is_safe = guess.certain and _is_confirmed(crew, reference, guess.word)
         problem = did_you_mean(Problem(reference.at, message, related=related), guess.word, safe=is_safe)
         return problem._replace(fix=None) if reference.is_key else problem
-    elif 0 < len(known) <= _MOST_LISTED:
+    elif 0 < len(known) <= _MAX_LISTED:
         help = f"use {quote_all(known)}, or {help}"
     elif mark == "tool":
         help = f'{help}, or remove "tools" here and pass the tools in Python'

@@ -20,7 +20,7 @@ from deflint_rules.crewai.rules.examples import BAKE, PLAN, bakery, json_crew
 T = TypeVar("T", Task, Step)
 _GOOD = bakery(bake="  context: [plan]\n")
 _ASYNC = "  async_execution: true\n"
-_MOST_SHOWN = 8
+_MAX_SHOWN = 8
 _OWN_CONTEXT = "the task {} is in its own context"
 _RUNS_LATER = "the context task {} runs after {}"
 
@@ -74,12 +74,12 @@ def _cycles(crew: Crew) -> Iterator[Problem]:
         first, *others = cycle[start:] + cycle[:start]
         message = _OWN_CONTEXT.format(quote(first.source))
         if others:
-            message += f", through {quote_all((link.source for link in others[:_MOST_SHOWN]), 'and')}"
+            message += f", through {quote_all((link.source for link in others[:_MAX_SHOWN]), 'and')}"
         yield Problem(
             first.at,
             message,
             f"remove {quote(first.target)} here; a context can hold only earlier tasks",
-            related=[(link.at, f"{quote(link.source)} needs {quote(link.target)}") for link in others[:_MOST_SHOWN]],
+            related=[(link.at, f"{quote(link.source)} needs {quote(link.target)}") for link in others[:_MAX_SHOWN]],
             level=None if all(tasks[link.source].is_certain for link in cycle) else WARNING,
             because=crew.causes(TASKS),
         )

@@ -19,7 +19,7 @@ from deflint_rules.crewai.definitions.base import Subject
 from deflint_rules.crewai.definitions.declarations import CrewFile, FlowFile
 from deflint_rules.crewai.rules.examples import KICKOFF, bakery
 
-_MOST_LISTED = 8
+_MAX_LISTED = 8
 _NOT_AN_INPUT = "the placeholder {} is not among the crew's inputs, so {}"
 _GOOD = changed(bakery(code=KICKOFF), "the loaves", "the {flour} loaves")
 
@@ -86,7 +86,7 @@ def _missing_in_class(crew: Crew) -> Iterator[Problem]:
         group = match.lastgroup or ""
         if (name := match[group]) in inputs:
             continue
-        help = "add it to the inputs" + f", or use {quote_all(sorted(inputs))}" * (len(inputs) <= _MOST_LISTED)
+        help = "add it to the inputs" + f", or use {quote_all(sorted(inputs))}" * (len(inputs) <= _MAX_LISTED)
         is_fatal = not leaves_unknown_names(node)
         outcome = "kickoff fails" if is_fatal else "it is never filled"
         message = _NOT_AN_INPUT.format(quote(name), outcome)

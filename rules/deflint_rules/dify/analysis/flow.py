@@ -15,7 +15,7 @@ from deflint_rules.dify.analysis.steps import Step, spelt
 from deflint_rules.dify.data import CONTAINERS
 
 # What comes before what takes memory in proportion to the square of this.
-_MOST_ORDERED = 10_000
+_MAX_ORDERED = 10_000
 
 
 class Edge(NamedTuple):
@@ -129,7 +129,7 @@ class Flow:
     @cached_property
     def _order(self) -> list[Step] | None:
         """Each step after all that it leads to. None if there is a cycle, or there are too many."""
-        if len(self.steps) > _MOST_ORDERED:
+        if len(self.steps) > _MAX_ORDERED:
             return None
         try:
             return list(TopologicalSorter({step: self.successors(step) for step in self.steps}).static_order())

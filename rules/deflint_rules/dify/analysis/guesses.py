@@ -7,7 +7,7 @@ from operator import ne
 
 from deflint.api import Problem, Suggestion, near_miss, quote, suggest
 from deflint_rules.common.guesses import did_you_mean, fixed_within
-from deflint_rules.dify.analysis.references import MOST_CANDIDATES, Mention
+from deflint_rules.dify.analysis.references import MAX_CANDIDATES, Mention
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data.slips import OWNER_SLIPS
 
@@ -67,7 +67,7 @@ def _slip(written: str, ids: Iterable[str]) -> Suggestion | None:
 
 
 def meant_handle(step: Step, written: str) -> str | None:
-    handles = step.handles if step.handles and len(step.handles) <= MOST_CANDIDATES else {}
+    handles = step.handles if step.handles and len(step.handles) <= MAX_CANDIDATES else {}
     named = [id for id, declaration in handles.items() if declaration.parent["name"].text == written]
     guess = suggest(written, handles, _HANDLE_SLIPS)
     cases = [id for id in handles if id not in ("false", "fail-branch")]

@@ -20,7 +20,7 @@ from deflint_rules.dify.data import CHAT_VARIABLES, CONTAINERS, SYSTEM_VARIABLES
 PLACEHOLDER = re.compile(r"\{\{#([A-Za-z0-9_]{1,50})\.([A-Za-z_]\w{0,29})(?:\.[A-Za-z_]\w{0,29}){0,9}#\}\}", re.ASCII)
 _BEGUN = re.compile(r"\{\{#(\w+)(?:\.(\w+))?")
 # A guess looks at each candidate, so a huge graph with as many mistakes would take quadratic time.
-MOST_CANDIDATES = 300
+MAX_CANDIDATES = 300
 _PER_ROUND = ("item", "index")
 
 
@@ -121,7 +121,7 @@ class References:
         return Target(step.node["id"], step) if (step := self.flow.by_id.get(id)) else None
 
     def _steps(self, is_legal: Callable[[Step], bool]) -> Names:
-        steps = self.flow.by_id if len(self.flow.by_id) <= MOST_CANDIDATES else {}
+        steps = self.flow.by_id if len(self.flow.by_id) <= MAX_CANDIDATES else {}
         return {id: Target(step.node["id"], step) for id, step in steps.items() if is_legal(step)}
 
     @cached_property

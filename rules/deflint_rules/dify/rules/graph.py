@@ -11,7 +11,7 @@ from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.naming import repeats
 from deflint_rules.common.standard import changed
 from deflint_rules.dify.analysis.guesses import meant_handle, with_guess
-from deflint_rules.dify.analysis.references import MOST_CANDIDATES
+from deflint_rules.dify.analysis.references import MAX_CANDIDATES
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data import CLOSING_NODES
 from deflint_rules.dify.definitions import App
@@ -119,7 +119,7 @@ def dead_handle(app: App) -> Iterator[Problem]:
         if source is None or app.validation.is_misspelt(one.node, "sourceHandle"):
             continue
         if reference and not reference.target and (value.text is not None or not value.exists):
-            help = f'set "sourceHandle" to {quote_all(islice(source.handles or (), MOST_CANDIDATES))}'
+            help = f'set "sourceHandle" to {quote_all(islice(source.handles or (), MAX_CANDIDATES))}'
             message = f"{source} has no handle {quote(one.handle)}, so this edge is never taken"
             problem = Problem(value if value.exists else one.node["source"], message, help)
             yield did_you_mean(problem, meant_handle(source, one.handle) if value.exists else None)

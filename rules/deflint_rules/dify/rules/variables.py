@@ -15,7 +15,7 @@ from deflint_rules.dify.data import CHAT_VARIABLES, SYSTEM_VARIABLES, USER_INPUT
 from deflint_rules.dify.definitions import App
 from deflint_rules.dify.rules.examples import LLM, TEMPLATE, app, edge, node
 
-_MOST_NAMES_LISTED = 12
+_MAX_NAMES_LISTED = 12
 _SYSTEM = (*CHAT_VARIABLES, *SYSTEM_VARIABLES)
 
 
@@ -94,7 +94,7 @@ def _no_name(owner: Mention, name: Mention) -> Problem:
         message = f"{source} has no {'variable' if source.kind == 'start' else 'output'} {quote(written)}"
     else:
         message = f"there is no variable {quote(f'{owner.written}.{written}')}"
-    help = f"write {quote_all(legal)}" if 0 < len(legal) <= _MOST_NAMES_LISTED else "declare it there"
+    help = f"write {quote_all(legal)}" if 0 < len(legal) <= _MAX_NAMES_LISTED else "declare it there"
     if owner.written in VARIABLE_LISTS:
         help = f'declare it under "{VARIABLE_LISTS[owner.written]}"'
     guess = suggest(written, legal)

@@ -135,8 +135,8 @@ class Agent(Layer):
         yield Prompt(self.node["description"], is_pasted=True)
         for tool in self.tools("prompt"):
             variables = [entry.key for entry in tool["parameters"].entries()]
-            ways = {"placeholders": "{{x}}", "variables": variables, "exempt_from": ["common/template-balance"]}
-            yield from _prompt(tool["template"], tool["file"], [self.folder], **ways)
+            fields = {"placeholders": "{{x}}", "variables": variables, "exempt_from": ["common/template-balance"]}
+            yield from _prompt(tool["template"], tool["file"], [self.folder], **fields)
 
     @property
     def main_models(self) -> list[Node]:
@@ -158,11 +158,11 @@ class Agent(Layer):
         return self.node.overlay(present) if self.node.is_mapping else self.node
 
 
-def _prompt(inline: Node, path: Node, folders: list[File], **ways: Any) -> Iterator[Prompt]:
+def _prompt(inline: Node, path: Node, folders: list[File], **fields: Any) -> Iterator[Prompt]:
     """A prompt that is written in place, or in a file."""
-    yield Prompt(inline, is_pasted=True, **ways)
+    yield Prompt(inline, is_pasted=True, **fields)
     if file := resolve(path, folders).found:
-        yield Prompt(file.read(PLAIN_TEXT).root, named_by=path, **ways)
+        yield Prompt(file.read(PLAIN_TEXT).root, named_by=path, **fields)
 
 
 def _safeguards(agent: Node) -> Iterator[Safeguard]:

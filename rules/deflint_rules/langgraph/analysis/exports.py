@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from deflint.api import Module
 
-_MOST_STEPS = 100
+_MAX_STEPS = 100
 _TYPES = ("interface_declaration", "type_alias_declaration")
 _PATTERN_PARTS = {"pair_pattern": "value", "assignment_pattern": "left", "object_assignment_pattern": "left"}
 _COMMON_JS = r"\bmodule\.exports\b|\bexports\s*[.\[,)]|\bexport\s*="
@@ -65,7 +65,7 @@ def _find(file: File, name: str, seen: dict[tuple[File, str], None]) -> Found:
     is_new, seen[file, name] = (file, name) not in seen, None
     exports = file.derive(_read)
     export = exports.named.get(name)
-    if not is_new or len(seen) > _MOST_STEPS:
+    if not is_new or len(seen) > _MAX_STEPS:
         return Found(file, name, export)
     if export:
         path, original = export.origin or ("", "")

@@ -28,7 +28,7 @@ from deflint_rules.langgraph.data import vendor
 from deflint_rules.langgraph.definitions import Config
 from deflint_rules.langgraph.rules.examples import COMPILED, GRAPH, project
 
-_MOST_LISTED = 6
+_MAX_LISTED = 6
 
 
 def _judged(config: Config, problems: Iterable[Problem | None]) -> Iterator[Problem]:
@@ -50,7 +50,7 @@ def _with_name(problem: Problem, reference: Reference) -> Problem:
     if meant:
         separator = reference.separator or (":" if reference.is_path else reference.slot.separator)
         return _rewritten(problem, reference, f"{reference.where}{separator}{meant}")
-    return problem._replace(help=f"it has {quote_all(fitting[:_MOST_LISTED], 'and')}") if fitting else problem
+    return problem._replace(help=f"it has {quote_all(fitting[:_MAX_LISTED], 'and')}") if fitting else problem
 
 
 @rule("langgraph/reference", ERROR, on=Config, bad=project(graph="agent.py:graph"), good=project(), fixable=True)

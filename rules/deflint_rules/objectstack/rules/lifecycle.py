@@ -13,7 +13,7 @@ from deflint_rules.objectstack.rules.examples import lifecycle
 
 _ASKING, _DONE = "asking: { on: { SOLVED: 'done' } }", "done: { type: 'final' }"
 _GOOD = lifecycle(_ASKING, _DONE)
-_MOST_LISTED, _MOST_COMPARED = 8, 200
+_MAX_LISTED, _MAX_COMPARED = 8, 200
 
 
 def _states(agent: Agent) -> list[State]:
@@ -23,7 +23,7 @@ def _states(agent: Agent) -> list[State]:
 
 
 def _naming_no_state(name: Node, message: str, known: list[str]) -> Problem:
-    choices = f", or write {quote_all(known)}" if 0 < len(known) <= _MOST_LISTED else ""
+    choices = f", or write {quote_all(known)}" if 0 < len(known) <= _MAX_LISTED else ""
     return unknown_name(Problem(name, message, f"declare it{choices}"), known)
 
 
@@ -56,7 +56,7 @@ def initial_state(agent: Agent) -> Iterator[Problem]:
             yield _naming_no_state(
                 initial,
                 f'"initial" is {initial.shown}, which is not {where}',
-                list(islice(state.children, _MOST_COMPARED)),
+                list(islice(state.children, _MAX_COMPARED)),
             )
 
 
@@ -79,7 +79,7 @@ def transition_target(agent: Agent) -> Iterator[Problem]:
         for target in state.targets:
             if not (text := target.text or "").startswith("#") and not state.resolve(text):
                 levels = state.parent.upwards() if state.parent else [state]
-                known = list(islice((name for level in levels for name in level.children), _MOST_COMPARED))
+                known = list(islice((name for level in levels for name in level.children), _MAX_COMPARED))
                 problem = _naming_no_state(
                     target, f"the transition goes to {target.shown}, which is not a state in reach", known
                 )

@@ -26,7 +26,7 @@ from deflint_rules.common.hosts import addresses_in
 from deflint_rules.common.launchers import started_by
 from deflint_rules.common.models import model_name, spelt
 
-_MOST_SHOWN = 5
+_MAX_SHOWN = 5
 
 
 class Use(NamedTuple):
@@ -79,7 +79,7 @@ class AllowList(NamedTuple):
 
     def _help(self, globs: Sequence[str]) -> str:
         addition = f'have it added to "{self.key}" under [policy]'
-        if len(globs) > _MOST_SHOWN:
+        if len(globs) > _MAX_SHOWN:
             return f'use one that "deflint settings" lists, or {addition}'
         return f"use one that matches {quote_all(globs)}, or {addition}" if globs else f"remove it, or {addition}"
 

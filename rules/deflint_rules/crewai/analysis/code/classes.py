@@ -15,7 +15,7 @@ from deflint_rules.crewai.data import KINDS
 from deflint_rules.crewai.data.vendor import MARKS
 
 _EMPTY_BASES = ("object", "abc.ABC", "typing.Generic")
-_MOST_BASES = 50
+_MAX_BASES = 50
 _LOADER_INTERNALS = (
     r"original_(?:agents|tasks)_config_path|\.base_directory\s*=|\.(?:load_yaml|load_configurations|_load_config)\s*="
 )
@@ -63,7 +63,7 @@ class CrewClass:
                     self.hidden_members.append(member)
             for base in reversed(node.bases):
                 base = base.value if isinstance(base, ast.Subscript) else base
-                if len(seen) < _MOST_BASES and (found := module.find_class(base, earlier_than=node)):
+                if len(seen) < _MAX_BASES and (found := module.find_class(base, earlier_than=node)):
                     pending.append(found)
                     self.files += [found[0].file] * (found[0].file not in self.files)
                 elif module.origin(base) not in _EMPTY_BASES:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from deflint_rules.crewai.analysis.code.modules import Module, last_name
 
-_MOST_STEPS = 200
+_MAX_STEPS = 200
 
 
 class PathValue(NamedTuple):
@@ -36,7 +36,7 @@ class _Evaluator:
 
     def value(self, node: ast.expr) -> PathValue:
         self._steps += 1
-        match node if self._steps < _MOST_STEPS else None:
+        match node if self._steps < _MAX_STEPS else None:
             case ast.Constant(value=str(text)):
                 return PathValue(text)
             case ast.Name(id="__file__"):

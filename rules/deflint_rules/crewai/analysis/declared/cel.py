@@ -21,7 +21,7 @@ _TOKEN = (
 _BINARY = ("||", "&&", "<", "<=", ">", ">=", "==", "!=", "in", "+", "-", "*", "/", "%")
 _GUARDS = ("||", "&&", "?", "has")
 _BINDERS = ("all", "exists", "exists_one", "filter", "map")
-_MOST_DEPTH = 100
+_MAX_DEPTH = 100
 SPELLINGS = {
     "and": "&&",
     "or": "||",
@@ -107,7 +107,7 @@ class Expression:
         return self._advance()
 
     def _expression(self, depth: int) -> None:
-        if depth > _MOST_DEPTH:
+        if depth > _MAX_DEPTH:
             raise _TooDeepError
         self._operation(depth)
         while self._take("?"):

@@ -11,7 +11,7 @@ from deflint_rules.crewai.analysis.structure import suggest_name
 from deflint_rules.crewai.data import AGENTS
 from deflint_rules.crewai.recognition.declarations import json_file
 
-_MOST_LISTED = 8
+_MAX_LISTED = 8
 
 
 def unknown_names(team: Team) -> Iterator[Problem]:
@@ -49,4 +49,4 @@ def _with_guess(problem: Problem, name: str, known: Sequence[str], *, may_be_saf
     """A guess is safe only where a third place, such as a file's name, shows which spelling is right."""
     if guess := suggest_name(name, known):
         return did_you_mean(problem, guess.word, safe=may_be_safe and guess.certain)
-    return problem._replace(help=f"use {quote_all(known)}") if 0 < len(known) <= _MOST_LISTED else problem
+    return problem._replace(help=f"use {quote_all(known)}") if 0 < len(known) <= _MAX_LISTED else problem

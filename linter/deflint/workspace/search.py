@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from deflint.workspace.discovery import Folder
     from deflint.workspace.recognition import Recognition
 
-_MOST_KEPT, _LONGEST_KEPT = 2**25, 2**16
-"""So many characters stay in memory for the next sweep: in all, and of one file."""
+_MAX_KEPT, _LONGEST_KEPT = 2**25, 2**16
+"""So many characters stay in memory for the next search: in all, and of one file."""
 
 
 class Query(NamedTuple):
@@ -29,23 +29,23 @@ class Query(NamedTuple):
     """In place of suffixes: the files that this dialect may recognise, or that are assigned to it."""
 
 
-class Sweeper:
+class FileSearch:
     def __init__(self, project: Recognition) -> None:
         self._project = project
-        self._room = _MOST_KEPT
+        self._room = _MAX_KEPT
         self.checks_everything = False
         """Whether the run walks the whole project in any case."""
 
     def find(self, query: Query) -> list[File]:
-        """None of them is ignored or excluded. After a sweep of a related source, only what differs is read."""
+        """None of them is ignored or excluded. After a search of a related source, only what differs is read."""
         project = self._project
         source, key = project.source, (project.root, query)
-        if key not in source.sweeps:
+        if key not in source.searches:
             shortlist = self._shortlist(query)
             found = list(self._below(query, query.below) if shortlist is None else self._at(query, shortlist))
-            source.sweeps[key] = [file.path for file in found], source.differences
+            source.searches[key] = [file.path for file in found], source.differences
             return found
-        paths, differed = source.sweeps[key]
+        paths, differed = source.searches[key]
         return list(self._at(query, {*paths, *differed, *source.differences}))
 
     def _shortlist(self, query: Query) -> Collection[str] | None:

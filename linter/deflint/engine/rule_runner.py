@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from deflint.base.errors import UsageError
 from deflint.base.limits import MAX_FINDINGS
-from deflint.engine.verdicts import Verdicts
+from deflint.engine.batch_result import BatchResult
 from deflint.model.findings import CheckedFile
 from deflint.model.nodes import place_of
 from deflint.model.parts import Prompt
@@ -18,7 +18,7 @@ from deflint.model.parts import Prompt
 if TYPE_CHECKING:
     from deflint.config import Settings
     from deflint.engine.locating import Locator
-    from deflint.engine.scope import Scope
+    from deflint.engine.scope import RunScope
     from deflint.engine.suppression import Suppressions
     from deflint.model.dialect import Definition
     from deflint.model.document import Document
@@ -27,37 +27,35 @@ if TYPE_CHECKING:
     from deflint.model.rules import Rule
 
 
-class Judge:
-    def __init__(self, scope: Scope) -> None:
+class RuleRunner:
+    def __init__(self, scope: RunScope) -> None:
         self._scope = scope
         self._project = scope.project
         self._locator: Locator | None = None
         self._seen: set[tuple[object, ...]] = set()
         self._counts: Counter[tuple[str, File]] = Counter()
-        self._judged: set[Definition] = set()
+        self._done: set[Definition] = set()
         self._comments: dict[File, Suppressions | None] = {}
-        self._verdicts = Verdicts.empty()
+        self._result = BatchResult.empty()
 
-    def check(self, batch: Sequence[File]) -> Verdicts:
-        """Judge some of the scope's candidates."""
+    def check(self, batch: Sequence[File]) -> BatchResult:
+        """Check some of the scope's candidates."""
         project, work = self._project, self._scope.definitions(batch)
-        self._verdicts = Verdicts.empty()._replace(loaded_by_others=set(work.loaded_by_others))
+        self._result = BatchResult.empty()._replace(loaded_by_others=set(work.loaded_by_others))
         self._comments, self._locator = {}, None
-        own, affected = (
-            [found for found in listed if found not in self._judged] for listed in (work.own, work.affected)
-        )
+        own, affected = ([found for found in listed if found not in self._done] for listed in (work.own, work.affected))
         self._run_rules(own, only_effects=False)
         self._run_rules(affected, only_effects=True)
         self._check_comments([*own, *affected])
-        self._judged.update(own)
+        self._done.update(own)
         notices, crashes = project.drain()
         if notices or crashes:
             from deflint.engine.locating import masked_log
 
             notices, crashes = masked_log(notices, crashes, {found.file for found in (*own, *affected)})
         if project.forget():
-            self._judged.clear()
-        return self._verdicts._replace(notices=notices, crashes=crashes)
+            self._done.clear()
+        return self._result._replace(notices=notices, crashes=crashes)
 
     def _run_rules(self, definitions: Sequence[Definition], *, only_effects: bool) -> None:
         """With `only_effects`, keep just the problems that lie in a named file or are caused by one."""
@@ -108,10 +106,10 @@ class Judge:
 
     def _note_file(self, definition: Definition, document: Document) -> None:
         file = document.file
-        if file.path not in self._verdicts.files and not self._scope.hides(file):
+        if file.path not in self._result.files and not self._scope.hides(file):
             is_prompt = isinstance(document.data, str) and document is not definition.node.document
             dialect, kind = definition.dialect, "prompt" if is_prompt else definition.kind
-            self._verdicts.files[file.path] = CheckedFile(
+            self._result.files[file.path] = CheckedFile(
                 file.path, file.project_path, dialect, kind, not document.failed
             )
             self._comments_in(document)
@@ -140,7 +138,7 @@ class Judge:
         if level is None or identity in self._seen or self._scope.hides(file):
             return True
         if is_suppressed:
-            self._verdicts.suppressed.add(identity)
+            self._result.suppressed.add(identity)
             return True
         self._seen.add(identity)
         self._counts[rule.id, file] += 1
@@ -157,7 +155,7 @@ class Judge:
             from deflint.engine.locating import Locator
 
             self._locator = Locator()
-        self._verdicts.findings.append(self._locator.finding(rule, problem, place, level, definition))
+        self._result.findings.append(self._locator.finding(rule, problem, place, level, definition))
         return True
 
     def _check_comments(self, definitions: Sequence[Definition]) -> None:
@@ -167,7 +165,7 @@ class Judge:
         crashed = {crash.step for crash in self._project.crashes}
         for comments in commented:
             file = comments.document.file
-            self._verdicts.used_comments.update(comments.used())
+            self._result.used_comments.update(comments.used())
             settings = self._project.settings_for(file)
             knows_all_rules = settings.options.plugins or not settings.mentions("plugins")
             # In a file that was only loaded, a comment may be there for a definition that this run leaves out.

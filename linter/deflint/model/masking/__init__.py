@@ -10,10 +10,10 @@ from deflint.base.masking.repeats import Repeats
 from deflint.model.dialect import Definition
 from deflint.model.document import Document, Syntax
 from deflint.model.files import File
+from deflint.model.masking.document import Secrets
 from deflint.model.nodes import Node
 from deflint.model.parts import Credential
 from deflint.model.problems import KeyPath
-from deflint.model.secrets import Secrets
 
 
 class _Known:

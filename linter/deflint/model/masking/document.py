@@ -16,14 +16,14 @@ from deflint.base.masking.repeats import LONG_ENOUGH, Repeats, is_distinctive, u
 from deflint.base.values import Unknown
 from deflint.model.document import Document, Span
 from deflint.model.files import File
+from deflint.model.masking.by_key import Hidden, Secrecy, hidden_in, hides, secrecy_at, text_of
 from deflint.model.nodes import Node
 from deflint.model.parts import Credential
 from deflint.model.problems import Edit, KeyPath, Place
-from deflint.model.secrecy import Hidden, Secrecy, hidden_in, hides, secrecy_at, text_of
 
 _LINE_REACH, _TEXT_REACH = 2**12, 2**16
 """How far from a place its line is read, and the rest of a text that has no data, so that a huge file costs no more."""
-_MOST_COMMENT_LINES = 50
+_MAX_COMMENT_LINES = 50
 
 
 class Secrets:
@@ -97,7 +97,7 @@ class Secrets:
         """Whole lines, with those above that may hold the name: one, or more of a comment."""
         lines = self._document.lines
         line = max(lines.position(start)[0] - 1, 1)
-        for _ in range(_MOST_COMMENT_LINES):
+        for _ in range(_MAX_COMMENT_LINES):
             if line == 1 or not re.compile(r"[ \t]*+#").match(self._text, lines.bounds(line)[0]):
                 break
             line -= 1

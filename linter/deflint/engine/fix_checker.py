@@ -13,10 +13,10 @@ from deflint.engine.changes import Changes, applied, edited, with_changes
 from deflint.engine.run import Progress, run
 from deflint.model.findings import Finding, Level, Result
 
-MOST_ROUNDS = 20
+MAX_ROUNDS = 20
 """One fix can uncover the next: a renamed key has its value checked for the first time."""
 
-Sift = Callable[[Result], Result]
+Filter = Callable[[Result], Result]
 
 
 class State(NamedTuple):
@@ -27,18 +27,18 @@ class State(NamedTuple):
     """With every rule, and with the changed files named, so that what they break elsewhere shows."""
 
 
-class Harm(NamedTuple):
+class Regression(NamedTuple):
     path: str
     line: int
     cause: str
 
 
-def gist(finding: Finding) -> tuple[str, str, str]:
+def finding_key(finding: Finding) -> tuple[str, str, str]:
     """What stays the same while fixes move the lines and rename the keys around a finding."""
     return finding.location.path, finding.rule, finding.message
 
 
-class Trials:
+class FixChecker:
     """With `unsafe`, every fix is on offer, and the only harm is a file that can no longer be read."""
 
     def __init__(
@@ -48,10 +48,10 @@ class Trials:
         source: Source,
         unsafe: bool,
         progress: Progress | None,
-        sift: Sift | None,
+        keep: Filter | None,
     ) -> None:
         self._paths, self._options, self._source = paths, options, source
-        self._unsafe, self._progress, self._sift = unsafe, progress, sift
+        self._unsafe, self._progress, self._keep = unsafe, progress, keep
         self._named = {source.resolve(os.path.abspath(path)) for path in paths}
         self._also: list[str] = []
 
@@ -65,7 +65,7 @@ class Trials:
     def fixable(self, state: State) -> list[Finding]:
         return [
             finding
-            for finding in (self._sift(state.asked) if self._sift else state.asked).findings
+            for finding in (self._keep(state.asked) if self._keep else state.asked).findings
             # A file outside the project, such as a user's own config, is not ours to change.
             if finding.repair and (finding.repair.safe or self._unsafe) and edited(finding).project_path[:3] != "../"
         ]
@@ -82,28 +82,30 @@ class Trials:
     def _is_named(self, path: str) -> bool:
         return path in self._named or ((parent := os.path.dirname(path)) != path and self._is_named(parent))
 
-    def attempt(self, start: State, fixes: Sequence[Finding]) -> tuple[State, list[Harm]]:
+    def attempt(self, start: State, fixes: Sequence[Finding]) -> tuple[State, list[Regression]]:
         """Make the fixes, and then those of the errors that they bring."""
         state, errors = start, list[Finding]()
-        for _ in range(MOST_ROUNDS):
+        for _ in range(MAX_ROUNDS):
             if (changes := applied(fixes, state.changes, self._source)) == state.changes:
                 break
             state = self.check(changes)
             if broken := _broken(start, state):
                 return state, broken
             errors = [] if self._unsafe else _new_errors(start.whole, state.whole)
-            new = set(map(gist, errors))
-            fixes = [finding for finding in self.fixable(state) if gist(finding) in new] if new else ()
+            new = set(map(finding_key, errors))
+            fixes = [finding for finding in self.fixable(state) if finding_key(finding) in new] if new else ()
         cause = "it brings a new error: {0.message} [{0.rule}]; --unsafe-fixes applies it"
-        return state, [Harm(error.location.path, error.location.line, cause.format(error)) for error in errors]
+        return state, [Regression(error.location.path, error.location.line, cause.format(error)) for error in errors]
 
 
-def _broken(before: State, after: State) -> list[Harm]:
+def _broken(before: State, after: State) -> list[Regression]:
     parsed, parses = ({file.path: file.parses for file in state.asked.files} for state in (before, after))
     # A prompt file is listed only while it has a finding.
     parses = {file.path: True for file in before.asked.files if file.kind == "prompt"} | parses
     return [
-        Harm(path, 1, "the result would not parse" if path in parses else "the file would no longer be recognised")
+        Regression(
+            path, 1, "the result would not parse" if path in parses else "the file would no longer be recognised"
+        )
         for path, change in after.changes.items()
         if change != before.changes.get(path) and (path not in parses or (parsed.get(path) and not parses[path]))
     ]
@@ -111,5 +113,5 @@ def _broken(before: State, after: State) -> list[Harm]:
 
 def _new_errors(before: Result, after: Result) -> list[Finding]:
     old, now = ([finding for finding in result.findings if finding.level is Level.ERROR] for result in (before, after))
-    added = Counter(map(gist, now)) - Counter(map(gist, old))
-    return [error for error in now if gist(error) in added]
+    added = Counter(map(finding_key, now)) - Counter(map(finding_key, old))
+    return [error for error in now if finding_key(error) in added]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from deflint.model.findings import Finding, Result
 
 
-class Sieve:
+class KnownFindings:
     """Drops what a baseline lists and, given `since`, what the merge base with that ref has too."""
 
     def __init__(
@@ -46,7 +46,7 @@ class Sieve:
                     outermost_root(project.root), since, named, options, source
                 )
 
-    def sift(self, result: Result, progress: Progress | None = None, checked: Source | None = None) -> Result:
+    def remove_from(self, result: Result, progress: Progress | None = None, checked: Source | None = None) -> Result:
         """The result without its known findings, and with notices about them. `checked` is the source that gave it."""
         known: set[Finding] = set()
         notices = list(result.notices)

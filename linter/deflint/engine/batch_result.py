@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deflint.model.findings import CheckedFile, Crash, Finding, Location
 
 
-class Verdicts(NamedTuple):
+class BatchResult(NamedTuple):
     """What some of a run's files gave. It is plain data, so that it can come from another process."""
 
     findings: list[Finding]
@@ -19,10 +19,10 @@ class Verdicts(NamedTuple):
     suppressed: set[tuple[object, ...]]
 
     @classmethod
-    def empty(cls) -> Verdicts:
+    def empty(cls) -> BatchResult:
         return cls([], {}, set(), set(), [], [], set())
 
-    def add(self, later: Verdicts) -> None:
+    def add(self, later: BatchResult) -> None:
         self.findings.extend(later.findings)
         self.files.update({path: file for path, file in later.files.items() if path not in self.files})
         self.used_comments.update(later.used_comments)
