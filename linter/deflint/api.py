@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from deflint.cli.console import write_lines
     from deflint.cli.options import open_file, settings_options
     from deflint.config import Options
-    from deflint.model.agents import AgentFacts, Fact
+    from deflint.model.agents import AgentFacts, Fact, Wiring
     from deflint.model.masking import masked_key, masked_value
     from deflint.schema.placing import with_swallowed_key
     from deflint.syntax.python import PYTHON, parse_python, python_module, python_place
@@ -61,7 +61,7 @@ _ON_FIRST_USE = {
     "deflint.cli.options": ("open_file", "settings_options"),
     "deflint.config": ("Options",),
     "deflint.model.masking": ("masked_key", "masked_value"),
-    "deflint.model.agents": ("AgentFacts", "Fact"),
+    "deflint.model.agents": ("AgentFacts", "Fact", "Wiring"),
     "deflint.schema.placing": ("with_swallowed_key",),
     "deflint.syntax.python": ("PYTHON", "parse_python", "python_module", "python_place"),
     "deflint.syntax.typescript": (
@@ -140,6 +140,7 @@ __all__ = [
     "UsageError",
     "Validation",
     "Value",
+    "Wiring",
     "Yaml",
     "add_quotes",
     "describe",

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from deflint.model.nodes import Node
 from deflint.model.problems import Place
@@ -29,3 +29,25 @@ class AgentFacts(NamedTuple):
     tools: Sequence[Fact] = ()
     mcp_servers: Sequence[Fact] = ()
     sub_agents: Sequence[Fact] = ()
+    variables: Sequence[Fact] = ()
+    """The names of the environment variables that it reads."""
+    prompts: Sequence[Fact] = ()
+    """They are compared, and never shown."""
+    wirings: Sequence[Wiring] = ()
+    """The graph that it is, or the crews that it works in."""
+    model_source: Literal["written", "default", "run time", "several", "none"] | None = None
+    """Where its model comes from. Unless given, `written` if it has one and otherwise `run time`."""
+    default_model: Fact | None = None
+    """What it gets unless its surroundings name another: its framework's default, or a variable's."""
+    model_ends: str | None = None
+    """The last day of `model` or `default_model`, such as `2027-01-14`."""
+
+
+class Wiring(NamedTuple):
+    """Steps and the ways between them: a graph's nodes and edges, or a crew's tasks in order."""
+
+    name: Fact
+    steps: Mapping[str, AgentFacts]
+    """By id. A step is described as an agent is, and its `sub_agents` are those who carry it out."""
+    edges: Sequence[tuple[str, str, str]]
+    """The ids of a source and a target, and the condition, which is empty if there is none."""

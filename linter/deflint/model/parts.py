@@ -67,6 +67,8 @@ class Model(Part):
     """Whether the framework takes the provider from the start of the name, as in `openai/gpt-4o`."""
     refused_prefixes: Mapping[str, str] | None = None
     """Prefixes that work elsewhere but not in this framework, each with the one to write, which may be empty."""
+    settings: Sequence[Node] = ()
+    """The mappings that hold its `temperature`, `max_tokens`, `api_key` and the like. Of two, the later wins."""
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -3,19 +3,43 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Literal
 
-from deflint.api import AgentFacts, Command, Endpoint, Fact, Model, Node, Part, Place, Tool, Unknown
+from deflint.api import (
+    AgentFacts,
+    Command,
+    Endpoint,
+    Fact,
+    File,
+    Model,
+    Node,
+    Part,
+    Place,
+    Prompt,
+    Tool,
+    Unknown,
+    Wiring,
+)
 from deflint_rules.common.hosts import addresses_in
 from deflint_rules.common.launchers import command_in, started_by
-from deflint_rules.common.models import model_name
+from deflint_rules.common.models import DefaultModel, model_name
+from deflint_rules.common.variables import variables_of
 
 AT_RUN_TIME = "?"
 """Stands in a list for what is known only at run time."""
 
 
 def unknown_model(at: Node) -> Model:
-    """For an agent that takes its model from its surroundings."""
+    """For an agent that is given its model at run time."""
     return Model(Node(at.document, at.path, Unknown()))
+
+
+def default_model(
+    at: Node, name: str = "", of: str = "", *, variable: str = "", because: Sequence[File] = ()
+) -> DefaultModel:
+    """For an agent that names no model, and so gets that of its framework. See `DefaultModel`."""
+    return DefaultModel(unknown_model(at).node, name=name, of=of, variable=variable, because=because)
 
 
 def server_parts(server: Node) -> Iterator[Part]:
@@ -35,8 +59,16 @@ def agent_facts(
     models: Iterable[Model],
     parts: Iterable[Part] = (),
     sub_agents: Iterable[Fact] = (),
+    *,
+    written: Iterable[Node] = (),
+    variables: Iterable[Fact] = (),
+    wirings: Iterable[Wiring] = (),
+    reads_provider_keys: bool = True,
 ) -> AgentFacts:
-    """`models` are those that may be its main one. Unless they agree, it has none."""
+    """`models` are those that may be its main one. Unless they agree, it has none.
+
+    Its variables are those read in its parts and anywhere below the nodes of `written`, and those given.
+    """
     main, parts = list(models), list(parts)
     model = next(_spelt(main), None) if len({str(model_name(one)) for one in main}) == 1 else None
     spelt = _spelt([*main, *(part for part in parts if isinstance(part, Model))])
@@ -55,7 +87,35 @@ def agent_facts(
             *(Fact(one.host or _catalogued(one.node), one.node) for one in addresses if one.serves == "server"),
         ],
         list(sub_agents),
+        [*variables, *variables_of([*main, *parts], written, reads_provider_keys=reads_provider_keys)],
+        [Fact(text, part.node) for part in parts if isinstance(part, Prompt) and (text := _words(part.node))],
+        list(wirings),
+        "written" if model else _source(main),
     )
+
+
+def step(name: Fact, parts: Iterable[Part] = (), by: Iterable[Fact] = ()) -> AgentFacts:
+    """A task or a node, with its own models, tools and prompts, and the agents that carry it out."""
+    parts = list(parts)
+    return agent_facts(name, name.node, (part for part in parts if isinstance(part, Model)), parts, by)
+
+
+def in_order(name: Fact, steps: Iterable[AgentFacts]) -> Wiring:
+    """Steps that run one after the other."""
+    by_id = {str(index): one for index, one in enumerate(steps)}
+    return Wiring(name, by_id, [(*pair, "") for pair in pairwise(by_id)])
+
+
+def _source(main: Sequence[Model]) -> Literal["default", "run time", "several", "none"]:
+    if not (present := [model for model in main if model.node.text or model.node.is_unknown]):
+        return "none"
+    if all(isinstance(model, DefaultModel) for model in present):
+        return "default"
+    return "several" if all(map(model_name, present)) else "run time"
+
+
+def _words(prompt: Node) -> str | None:
+    return prompt.value.text if isinstance(prompt.value, Unknown) else prompt.text
 
 
 def _spelt(models: Sequence[Model]) -> Iterator[Fact]:

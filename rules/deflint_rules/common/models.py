@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from deflint.api import Model
+from deflint.api import File, Model
 
 _SAME_PROVIDER = {
     "aws": "bedrock",
@@ -33,6 +35,20 @@ _OWN_NAMES = {
 """Clouds that name other vendors' models in a way of their own."""
 _BEFORE_COLON = {*_SAME_PROVIDER, *_SAME_PROVIDER.values(), *_FAMILIES, "cohere", "deepseek", "groq", "huggingface"}
 """Only these make `provider:name`, since `llama3:8b` is one name."""
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class DefaultModel(Model):
+    """The model of an agent that names none. Its node is unknown, and stands where the agent does."""
+
+    name: str = ""
+    """As `provider/name`. Empty if it is not known."""
+    of: str = ""
+    """Whose default it is, such as `CrewAI 1.15.30`."""
+    variable: str = ""
+    """The environment variable that overrides it."""
+    because: Sequence[File] = ()
+    """The files that settle the release."""
 
 
 class ModelName(NamedTuple):
