@@ -133,7 +133,9 @@ class RuleRunner:
         place = place_of(problem.at)
         file = place.document.file
         level = self._project.settings_for(file).level_of(rule, file.path, problem.level)
-        identity = (rule.id, file.path, place.start, place.end, problem.message, level)
+        # Each framework that a Python file uses has a rule that would say that it does not parse.
+        fault = problem.tag if file.suffix == ".py" and problem.tag in ("syntax", "limit") else rule.id
+        identity = (fault, file.path, place.start, place.end, problem.message, level)
         is_suppressed = self._is_suppressed(rule, place)
         if level is None or identity in self._seen or self._scope.hides(file):
             return True
@@ -168,8 +170,9 @@ class RuleRunner:
             self._result.used_comments.update(comments.used())
             settings = self._project.settings_for(file)
             knows_all_rules = settings.options.plugins or not settings.mentions("plugins")
-            # In a file that was only loaded, a comment may be there for a definition that this run leaves out.
-            for rule, problem in comments.problems(crashed, knows_all_rules) if self._scope.is_target(file) else ():
+            # A comment may be there for a definition that this run leaves out: in another file, or of another dialect.
+            sees_all = self._scope.is_target(file) and not (settings.options.dialect and file.suffix == ".py")
+            for rule, problem in comments.problems(crashed, knows_all_rules) if sees_all else ():
                 if not self._record(rule, problem):
                     break
 

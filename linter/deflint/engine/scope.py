@@ -106,7 +106,9 @@ class RunScope:
         elif (defect := file.defect) and defect.tag == "unreadable":
             raise UsageError(f"{file.project_path}: {defect.message}")
         elif self._options.dialect:
-            self.project.assign(file, self.project.settings_for(file).catalog.dialect(self._options.dialect))
+            dialect = self.project.settings_for(file).catalog.dialect(self._options.dialect)
+            if file.suffix != ".py" or file.suffix in dialect.suffixes:  # Else it can only be code that agents name.
+                self.project.assign(file, dialect)
 
     def _unskipped(self) -> list[File]:
         if self._covers_root and len(self._named) == 1:
@@ -120,8 +122,8 @@ class RunScope:
             return False
         settings, is_skipped = self._listed[file]
         # Patterns cost more than a glance at the file, and few files get past the glance.
-        dialect = self.project.dialect_of(file, settings)
-        return dialect is not None and self._options.dialect in (None, dialect.name) and not is_skipped(file)
+        dialects = self.project.dialects_of(file, settings)
+        return bool(dialects) and self._options.dialect in (None, dialects[0].name) and not is_skipped(file)
 
     def is_target(self, file: File) -> bool:
         """Whether the file, or a link to it, is an entry or was named."""

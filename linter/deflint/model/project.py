@@ -22,8 +22,12 @@ class Project(Tree, ABC):
     """What `notice` has been told and has not yet passed on."""
 
     @abstractmethod
+    def dialects_of(self, file: File) -> Sequence[Dialect]:
+        """The dialects that recognise a file. Only a Python file can have more than one."""
+
     def dialect_of(self, file: File) -> Dialect | None:
-        """The dialect that recognises a file."""
+        """The first dialect that recognises a file."""
+        return next(iter(self.dialects_of(file)), None)
 
     @abstractmethod
     def assigned_dialect(self, file: File) -> str | None:
@@ -31,7 +35,7 @@ class Project(Tree, ABC):
 
     @abstractmethod
     def load(self, file: File) -> Sequence[Definition]:
-        """The definitions in a file, if it is recognised."""
+        """The definitions in a file, of every dialect that recognises it."""
 
     @property
     @abstractmethod
@@ -48,7 +52,7 @@ class Project(Tree, ABC):
 
     @abstractmethod
     def definitions(self, dialect: str) -> list[Definition]:
-        """The definitions in `search(dialect)`. Not for use while loading: it would never end."""
+        """The dialect's definitions in `search(dialect)`. Not for use while loading: it would never end."""
 
     @abstractmethod
     def files_with_suffix(self, *suffixes: str, below: File | None = None, holding: Collection[str] = ()) -> list[File]:

@@ -50,13 +50,13 @@ class Index(Recognition):
         if query not in self._kept:
             searched = () if self._search.checks_everything else sorted(self._search.find(query), key=_walk_order)
             files = {file.real: file for file in (*searched, *_under(query.below, self._checked))}.values()
-            mine = [file for file in files if (found := self.dialect_of(file)) and found.name == dialect]
+            mine = [file for file in files if any(found.name == dialect for found in self.dialects_of(file))]
             self._kept[query] = sorted(mine, key=_PATH)
         found_files: Sequence[File] = self._kept[query]
         return found_files
 
     def definitions(self, dialect: str) -> list[Definition]:
-        return [definition for file in self.search(dialect) for definition in self.load(file)]
+        return [found for file in self.search(dialect) for found in self.load(file) if found.dialect == dialect]
 
     def files_with_suffix(self, *suffixes: str, below: File | None = None, holding: Collection[str] = ()) -> list[File]:
         files = self._search.find(self._query(below, holding)._replace(suffixes=suffixes))

@@ -1,8 +1,9 @@
-"""Which dialect each file belongs to, and the definitions in it."""
+"""Which dialects each file belongs to, and the definitions in it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from deflint.base.errors import UsageError
 from deflint.base.source import Source
@@ -24,53 +25,61 @@ class Recognition(Log, Project):
         Project.__init__(self, root, source)
         self.settings = settings
         self.discovery = Discovery(self, settings)
-        self._dialects: dict[File, Dialect | None] = {}
+        self._dialects: dict[File, Sequence[Dialect]] = {}
         self._definitions: dict[File, Sequence[Definition]] = {}
 
     def settings_for(self, file: File) -> Settings:
         return self.settings.for_folder(file.parent.path if self.contains(file.path) else self.root)
 
     def assign(self, file: File, dialect: Dialect) -> None:
-        self._dialects[file] = dialect
+        self._dialects[file] = [dialect]
 
     def assigned_dialect(self, file: File) -> str | None:
         return self.settings_for(file).assigned_dialect(file.path)
 
-    def dialect_of(self, file: File, settings: Settings | None = None) -> Dialect | None:
+    def dialects_of(self, file: File, settings: Settings | None = None) -> Sequence[Dialect]:
         if file not in self._dialects:
-            self._dialects[file] = None  # A dialect that asks about this file in turn gets an answer.
+            self._dialects[file] = ()  # A dialect that asks about this file in turn gets an answer.
             self._dialects[file] = self._recognise(file, settings or self.settings_for(file))
         return self._dialects[file]
 
-    def _recognise(self, file: File, settings: Settings) -> Dialect | None:
+    def _recognise(self, file: File, settings: Settings) -> Sequence[Dialect]:
         if settings.assigns_dialects and (name := settings.assigned_dialect(file.path)):
-            return settings.catalog.dialects[name] if file.is_file else None
+            return [settings.catalog.dialects[name]] if file.is_file else ()
         candidates = settings.catalog.by_suffix.get(file.suffix)
         if not candidates or not file.is_file:
-            return None
+            return ()
         if (defect := file.defect) and defect.tag == "unreadable":
             self.notice(f"{file.project_path}: skipped, because {defect.message}")
-            return None
+            return ()
+        is_shared, found = file.suffix == ".py", []
+        if is_shared and (only := settings.options.dialect):
+            candidates = [dialect for dialect in candidates if dialect.name == only]
         for dialect in candidates:
             try:
                 if dialect.recognise(file):
-                    return dialect
+                    found.append(dialect)
+                    if not is_shared:
+                        break
             except UsageError:
                 raise
             except Exception as error:
                 self.record_crash(file, f"recognition by {dialect.name}", error)
-        file.release(even_if_parsed=len(file.text) > _SMALL)
-        return None
+        if not found:
+            file.release(even_if_parsed=len(file.text) > _SMALL)
+        return found or ()
 
     def load(self, file: File) -> Sequence[Definition]:
         if file not in self._definitions:
-            dialect = self.dialect_of(file)
-            found = self.guard(file, f"loading as {dialect.name}", lambda: dialect.load(file)) if dialect else []
-            self._definitions[file] = found
+            self._definitions[file] = [
+                definition
+                for dialect in self.dialects_of(file)
+                for definition in self.guard(file, f"loading as {dialect.name}", partial(dialect.load, file))
+            ]
         return self._definitions[file]
 
     def recognised_in(self, folder: File) -> Iterator[File]:
         """The recognised files below a folder, less those that are ignored or excluded."""
         for file, settings, is_skipped in self.discovery.walk(folder):
-            if self.dialect_of(file, settings) and not is_skipped(file):
+            if self.dialects_of(file, settings) and not is_skipped(file):
                 yield file
