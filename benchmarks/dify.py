@@ -46,7 +46,7 @@ def _kinds(before: list[str]) -> Iterator[tuple[Data, str]]:
     while True:
         model = {
             "provider": "langgenius/openai/openai",
-            "name": "gpt-4o",
+            "name": "gpt-6-luna",
             "mode": "chat",
             "completion_params": {"top_p": 0.7},
         }

@@ -68,7 +68,7 @@ def _agents(names: Names) -> Files:
 
 
 def _sub_agents(names: Names) -> Files:
-    agent = "name: {}\nmodel: gemini-2.5-flash\ninstruction: Help.\n"
+    agent = "name: {}\nmodel: gemini-3.5-flash\ninstruction: Help.\n"
     leads = {
         f"shop/lead_{name}.yaml": agent.format("lead") + f"sub_agents:\n- config_path: desks/{_slip(name)}.yaml\n"
         for name in names

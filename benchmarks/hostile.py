@@ -31,7 +31,7 @@ def _prompt_file(text: str) -> Files:
 
 def _block(text: str) -> Files:
     block = f"|\nHelp.\n{text}\noutput_key: reply".replace("\n", "\n  ")
-    return {"desk/root_agent.yaml": f"name: desk\nmodel: gemini-2.5-flash\ninstruction: {block}\n"}
+    return {"desk/root_agent.yaml": f"name: desk\nmodel: gemini-3.5-flash\ninstruction: {block}\n"}
 
 
 _PLACES: dict[str, Callable[[str], Files]] = {

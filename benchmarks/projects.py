@@ -13,7 +13,7 @@ TEMPLATE = Path(__file__).parent / "template"
 EXAMPLES = Path(__file__).parent.parent / "examples"
 _WORDS = "order invoice customer ticket account region status amount item payment report schedule owner label".split()  # noqa: SIM905
 
-HOLODECK = "name: helper\nmodel:\n  provider: openai\n  name: gpt-4o\ninstructions:\n  inline: Answer briefly.\n"
+HOLODECK = "name: helper\nmodel:\n  provider: openai\n  name: gpt-6-luna\ninstructions:\n  inline: Answer briefly.\n"
 CAXTON = 'name = "helper"\nversion = "1.0.0"\ncapabilities = ["help"]\ntools = []\nsystem_prompt = "Be brief."\n'
 OBJECTSTACK = {
     "package.json": '{"dependencies": {"@objectstack/spec": "17.4.0"}}',

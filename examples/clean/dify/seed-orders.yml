@@ -43,7 +43,7 @@ workflow:
         data:
           type: llm
           title: Write the order
-          model: {provider: langgenius/openai/openai, name: gpt-4o-mini, mode: chat}
+          model: {provider: langgenius/openai/openai, name: gpt-6-luna, mode: chat}
           prompt_template:
             - role: user
               text: "Write a short order to {{#env.SHOP#}} for {{#split.plants#}}."

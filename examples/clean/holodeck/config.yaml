@@ -1,7 +1,7 @@
 providers:
   openai:
     provider: openai
-    name: gpt-4o-mini
+    name: gpt-6-luna
     api_key: ${OPENAI_API_KEY}
 
 vectorstores:

@@ -16,7 +16,7 @@ workflow:
         data:
           type: llm
           title: Advise
-          model: {provider: langgenius/openai/openai, name: gpt-4o-mini, mode: chat}
+          model: {provider: langgenius/openai/openai, name: gpt-6-luna, mode: chat}
           prompt_template:
             - role: user
               text: "It will be {{#1760000000100.degree#}} degrees. {{#sys.query#}}"

@@ -1,6 +1,6 @@
 providers:
   azure_openai:
     provider: azure_openai
-    name: gpt-4o
+    name: gpt-6-luna
     endpoint: ${AZURE_OPENAI_ENDPOINT}
     api_key: $AZURE_OPENAI_KEY

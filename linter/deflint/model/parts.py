@@ -64,7 +64,7 @@ class Model(Part):
     is_rerouted: bool = False
     """Whether calls may go elsewhere than to the provider's own service, where a model can have any name."""
     prefixes: Literal["any case", "lower case"] | None = None
-    """Whether the framework takes the provider from the start of the name, as in `openai/gpt-4o`."""
+    """Whether the framework takes the provider from the start of the name, as in `openai/gpt-6-luna`."""
     refused_prefixes: Mapping[str, str] | None = None
     """Prefixes that work elsewhere but not in this framework, each with the one to write, which may be empty."""
     settings: Sequence[Node] = ()

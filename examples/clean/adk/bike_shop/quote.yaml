@@ -1,5 +1,5 @@
 name: quote
-model: gemini-2.5-flash
+model: gemini-3.5-flash
 instruction: |
   Look up the price of {faulty_part}.
   Give the rider a quote in one sentence.

@@ -2,7 +2,7 @@ grower:
   role: Vegetable grower
   goal: Know what the beds need in {month}
   backstory: You have kept an allotment through many wet springs.
-  llm: openai/gpt-4o-mini
+  llm: openai/gpt-6-luna
   max_iter: 5
 
 organiser:

@@ -1,5 +1,5 @@
 name: garden-centre
-model: gemini-2.5-flash
+model: gemini-3.5-flash
 instruction: Answer questions about plants, and pass orders on.
 tools:
   - google_search

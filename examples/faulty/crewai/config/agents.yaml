@@ -2,7 +2,7 @@ mender:
   role: Repairer
   goal: Judge what can be mended
   backstory: You can name a fuse by its rattle.
-  model: openai/gpt-4o-mini
+  model: openai/gpt-6-luna
 
 host:
   role: Cafe host

@@ -56,7 +56,7 @@ def unusual_starts(text: str, *, in_source: bool) -> frozenset[str]:
 
 
 def is_distinctive(value: str) -> bool:
-    """Whether no setting would have this value by chance, as it may `gpt-4o-mini`, a folder or a date."""
+    """Whether no setting would have this value by chance, as it may `gpt-6-luna`, a folder or a date."""
     return any(len(piece) >= 8 and is_opaque(piece) for piece in re.split(r"[\s_./:-]|\b20\d{6}\b", value))
 
 

@@ -158,7 +158,7 @@ def _is_unknown_tool(tool: Node) -> bool:
     WARNING,
     on=Agent,
     bad=agent("model: ${MODEL}\n"),
-    good=agent("model: gemini-2.5-flash\n"),
+    good=agent("model: gemini-3.5-flash\n"),
 )
 def unexpanded_variable(agent: Agent) -> Iterator[Problem]:
     """A model's name or a built-in tool's argument holds `${VARIABLE}`.

@@ -71,8 +71,8 @@ def is_in_curly_quotes(text: str) -> bool:
     "common/curly-quotes",
     WARNING,
     on=Part,
-    bad=agent(model="\u201cgpt-4o\u201d"),
-    good=agent(model='"gpt-4o"'),
+    bad=agent(model="\u201cgpt-6-luna\u201d"),
+    good=agent(model='"gpt-6-luna"'),
     fixable=True,
 )
 def curly_quotes(part: Part) -> Iterator[Problem]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from deflint.api import Example
 
 
-def agent(instructions: str = "inline: Book piano tunings.", *, model: str = "gpt-4o", rest: str = "") -> Example:
+def agent(instructions: str = "inline: Book piano tunings.", *, model: str = "gpt-6-luna", rest: str = "") -> Example:
     start = f"name: tuner\nmodel:\n  provider: openai\n  name: {model}\n"
     return {"agent.yaml": f"{start}instructions:\n  {instructions}\n{rest}"}
 
@@ -20,4 +20,4 @@ def templated(template: str = "{{request}}", rest: str = "") -> Example:
 
 
 def root_agent(instruction: str = "Book piano tunings.", rest: str = "") -> Example:
-    return {"tuner/root_agent.yaml": f"name: tuner\nmodel: gemini-2.5-flash\ninstruction: {instruction}\n{rest}"}
+    return {"tuner/root_agent.yaml": f"name: tuner\nmodel: gemini-3.5-flash\ninstruction: {instruction}\n{rest}"}

@@ -25,7 +25,7 @@ CHECKED_AT_LOAD = {
 _TASK = ENTRY[TASKS].definition["properties"]
 _NAMED_MODEL = AGENT_KEYS["llm"] | {
     "allOf": [{"properties": {"max_tokens": s.nullable(s.integer())}}],
-    **s.needs("model", FILLED, 'a model\'s settings lack "model"', "add a line such as: model: openai/gpt-4o"),
+    **s.needs("model", FILLED, 'a model\'s settings lack "model"', "add a line such as: model: openai/gpt-6-luna"),
 }
 _NAMED_MODEL["properties"] |= AGENT_KEYS["llm"]["properties"] | {"model": FILLED}
 _SAVED_FILE = s.mapping({"artifact*": _TASK["artifact"]["properties"]["identifier"], "version?": s.integer(1)})

@@ -11,7 +11,7 @@ HEADER = "kind: app\nversion: 0.4.0\napp: {name: Guide, mode: workflow}\n"
 START = "type: start\nvariables: [{variable: topic, label: Topic, type: text-input}]"
 END = "type: end\noutputs: []"
 LLM = """type: llm
-model: {provider: langgenius/openai/openai, name: gpt-4o, mode: chat}
+model: {provider: langgenius/openai/openai, name: gpt-6-luna, mode: chat}
 prompt_template: [{role: user, text: "Explain {{#start.topic#}}."}]
 context: {enabled: false}"""
 CODE = """type: code

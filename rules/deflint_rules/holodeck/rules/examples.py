@@ -10,7 +10,7 @@ DOCS = {"docs.md": "# Docs\n"}
 
 def agent(rest: str = "", *, provider: str = "openai", model: str = "", files: Example | None = None) -> Example:
     """A minimal 0.7 agent. `model` adds lines to its model, and `rest` to its end."""
-    name = {"openai": "gpt-4o", "anthropic": "claude-sonnet-4-5"}.get(provider, "small")
+    name = {"openai": "gpt-6-luna", "anthropic": "claude-sonnet-4-6"}.get(provider, "small")
     start = f"name: helper\nmodel:\n  provider: {provider}\n  name: {name}\n{model}"
     return {"agent.yaml": f"{start}instructions:\n  inline: Answer briefly.\n{rest}", **(files or {})}
 

@@ -14,7 +14,7 @@ from deflint_rules.objectstack.rules.examples import agent, yaml_agent
 STANDARD = [
     *standard_rules(
         Metadata,
-        agent("surface: 'ask',\nmodel: { model: 'gpt-4o', temperature: 0.2 },"),
+        agent("surface: 'ask',\nmodel: { model: 'gpt-6-luna', temperature: 0.2 },"),
         {
             "syntax": ("'ask',", "'ask'"),
             "limit": ("0.2", DEEP_LIST),
@@ -38,8 +38,8 @@ PROVIDER = tagged_rule(
     The providers are `openai` (the default), `azure_openai`, `anthropic` and `local`.
     """,
     on=Metadata,
-    bad=agent("model: { provider: 'azure-openai', model: 'gpt-4o' },"),
-    good=agent("model: { provider: 'azure_openai', model: 'gpt-4o' },"),
+    bad=agent("model: { provider: 'azure-openai', model: 'gpt-6-luna' },"),
+    good=agent("model: { provider: 'azure_openai', model: 'gpt-6-luna' },"),
     error_type="unsupported_provider",
     fixable=True,
 )

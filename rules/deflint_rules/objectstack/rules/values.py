@@ -27,7 +27,7 @@ _REMEMBERING = "memory: {{ longTerm: {{ enabled: true, maxEntries: 100 }}{} }},"
     WARNING,
     on=Metadata,
     bad=agent("model: { model: '' },"),
-    good=agent("model: { model: 'gpt-4o' },"),
+    good=agent("model: { model: 'gpt-6-luna' },"),
 )
 def empty_text(definition: Metadata) -> Iterator[Problem]:
     """A label, role, prompt or model name is empty.
@@ -51,8 +51,8 @@ def empty_text(definition: Metadata) -> Iterator[Problem]:
     "objectstack/model-range",
     WARNING,
     on=Metadata,
-    bad=agent("model: { model: 'gpt-4o', topP: 90 },"),
-    good=agent("model: { model: 'gpt-4o', topP: 0.9 },"),
+    bad=agent("model: { model: 'gpt-6-luna', topP: 90 },"),
+    good=agent("model: { model: 'gpt-6-luna', topP: 0.9 },"),
 )
 def model_range(definition: Metadata) -> Iterator[Problem]:
     """`topP` or `maxTokens` has a value that no provider accepts.
@@ -77,8 +77,8 @@ def model_range(definition: Metadata) -> Iterator[Problem]:
     "objectstack/token-budget",
     NOTE,
     on=Agent,
-    bad=agent("model: { model: 'gpt-4o', maxTokens: 8000 },\nguardrails: { maxTokensPerInvocation: 4000 },"),
-    good=agent("model: { model: 'gpt-4o', maxTokens: 2000 },\nguardrails: { maxTokensPerInvocation: 4000 },"),
+    bad=agent("model: { model: 'gpt-6-luna', maxTokens: 8000 },\nguardrails: { maxTokensPerInvocation: 4000 },"),
+    good=agent("model: { model: 'gpt-6-luna', maxTokens: 2000 },\nguardrails: { maxTokensPerInvocation: 4000 },"),
 )
 def token_budget(agent: Agent) -> Iterator[Problem]:
     """One answer may be longer than the budget for the whole invocation.

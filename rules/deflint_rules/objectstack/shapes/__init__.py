@@ -135,7 +135,8 @@ class _Shapes:
             "topP": s.number(),
         }
         return _with_type_help(
-            self._closed(keys, advice.MODEL_ALIASES), 'write a mapping such as { provider: "openai", model: "gpt-4o" }'
+            self._closed(keys, advice.MODEL_ALIASES),
+            'write a mapping such as { provider: "openai", model: "gpt-6-luna" }',
         )
 
     def output(self) -> Shape:

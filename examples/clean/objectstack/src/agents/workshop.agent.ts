@@ -1,6 +1,6 @@
 import { defineAgent } from '@objectstack/spec';
 
-const MODEL = { provider: 'anthropic', model: 'claude-sonnet-4-5' } as const;
+const MODEL = { provider: 'anthropic', model: 'claude-sonnet-4-6' } as const;
 
 export const WorkshopAgent = defineAgent({
   name: 'workshop_desk',
