@@ -97,7 +97,7 @@ def test_what_loads_is_clean(check, text):
 
 
 def test_safe_fixes_keep_comments_and_line_ends(cli, folder):
-    before = "name: clerk # front\ninstructions: Help.\ntools: [url_context]\nsub_agents:\n  - 'shop/b.yaml' # second\n"
+    before = "name: clerk # front\ninstructon: Help.\ntools: [url_context]\nsub_agents:\n  - 'shop/b.yaml' # second\n"
     after = "name: clerk # front\ninstruction: Help.\ntools: [name: url_context]\n"
     after += "sub_agents:\n  - config_path: 'b.yaml' # second\n"
     files = {ROOT: before.replace("\n", "\r\n"), "shop/b.yaml": "name: b\ninstruction: Hi.\n"}

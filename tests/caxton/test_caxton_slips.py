@@ -112,7 +112,7 @@ enabled = true
 @pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["LF", "CRLF"])
 @pytest.mark.parametrize("before", [BEFORE, BEFORE.rstrip()], ids=["whole", "no final newline"])
 def test_several_keys_move_in_order_with_their_comments(fixed, before, newline):
-    assert fixed("\ufeff" + before.replace("\n", newline)) == "\ufeff" + AFTER.replace("\n", newline)
+    assert fixed("\ufeff" + before.replace("\n", newline), "--unsafe-fixes") == "\ufeff" + AFTER.replace("\n", newline)
 
 
 def test_a_file_that_starts_with_a_header(fixed):

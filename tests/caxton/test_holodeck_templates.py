@@ -32,6 +32,6 @@ def test_a_file_that_is_no_template_is_passed_over(lint, files):
     assert lint({"agent.yaml": f"{AGENT}{TOOL}    file: sum.txt\n", **files}, select=RULE) == []
 
 
-def test_closing_a_declared_parameter_is_safe(cli, folder):
-    cli("check", "--fix", files={"agent.yaml": AGENT + TOOL + "    template: Sum {{text for {{other now\n"})
-    assert (folder / "agent.yaml").read_text().endswith("Sum {{text}} for {{other now\n")
+def test_a_variable_that_stays_text_is_not_closed_by_a_safe_fix(check):
+    finding = check({"agent.yaml": AGENT + TOOL + "    template: Sum {{text now\n"}).findings[-1]
+    assert (finding.level, finding.repair.title, finding.repair.safe) == ("warning", 'Write "{{text}}"', False)

@@ -31,43 +31,16 @@ def test_annotation_becomes_an_assignment_only_to_mend_a_failing_crew(crew, more
     assert (finding.repair is not None) == ("team.yaml" in more)
 
 
-@pytest.mark.parametrize(
-    ("entry", "line", "safe"),
-    [
-        ("baker", "tool: [oven]", True),
-        ("baker", "tool: [Mixer]", False),
-        ("baker", "tool: oven", False),
-        ("baker", "max_itre: 3", True),
-        ("baker", "skill: [shaping]", False),
-        ("baker", "LLM: some-model", False),
-        ("bake", "Context: [plan]", True),
-        ("bake", "Context: [prepare]", False),
-        ("bake", "Context: [bake]", False),
-        ("plan", "Context: [bake]", False),
-        ("bake", "output_fiel: a.md", True),
-        ("bake", "output_fiel: ../a.md", False),
-        ("bake", "async_executon: true", False),
-    ],
-)
-def test_dropped_key_is_renamed_only_if_its_value_passes(crew, entry, line, safe):
-    finding = crew.only(*OVEN, **{entry: line})
-    assert (finding.rule, is_safe(finding)) == ("crewai/unknown-key", safe)
-
-
-def test_rename_that_would_clash_with_a_keyword(crew):
-    change = ('config=self.agents_config["baker"]', '**self.agents_config["baker"], max_iter=1')
-    assert not is_safe(crew.only(*change, baker="max_itre: 3"))
+@pytest.mark.parametrize("line", ["Tools: [oven]", "max_itre: 3", "max_tpm: 30000"])
+def test_a_dropped_key_is_never_renamed_by_a_safe_fix(crew, line):
+    finding = crew.only(*OVEN, baker=line)
+    assert (finding.rule, finding.repair.safe) == ("crewai/unknown-key", False)
 
 
 @pytest.mark.parametrize("line", ["context: plan", "Context: [plan]"])
 def test_own_loader_may_depend_on_what_is_written(crew, line):
     before, after = crew.fixed(bake=line, more={"crew.py": None})
     assert after == before
-
-
-def test_misspelt_agent_key_with_a_wrong_name(crew):
-    assert not is_safe(crew.only("agent: baker", "agnet: cook"))
-    assert is_safe(crew.only("agent: baker", "agnet: baker"))
 
 
 def test_misspelt_method_is_not_copied_into_the_file(crew):

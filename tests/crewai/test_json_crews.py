@@ -68,7 +68,7 @@ def pinned(release):
             changed(crew(), '{"name": "plan"', '»{"description": "A", "expected_output": "B"}, {"name": "plan"'),
             "no agent",
         ),
-        ("error missing-file", changed(crew(), '["baker"]', '[»"baker.jsonc"]'), 'mean "baker"'),
+        ("error missing-file", changed(crew(), '["baker"]', '[»"baker.jsonc"]'), 'write "baker"'),
         ("error missing-file", changed(crew(), '["baker"]', '[»"bakre"]'), 'mean "baker"'),
         (
             "error missing-file",
@@ -86,7 +86,7 @@ def pinned(release):
                 **crew(crew='"knowledge_sources": [{"source_type": "text_file", "file_paths": [»"knowledge/a.txt"]}]'),
                 "knowledge/a.txt": "",
             },
-            'mean "a.txt"',
+            'write "a.txt"',
         ),
         ("error manager", crew(crew='"process": »"hierarchical"'), "needs a manager"),
         ("error manager", crew(crew=f'{LED}, "manager_agent": »"baker"'), "must not be one"),

@@ -107,14 +107,14 @@ def wrecker(definition):
     assert "would not parse" in run.err
 
 
-HIDDEN_ERROR = "test_csaes:\n  - {ground_truth: Yes.}\n"
+HIDDEN_ERROR = "test_cses:\n  - {ground_truth: Yes.}\n"
 """A misspelt key with a safe fix, under which a required key is missing."""
 
 
 def test_only_the_fix_that_brings_a_new_error_is_withdrawn(cli, folder):
     run = cli("check", "--fix", files={"agent.yaml": TYPO + HIDDEN_ERROR + "autor: Desk\n"})
     assert (folder / "agent.yaml").read_text(encoding="utf-8") == MENDED + HIDDEN_ERROR + "author: Desk\n"
-    assert run.err.startswith("deflint: agent.yaml:7: a fix was left out, because it brings a new error: ")
+    assert run.err.startswith("deflint: agent.yaml:7: a fix was left out, because it brings a new finding: ")
     assert run.err.endswith("; --unsafe-fixes applies it\ndeflint: fixed 3 findings in 1 file\n")
     assert run.out.startswith("agent.yaml:7:1: error[holodeck/unknown-key]")
     assert run.out.endswith("1 finding can be fixed with --fix --unsafe-fixes.\n")
@@ -135,9 +135,9 @@ def test_new_error_counts_though_its_rule_is_not_selected(cli, folder):
 
 
 def test_old_error_stops_no_fix_even_under_a_key_that_is_renamed(cli, folder):
-    tools = "tools:\n  - {nmae: files, type: mcp, description: 7.5e, command: [npx]}\n"
+    tools = "tools:\n  - {Name: files, type: mcp, description: 7.5e, command: [npx]}\n"
     assert cli("check", "--fix", files={"agent.yaml": AGENT + tools}).status == 1
-    assert (folder / "agent.yaml").read_text() == AGENT + tools.replace("nmae", "name")
+    assert (folder / "agent.yaml").read_text() == AGENT + tools.replace("Name", "name")
 
 
 FLAGS = """

@@ -191,10 +191,10 @@ AGENT = mapping({"name": STRING, "model": MODEL, "tags": list_of(STRING), "tools
         ("tool: [search]", '"tools"? Then each of its items must be a mapping', None),
         ("model: {provder: acme}", '"provider"? Then its value must be "openai" or "azure_openai"', None),
         ("model: {provder: OpenAI}", '"provider"?', "safe provider"),
-        ("cuont: '3'", '"count"?', "safe count"),
-        ("cuont: ${N}", '"count"?', "safe count"),
-        ("tag: new", '"tags"?', "safe tags"),
-        ("modle: {temperature: 9}", '"model"?', "safe model"),
+        ("Count: '3'", '"count"?', "safe count"),
+        ("Count: ${N}", '"count"?', "safe count"),
+        ("Tags: new", '"tags"?', "safe tags"),
+        ("Model: {temperature: 9}", '"model"?', "safe model"),
     ],
 )
 def test_rename_is_offered_only_where_the_value_can_fit(text, help, fix):
@@ -205,7 +205,7 @@ def test_rename_follows_references_where_it_can():
     shape = mapping({"count": {"$ref": "#/$defs/n"}, "limit": {"$ref": "#/properties/count"}}) | {
         "$defs": {"n": integer()}
     }
-    assert [advice(shape, text)[1] for text in ("cuont: many", "limt: 1")] == [None, "safe limit"]
+    assert [advice(shape, text)[1] for text in ("cuont: many", "Limit: 1")] == [None, "safe limit"]
 
 
 @pytest.mark.parametrize(

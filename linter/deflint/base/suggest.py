@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import count, islice
@@ -15,6 +16,7 @@ _MANY_CANDIDATES, _MANY_COMPARISONS = 50, 2000
 _long_searches = count()
 _FIRST_FEW = 3
 _LONGEST_WORD = 200
+_MIN_SLIP_WORD, _MIN_SLIP_PART = 6, 4
 
 Words = tuple[str, ...]
 
@@ -24,7 +26,8 @@ class Suggestion(NamedTuple):
 
     word: str
     certain: bool
-    """Whether it is a slip of spelling with a single reading, so that a fix is safe."""
+    """Whether the guess is sure enough for a safe fix. It then has a single reading, and differs from what was written
+    in case or separators, or by one swapped, doubled or dropped letter in a word of six or more."""
 
 
 def near_miss(word: object, known: Iterable[object]) -> Suggestion | None:
@@ -77,7 +80,28 @@ def _closest(word: str, known: Words, slack: int) -> Suggestion | None:
     is_heavy = len(known) > _MANY_CANDIDATES and len(known) * next(_long_searches) > _MANY_COMPARISONS
     rank = _rank_many if is_heavy else _rank_few
     ranked = list(islice((entry for entry in rank(_fold(word), known, slack) if entry[1] != word), 2))
-    return Suggestion(ranked[0][1], certain=len(ranked) == 1 or ranked[1][0] > ranked[0][0]) if ranked else None
+    if not ranked:
+        return None
+    is_alone = len(ranked) == 1 or ranked[1][0] > ranked[0][0]
+    return Suggestion(ranked[0][1], certain=is_alone and _is_slip(word, ranked[0][1]))
+
+
+def _is_slip(written: str, meant: str) -> bool:
+    """Whether only a slip of the fingers parts two words. Another letter may well make another word: `tpm`, `rpm`."""
+    if written.lstrip()[:1] in ("_", "-") and written.lstrip()[0] != meant[:1]:  # That is how people turn a key off.
+        return False
+    folded, target = _fold(written), _fold(meant)
+    if folded == target or len(target) < _MIN_SLIP_WORD:
+        return folded == target
+    # A short part, such as the language in `writer_es`, has too few letters to spare one.
+    for part in re.finditer(rf"[^\W\d_]{{{_MIN_SLIP_PART},}}", meant):
+        start, end = (len(_fold(meant[:offset])) for offset in part.span())
+        for at in range(start, end):
+            head, letter, tail = target[:at], target[at], target[at + 1 :]
+            swapped = tail[:1] + letter + tail[1:] if at + 1 < end else letter + tail
+            if folded in (head + tail, head + letter * 2 + tail, head + swapped):
+                return True
+    return False
 
 
 def _rank_few(folded: str, known: Words, slack: int) -> Iterable[tuple[int, str]]:

@@ -11,7 +11,7 @@ from deflint.base.source import Source
 from deflint.config import Options
 from deflint.engine.changes import Changes, applied, edited, with_changes
 from deflint.engine.run import Progress, run
-from deflint.model.findings import Finding, Level, Result
+from deflint.model.findings import Finding, Result
 
 MAX_ROUNDS = 20
 """One fix can uncover the next: a renamed key has its value checked for the first time."""
@@ -83,19 +83,19 @@ class FixChecker:
         return path in self._named or ((parent := os.path.dirname(path)) != path and self._is_named(parent))
 
     def attempt(self, start: State, fixes: Sequence[Finding]) -> tuple[State, list[Regression]]:
-        """Make the fixes, and then those of the errors that they bring."""
-        state, errors = start, list[Finding]()
+        """Make the fixes, and then those of the findings that they bring."""
+        state, added = start, list[Finding]()
         for _ in range(MAX_ROUNDS):
             if (changes := applied(fixes, state.changes, self._source)) == state.changes:
                 break
             state = self.check(changes)
             if broken := _broken(start, state):
                 return state, broken
-            errors = [] if self._unsafe else _new_errors(start.whole, state.whole)
-            new = set(map(finding_key, errors))
+            added = [] if self._unsafe else _new_findings(start.whole, state.whole)
+            new = set(map(finding_key, added))
             fixes = [finding for finding in self.fixable(state) if finding_key(finding) in new] if new else ()
-        cause = "it brings a new error: {0.message} [{0.rule}]; --unsafe-fixes applies it"
-        return state, [Regression(error.location.path, error.location.line, cause.format(error)) for error in errors]
+        cause = "it brings a new finding: {0.message} [{0.rule}]; --unsafe-fixes applies it"
+        return state, [Regression(found.location.path, found.location.line, cause.format(found)) for found in added]
 
 
 def _broken(before: State, after: State) -> list[Regression]:
@@ -111,7 +111,6 @@ def _broken(before: State, after: State) -> list[Regression]:
     ]
 
 
-def _new_errors(before: Result, after: Result) -> list[Finding]:
-    old, now = ([finding for finding in result.findings if finding.level is Level.ERROR] for result in (before, after))
-    added = Counter(map(finding_key, now)) - Counter(map(finding_key, old))
-    return [error for error in now if finding_key(error) in added]
+def _new_findings(before: Result, after: Result) -> list[Finding]:
+    added = Counter(map(finding_key, after.findings)) - Counter(map(finding_key, before.findings))
+    return [found for found in after.findings if finding_key(found) in added]

@@ -67,7 +67,7 @@ def fix(
 ) -> tuple[Fixed, list[str]]:
     """The changes that fixing would make, and notices about what must be left alone. Nothing is written.
 
-    Only the findings that `keep` keeps are fixed. A fix after which there is a new error counts as unsafe.
+    Only the findings that `keep` keeps are fixed. A fix after which there is a new finding counts as unsafe.
     """
     base = _Watched(source)
     checker = FixChecker(paths, options, base, unsafe, progress, keep)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from deflint.base.errors import UsageError
 from deflint.base.limits import MAX_FINDINGS
 from deflint.engine.batch_result import BatchResult
+from deflint.engine.safety import FixPolicy
 from deflint.model.findings import CheckedFile
 from deflint.model.nodes import place_of
 from deflint.model.parts import Prompt
@@ -32,6 +33,7 @@ class RuleRunner:
         self._scope = scope
         self._project = scope.project
         self._locator: Locator | None = None
+        self._fix_policy = FixPolicy()
         self._seen: set[tuple[object, ...]] = set()
         self._counts: Counter[tuple[str, File]] = Counter()
         self._done: set[Definition] = set()
@@ -153,6 +155,8 @@ class RuleRunner:
             self._note_file(definition, place.document)
         if problem.fix and any(self._project.discovery.is_nested(e.place.document.file) for e in problem.fix.edits):
             problem = problem._replace(fix=None)  # That is another repository's file, unless it is named.
+        if problem.fix:
+            problem = problem._replace(fix=self._fix_policy.fix_for(problem, place, problem.level or rule.level))
         if self._locator is None:
             from deflint.engine.locating import Locator
 

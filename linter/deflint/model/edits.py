@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from deflint.base.suggest import near_miss
 from deflint.base.values import quote
 from deflint.model.problems import Edit, Fix
 
@@ -25,7 +26,11 @@ def rename_key(node: Node, key: str, *, safe: bool) -> Fix | None:
     if not re.fullmatch(r"[\"']?[^\"'\[\]*]*[\"']?", place.text) or (spot.key[0] == spot.start < spot.end):
         return None  # Computed, aliased or shorthand: the key's text is more than its name.
     text = node.document.syntax.spell(key, place.text, is_key=True)
-    return Fix(f"Rename to {quote(key)}", [Edit(place, text)], safe)
+    # Of two misspellings of one key, nothing tells whose value is to count.
+    rivals = (near_miss(other.key, [key]) for other in node.parent.entries() if other.key != node.key)
+    return Fix(
+        f"Rename to {quote(key)}", [Edit(place, text)], safe and not any(near and near.certain for near in rivals)
+    )
 
 
 def replace_value(node: Node, value: object, *, safe: bool) -> Fix | None:

@@ -47,7 +47,8 @@ class Fix(NamedTuple):
     title: str
     edits: Sequence[Edit]
     safe: bool
-    """True only when the author's intent is certain and nothing is lost."""
+    """True only when the author's intent is certain and nothing is lost. It is overruled where the fix brings a new
+    finding, or where a problem that is no error has a `meant` or a `tag`: what was ignored would start to count."""
 
 
 class Problem(NamedTuple):

@@ -87,7 +87,7 @@ class _Keys:
             return
         if guess:
             self._missing.pop(guess.word, None)
-            help, fix = self._rename(failure, entry, guess, safe=guess.certain and policy != "near-miss")
+            help, fix = self._rename(failure, entry, guess)
         else:
             help, fix = hint or self._advice(failure, entry, known), None
         problem = Problem(
@@ -109,16 +109,16 @@ class _Keys:
             alias = aliases.get(entry.key)
             return Suggestion(alias, certain=False) if alias in absent else near_miss(entry.key, absent)
         slip = near_miss(entry.key, [key for key in absent if key in self._missing]) or near_miss(entry.key, absent)
-        if slip and slip.certain:
+        if slip and (slip.certain or entry.key not in aliases):
             return slip
-        if not slip and entry.key not in aliases and homes(self._schema, failure, entry):
+        if entry.key not in aliases and homes(self._schema, failure, entry):
             return None
         return suggest(entry.key, absent, aliases)
 
-    def _rename(self, failure: Failure, entry: Node, guess: Suggestion, *, safe: bool) -> tuple[str, Fix | None]:
+    def _rename(self, failure: Failure, entry: Node, guess: Suggestion) -> tuple[str, Fix | None]:
         if wanted := misfit(self._schema, failure.subschema, guess.word, entry):
             return f"did you mean {quote(guess.word)}? Then {wanted}", None
-        return f"did you mean {quote(guess.word)}?", rename_key(entry, guess.word, safe=safe)
+        return f"did you mean {quote(guess.word)}?", rename_key(entry, guess.word, safe=guess.certain)
 
     def _advice(self, failure: Failure, entry: Node, known: list[str]) -> str:
         if elsewhere := move(self._schema, failure, entry):
@@ -155,7 +155,7 @@ class _Keys:
         problem = Problem(
             entry.key_place,
             f"found {quote(entry.key)} where the key {quote(guess.word)} is required",
-            *self._rename(missing, entry, guess, safe=guess.certain),
+            *self._rename(missing, entry, guess),
             tag="missing-key",
             subject=guess.word,
         )

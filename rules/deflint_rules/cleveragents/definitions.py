@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from deflint.api import Code, Definition, Endpoint, Node, Part, Problem, Prompt, Safeguard, Validation
+from deflint.api import Code, Definition, Endpoint, Node, Part, Problem, Prompt, Safeguard, Validation, near_miss
 from deflint_rules.cleveragents import shapes
 from deflint_rules.cleveragents.analysis.snippets import Snippet
 from deflint_rules.common.guesses import did_you_mean
@@ -44,7 +44,9 @@ class Tool(Entry):
         if (wrapper := self.wrapper) and wrapper.key != "tool":
             message = f'the tool has no "name", because its keys are under {wrapper.label}'
             problem = Problem(wrapper.key_place, message, tag="missing-key")
-            validation.problems.append(did_you_mean(problem, "tool", safe=not validation.problems))
+            validation.problems.append(
+                did_you_mean(problem, near_miss(wrapper.key, ["tool"]) or "tool", is_built_in=True)
+            )
         return validation
 
 

@@ -45,7 +45,7 @@ def for_agent(problem: Problem, own: Node, merged: Node, inherited: Inherited) -
 def _misspelt_override(problem: Problem, entry: Node, merged: Node) -> Problem:
     """The schema sees the intended key as already set when a config supplies it."""
     supplied = [other.key for other in merged.entries() if other.key not in entry.parent]
-    return unknown_name(problem, supplied, name=entry.key, is_legal=True, may_be_safe=True) if entry.exists else problem
+    return unknown_name(problem, supplied, name=entry.key, is_legal=True, is_built_in=True) if entry.exists else problem
 
 
 def _label_as_provider(problem: Problem, inherited: Inherited) -> Problem:

@@ -59,9 +59,9 @@ def _wrapper(root: Node) -> Node | None:
 def _check_body(body: Node, name: str | None, result: Validation, *, is_custom: bool) -> None:
     entry = adk.class_entry(body)
     if entry.exists and entry.key != "agent_class":
-        is_slip = near_miss(entry.key, ["agent_class"]) is not None
+        guess = near_miss(entry.key, ["agent_class"]) or "agent_class"
         problem = Problem(entry.key_place, f"unknown key {entry.label}", tag="unknown-key")
-        result.add(did_you_mean(problem, "agent_class", safe=is_slip), entry, "agent_class")
+        result.add(did_you_mean(problem, guess, is_built_in=True), entry, "agent_class")
         body = Node(body.document, body.path, {e.key: e.value for e in body.entries() if e.key != entry.key})
     elif implied := adk.implied_class(body):
         message = f'these are the keys of a {implied}, but without "agent_class" this is an LlmAgent'

@@ -14,7 +14,7 @@ from deflint_rules.adk.data import releases
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.rules.examples import with_tool
-from deflint_rules.common.guesses import did_you_mean
+from deflint_rules.common.guesses import corrected, did_you_mean
 from deflint_rules.common.python.names import module_names
 from deflint_rules.common.python.symbols import Symbol, takes_one_argument
 
@@ -45,7 +45,7 @@ def dotted_path(agent: Agent) -> Iterator[Problem]:
             message = f"{node.shown} cannot start with a dot here"
             meant = (agent.imports.package_path(agent.source.parent) or "") + text
         problem = Problem(node, message, 'write it like "my_agent.module.attribute"', level=_level(agent, code))
-        yield did_you_mean(problem, meant, safe=True) if is_well_formed(meant) else problem
+        yield corrected(problem, meant) if is_well_formed(meant) else problem
 
 
 @rule("adk/blocked-module", ERROR, on=Agent, bad=with_tool("os.getcwd"), good=_GOOD)
@@ -129,7 +129,7 @@ def _missing_prefix(agent: Agent, code: Code, module: File, folder: File) -> Pro
     message = f"{node.shown} lacks the agent's folder: imports start from the folder above it"
     problem = Problem(node, message, help, level=WARNING if may_load else None, because=[module])
     package = agent.imports.package_path(folder)
-    return did_you_mean(problem, package and f"{package}.{node.text}", safe=not may_load)
+    return corrected(problem, f"{package}.{node.text}") if package else problem
 
 
 def _missing_in_package(code: Code, package: File, parts: list[str], name: str) -> Problem:

@@ -55,7 +55,7 @@ def agent_class(agent: Agent) -> Iterator[Problem]:
                 entry, f"ADK has no agent class {entry.shown}", f"use {usual}, or the dotted path of your own class"
             )
             guess = adk.guess_class(entry.text)
-            yield unless_newer(did_you_mean(problem, guess.word, safe=guess.certain) if guess else problem, agent.file)
+            yield unless_newer(did_you_mean(problem, guess, is_built_in=True), agent.file)
         elif (
             entry.text and body.built_in in adk.NODE_CLASSES and not body.node.path and not reads_workflows(agent.file)
         ):

@@ -38,10 +38,12 @@ def unknown_tool(agent: Agent) -> Iterator[Problem]:
         meant = _ELSEWHERE.get(name) or _own_function(agent, name)
         problem = Problem(entry, message, 'name a function of your own by its path, like "my_agent.tools.function"')
         if meant:
-            yield did_you_mean(problem, meant, safe=name in _ELSEWHERE)
+            yield did_you_mean(problem, meant)
             continue
         if guess:
-            problem = did_you_mean(problem, entry.text.removesuffix(name) + guess.word, safe=guess.certain)
+            problem = did_you_mean(
+                problem, guess._replace(word=entry.text.removesuffix(name) + guess.word), is_built_in=True
+            )
         elif "code_exec" in name:
             problem = problem._replace(help='code execution needs "code_executor", which only Python can set')
         yield unless_newer(problem, agent.file)

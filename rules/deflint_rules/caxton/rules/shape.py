@@ -55,7 +55,7 @@ def misplaced_key(agent: Agent) -> Iterator[Problem]:
 
     In TOML a table runs to the next header; a blank line does not end it. This is an error for a required key,
     and a warning for an optional one, which is silently lost. A key is suspected only if the root lacks it. The
-    fix moves it with its comments, and is unsafe if the key could also belong to the table.
+    fix moves it with its comments, and is safe only for a required key that cannot belong to the table.
     """
     for key, (entry, is_certain) in agent.slips.items():
         is_required, table = key in REQUIRED, entry.parent
@@ -67,7 +67,7 @@ def misplaced_key(agent: Agent) -> Iterator[Problem]:
             "move it above the first table header"
             if is_captured
             else "make it a key of its own, above the first table",
-            move_to_root(entry, safe=is_certain),
+            move_to_root(entry, safe=is_certain and is_required),
             [(table.key_place, "this table runs to the next header")] if is_captured else (),
             None if is_required else WARNING,
         )

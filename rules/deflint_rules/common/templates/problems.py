@@ -85,7 +85,8 @@ def uses_angle_variables(text: str) -> bool:
 
 def _problem(prompt: Prompt, fault: Fault) -> Problem:
     related = [(prompt.node.within(*fault.opener), "the block opens here")] if fault.opener else ()
-    return Problem(prompt.node.within(fault.start, fault.end), fault.message, fault.help, _fix(prompt, fault), related)
+    at = prompt.node.within(fault.start, fault.end)
+    return Problem(at, fault.message, fault.help, _fix(prompt, fault), related, meant=fault.repair)
 
 
 def _fix(prompt: Prompt, fault: Fault) -> Fix | None:

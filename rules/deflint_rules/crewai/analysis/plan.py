@@ -214,7 +214,7 @@ class Plan:
         stray = task.entry and stray_for(task.entry, "agent")
         if not stray:
             return with_swallowed_key(problem, task.entry, "agent") if task.entry else problem
-        return did_you_mean(problem._replace(at=stray.key_place), "agent", safe=self.crew.has(stray.text, "agent"))
+        return did_you_mean(problem._replace(at=stray.key_place), "agent")
 
 
 def _has_worded_guardrail(task: Task) -> bool:

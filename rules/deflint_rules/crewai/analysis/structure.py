@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from deflint.api import Node, Problem, Suggestion, describe, near_miss, quote, replace_value, suggest, wrap_value
+from deflint.api import Node, Problem, describe, near_miss, quote, replace_value, wrap_value
 from deflint_rules.crewai.data import REQUIRED
 from deflint_rules.crewai.shapes import ENTRY, NAME_KEYS, NAME_LIST_KEYS
 
@@ -50,13 +50,6 @@ def is_group(entry: Node) -> bool:
 def stray_for(entry: Node, key: str) -> Node | None:
     """The value whose key is a misspelling of an absent one."""
     return None if key in entry else next((node for node in entry.entries() if near_miss(node.key, [key])), None)
-
-
-def suggest_name(name: str, known: Iterable[object]) -> Suggestion | None:
-    """A guess at a name. `step_3` is no slip for `step_2`, so such a guess is never certain."""
-    guess = suggest(name, known)
-    is_renumbered = guess and re.findall(r"\d+", name) != re.findall(r"\d+", guess.word)
-    return guess._replace(certain=False) if guess and is_renumbered else guess
 
 
 def is_named_after(method: str, entry: str) -> bool:

@@ -14,7 +14,6 @@ from deflint.api import (
     AgentFacts,
     Definition,
     File,
-    Fix,
     Node,
     Part,
     Place,
@@ -32,7 +31,6 @@ from deflint_rules.crewai.analysis.crews import Assembly
 from deflint_rules.crewai.analysis.index import index_of
 from deflint_rules.crewai.analysis.parts import parts_of
 from deflint_rules.crewai.analysis.plan import Plan
-from deflint_rules.crewai.analysis.renames import passes_as
 from deflint_rules.crewai.data import AGENTS, REQUIRED, SYNTAX, TASKS, history
 from deflint_rules.crewai.definitions.base import Subject, Use
 from deflint_rules.crewai.shapes import ENTRY, STATE, TIME_KEYS, UNRENDERED_PDF
@@ -212,8 +210,7 @@ class Config(Subject):
         for entry in self.node.entries():
             for node, problem in structure.problems(entry, self.kind):
                 if self._trips_the_loader(entry, node):
-                    fix = problem.fix if self.crews else _unsafe(problem)
-                    yield problem._replace(level=level, because=self.sources, fix=fix)
+                    yield problem._replace(level=level, because=self.sources)
 
     def _trips_the_loader(self, entry: Node, node: Node) -> bool:
         if not self.crews:
@@ -233,17 +230,7 @@ class Config(Subject):
                 validation.extend(outcome)
                 problems += outcome.problems
             kept = (problem for problem in problems if not self._is_beside_the_point(use, problem))
-            yield from (self.blame(use, self._with_fair_fix(use, problem)) for problem in kept)
-
-    def _with_fair_fix(self, use: Use, problem: Problem) -> Problem:
-        """Renaming a dropped key is safe only if its value passes, and clashes with no keyword."""
-        path, key = _place(problem).path, str(problem.meant)
-        if problem.tag != "unknown-key" or len(path) != 2 or not problem.fix or not problem.fix.safe:
-            return problem
-        is_taken = any(other.entry.key == use.entry.key and key in other.supplied for other in self.uses)
-        if not is_taken and passes_as(use.entry[path[1]], key, self.kind, [crew.plan for crew in self.crews]):
-            return problem
-        return problem._replace(fix=_unsafe(problem))
+            yield from (self.blame(use, problem) for problem in kept)
 
     def _as_validated(self, use: Use) -> Iterator[tuple[Schema, Node]]:
         """The entry as the constructor gets it: less what Python overrides, and what names resolve to."""
@@ -329,10 +316,6 @@ def is_anchor(entry: Node) -> bool:
 
 def _place(problem: Problem) -> Place:
     return problem.at.place if isinstance(problem.at, Node) else problem.at
-
-
-def _unsafe(problem: Problem) -> Fix | None:
-    return problem.fix and problem.fix._replace(safe=False)
 
 
 def _keys_read(file: File) -> set[str]:

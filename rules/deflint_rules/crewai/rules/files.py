@@ -6,14 +6,14 @@ import ast
 import os
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Edit, Fix, Problem, quote, quote_all, rename_key, rule
+from deflint.api import ERROR, WARNING, Edit, Fix, Problem, near_miss, quote, quote_all, rename_key, rule, suggest
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.references import similar_path
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.code.modules import literal
 from deflint_rules.crewai.analysis.code.usage import Lookup
 from deflint_rules.crewai.analysis.index import index_of
-from deflint_rules.crewai.analysis.structure import is_named_after, stray_for, suggest_name
+from deflint_rules.crewai.analysis.structure import is_named_after, stray_for
 from deflint_rules.crewai.data import REQUIRED, SYNTAX
 from deflint_rules.crewai.definitions import Config, Crew, UnparsedCrew, config_of, is_anchor
 from deflint_rules.crewai.rules.examples import BAKER, bakery
@@ -139,16 +139,16 @@ def _absent_entry(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
         return None
     message = f"{quote(root.file.name)} has no entry {quote(lookup.entry)}"
     spare = [entry.key for entry in root.entries() if entry.key not in crew.usage[kind].named]
-    if guess := suggest_name(lookup.entry, spare):
+    if guess := suggest(lookup.entry, spare):
         entry = root[guess.word]
         problem = Problem(lookup.place, message, related=[(entry.key_place, "this entry is not used")])
         # Either side may hold the slip. The method's name, or another class, tells which.
         is_key_right = is_named_after(lookup.member.name, guess.word) or guess.word in config_of(root.file, kind).named
         is_code_right = is_named_after(lookup.member.name, lookup.entry)
-        if guess.certain and is_code_right and not is_key_right:
+        if is_code_right and not is_key_right and (slip := near_miss(guess.word, [lookup.entry])):
             help = f"rename its entry {entry.label} to {quote(lookup.entry)}"
-            return problem._replace(help=help, fix=rename_key(entry, lookup.entry, safe=True))
-        return did_you_mean(problem, guess.word, safe=guess.certain and is_key_right and not is_code_right)
+            return problem._replace(help=help, fix=rename_key(entry, lookup.entry, safe=slip.certain))
+        return did_you_mean(problem, guess)
     help = f"add it, or use {quote_all(spare)}" if 0 < len(spare) <= _MAX_LISTED else "add it to that file"
     if root[kind][lookup.entry].exists:
         help = f"remove the {quote(kind)} wrapper in that file; entries stand at the top level"

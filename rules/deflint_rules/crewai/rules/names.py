@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from deflint.api import ERROR, WARNING, Fix, Node, Problem, near_miss, quote, quote_all, replace_value, rule
+from deflint.api import ERROR, WARNING, Fix, Node, Problem, near_miss, quote, quote_all, replace_value, rule, suggest
 from deflint_rules.common.guesses import did_you_mean, unknown_name
 from deflint_rules.common.naming import repeats
 from deflint_rules.common.standard import changed
@@ -15,7 +15,7 @@ from deflint_rules.crewai.analysis.declared.names import unknown_names
 from deflint_rules.crewai.analysis.declared.tools import name_problem
 from deflint_rules.crewai.analysis.index import index_of
 from deflint_rules.crewai.analysis.releases import is_before
-from deflint_rules.crewai.analysis.structure import is_group, is_named_after, marked, suggest_name
+from deflint_rules.crewai.analysis.structure import is_group, marked
 from deflint_rules.crewai.data import AGENTS, SYNTAX, TASKS, history
 from deflint_rules.crewai.definitions import Crew, TasksFile
 from deflint_rules.crewai.definitions.base import Subject
@@ -107,9 +107,8 @@ def _unresolved(crew: Crew, reference: Reference, member: Member | None) -> Prob
         if is_slip := bool(near_miss(builder, [name])):
             help = f"the method that builds this entry is spelt {quote(builder)}; make the two agree"
         fix = _replace(reference, builder, safe=not is_slip)
-    elif not _is_entry(crew, reference) and (guess := suggest_name(name, known)):
-        is_safe = guess.certain and _is_confirmed(crew, reference, guess.word)
-        problem = did_you_mean(Problem(reference.at, message, related=related), guess.word, safe=is_safe)
+    elif not _is_entry(crew, reference) and (guess := suggest(name, known)):
+        problem = did_you_mean(Problem(reference.at, message, related=related), guess)
         return problem._replace(fix=None) if reference.is_key else problem
     elif 0 < len(known) <= _MAX_LISTED:
         help = f"use {quote_all(known)}, or {help}"
@@ -121,16 +120,6 @@ def _unresolved(crew: Crew, reference: Reference, member: Member | None) -> Prob
 def _is_entry(crew: Crew, reference: Reference) -> bool:
     root = crew.roots.get(_KIND_OF_MARK.get(reference.mark, ""))
     return root is not None and reference.name in root
-
-
-def _is_confirmed(crew: Crew, reference: Reference, method: str) -> bool:
-    """Whether a third place spells the name as the method does. If none does, the slip may be in the method."""
-    root = crew.roots.get(_KIND_OF_MARK.get(reference.mark, ""))
-    entries = map(str, root.value if root and isinstance(root.value, dict) else ())
-    is_used = any(other.name == method for other in crew.references) or bool(crew.code.mentions(method))
-    return is_used or any(
-        is_named_after(method, entry) and not is_named_after(reference.name, entry) for entry in entries
-    )
 
 
 def _builder_of(crew: Crew, reference: Reference) -> str | None:

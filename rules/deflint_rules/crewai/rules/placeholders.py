@@ -118,7 +118,7 @@ def placeholder_syntax(subject: Subject) -> Iterator[Problem]:
     """
     yield from _syntax_in_class(subject) if isinstance(subject, Crew) else ()
     for team in subject.teams:
-        problems = (_foreign(*brace, _keys(team.node["inputs"])) for brace in team.braces if brace[2] != "plain")
+        problems = (_foreign(*brace) for brace in team.braces if brace[2] != "plain")
         yield from (team.blame(problem._replace(level=WARNING)) for problem in problems)
     for agent in subject.lone_agents if isinstance(subject, FlowFile) else ():
         for node, match, _ in braces_of(agent.node, AGENTS):
@@ -133,7 +133,6 @@ def _is_expression(node: Node, match: re.Match[str]) -> bool:
 
 def _syntax_in_class(crew: Crew) -> Iterator[Problem]:
     found = [(node, match, form) for node, match, form in braces_in(crew.plan) if form != "plain"]
-    inputs = crew.inputs if found else set()
     for node, match, form in found:
         problem = Problem(node.within(*match.span()), f"{quote(match[0])} is never filled", because=crew.code.files)
         if form == "stray":
@@ -143,20 +142,19 @@ def _syntax_in_class(crew: Crew) -> Iterator[Problem]:
             help = f"write the path in full, or move to crewai {history.CHECKS_OUTPUT_FILE} or later"
             yield by_release(problem._replace(help=help), node.file)
         else:
-            yield by_release(_foreign(node, match, form, inputs)._replace(because=crew.code.files), node.file)
+            yield by_release(_foreign(node, match, form)._replace(because=crew.code.files), node.file)
 
 
-def _foreign(node: Node, match: re.Match[str], form: str, inputs: Collection[str]) -> Problem:
+def _foreign(node: Node, match: re.Match[str], form: str) -> Problem:
     problem = Problem(node.within(*match.span()), f"{quote(match[0])} is never filled")
     if form == "jinja":
         return problem._replace(help="CrewAI has no Jinja; work the text out in Python, pass it in, and write {name}")
     if form == "formatted":
         return problem._replace(help="pass the finished value as an input of its own, and write {name}")
     meant = f"{{{match[form]}}}"
-    if is_filled := meant in match[0]:
+    if meant in match[0]:
         problem = problem._replace(message=f"{quote(match[0])} is filled, but its extra characters stay in the text")
-    is_safe = match[form] in inputs and not is_filled
-    fix = replace_within(node, *match.span(), meant, title=f"Replace with {meant}", safe=is_safe)
+    fix = replace_within(node, *match.span(), meant, title=f"Replace with {meant}", safe=False)
     # At the start of an unquoted value, a brace would open a mapping.
     return problem._replace(help=f"write {meant}", fix=fix if match.start() or form != "dollar" else None)
 

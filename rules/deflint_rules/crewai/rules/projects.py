@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, File, Node, Problem, quote, quote_all, rule
-from deflint_rules.common.guesses import did_you_mean, unknown_name
+from deflint_rules.common.guesses import corrected, did_you_mean, unknown_name
 from deflint_rules.common.references import is_absolute, missing_file, resolve
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.declared.flows import Action
 from deflint_rules.crewai.analysis.declared.projects import AGENT_SUFFIXES, agent_candidates
 from deflint_rules.crewai.analysis.declared.teams import Team
 from deflint_rules.crewai.analysis.releases import is_before
-from deflint_rules.crewai.analysis.structure import stray_for, suggest_name
+from deflint_rules.crewai.analysis.structure import stray_for
 from deflint_rules.crewai.data import AGENT, AGENTS, CREW, FLOW, history
 from deflint_rules.crewai.definitions.base import Subject, Use
 from deflint_rules.crewai.definitions.declarations import FlowFile, ProjectTable
@@ -69,7 +69,7 @@ def _without_definition(project: ProjectTable) -> Iterator[Problem]:
     kind, crew = project.table["type"], json_file(project.file.parent, CREW)
     if stray := stray_for(project.table, "definition"):
         problem = Problem(stray.key_place, f"unknown key {stray.label} has no effect", level=WARNING)
-        yield did_you_mean(problem, "definition", safe=True)
+        yield did_you_mean(problem, "definition")
     elif project.type == CREW and crew and not project.node.get("project", "scripts", "run_crew").exists:
         message = f'"crewai run" does not look for {quote(crew.name)} by itself'
         yield Problem(kind, message, f"add: definition = {quote(crew.name)}", level=WARNING)
@@ -116,13 +116,11 @@ def _no_agent_file(team: Team, name: Node) -> Problem:
     problem = Problem(name, f"there is no file {quote(f'agents/{text}.jsonc')}", "create it", level=level)
     stem = text.removeprefix("agents/").removesuffix(".jsonc").removesuffix(".json")
     if json_file(folder, stem):
-        return did_you_mean(problem, stem, safe=True)
+        return corrected(problem, stem)
     if other := next((child for child in folder.children() if child.name in (f"{text}.yaml", f"{text}.yml")), None):
         return problem._replace(help=f"a JSON crew does not read {quote(other.name)}; rewrite it as JSON")
     stems = (child.name.rpartition(".")[0] for child in folder.children() if child.suffix in JSON_SUFFIXES)
-    guess = suggest_name(text, [stem for stem in stems if stem not in team.files])
-    is_confirmed = guess and guess.certain and any(step.node["agent"].text == guess.word for step in team.steps)
-    return did_you_mean(problem, guess and guess.word, safe=bool(is_confirmed))
+    return unknown_name(problem, [stem for stem in stems if stem not in team.files])
 
 
 def _outside_inputs(team: Team) -> Iterator[Problem]:
@@ -153,4 +151,4 @@ def _no_knowledge(use: Use) -> Iterator[Problem]:
             nearest = next((folder for folder in folders if folder.is_folder), folders[0])
             problem = missing_file(path, nearest, "knowledge file")
             inner = (path.text or "").removeprefix("./").removeprefix("knowledge/")
-            yield did_you_mean(problem, inner, safe=True) if nearest.join(inner).is_file else problem
+            yield corrected(problem, inner) if nearest.join(inner).is_file else problem

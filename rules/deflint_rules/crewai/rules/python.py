@@ -112,7 +112,7 @@ def _bad_action(action: Action) -> Problem | None:
         return None
     problem = imported_problem(ref, CALLABLE if action.call == "code" else TOOL_CLASS)
     if problem and ref.text in TOOLS:
-        return did_you_mean(problem, f"crewai_tools:{ref.text}", safe=action.call == "tool")
+        return did_you_mean(problem, f"crewai_tools:{ref.text}")
     return problem or (_bad_call(action) if action.call == "code" else None)
 
 

@@ -44,7 +44,7 @@ def with_guess(problem: Problem, reference: Mention, is_likely: Callable[[Step],
         [id for id, step in steps.items() if written in (id.casefold(), step.title.casefold())],
         [id for id, step in steps.items() if written == step.kind.replace("-", " ")],
         [OWNER_SLIPS[written]] if OWNER_SLIPS.get(written) in legal else [],
-        [slip.word] if slip and slip.certain else [],
+        [slip.word] if slip and not _slip(reference.written, set(likely or legal) - {slip.word}) else [],
         likely,
     )
     meant = next((found[0] for found in candidates if len(found) == 1), None)

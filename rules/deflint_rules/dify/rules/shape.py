@@ -71,7 +71,7 @@ def _unlisted(
     is_wrong = misspelt(node.text, known) or (is_sure and node.text.lower() in slips)
     help = f"unless it is from a later release of Dify, write {quote_all(known)}"
     problem = Problem(node, f"unknown {what} {node.shown}", help, level=None if is_wrong else WARNING)
-    yield did_you_mean(problem, guess and guess.word, safe=bool(is_wrong and guess and guess.certain))
+    yield did_you_mean(problem, guess, is_built_in=True)
 
 
 @rule("dify/app-mode", ERROR, on=App, bad=changed(app(), "mode: workflow", "mode: Workflow"), good=app(), fixable=True)

@@ -51,7 +51,7 @@ def _keyword_problem(agent: Agent, entry: Node, absent: Collection[str]) -> Prob
     keyword, place = entry.key, entry.key_place
     if keyword not in KEYWORDS and (guess := near_miss(keyword, absent)):
         problem = Problem(place, f"{quote(keyword)} is not a JSON Schema keyword")
-        return did_you_mean(problem, guess.word, safe=guess.certain)
+        return did_you_mean(problem, guess, is_built_in=True)
     message = f"the keyword {quote(keyword)} is not allowed in a response format"
     if keyword in ("json_schema", "schema") and entry.is_mapping:
         return Problem(place, message, "write the JSON Schema itself here, without a provider's wrapper")

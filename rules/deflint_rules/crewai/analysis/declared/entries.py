@@ -104,9 +104,7 @@ class Entry:
         if problem.subject in vendor.RUNTIME_KEYS[self.kind]:
             return problem
         is_slip = near_miss(problem.subject, [problem.meant])
-        return (
-            problem._replace(level=WARNING, fix=problem.fix and problem.fix._replace(safe=False)) if is_slip else None
-        )
+        return problem._replace(level=WARNING) if is_slip else None
 
     def _levelled(self, problem: Problem) -> Problem:
         keys = self._keys_to(problem) + ((problem.subject,) if problem.tag == "missing-key" else ())

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from deflint.api import Node, Problem, quote, quote_all
-from deflint_rules.common.guesses import did_you_mean
+from deflint.api import Node, Problem, quote, quote_all, suggest
+from deflint_rules.common.guesses import corrected, did_you_mean
 from deflint_rules.crewai.analysis.declared.teams import Team
-from deflint_rules.crewai.analysis.structure import suggest_name
 from deflint_rules.crewai.data import AGENTS
 from deflint_rules.crewai.recognition.declarations import json_file
 
@@ -36,17 +35,16 @@ def _unknown_agent(team: Team, node: Node, agents: Sequence[str]) -> Problem | N
         is_sound = all(listed in team.files for listed in agents)
         if json_file(team.root.join(AGENTS), name):
             return problem if is_sound else None  # Else the slip is most likely in the list.
-        if not is_sound and suggest_name(name, [listed for listed in agents if listed not in team.files]):
+        if not is_sound and suggest(name, [listed for listed in agents if listed not in team.files]):
             return None
     roles = {(agent.node["role"].text or "").strip(): key for key, agent in team.agents.items()}
     if key := roles.get(name.strip()):
-        problem = did_you_mean(problem, key, safe=True)
+        problem = corrected(problem, key)
         return problem._replace(help=f"that is a role; write the agent's name, {quote(key)}")
-    return _with_guess(problem, name, agents, may_be_safe=not team.entry.is_inline)
+    return _with_guess(problem, name, agents)
 
 
-def _with_guess(problem: Problem, name: str, known: Sequence[str], *, may_be_safe: bool = False) -> Problem:
-    """A guess is safe only where a third place, such as a file's name, shows which spelling is right."""
-    if guess := suggest_name(name, known):
-        return did_you_mean(problem, guess.word, safe=may_be_safe and guess.certain)
+def _with_guess(problem: Problem, name: str, known: Sequence[str]) -> Problem:
+    if guess := suggest(name, known):
+        return did_you_mean(problem, guess)
     return problem._replace(help=f"use {quote_all(known)}") if 0 < len(known) <= _MAX_LISTED else problem

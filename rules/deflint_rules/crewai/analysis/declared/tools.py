@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from deflint.api import WARNING, File, Node, Problem, python_module, quote, suggest
+from deflint.api import WARNING, File, Node, Problem, near_miss, python_module, quote, suggest
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.naming import joined_words
 from deflint_rules.crewai.analysis.declared.python import TOOL_CLASS, Sources, imported_problem
@@ -36,11 +36,11 @@ def name_problem(item: Node, root: File) -> Problem | None:
     help = 'name a class of crewai_tools, or write "custom:name" for tools/name.py'
     problem = Problem(item, f"crewai_tools has no tool {item.shown}", help)
     if own := _file_for(text, root):
-        return did_you_mean(problem, CUSTOM + own, safe=True)
+        return did_you_mean(problem, CUSTOM + own)
     if json_file(root.join(AGENTS), text):
         return problem._replace(help='it is an agent; remove it, and set "allow_delegation" to reach other agents')
     if same := next((name for name in TOOLS if _folded(name) == _folded(text)), None):
-        return did_you_mean(problem, same, safe=True)
+        return did_you_mean(problem, near_miss(text, [same]) or same, is_built_in=True)
     guess = suggest(text, TOOLS)
     # The list grows, so a name that could be a class may be one.
     return did_you_mean(problem._replace(level=WARNING if text.isidentifier() else None), guess and guess.word)
@@ -71,7 +71,7 @@ def _absent_file(item: Node, stem: str, root: File) -> Problem | None:
     help = f'"{CUSTOM}" takes the name of a file in tools/, which holds one subclass of BaseTool'
     problem = Problem(item, message, help, level=WARNING if is_name and file.is_ignored else None)
     if own := _file_for(stem, root):
-        return did_you_mean(problem, CUSTOM + own, safe=True)
+        return did_you_mean(problem, CUSTOM + own)
     guess = suggest(stem, tool_files(root))
     return did_you_mean(problem, CUSTOM + guess.word if guess else stem if stem in TOOLS else None)
 
