@@ -1,0 +1,232 @@
+"""What each release of a framework has: its modules, names, classes and signatures.
+
+`python -m conformance.releases` writes the tables. After a heading and the sampled releases, each line has a subject,
+then groups of words with the releases for which they hold. Only the lines that are asked for are parsed.
+
+    module      +  it exists      *  it may have other names     *modules  other packages add modules to it
+                Name, or Name=canonical.Name; with ~ if it is imported only for the module's own use
+    Class:      <Ancestor         +  its members are listed      *  it may have others      member
+    callable()  keyword    !required    0:positional    *  more positional    **refused, **dropped or **taken
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from deflint.api import File
+from deflint_rules.common.requirements import Release, release_of
+
+_EXTRAS = ("taken", "dropped", "refused")
+"""The laxest first."""
+
+
+class Presence(Enum):
+    PRESENT = auto()
+    ABSENT = auto()
+    UNSURE = auto()
+    """The release lies between two samples that differ, or is newer than the table."""
+    UNLISTED = auto()
+    """The table cannot tell: the name is private, its module is open, or the release is older than the table."""
+
+
+class Answer(NamedTuple):
+    presence: Presence
+    since: str | None = None
+    """The first later sample that has it."""
+    last: str | None = None
+    """The last earlier sample that has it."""
+    gone: str | None = None
+    """The sample after `last`."""
+
+    @property
+    def is_known(self) -> bool:
+        return self.presence is Presence.PRESENT or bool(self.since or self.last)
+
+
+class Signature(NamedTuple):
+    positional: tuple[str, ...]
+    keywords: frozenset[str]
+    required: frozenset[str]
+    """As declared. A validator may still supply them."""
+    more_positional: bool
+    extras: str
+    """What becomes of other keywords: "refused", "dropped" or "taken"."""
+
+
+class _Word(NamedTuple):
+    samples: int
+    """One bit for each sample, the oldest lowest."""
+    target: str
+
+
+class Table:
+    """Names are dotted, as imported. A method is `module.Class.method`."""
+
+    def __init__(self, path: Path, *packages: str, roots: tuple[str, ...]) -> None:
+        self.path, self.packages, self.roots = path, packages, roots
+        self._prefixes = tuple(f"{root}." for root in roots)
+        self._lines: dict[str, dict[str, list[_Word]]] = {}
+        self._canonical: dict[tuple[str, int], str] = {}
+        self._places: dict[tuple[str, ...], int] = {}
+
+    @property
+    def newest(self) -> str:
+        return self._versions[-1]
+
+    def covers(self, dotted: str) -> bool:
+        return f"{dotted}.".startswith(self._prefixes)
+
+    def release(self, file: File) -> Release:
+        found = [release_of(file, package, self.newest) for package in self.packages]
+        return next((each for each in found if each.ranges), found[0])
+
+    def canonical(self, dotted: str) -> str:
+        """The one name of all its aliases, in any release."""
+        return self._resolve(dotted, -1) if self.covers(dotted) else dotted
+
+    def ancestors(self, dotted: str) -> frozenset[str]:
+        """The canonical names of a class and of all that it derives from in any release."""
+        name = self.canonical(dotted)
+        words = self._line(f"{name}:") if self.covers(name) else ()
+        return frozenset({name, *(word[1:] for word in words if word[0] == "<")})
+
+    def derives(self, dotted: str, base: str) -> bool:
+        return self.canonical(base) in self.ancestors(dotted)
+
+    def has(self, dotted: str, release: Release) -> Answer:
+        """Whether a release has a module, a name, or a member of a class."""
+        if not self.covers(dotted) or "._" in dotted:
+            return Answer(Presence.UNLISTED)
+        return self._answer(*self._held(dotted), release)
+
+    def has_keyword(self, dotted: str, keyword: str, release: Release) -> Answer:
+        """Whether it names this parameter, whatever it does with others."""
+        subject = f"{self._resolve(dotted, self._place(release))}()"
+        listed = self._samples(subject, *(f"**{each}" for each in _EXTRAS))
+        return self._answer(self._samples(subject, keyword), ~listed, release)
+
+    def signature(self, dotted: str, release: Release) -> Signature | None:
+        """None unless it is recorded. Between two samples, it allows whatever either does."""
+        place = self._place(release)
+        line = self._line(f"{self._resolve(dotted, place)}()")
+        words = [word for word, (first, *_) in line.items() if first.samples & place]
+        if not words:
+            return None
+        positions = {int(word.partition(":")[0]): word.partition(":")[2] for word in words if ":" in word}
+        return Signature(
+            tuple(name for _, name in sorted(positions.items())),
+            frozenset(filter(str.isidentifier, words)),
+            frozenset(word[1:] for word in words if word[0] == "!" and not place & ~line[word][0].samples),
+            "*" in words,
+            next(each for each in _EXTRAS if f"**{each}" in words),
+        )
+
+    def names(self, dotted: str, release: Release) -> list[str]:
+        """What a module exports, and its submodules; or the members of a class."""
+        place = self._place(release) or -1
+        subject = dotted if self._line(dotted) else f"{self._resolve(dotted, place)}:"
+        words = (word for word in self._line(subject) if word.isidentifier() and self._samples(subject, word) & place)
+        modules = re.findall(rf"\n{re.escape(dotted)}\.(\w+)\t", self._text)
+        return sorted({*words, *(name for name in modules if self._samples(f"{dotted}.{name}", "+") & place)})
+
+    def homes(self, name: str, release: Release) -> list[str]:
+        """The modules that export a name, the shortest first."""
+        place, text = self._place(release), self._text
+        starts = {text.rfind("\n", 0, found.start()) + 1 for found in re.finditer(rf" {re.escape(name)}\b", text)}
+        subjects = (text[start : text.find("\t", start)] for start in starts)
+        modules = (each for each in subjects if each.replace(".", "").isidentifier())
+        found = [module for module in modules if self._samples(module, name) & place]
+        return sorted(found, key=lambda module: (module.count("."), len(module), module))
+
+    @cached_property
+    def _text(self) -> str:
+        return self.path.read_text(encoding="utf-8")
+
+    @cached_property
+    def _versions(self) -> list[str]:
+        return self._text.split("\n", 2)[1].split()
+
+    @cached_property
+    def _bits(self) -> dict[str, int]:
+        return {version: 1 << index for index, version in enumerate([*self._versions, ""])}
+
+    def _line(self, subject: str) -> dict[str, list[_Word]]:
+        if subject not in self._lines:
+            self._lines[subject] = {}
+            for name, word in self._parse(subject):
+                self._lines[subject].setdefault(name, []).append(word)
+        return self._lines[subject]
+
+    def _parse(self, subject: str) -> Iterator[tuple[str, _Word]]:
+        start = self._text.find(f"\n{subject}\t") + 1
+        for group in self._text[start : self._text.find("\n", start)].split("\t")[1:] if start else ():
+            spans, *words = group.split(" ")
+            ends = (span.split("-") for span in spans.split(","))
+            samples = sum(self._bits[until] - self._bits[since] for since, until in ends)
+            yield from ((word.partition("=")[0], _Word(samples, word.partition("=")[2])) for word in words)
+
+    def _samples(self, subject: str, *words: str) -> int:
+        """Those in which the subject has any of the words."""
+        line, samples = self._line(subject), 0
+        for found in (each for word in words for each in line.get(word, ())):
+            samples |= found.samples
+        return samples
+
+    def _resolve(self, dotted: str, place: int) -> str:
+        """The canonical name by the newest of these samples that has the name, else by the newest of all."""
+        if (dotted, place) not in self._canonical:
+            owner, _, name = dotted.rpartition(".")
+            if owner and not self._line(owner):
+                owner = self._resolve(owner, place)
+            line = self._line(owner)
+            words = [*line.get(name, ()), *line.get(f"~{name}", ())]
+            target = max(words, key=lambda word: (word.samples & place, word.samples)).target if words else ""
+            self._canonical[dotted, place] = target or f"{owner}.{name}".lstrip(".")
+        return self._canonical[dotted, place]
+
+    def _held(self, dotted: str) -> tuple[int, int]:
+        """The samples that have it, and those that may have it unlisted."""
+        if dotted in self.roots:
+            return self._samples(dotted, "+"), 0
+        owner, _, name = dotted.rpartition(".")
+        has_owner, unlisted = self._held(owner)
+        held = self._samples(dotted, "+") | self._samples(owner, name, f"~{name}")
+        unlisted = unlisted & ~has_owner | self._samples(owner, "*", *["*modules"] * name.islower())
+        if not_module := has_owner & ~self._samples(owner, "+"):
+            members = f"{self._resolve(owner, -1)}:"
+            held |= not_module & self._samples(members, name)
+            unlisted |= not_module & (~self._samples(members, "+") | self._samples(members, "*"))
+        return held, unlisted
+
+    def _place(self, release: Release) -> int:
+        """The newest sample that the project allows, else the samples on either side. 0 before the first."""
+        if not release.ranges:
+            return self._bits[self.newest]
+        if release.ranges not in self._places:
+            after = bisect_left(self._versions, True, key=release.is_before)
+            is_between = (
+                after < len(self._versions) and release._replace(newest_known=self._versions[after - 1]).is_newer
+            )
+            self._places[release.ranges] = after and (0b11 if is_between else 0b1) << after - 1
+        return self._places[release.ranges]
+
+    def _answer(self, held: int, unlisted: int, release: Release) -> Answer:
+        if held == self._bits[""] - 1:  # The commonest case needs no release.
+            return Answer(Presence.PRESENT)
+        place = self._place(release)
+        if place and not place & ~held:
+            return Answer(Presence.PRESENT)
+        if not place or place & unlisted:
+            return Answer(Presence.UNLISTED)
+        lowest = place & -place
+        later, earlier = held & -2 * lowest, held & 2 * lowest - 1
+        return Answer(
+            Presence.UNSURE if place & held or release.is_newer else Presence.ABSENT,
+            self._versions[(later & -later).bit_length() - 1] if later else None,
+            self._versions[earlier.bit_length() - 1] if earlier else None,
+            self._versions[earlier.bit_length()] if earlier else None,
+        )
