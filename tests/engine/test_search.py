@@ -136,7 +136,7 @@ def test_a_revision_asks_git_only_for_files_that_differ_from_the_disk(folder, mo
     write_files(folder, {"crlf": "two\r\n", "hidden": "other\n"})
     with closing(Revision(Repository(str(folder)), head)) as then:
         assert then.read(str(folder / "hidden"), 99) == b"three\n"
-        monkeypatch.delattr(Repository, "content")
+        monkeypatch.setattr(Repository, "content", None)
         assert [then.read(str(folder / name), 99) for name in ("same", "crlf")] == [b"one\n", b"two\n"]
 
 

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from deflint.base.source import Disk
 from support import AGENT, DEFLINT, git, needs_posix, write_files
 
 FILES = {
@@ -56,3 +57,23 @@ def test_with_real_permissions_in_a_work_tree(folder):
     for name in ("locked", "private"):
         (folder / name).chmod(0o700)
     assert (done.returncode, done.stderr) == (0, NOTICE + NOTICE.replace("locked", "private"))
+
+
+@pytest.mark.parametrize(
+    ("method", "name", "what"),
+    [("read", "locked/agent.yaml", "file"), ("read", "locked/deep/prompt.md", "file"), ("entries", "locked", "folder")],
+)
+def test_a_run_that_cannot_read_what_git_tracks_has_no_verdict(cli, folder, monkeypatch, method, name, what):
+    def refuse(disk, path, *rest, call=getattr(Disk, method)):  # noqa: B008
+        if path == str(folder / name):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return call(disk, path, *rest)
+
+    write_files(folder, FILES)
+    git("init", "-q")
+    git("add", ".")
+    monkeypatch.setattr(Disk, method, refuse)
+    done = cli("check")
+    assert (done.status, done.err) == (2, f"deflint: error: {name}: the {what} cannot be read: Permission denied\n")
+    done = cli("check", files={"deflint.toml": 'exclude = ["locked"]'})
+    assert (done.status, done.err) == (0, "")

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from deflint.base.errors import UsageError
 
+SUBMODULE, SYMLINK = b"160000", b"120000"
 # Git sets these for a hook. They would tie every command to one repository, submodules' too.
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
@@ -22,6 +23,7 @@ class Git:
         self.root = root
         self.purpose = purpose
         self._place = place or ("-C", root)
+        self._blobs: subprocess.Popen[bytes] | None = None
 
     def path(self, name: bytes) -> str:
         """The absolute path for a name in git's output."""
@@ -66,6 +68,41 @@ class Git:
         """The path of one of git's own files. `shared` is for those that linked work trees have in common."""
         folder = _follow(self.root, ".git") or os.path.join(self.root, ".git")
         return os.path.join((shared and _follow(folder, "commondir")) or folder, name)
+
+    def content(self, object_name: str, limit: int) -> bytes:
+        """At most `limit` bytes of a blob or a tree. Raises OSError."""
+        if self._blobs is None:
+            self._blobs = self.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
+        requests, answers = self._blobs.stdin, self._blobs.stdout
+        assert requests and answers  # noqa: PT018
+        requests.write(object_name.encode() + b"\n")
+        requests.flush()
+        header = answers.readline().split()
+        if len(header) != 3:
+            self.close()
+            raise OSError(0, "git does not have its content")
+        size = int(header[2])
+        data = answers.read(min(size, limit))
+        if size > limit:
+            self.close()  # Quicker than reading past the rest.
+        else:
+            answers.read(1)
+        return data
+
+    def close(self) -> None:
+        if self._blobs:
+            self._blobs.kill()
+            self._blobs.communicate()
+            self._blobs = None
+
+    __del__ = close
+
+
+def is_blob(data: bytes, object_name: str) -> bool:
+    import hashlib
+
+    digest = hashlib.sha1 if len(object_name) == 40 else hashlib.sha256
+    return digest(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest() == object_name
 
 
 def _follow(folder: str, name: str) -> str | None:

@@ -8,6 +8,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from deflint.base.errors import UsageError
 from deflint.base.git import Git, NotOwnedError
@@ -16,11 +17,17 @@ from deflint.base.git import Git, NotOwnedError
 class Listing:
     """Holds the absolute paths of some files, and of the folders around them."""
 
-    def __init__(self, root: str, names: bytes, untracked: Sequence[bytes] = ()) -> None:
-        """`names` is as `git ls-files -z` gives them, and includes the `untracked`."""
-        self.untracked = untracked
+    def __init__(
+        self, root: str, tracked: bytes, untracked: Sequence[bytes] = (), unread: Sequence[bytes] = ()
+    ) -> None:
+        """`tracked` is as `git ls-files -z` gives it. `unread` are the folders that git could not open."""
+        self.untracked, self._root, self._tracked = untracked, root, tracked
         self._start = len(os.path.join(root, ""))
-        self._names = sorted(_folded(os.fsdecode(names)).split("\0"))
+        self._names = sorted(_folded(os.fsdecode(tracked + b"\0".join([*untracked, *unread]))).split("\0"))
+
+    @cached_property
+    def tracked(self) -> Listing:
+        return Listing(self._root, self._tracked)
 
     def __contains__(self, path: object) -> bool:
         name = self._name_of(str(path))
@@ -67,7 +74,7 @@ def _tracked_or_offered(git: Git) -> Listing:
     others, *_ = re.split(rb"\0(?!\? )", tagged := b"\0" + tagged, maxsplit=1)  # Git lists them first.
     untracked = [name for name in others.split(b"\0? ")[1:] if name[-1:] != b"/"]  # Or a checkout that is no submodule.
     tracked = re.sub(rb"\0. ", b"\0", tagged[len(others) :])
-    return Listing(git.root, tracked + b"\0".join([*untracked, *unread]), untracked)
+    return Listing(git.root, tracked, untracked, unread)
 
 
 def _of_another_user(git: Git) -> Listing:

@@ -1,6 +1,16 @@
 """Where a project starts, and how its paths are shown."""
 
 import os
+from collections.abc import Iterator
+
+LONGEST_LINK = 4096
+
+
+def upwards(path: str) -> Iterator[str]:
+    """A path, and then each folder around it."""
+    yield path
+    while path != (path := os.path.dirname(path)):
+        yield path
 
 
 def find_root(path: str, is_folder: bool) -> str:

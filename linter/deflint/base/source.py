@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Collection, Container, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Protocol
 
+from deflint.base.paths import LONGEST_LINK
+
 if TYPE_CHECKING:
+    from deflint.base.gaps import Gaps
     from deflint.base.listing import Listing
 
-Kind = Literal["file", "folder", "link", "special", "unreachable"]
-"""What is "unreachable" may or may not exist: a folder around it cannot be entered."""
+Kind = Literal["file", "folder", "link", "special", "unreachable", "unfetched"]
+UNKNOWN = ("unreachable", "unfetched")
+"""The path may or may not exist: a folder around it cannot be entered, or git has not fetched it."""
+_MAX_LINKS, _MAX_DEPTH = 40, 100
 
 # Without O_NONBLOCK, a file that turns into a pipe after it was listed would hang the run.
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
@@ -53,7 +59,7 @@ class Source(Protocol):
 
 
 class Disk:
-    """It keeps listings and searches, so take a new one after the disk has changed."""
+    """The disk, with a checkout's gaps filled in from git. It keeps listings: take a new one after a change."""
 
     differences: Collection[str] = ()
 
@@ -62,21 +68,22 @@ class Disk:
         return {}
 
     def kind(self, path: str) -> Kind | None:
-        try:
-            mode = os.lstat(path).st_mode
-        except PermissionError:
-            return "unreachable"
-        except (OSError, ValueError):
-            return None
-        if stat.S_ISREG(mode):
-            return "file"
-        return "folder" if stat.S_ISDIR(mode) else "link" if stat.S_ISLNK(mode) else "special"
+        gaps = self._gaps_in(os.path.dirname(path))
+        return gaps.kind(path, _kind_at(path)) if gaps else _kind_at(path)
 
     def entries(self, folder: str) -> Mapping[str, Kind]:
+        tracked = gaps.entries.get(folder) if (gaps := self._gaps_in(folder)) else None
+        if tracked and not os.path.lexists(folder):
+            return tracked
         with os.scandir(folder) as listing:
-            return {it.name: "file" if it.is_file(follow_symlinks=False) else _kind_of(it) for it in listing}
+            found: dict[str, Kind] = {
+                it.name: "file" if it.is_file(follow_symlinks=False) else _kind_of(it) for it in listing
+            }
+        return found | tracked if tracked else found
 
     def read(self, path: str, limit: int) -> bytes:
+        if (gaps := self._gaps_in(os.path.dirname(path))) and path in gaps.blobs:
+            return gaps.read(path, limit)
         descriptor = os.open(path, _READ_FLAGS)
         try:
             data = os.read(descriptor, min(limit, _FIRST_READ))
@@ -87,7 +94,13 @@ class Disk:
             os.close(descriptor)
 
     def resolve(self, path: str) -> str:
-        return os.path.realpath(path)
+        return follow_links(path, self.target) if self._gaps_in(path) else os.path.realpath(path)
+
+    def target(self, path: str) -> str | None:
+        """Where a link points. None for anything else. Raises OSError."""
+        if self.kind(path) != "link":
+            return None
+        return os.readlink(path) if os.path.islink(path) else os.fsdecode(self.read(path, LONGEST_LINK))
 
     def listing(self, checkout: str) -> Container[str] | None:
         return self._work_tree(checkout)
@@ -112,6 +125,57 @@ class Disk:
     @cached_property
     def _listings(self) -> dict[str, Listing | None]:
         return {}
+
+    def _gaps_in(self, folder: str) -> Gaps | None:
+        """The gaps of the checkout that holds a folder."""
+        known = self._gaps
+        if folder not in known:
+            if os.path.lexists(os.path.join(folder, ".git")):
+                from deflint.base.gaps import gaps_of
+
+                known[folder] = gaps_of(folder)
+            else:
+                parent = os.path.dirname(folder)
+                known[folder] = (
+                    self._gaps_in(parent) if parent != folder and folder.count(os.sep) < _MAX_DEPTH else None
+                )
+        return known[folder]
+
+    @cached_property
+    def _gaps(self) -> dict[str, Gaps | None]:
+        return {}
+
+    @property
+    def reads_from_git(self) -> bool:
+        return any(gaps and gaps.blobs for gaps in self._gaps.values())
+
+
+def follow_links(path: str, target_of: Callable[[str], str | None]) -> str:
+    """A path with every link followed, for a source whose links are not all on the disk."""
+    from pathlib import PurePath
+
+    resolved, pending, links = "", list(reversed(PurePath(path).parts)), 0
+    while pending:
+        step = os.path.normpath(os.path.join(resolved, pending.pop()))
+        with suppress(OSError):
+            if links < _MAX_LINKS and (target := target_of(step)):
+                links += 1
+                pending += reversed(PurePath(target).parts)
+                continue
+        resolved = step
+    return resolved
+
+
+def _kind_at(path: str) -> Kind | None:
+    try:
+        mode = os.lstat(path).st_mode
+    except PermissionError:
+        return "unreachable"
+    except (OSError, ValueError):
+        return None
+    if stat.S_ISREG(mode):
+        return "file"
+    return "folder" if stat.S_ISDIR(mode) else "link" if stat.S_ISLNK(mode) else "special"
 
 
 def _kind_of(entry: os.DirEntry[str]) -> Kind:

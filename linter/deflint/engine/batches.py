@@ -56,7 +56,8 @@ def in_batches(prepare: Prepare[R], scope: RunScope) -> Iterator[tuple[int, R]]:
 
 
 def _most_processes(scope: RunScope) -> int:
-    if not isinstance(scope.project.source, Disk):  # It may hold state, such as a pipe, that processes cannot share.
+    source = scope.project.source
+    if not isinstance(source, Disk) or source.reads_from_git:  # Processes cannot share a pipe to git.
         return 1
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     return scope.project.settings.options.jobs or cores

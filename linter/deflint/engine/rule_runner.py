@@ -153,8 +153,8 @@ class RuleRunner:
             return False
         if definition:
             self._note_file(definition, place.document)
-        if problem.fix and any(self._project.discovery.is_nested(e.place.document.file) for e in problem.fix.edits):
-            problem = problem._replace(fix=None)  # That is another repository's file, unless it is named.
+        if problem.fix and any(self._project.discovery.is_read_only(e.place.document.file) for e in problem.fix.edits):
+            problem = problem._replace(fix=None)
         if problem.fix:
             problem = problem._replace(fix=self._fix_policy.fix_for(problem, place, problem.level or rule.level))
         if self._locator is None:

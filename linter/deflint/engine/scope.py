@@ -35,13 +35,17 @@ def open_projects(paths: Sequence[str], options: Options, source: Source) -> dic
         start = absolute if kind == "folder" else os.path.dirname(absolute)
         root = roots.get(start) or roots.setdefault(start, find_root(start, is_folder=True))
         project = projects.get(root) or projects.setdefault(root, Workspace(root, source, finder))
-        named.setdefault(project, []).append(project.file(absolute))
+        if (file := project.file(absolute)).is_absent:  # The disk has taken it in the wrong case.
+            raise UsageError(f"{path}: no such file or folder")
+        named.setdefault(project, []).append(file)
     return named
 
 
 def _obstacle(path: str, kind: Kind | None, source: Source) -> str | None:
     if kind is None:
         return "no such file or folder"
+    if kind == "unfetched":
+        return "not checked out"
     if kind == "unreachable":
         return f"cannot be read: {os.strerror(errno.EACCES)}"
     if kind not in ("file", "folder"):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import closing
 
 from deflint.base.paths import outermost_root
-from deflint.base.source import Disk
+from deflint.base.source import UNKNOWN, Disk
 from deflint.config import Options
 from deflint.engine.inventory import Agent, AgentChange, Inventory, take_inventory
 from deflint.engine.scope import open_projects
@@ -28,16 +28,18 @@ _LIKENESSES: tuple[Callable[[Agent], Hashable], ...] = (
 def changes_since(ref: str, paths: Sequence[str], options: Options) -> tuple[list[AgentChange], Inventory]:
     """What differs from the merge base with a ref, and today's inventory. Raises UsageError."""
     named: defaultdict[str, list[str]] = defaultdict(list)
-    for project, files in open_projects(paths, options, Disk()).items():
+    disk = Disk()
+    for project, files in open_projects(paths, options, disk).items():
         named[outermost_root(project.root)] += (file.path for file in files)
-    today = take_inventory(paths, options)
+    today = take_inventory(paths, options, disk)
     earlier: list[Agent] = []
     for root, wanted in named.items():
         repository = Repository(root)
         with closing(Revision(repository, repository.merge_base(ref))) as then:
             present = [path for path in wanted if then.kind(then.resolve(path)) in ("file", "folder")]
             past = take_inventory(present, options, then)
-        earlier += (agent for agent in past.agents if agent.location.path not in today.unparsed)
+        seen = (agent for agent in past.agents if disk.kind(agent.location.path) not in UNKNOWN)
+        earlier += (agent for agent in seen if agent.location.path not in today.unparsed)
         today.crashes.extend(past.crashes)
     return _compare(earlier, today.agents), today
 

@@ -26,7 +26,7 @@ class Coverage:
         if checked and not checked.parses and not rule_id.endswith(("/syntax", "/limit")):
             return False  # The syntax error hides the rest for now.
         # A schema is checked through the agents that name it, and those may lie outside the named folders.
-        if not checked and file.is_file and (file.defect or not self._project_naming(whole)):
+        if not checked and (file.is_outside or (file.is_file and (file.defect or not self._project_naming(whole)))):
             return False
         return _has_run(rule_id, file, project.settings_for(file))
 

@@ -5,15 +5,13 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-import subprocess
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from deflint.base.errors import UsageError
-from deflint.base.git import Git
+from deflint.base.git import SUBMODULE, Git
 from deflint.base.values import quote
 
-SUBMODULE = b"160000"
 _RAW = ("--raw", "-z", "--no-renames", "--ignore-submodules=none")
 _IN_CI = 'In CI, set "fetch-depth: 0" on actions/checkout, or "GIT_DEPTH: 0" in GitLab'
 
@@ -28,7 +26,6 @@ class ChangedPath(NamedTuple):
 class Repository(Git):
     def __init__(self, root: str, purpose: str = "--since", place: Sequence[str] = ()) -> None:
         super().__init__(root, purpose, place)
-        self._blobs: subprocess.Popen[bytes] | None = None
 
     def _ask(self, *arguments: str, may_fail: bool = False, index: str | None = None, feed: bytes = b"") -> bytes:
         return self.run(*arguments, may_fail=may_fail, feed=feed, **({"GIT_INDEX_FILE": index} if index else {}))[0]
@@ -147,29 +144,3 @@ class Repository(Git):
             )
         fields = listing.split(b"\0")
         return {self.path(new): self.path(old) for old, new in zip(fields[1::3], fields[2::3], strict=True)}
-
-    def content(self, object_name: str, limit: int) -> bytes:
-        """At most `limit` bytes of a blob or a tree. Raises OSError."""
-        if self._blobs is None:
-            self._blobs = self.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
-        requests, answers = self._blobs.stdin, self._blobs.stdout
-        assert requests and answers  # noqa: PT018
-        requests.write(object_name.encode() + b"\n")
-        requests.flush()
-        header = answers.readline().split()
-        if len(header) != 3:
-            self.close()
-            raise OSError(0, "git does not have its content")
-        size = int(header[2])
-        data = answers.read(min(size, limit))
-        if size > limit:
-            self.close()  # Quicker than reading past the rest.
-        else:
-            answers.read(1)
-        return data
-
-    def close(self) -> None:
-        if self._blobs:
-            self._blobs.kill()
-            self._blobs.communicate()
-            self._blobs = None

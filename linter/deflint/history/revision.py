@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import errno
-import hashlib
 import os
 import re
 import sys
 from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from pathlib import PurePath
 from typing import NamedTuple
 
 from deflint.base.errors import UsageError
-from deflint.base.source import Disk, Kind, Source
-from deflint.history.git import SUBMODULE, Repository
+from deflint.base.git import SUBMODULE, SYMLINK, is_blob
+from deflint.base.paths import LONGEST_LINK
+from deflint.base.source import Disk, Kind, Source, follow_links
+from deflint.history.git import Repository
 
-_KINDS: dict[bytes, Kind] = {b"40000": "folder", SUBMODULE: "folder", b"120000": "link"}
-_MAX_LINKS = 40
-_LONGEST_LINK = 4096
+_KINDS: dict[bytes, Kind] = {b"40000": "folder", SUBMODULE: "folder", SYMLINK: "link"}
 
 
 class _Tree(NamedTuple):
@@ -40,11 +38,6 @@ class _Tree(NamedTuple):
         return cls(repository, {name: _KINDS.get(mode, "file") for name, (mode, _) in objects.items()}, objects)
 
 
-def _is_blob(data: bytes, object_name: str) -> bool:
-    digest = hashlib.sha1 if len(object_name) == 40 else hashlib.sha256
-    return digest(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest() == object_name
-
-
 class Revision:
     """A commit, seen in the place of its work tree. What lies outside the work tree comes from the disk."""
 
@@ -56,6 +49,7 @@ class Revision:
         self.searches = dict(self._today.searches)  # A copy, since what is found here says nothing of untracked files.
         self._commit = commit
         self._repositories = [repository]
+        self._unfetched: tuple[str, ...] = ()
         self._trees = {repository.root: _Tree.read(repository, commit)}
 
     @cached_property
@@ -83,6 +77,7 @@ class Revision:
             return _Tree.read(repository, object_name)
         submodule = repository.submodule(path)
         if submodule is None or not submodule.commit(object_name):
+            self._unfetched += (os.path.join(path, ""),)
             return _Tree(repository, {}, {})
         self._repositories.append(submodule)
         return _Tree.read(submodule, object_name)
@@ -95,7 +90,8 @@ class Revision:
         if not path.startswith(self._prefix):
             return self._disk.kind(path)
         folder, name = os.path.split(path)
-        return tree.kinds.get(name) if (tree := self._tree(folder)) else None
+        tree = self._tree(folder)
+        return "unfetched" if path.startswith(self._unfetched) else tree.kinds.get(name) if tree else None
 
     def entries(self, folder: str) -> Mapping[str, Kind]:
         if tree := self._tree(folder):
@@ -112,24 +108,20 @@ class Revision:
         if tree is None or tree.kinds.get(name, "folder") == "folder":
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
         object_name = tree.objects[name][1]
-        if self._disk.kind(path) == "file":  # Most files are as they were, and the disk is far quicker than git.
+        if os.path.isfile(path):  # Most files are as they were, and the disk is far quicker than git.
             with suppress(OSError):
                 data = self._disk.read(path, limit)
-                if _is_blob(data, object_name) or _is_blob(data := data.replace(b"\r\n", b"\n"), object_name):
+                if is_blob(data, object_name) or is_blob(data := data.replace(b"\r\n", b"\n"), object_name):
                     return data
         return tree.repository.content(object_name, limit)
 
     def resolve(self, path: str) -> str:
-        resolved, pending, links = "", _parts(path), 0
-        while pending:
-            step = os.path.normpath(os.path.join(resolved, pending.pop()))
-            target = self._target(step) if links < _MAX_LINKS else None
-            if target is None:
-                resolved = step
-            else:
-                links += 1
-                pending += _parts(target)
-        return resolved
+        return follow_links(path, self._target)
+
+    def _target(self, path: str) -> str | None:
+        if not path.startswith(self._prefix):
+            return self._disk.target(path)
+        return os.fsdecode(self.read(path, LONGEST_LINK)) if self.kind(path) == "link" else None
 
     def listing(self, checkout: str) -> Container[str]:
         return self
@@ -140,16 +132,3 @@ class Revision:
 
     def __contains__(self, path: object) -> bool:
         return path in self._trees or (str(path).startswith(self._prefix) and self.kind(str(path)) is not None)
-
-    def _target(self, path: str) -> str | None:
-        if self.kind(path) != "link":
-            return None
-        try:
-            return os.fsdecode(self.read(path, _LONGEST_LINK)) if path in self else os.readlink(path)
-        except OSError:
-            return None
-
-
-def _parts(path: str) -> list[str]:
-    """A path's parts, the last one first."""
-    return list(reversed(PurePath(path).parts))

@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from deflint.base.git import Git
 from deflint.base.grep import Grep
 from deflint.base.listing import Listing, list_files
+from deflint.base.paths import upwards
 from deflint.base.source import Disk, Kind, Source, Sweeps
-
-
-def upwards(path: str) -> Iterator[str]:
-    """A path, and then each folder around it."""
-    yield path
-    while path != (path := os.path.dirname(path)):
-        yield path
 
 
 class Staged(Disk):

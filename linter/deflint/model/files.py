@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from deflint.base import limits
 from deflint.base.decoding import Defect, decode
-from deflint.base.source import Kind
+from deflint.base.source import UNKNOWN, Kind
 from deflint.base.values import MISSING, Missing
 
 if TYPE_CHECKING:
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_BARE_NAME = re.compile(r"\w[\w.-]*")
+_BARE_NAME = re.compile(r"\w[\w.-]*(?<!\.)")
+_WINDOWS_ONLY = r"[\\:]|(?<=[^./])[. ]+(?=/|\Z)"
+"""What Windows takes for a separator or a stream, or drops from the end of a name."""
 _BLOCK_KEY = re.compile(r"\n[\"']?([\w$][\w$-]*)[\"']?[ \t]*[:=]")
 _ANY_KEY = re.compile(r"[\n{,][ \t]*[\"']?([\w$][\w$-]*)[\"']?[ \t]*[:=]")
 _STARTS_OFF_MARGIN = re.compile(r"(?:\s*+(?:#[^\n]*+|%[^\n]*+|---)(?=\s))*+(?:\s*\{|(?:[ \t\r]*\n)*+[ \t]+\S)")
@@ -80,6 +82,9 @@ class File:
         """The file that a path written in this folder refers to."""
         if _BARE_NAME.fullmatch(relative):  # The usual case, in which there is nothing to normalise.
             return self.project.file(f"{self.path.removesuffix(os.sep)}{os.sep}{relative}")
+        if os.sep == "\\" and not os.path.splitdrive(relative)[0]:
+            # The agent may run on Linux, where these are part of a name. No file has the stand-in.
+            relative = re.sub(_WINDOWS_ONLY, "\uf000", relative)
         return self.project.file(os.path.normpath(os.path.join(self.path, relative)))
 
     def ancestors(self) -> list[File]:
@@ -97,7 +102,7 @@ class File:
         try:
             return [self.join(name) for name in sorted(self.project.source.entries(self.real.path))]
         except OSError as error:
-            note_unreadable(self.real, error.strerror)
+            self.project.note_unreadable(self.real, f"the folder cannot be read: {error.strerror}")
             return []
 
     @property
@@ -111,8 +116,8 @@ class File:
 
     @property
     def is_outside(self) -> bool:
-        """Whether it lies outside the project, or in a folder that cannot be entered. Nothing is known about it."""
-        return not self.project.may_read(self.real.path) or self.real._own_kind() == "unreachable"
+        """Whether it lies outside the project, in a locked folder or in one not checked out. Nothing is known of it."""
+        return not self.project.may_read(self.real.path) or self.real._own_kind() in UNKNOWN
 
     @property
     def is_file(self) -> bool:
@@ -135,9 +140,13 @@ class File:
 
     def _own_kind(self) -> Kind | None:
         if self._kind is MISSING:
-            self._kind = self.project.source.kind(self.path)
-            if self._kind == "unreachable" and (around := self.ancestors()) and around[0]._own_kind() != self._kind:
-                note_unreadable(around[0], os.strerror(errno.EACCES))
+            kind = self._kind = self.project.kind_at(self.path)
+            if kind in UNKNOWN and (around := self.ancestors()):
+                if kind == "unfetched":
+                    top = next(file for file in (*around[::-1], self) if file._own_kind() == kind)
+                    self.project.notice(f"{top.project_path}: skipped, because it is not checked out")
+                elif around[0]._own_kind() != kind:
+                    self.project.note_unreadable(around[0], f"the folder cannot be read: {os.strerror(errno.EACCES)}")
         return self._kind
 
     @property
@@ -164,7 +173,8 @@ class File:
         try:
             data = self.project.source.read((self._real or self.real).path, limits.MAX_BYTES + 1)
         except OSError as error:
-            return "", Defect("unreadable", f"the file cannot be read: {error.strerror}", "")
+            self.project.note_unreadable(self, why := f"the file cannot be read: {error.strerror}")
+            return "", Defect("unreadable", why, "")
         self.project.recent_texts.add(len(data), self.release)
         return decode(data)
 
@@ -207,7 +217,3 @@ class File:
     def options(self, dialect: str) -> Mapping[str, object]:
         """The dialect's table from the settings, as it applies to this file."""
         return self.project.options_for(self, dialect)
-
-
-def note_unreadable(folder: File, reason: str | None) -> None:
-    folder.project.notice(f"{folder.project_path}: skipped, because the folder cannot be read: {reason}")

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 
-from deflint.base.source import Disk, Kind, Source
+from deflint.base.source import UNKNOWN, Disk, Kind, Source
 from deflint.model.files import File
 from deflint.model.recent_texts import RecentTexts
 
@@ -13,6 +14,13 @@ def lone_file(path: str) -> File:
     """A file that the user pointed at, read from the disk. It has a tree, but no project to ask."""
     real = os.path.realpath(path)
     return Tree(os.path.dirname(real), Disk()).file(real)
+
+
+def _composed(name: str) -> str:
+    """macOS may list an accent apart from its letter."""
+    from unicodedata import normalize
+
+    return normalize("NFC", name)
 
 
 class Tree:
@@ -26,6 +34,8 @@ class Tree:
         self._files: dict[str, File] = {}
         self._direct = {root: True}
         self._trusted: set[str] = set()
+        self._names: dict[str, set[str]] = {}
+        self._may_fold_case: bool | None = None
 
     def file(self, path: str) -> File:
         """The file at an absolute, normalised path."""
@@ -62,6 +72,29 @@ class Tree:
             is_shallow = parent != folder and folder.count(os.sep) < 100
             self._direct[folder] = is_shallow and self.is_direct(parent) and self.source.kind(folder) != "link"
         return self._direct[folder]
+
+    def kind_at(self, path: str) -> Kind | None:
+        """What is at a path. A name in the wrong case is absent, as on Linux, whatever this disk makes of it."""
+        kind = self.source.kind(path)
+        if kind in (None, *UNKNOWN) or not path.startswith(self._prefix) or not self._folds_case(path):
+            return kind
+        folder, name = os.path.split(path)
+        with suppress(OSError):
+            if folder not in self._names:
+                self._names[folder] = set(map(_composed, self.source.entries(self.source.resolve(folder))))
+            if _composed(name) not in self._names[folder] or not self.kind_at(folder):
+                return None
+        return kind
+
+    def _folds_case(self, existing: str) -> bool:
+        name = existing[len(self._prefix) :]
+        if self._may_fold_case is None and name != name.swapcase():
+            self._may_fold_case = self.source.kind(self._prefix + name.swapcase()) is not None
+        return bool(self._may_fold_case)
+
+    def note_unreadable(self, file: File, why: str) -> None:
+        """Tell the user of a file or folder that cannot be read."""
+        self.notice(f"{file.project_path}: skipped, because {why}")
 
     def notice(self, text: str) -> None:
         """Tell the user something that is not a finding. A tree without a project has nobody to tell."""

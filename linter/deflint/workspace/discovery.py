@@ -8,10 +8,10 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from deflint.base.globs import Globs
-from deflint.base.source import Kind
+from deflint.base.source import UNKNOWN, Kind
 from deflint.config import FILE_NAMES, Settings
 from deflint.config.finder import SettingsFinder
-from deflint.model.files import File, note_unreadable
+from deflint.model.files import File
 
 if TYPE_CHECKING:
     from deflint.model.project import Project
@@ -117,7 +117,7 @@ class Discovery:
         try:
             entries = project.source.entries(path)
         except OSError as error:
-            note_unreadable(project.file(path), error.strerror)
+            project.note_unreadable(project.file(path), f"the folder cannot be read: {error.strerror}")
             return None
         names = entries.keys()
         if not is_start and not names.isdisjoint(_ENVIRONMENT_MARKS):
@@ -163,7 +163,7 @@ class Discovery:
             found: tuple[str, ...] = ()
             for step in (*reversed(folder.ancestors()), folder):
                 if step not in self._checkouts:
-                    is_top = self._project.source.kind(os.path.join(step.path, ".git")) not in (None, "unreachable")
+                    is_top = self._project.source.kind(os.path.join(step.path, ".git")) not in (None, *UNKNOWN)
                     self._checkouts[step] = found + (step.path,) * is_top
                 found = self._checkouts[step]
         return self._checkouts[folder]
@@ -171,6 +171,17 @@ class Discovery:
     def is_nested(self, file: File) -> bool:
         """Whether it lies in a submodule or another checkout below the project root."""
         return any(checkout != self._project.root for checkout in self.checkouts(file.parent))
+
+    def is_tracked(self, file: File) -> bool:
+        """Whether git has the file, or one in the folder."""
+        from deflint.base.listing import Listing
+
+        listing = self._listing_around(file.parent) if self._project.contains(file.path) else None
+        return file.path in (listing.tracked if isinstance(listing, Listing) else listing or ())
+
+    def is_read_only(self, file: File) -> bool:
+        """Whether a fix must leave it alone: it is another repository's, or is read from git."""
+        return self.is_nested(file) or (not os.path.lexists(file.path) and self.is_tracked(file))
 
     def _excludes(self, file: File) -> list[Globs]:
         """The excludes of all the settings files above a file."""

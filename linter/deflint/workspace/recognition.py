@@ -31,6 +31,13 @@ class Recognition(Log, Project):
     def settings_for(self, file: File) -> Settings:
         return self.settings.for_folder(file.parent.path if self.contains(file.path) else self.root)
 
+    def note_unreadable(self, file: File, why: str) -> None:
+        """What git tracks is part of the project, so a run that cannot read it has no verdict. Raises UsageError."""
+        if not self.discovery.is_excluded(file):
+            if self.discovery.is_tracked(file):
+                raise UsageError(f"{file.project_path}: {why}")
+            super().note_unreadable(file, why)
+
     def assign(self, file: File, dialect: Dialect) -> None:
         self._dialects[file] = [dialect]
 
@@ -50,7 +57,6 @@ class Recognition(Log, Project):
         if not candidates or not file.is_file:
             return ()
         if (defect := file.defect) and defect.tag == "unreadable":
-            self.notice(f"{file.project_path}: skipped, because {defect.message}")
             return ()
         is_shared, found = file.suffix == ".py", []
         if is_shared and (only := settings.options.dialect):
