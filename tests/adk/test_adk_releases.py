@@ -2,6 +2,14 @@
 
 import pytest
 
+from deflint.api import Problem, Yaml, replace_value
+from deflint.base.source import Disk
+from deflint.config import Options
+from deflint.config.finder import SettingsFinder
+from deflint.workspace import Workspace
+from deflint_rules.adk.analysis.releases import unless_older
+from support import write_files
+
 ROOT = "shop/root_agent.yaml"
 LLM = "name: clerk\ninstruction: Help.\n"
 
@@ -79,3 +87,12 @@ def test_a_locked_genai_settles_its_keys(lint, version, level):
     lock = f'[[package]]\nname = "google-genai"\nversion = "{version}"\n'
     files = {ROOT: f"{LLM}generate_content_config: {{colour: red}}\n", "uv.lock": lock}
     assert lint(files) == [f"{ROOT}:3:27 {level} adk/unknown-key"]
+
+
+@pytest.mark.parametrize(("version", "is_safe"), [("2.8", False), ("2.9", True)])
+def test_a_fix_lowered_for_an_older_release_is_unsafe(folder, version, is_safe):
+    write_files(folder, {ROOT: LLM, **locked(version)})
+    file = Workspace(str(folder), Disk(), SettingsFinder(Options())).file(str(folder / ROOT))
+    name = file.read(Yaml("1.1")).root["name"]
+    problem = unless_older(Problem(name, "refused", fix=replace_value(name, "a", safe=True)), file, ("2.9", "2.9"))
+    assert (problem.fix.safe, problem.level) == (is_safe, None if is_safe else "warning")

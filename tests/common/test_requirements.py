@@ -151,6 +151,6 @@ def test_a_newer_release_may_have_keys_and_values_that_are_no_near_miss(text, is
     judged = allow_for_newer(problem, Release("kit", "2.4", ("==2.5",), (lock,)), ("mode", "tags"))
     if is_excused:
         assert (judged.level, judged.because, judged.message) == (WARNING, (lock,), problem.message)
-        assert judged.help.startswith("this project uses kit 2.5, and deflint knows only up to 2.4")
+        assert "because this project uses kit 2.5, and deflint knows only up to 2.4" in judged.help
     else:
         assert judged == problem

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from deflint.api import WARNING, File, Node, Problem, quote, wrap_value
+from deflint.api import File, Node, Problem, quote, wrap_value
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.data.releases import GENAI, NEWEST_GENAI, NEXT_GENAI
 from deflint_rules.adk.shapes import genai
 from deflint_rules.adk.shapes.references import CODE_KEYS
+from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.requirements import release_of
 
 _GENAI_KEYS = ("generate_content_config", "static_instruction", "examples")
@@ -34,8 +35,7 @@ def _perhaps_newer(problem: Problem, file: File) -> Problem:
     release = release_of(file, GENAI, NEWEST_GENAI)
     if release.is_before(NEXT_GENAI):
         return problem._replace(because=release.files)
-    help = "ADK refuses it, unless a newer google-genai has added it" + f"; {problem.help}" * bool(problem.fix)
-    return problem._replace(level=WARNING, help=help)
+    return as_warning(problem, "a newer google-genai may have added it")
 
 
 def _key_for_bare_string(node: Node) -> str | None:

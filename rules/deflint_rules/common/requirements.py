@@ -10,7 +10,8 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from deflint.api import TOML, WARNING, File, Json, Node, Problem, near_miss
+from deflint.api import TOML, File, Json, Node, Problem, near_miss
+from deflint_rules.common.doubt import as_warning
 
 if TYPE_CHECKING:
     from packaging.version import Version
@@ -74,13 +75,8 @@ def allow_for_newer(problem: Problem, release: Release, choices: Collection[str]
         return problem
     if not isinstance(written, str) or near_miss(written, [problem.meant]) or not release.is_newer:
         return problem
-    help = f"this project uses {release}, and deflint knows only up to {release.newest_known}: it may be new"
-    return problem._replace(
-        level=WARNING,
-        help=f"{help}. If not, {problem.help}" if problem.help else help,
-        fix=problem.fix and problem.fix._replace(safe=False),
-        because=(*problem.because, *release.files),
-    )
+    reason = f"this project uses {release}, and deflint knows only up to {release.newest_known}: it may be new"
+    return as_warning(problem, reason, release.files)
 
 
 def _is_read(file: File) -> bool:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from deflint.api import WARNING, File, Node, Problem
+from deflint.api import WARNING, Node, Problem
+from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.requirements import allow_for_newer
 from deflint_rules.langgraph import data
 from deflint_rules.langgraph.analysis.application import Application
@@ -33,7 +32,7 @@ def refine(problem: Problem, app: Application) -> Problem:
     if key == "env" and len(path) > 1:
         problem = problem._replace(message=f"{node.label} must be a string", help="put it in quotes")
     if reason := _why_it_may_run(app, key, node):
-        return _lowered(problem, reason)
+        return as_warning(problem, reason)
     return by_release(problem, app, key) if app.has_python else problem
 
 
@@ -48,7 +47,7 @@ def by_release(problem: Problem, app: Application, key: str) -> Problem:
         release, since = app.server, data.SECTIONS_CHECKED_SINCE
     if since and release.is_before(since):
         reason = f"this project uses {release}, and it is refused from {since} on"
-        return _lowered(problem, reason, release.files)
+        return as_warning(problem, reason, release.files)
     return allow_for_newer(problem, release, _CHOICES)
 
 
@@ -70,8 +69,3 @@ def _why_it_may_run(app: Application, key: str, node: Node) -> str | None:
     if is_whole and not node.value and key not in ("source", "python_version" if app.uv_root else None):
         return '"langgraph build" may stop on it' if key in data.NEVER_EMPTY else "the CLI takes it for unset"
     return _ONE_COMMAND.get(key)
-
-
-def _lowered(problem: Problem, reason: str, because: Sequence[File] = ()) -> Problem:
-    help = f"{problem.help} ({reason})" if problem.help else reason
-    return problem._replace(level=WARNING, help=help, because=(*problem.because, *because))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from deflint.api import WARNING, File, Problem
+from deflint.api import File, Problem
 from deflint_rules.adk.data.releases import NEWEST_KNOWN, PACKAGE, Since
+from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.requirements import Release, allow_for_newer, release_of
 
 
@@ -19,11 +20,9 @@ def predates(since: Since, file: File) -> bool:
 def unless_older(problem: Problem, file: File, since: Since) -> Problem:
     """Something that ADK has not always refused, as a warning if the release is from before then."""
     release = release_for(file)
-    problem = problem._replace(because=(*problem.because, *release.files))
-    if not predates(since, file):
-        return problem
-    help = f"{problem.help} (not an error, because this project uses {release}, and ADK refuses it from {since[1]})"
-    return problem._replace(level=WARNING, help=help.lstrip(), fix=problem.fix and problem.fix._replace(safe=False))
+    if predates(since, file):
+        return as_warning(problem, f"this project uses {release}, and ADK refuses it from {since[1]}", release.files)
+    return problem._replace(because=(*problem.because, *release.files))
 
 
 def reads_workflows(file: File) -> bool:
