@@ -1,15 +1,20 @@
 """Whatever a repository holds, the answer is a message and an exit code."""
 
+import _pyio
 import errno
 import os
 import re
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from deflint.base.source import Disk
+from deflint.cli import streams
+from deflint_rules.crewai.rules.examples import flow
+from deflint_rules.dify.rules.examples import app
 from support import AGENT, DEFLINT, HOT_AGENT, needs_posix, run_process, write_files
 
 TOML = 'name = "helper"\nversion = "1.0.0"\ncapabilities = ["a"]\ntools = []\nsystem_prompt = "Be brief."\n'
@@ -312,3 +317,32 @@ def test_ctrl_c_exits_130_without_a_traceback(folder):
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read().strip()) == (130, b"deflint: interrupted")
+
+
+LONG = " " * 2**20
+
+
+@pytest.mark.untraced
+@pytest.mark.parametrize(
+    ("files", "rule"),
+    [
+        (app(f"{{type: code, code_language: javascript, code: 'function main() {{}}{LONG}'}}"), "dify/code-main"),
+        (app(f"{{type: template-transform, template: '{{{{ 1 }}}}{LONG}', variables: []}}"), "dify/jinja"),
+        (flow(f"  last: {{listen: count, do: {{call: expression, expr: '1{LONG}'}}}}\n"), "crewai/expression"),
+    ],
+    ids=["JavaScript", "Jinja", "CEL"],
+)
+def test_code_in_a_string_has_the_limit_of_python(check, files, rule):
+    assert [f.rule for f in check(files).findings if "limit of 1 MiB" in f.message] == [rule]
+
+
+def test_a_patch_keeps_its_line_ends_where_the_system_would_change_them(monkeypatch):
+    made = []
+    monkeypatch.setattr(sys, "stdout", sys.__stdout__)
+    monkeypatch.setattr(sys, "stderr", sys.__stderr__)
+    monkeypatch.setattr(os, "linesep", "\r\n")  # Python's own text layer reads it, as the one in C does on Windows.
+    buffers = SimpleNamespace(BufferedWriter=lambda _: made.append(_pyio.BytesIO()) or made[-1])
+    monkeypatch.setattr(streams, "io", SimpleNamespace(TextIOWrapper=_pyio.TextIOWrapper, **vars(buffers)))
+    streams.prepare_streams()
+    sys.stdout.write("+a\n+b\r\n")
+    assert made[0].getvalue() == b"+a\n+b\r\n"

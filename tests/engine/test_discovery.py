@@ -107,3 +107,8 @@ def test_naming_an_agent_searches_nothing_and_reads_each_file_once(check, folder
 def test_files_lists_dialect_and_kind(cli):
     run = cli("files", files={"agent.yaml": AGENT, "config.yml": "execution: {}\n", "other.yaml": "a: 1\n"})
     assert run.out == "agent.yaml\tholodeck\tagent\nconfig.yml\tholodeck\tconfig\n"
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_character_class_in_a_gitignore_prints_no_python_warning(lint):
+    assert lint({".gitignore": "[[:digit:]]*.log\n[a--b]\n", "agent.yaml": AGENT}) == []

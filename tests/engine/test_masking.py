@@ -21,6 +21,7 @@ from deflint.model.masking import secrets_in
 from deflint.report import FORMATS, render
 from deflint.server.actions import Actions
 from deflint.server.snapshot import Buffer, Snapshot
+from deflint_rules.dify.rules.examples import app
 from engine.placings import MODEL, PLACINGS, SERVER, TOML, planted
 from support import AGENT, write_files
 
@@ -249,3 +250,24 @@ def test_diff_escapes_control_characters_on_a_terminal(cli, monkeypatch, is_term
     files["crew.py"] = files["crew.py"].replace(f'{SECRET}")\n', f'{SECRET}")  # \x1b[2J\u202e\t\r\n')
     monkeypatch.setattr(sys.stdout, "isatty", lambda: is_terminal)
     assert f"# {shown}" in cli("check", "--diff", "--unsafe-fixes", files=files).out
+
+
+UUID = "3f2b8c1e-9a4d-4e7b-b6c2-1d5e8f0a7c93"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "params: 'appid:%s'",
+        "params: 'appid: %s'",
+        "url: 'http://a.invalid/v6/%s/rates'",
+        "url: 'http://a.invalid?id=%s'",
+    ],
+)
+def test_a_key_in_the_form_of_a_uuid_is_masked_in_a_request(entry, capsys):
+    _, output = every_output(app(f"{{type: http-request, method: fetch, {entry % UUID}}}"), capsys)
+    assert ("****" in output, UUID[:8] in output) == (True, False)
+
+
+def test_a_uuid_that_is_a_whole_value_stays_readable():
+    assert mask(f"id: {UUID}") == f"id: {UUID}"

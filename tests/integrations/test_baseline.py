@@ -198,3 +198,20 @@ def test_a_stale_entry_does_not_show_a_credential_that_has_left_the_file(cli):
     rows = [{"rule": "holodeck/wrong-type", "id": "0", "message": '"PIN" must be a string, not the number 8472910356'}]
     done = cli("check", files={"agent.yaml": AGENT, NAME: json.dumps({"version": 1, "files": {"agent.yaml": rows}})})
     assert 'stale baseline entry: "PIN" must be a string, not the number ******** [' in done.err
+
+
+@pytest.mark.parametrize("model", ["claude-3-5-sonnet-20240620", "gpt-4o-mini-2024-07-18", "ollama/llama3.1:70b"])
+def test_a_stale_entry_shows_the_name_of_a_model(cli, model):
+    rows = [{"rule": "common/retired-model", "id": "0", "message": f'the model "{model}" was retired on 2025-10-22'}]
+    done = cli("check", files={"agent.yaml": AGENT, NAME: json.dumps({"version": 1, "files": {"agent.yaml": rows}})})
+    assert f"stale baseline entry: {rows[0]['message']} [" in done.err
+
+
+def test_an_entry_from_when_a_uuid_was_shown_still_hides_its_finding(cli):
+    path = "p/3f2b8c1e-9a4d-4e7b-b6c2-1d5e8f0a7c93/a.md"
+    rows = [
+        {"rule": "holodeck/missing-file", "id": "63bf9ae9ac9cc8fd008f", "message": f'the file "{path}" does not exist'}
+    ]
+    agent = AGENT.replace("inline: Answer briefly.", f"file: {path}")
+    done = cli("check", files={"agent.yaml": agent, NAME: json.dumps({"version": 1, "files": {"agent.yaml": rows}})})
+    assert (done.status, "stale" in done.err) == (0, False)

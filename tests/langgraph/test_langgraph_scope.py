@@ -27,8 +27,8 @@ RENAMED = GRAPH + "workflow = builder.compile()\n"
         ("prod.json", json.dumps({"$schema": SCHEMA}), True),
         ("prod.json", json.dumps({"schema": SCHEMA}), True),
         ("prod.json", f'{{"$schema": "{SCHEMA}",}}', True),
-        ("langgraph.json", "", False),
-        ("langgraph.json", "{}", False),
+        ("langgraph.json", "", True),
+        ("langgraph.json", "{}", True),
         ("langgraph.json", '[{"graphs": {}}]', False),
         ("langgraph.json", '{"name": "x", "dependencies": {"a": "1"}}', False),
         ("langgraph.json", '{"results": {"graphs": 3, "python_version": "3.12"}}', False),
@@ -119,3 +119,8 @@ def test_examples():
         '7:21 error missing-file -> "./ferry/tickets.py:auth"',
         '8:23 warning unknown-key -> "allow_origins"',
     ]
+
+
+@pytest.mark.parametrize("text", ["", "\n", "{}\n"])
+def test_an_emptied_config_is_an_error(check, text):
+    assert {finding.level for finding in check({"langgraph.json": text}).findings} == {"error"}

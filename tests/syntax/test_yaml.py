@@ -256,3 +256,16 @@ def test_large_text_is_held_to_the_limits_before_it_is_built(text, found, monkey
 def test_repeated_key_of_a_long_mapping_has_both_places(first):
     (problem,) = parse("".join(f"k{number}: 1\n" for number in (*range(60), first)), Yaml("1.1")).problems
     assert (problem.related[0][0].line, problem.at.line) == (first + 1, 61)
+
+
+@pytest.mark.untraced
+@pytest.mark.parametrize(
+    "text", ['a: "\\ud83c\\udf31"\n', "a: |\n  \tb\n", "a: b\t\n", "a: {label: City?}\n", "a: [b\n"]
+)
+@pytest.mark.parametrize("syntax", [OLD, NEW], ids=["1.1", "1.2"])
+def test_the_verdict_is_the_same_at_every_size(text, syntax):
+    def verdict(document):
+        return document.root["a"].value if not document.failed else [(p.message, p.at.start) for p in document.problems]
+
+    start = f"first: 1\n{text}last: 2\n"
+    assert verdict(parse(start + "#" * 2**18, syntax)) == verdict(parse(start, syntax))

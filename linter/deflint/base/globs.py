@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
+import warnings
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 
 class Globs:
@@ -14,13 +20,11 @@ class Globs:
         self._prefix = os.path.join(folder, "")
         self._spec = self._for_folders = None
         if lines := [line.removeprefix("./") for line in patterns if line.strip()]:
-            from pathspec import GitIgnoreSpec
-
-            self._spec = GitIgnoreSpec.from_lines(filter(is_valid_glob, lines), backend="simple")
+            self._spec = _compiled(filter(is_valid_glob, lines))
             # pathspec lets "*" outrank a later "!*/", though git does not.
             if any(line.startswith("!") and line.endswith("/") for line in lines):
                 bare = filter(is_valid_glob, (line.removesuffix("/") for line in lines))
-                self._for_folders = GitIgnoreSpec.from_lines(bare, backend="simple")
+                self._for_folders = _compiled(bare)
 
     def __bool__(self) -> bool:
         return self._spec is not None or self._base is not None
@@ -42,16 +46,19 @@ class Globs:
         return self.verdict(path, is_folder) is True
 
 
-def is_valid_glob(pattern: str) -> bool:
-    import re
-
+def _compiled(patterns: Iterable[str]) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # About "[[" in a regular expression.
+        return GitIgnoreSpec.from_lines(patterns, backend="simple")
+
+
+def is_valid_glob(pattern: str) -> bool:
     # Only these characters can make a pattern malformed.
     if not any(character in pattern for character in "\\[!"):
         return True
     try:
-        GitIgnoreSpec.from_lines([pattern], backend="simple")
+        _compiled([pattern])
     except (ValueError, re.error):
         return False
     return True

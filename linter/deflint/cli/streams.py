@@ -27,7 +27,7 @@ class _Outlet(io.FileIO):
 
 
 def prepare_streams() -> None:
-    """A pipe gets UTF-8 whatever the locale, and no character may abort a report."""
+    """A pipe gets UTF-8 and unchanged line ends whatever the system, and no character may abort a report."""
     for number, name in enumerate(("stdin", "stdout", "stderr")):
         stream = getattr(sys, name)
         if stream is None:  # Closed by the caller. The next file that is opened must not take its number.
@@ -36,4 +36,4 @@ def prepare_streams() -> None:
             stream.reconfigure(errors="backslashreplace")
         elif number and stream is getattr(sys, f"__{name}__"):
             buffer = io.BufferedWriter(_Outlet(number, "w", closefd=False))
-            setattr(sys, name, io.TextIOWrapper(buffer, "utf-8", "backslashreplace", line_buffering=True))
+            setattr(sys, name, io.TextIOWrapper(buffer, "utf-8", "backslashreplace", "\n", line_buffering=True))

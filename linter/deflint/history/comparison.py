@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from deflint.base.masking import mask_stray
+from deflint.base.masking import mask_forms, mask_stray
 from deflint.base.paths import shown_path
 from deflint.base.source import Source
 from deflint.base.values import counted
@@ -40,7 +40,8 @@ class Comparison(NamedTuple):
         if self.known:
             yield f"{name} hides {counted(len(self.known), 'known finding')}"
         for entry in self.stale[:_MAX_LISTED]:
-            message = mask_stray(entry.message)  # An old one may quote a credential that has since left the file.
+            # An old entry may quote a credential that has since left the file. A model's name only looks like one.
+            message = (mask_forms if "model" in entry.rule else mask_stray)(entry.message)
             yield f"{shown_path(self.baseline.path_of(entry))}: stale baseline entry: {message} [{entry.rule}]"
         if self.stale:
             option = "" if os.path.basename(name) == BASELINE_NAME else f" --baseline {name}"

@@ -25,7 +25,7 @@ def is_config(file: File) -> bool:
         has_schema = any(_is_like(str(entry.key), "$schema") for entry in addresses)
     if has_schema or file.name != FILE_NAME:
         return has_schema
-    has_only_ours = bool(keys) and keys <= {*vendor.KEYS}
+    has_only_ours = keys <= {*vendor.KEYS} if keys else not file.text.strip("{} \t\r\n")
     return has_list or has_only_ours or any(key in _VERSIONS or _is_like(key, "graphs") for key in keys)
 
 

@@ -33,6 +33,9 @@ _CURL_LOGIN = r"\s(?:-u|--user) [\"']?[^\s:\"']{1,200}+:([^\s\"']++)"
 _CURL_HEADER = r"\s-H \\?[\"'][\w-]++: ?(?:Bearer |Basic )?+([^\"'\\\n]++)"
 _DOCKER_VARIABLE = r"(?<![\w-])-e[\s\"',-]{1,80}+[A-Z_][A-Z\d_]*+=\\?[\"']?([^\s\"',\]]++)"
 _RANDOM_LOOKING = r"(?<![A-Za-z0-9])((?=(?:[A-Za-z]*+[0-9]){4})(?=[0-9]*+[A-Za-z])[A-Za-z0-9]{24,}+)"
+_UUID = r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}"
+_UUID_IN_A_REQUEST = rf"(?:[/=:]|(?:[\"']|\\n)[\w-]{{1,60}}+: )({_UUID})"
+"""In an address, or in a line of parameters. One that is a whole value is mostly an id."""
 
 
 def embedded_secrets(text: str) -> Spans:
@@ -48,7 +51,7 @@ def vendor_secrets(text: str) -> Spans:
 
 
 def secret_forms(text: str) -> Iterator[tuple[int, int]]:
-    """Those two, and whatever else may be a credential by its look."""
+    """The spans of a text that may be credentials by their look alone, whatever name they stand under."""
     has_prefix = re.search(_VENDOR_HINTS, text)
     if has_prefix or ("://" in text and ("@" in text or "=" in text)):
         yield from embedded_secrets(text)
@@ -56,6 +59,8 @@ def secret_forms(text: str) -> Iterator[tuple[int, int]]:
         yield from vendor_secrets(text)
     if re.search(r"[A-Za-z0-9]{24}", text):
         yield from captured(text, _RANDOM_LOOKING)
+    if text.count("-") > 3:
+        yield from captured(text, _UUID_IN_A_REQUEST)
     if "Bearer " in text or "Basic " in text:
         yield from captured(text, _BEARER)
     if "curl " in text:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import yaml
@@ -23,8 +24,6 @@ T = TypeVar("T")
 Event = Any
 """An event of PyYAML or ruamel.yaml. Their classes have the same names and fields."""
 
-# A pure parser takes about a second for this much text. Beyond it, libyaml's word stands.
-_PURE_PARSER_LIMIT = 2**18
 _DISPUTED_CHARACTERS = "\t\ufeff\x85\u2028\u2029"
 
 
@@ -44,13 +43,9 @@ def consume(syntax: Yaml, text: str, build: Callable[[Iterator[Event]], T]) -> T
 
 
 def _consume(syntax: Yaml, text: str, build: Callable[[Iterator[Event]], T]) -> T:
-    is_large = len(text) > _PURE_PARSER_LIMIT
-    if yaml.__with_libyaml__ and (is_large or not _is_disputed(text)):
-        try:
+    if yaml.__with_libyaml__ and not _is_disputed(text):
+        with suppress(yaml.YAMLError):
             return build(iter(yaml._yaml.CParser(text).get_event, None))
-        except yaml.YAMLError as error:
-            if is_large:
-                raise _explain(text, error) from None
     if syntax.version == "1.1":
         try:
             return build(yaml.parse(text, yaml.SafeLoader))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Level, Node, Problem, quote, quote_all, rule
 from deflint_rules.common.guesses import did_you_mean, fixed_within, unknown_name
+from deflint_rules.common.limits import MAX_CODE, TOO_MUCH_CODE
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.declared import cel
 from deflint_rules.crewai.analysis.declared.flows import Action
@@ -43,6 +44,9 @@ def expression(subject: FlowFile) -> Iterator[Problem]:
 
 
 def _problems(node: Node, action: Action, outputs: list[object], *, is_whole: bool) -> Iterator[Problem]:
+    if len(node.text or "") > MAX_CODE and (is_whole or "${" in (node.text or "")):
+        yield Problem(node.key_place, f"invalid CEL: {TOO_MUCH_CODE}", "move its data into the state")
+        return
     try:
         found = [cel.whole(node.text or "")] if is_whole else list(cel.embedded(node.text or ""))
     except cel.CelError as error:

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from deflint.api import Node, Place
+from deflint_rules.common.limits import MAX_CODE, TOO_MUCH_CODE
 from deflint_rules.dify.analysis.sites import is_jinja, messages
 from deflint_rules.dify.analysis.steps import Step
 
@@ -36,6 +37,8 @@ class Template:
         self.parts: list[nodes.Node] = []
         self.error: TemplateSyntaxError | None = None
         try:
+            if len(self.text) > MAX_CODE:
+                raise TemplateSyntaxError(TOO_MUCH_CODE, 1)
             self.parts = list(environment().parse(self.text).find_all(nodes.Node))
         except TemplateSyntaxError as error:
             self.error = error

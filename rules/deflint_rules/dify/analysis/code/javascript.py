@@ -8,6 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from deflint.api import Span
+from deflint_rules.common.limits import MAX_CODE, TOO_MUCH_CODE
 from deflint_rules.dify.analysis.code.main import Main, Result, Unusable
 
 if TYPE_CHECKING:
@@ -39,6 +40,8 @@ def _parser() -> tree_sitter.Parser:
 
 def javascript_main(text: str) -> Main | Unusable | None:
     """The grammar is TypeScript's and lags behind Node's, so text that it cannot parse is no fault."""
+    if len(text) > MAX_CODE:
+        return Unusable(TOO_MUCH_CODE, "move its data out of the code")
     if not re.search(r"\bmain\b", text):
         return Unusable('the code defines no function "main"', 'put it in "function main({...}) {...}"')
     data = text.encode(errors="replace")
