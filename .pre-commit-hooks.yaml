@@ -17,9 +17,10 @@
 - id: deflint-project
   name: deflint (whole project)
   description: Check every AI-agent definition file, staged or not.
-  entry: deflint check
+  entry: deflint check --plugins
   language: python
   pass_filenames: false
   always_run: true
+  verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: "3.2.0"

@@ -37,22 +37,24 @@ def test_sample_declares_its_parts(dialect, folder):
 @each_dialect
 def test_one_rule_on_a_part_fires_in_every_dialect_that_has_it(dialect, check):
     for kind, texts in DECLARED[dialect].items():
-        result = check(with_rule_on(kind, SAMPLES[dialect]), select=["acme"])
+        result = check(with_rule_on(kind, SAMPLES[dialect]), select=["acme"], plugins=True)
         assert sorted({finding.message for finding in result.findings}) == texts
 
 
 def test_part_of_a_shared_config_is_reported_once_where_it_is_written(lint):
     files = {**SAMPLES["holodeck"], "other.yaml": SAMPLES["holodeck"]["agent.yaml"]}
-    assert lint(with_rule_on("Model", files), select=["acme"]) == ["config.yaml:2:34 note acme/part"]
+    assert lint(with_rule_on("Model", files), select=["acme"], plugins=True) == ["config.yaml:2:34 note acme/part"]
 
 
 @pytest.mark.parametrize("name", ["${MODEL}", "4.1", "null"], ids=["unknown", "faulted", "null"])
 def test_rules_do_not_see_a_part_that_is_unknown_or_faulted(name, lint):
-    assert lint(with_rule_on("Model", holodeck.agent()), select=["acme"]) == ["agent.yaml:4:9 note acme/part"]
-    assert lint({"agent.yaml": AGENT.replace("gpt-4o", name)}, select=["acme"]) == []
+    assert lint(with_rule_on("Model", holodeck.agent()), select=["acme"], plugins=True) == [
+        "agent.yaml:4:9 note acme/part"
+    ]
+    assert lint({"agent.yaml": AGENT.replace("gpt-4o", name)}, select=["acme"], plugins=True) == []
 
 
 def test_rule_with_a_dialects_prefix_keeps_to_that_dialect(lint):
     files = with_rule_on("Model", {**holodeck.agent(), "bot.toml": SAMPLES["caxton"]["agent.toml"]})
     files["acme.py"] = files["acme.py"].replace("acme/", "caxton/")
-    assert lint(files, select=["caxton/part"]) == ["bot.toml:8:9 note caxton/part"]
+    assert lint(files, select=["caxton/part"], plugins=True) == ["bot.toml:8:9 note caxton/part"]

@@ -18,10 +18,11 @@ def check(
     dialect: str | None = None,
     targets: Mapping[str, str] | None = None,
     config: StrPath | None = None,
-    plugins: bool = True,
+    plugins: bool | None = None,
 ) -> Result:
     """Check files and folders as `deflint check` does, without printing and without a baseline.
 
+    If the settings name plug-ins, `plugins` must say whether to run them.
     Raises `UsageError` for a path that does not exist, bad settings or an unknown rule.
     """
     from deflint.config import Options

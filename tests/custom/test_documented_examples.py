@@ -42,6 +42,8 @@ def test_commands_print_what_the_page_shows(title, folder):
     transcript = ""
     for command in re.findall(r"(?m)^\$ (.*)", console):
         program, *arguments = shlex.split(command)
+        if title in RELEASED and program == "deflint":  # The upgrade step.
+            arguments.append("--plugins")
         executable = {"deflint": DEFLINT, "python": sys.executable}[program]
         ran = subprocess.run(
             [executable, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 
 import pytest
 
@@ -52,6 +53,16 @@ DIALECT = Bots()
 FOUND = ["agent.yaml:1:7 warning acme/name"]
 WITH_RULE = {"deflint.toml": SETTINGS, "acme.py": RULE, "agent.yaml": AGENT}
 WITH_DIALECT = {"deflint.toml": SETTINGS + '[bots]\ntarget = "2"\n', "acme.py": DIALECT, "a.bot": "mode = 1\n"}
+
+
+@pytest.fixture
+def check(check):
+    return partial(check, plugins=True)
+
+
+@pytest.fixture
+def cli(cli):
+    return lambda command, *arguments, **files: cli(command, "--plugins", *arguments, **files)
 
 
 @pytest.fixture(autouse=True)

@@ -21,7 +21,7 @@ CLEAN = REPOSITORY / "examples" / "clean"
 @pytest.fixture
 def validator(cli):
     def printed(name):
-        schema = json.loads(cli("schema", name).out)
+        schema = json.loads(cli("schema", "--plugins", name).out)
         return jsonschema.validators.validator_for(schema, default=None)(schema)
 
     return printed

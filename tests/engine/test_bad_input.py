@@ -309,7 +309,7 @@ def test_ctrl_c_exits_130_without_a_traceback(folder):
     plugin = "import os, time\nos.write(1, b'ready\\n')\ntime.sleep(60)\n"
     write_files(folder, {"slow.py": plugin, "deflint.toml": 'plugins = ["slow"]'})
     with subprocess.Popen(
-        [DEFLINT, "check"],
+        [DEFLINT, "check", "--plugins"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

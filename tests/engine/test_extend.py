@@ -33,7 +33,10 @@ def test_a_base_keeps_its_patterns_schemas_and_plugins(lint):
     """
     files = {"deflint.toml": base, "acme.py": PLUGIN, "owned.json": '{"required": ["author"]}'}
     files |= {"a/deflint.toml": UP + 'plugins = ["../acme.py"]\n', "a/hot/agent.yaml": HOT_AGENT}
-    assert lint(files) == ["a/hot/agent.yaml:1:1 warning acme/always", "a/hot/agent.yaml:1:1 error team/owned"]
+    assert lint(files, plugins=True) == [
+        "a/hot/agent.yaml:1:1 warning acme/always",
+        "a/hot/agent.yaml:1:1 error team/owned",
+    ]
 
 
 def test_the_patterns_of_a_base_to_one_side_start_from_the_extending_file(lint):
@@ -58,15 +61,6 @@ def test_a_bad_base_is_refused_at_its_place(cli, files, complaint):
     run = cli("check", files=files)
     assert run.status == 2
     assert complaint in run.err
-
-
-@pytest.mark.parametrize("paths", [(), ("a/b/agent.yaml",)])
-def test_a_nested_file_that_drops_the_policy_is_named(check, paths):
-    files = {"deflint.toml": POLICY, "a/b/deflint.toml": "", "a/b/agent.yaml": AGENT}
-    notice = 'a/b/deflint.toml drops the [policy] of deflint.toml; to keep it, add extend = "../../deflint.toml"'
-    assert check(files, *paths).notices == [notice]
-    assert check({"a/b/deflint.toml": 'extend = "../../deflint.toml"'}, *paths).notices == []
-    assert check({"a/b/deflint.toml": "", "deflint.toml": 'exclude = ["x"]'}, *paths).notices == []
 
 
 LAYERS = {
@@ -104,10 +98,9 @@ def test_settings_of_a_folder_lists_its_overrides(cli):
     assert shown["overrides"] == [{"paths": ["lab.yaml"], "policy": {"models": ["*"]}}]
 
 
-def test_settings_without_extend_keeps_only_the_outer_exclude(cli):
+def test_settings_without_extend_keeps_only_the_outer_exclude_and_policy(cli):
     run = cli("settings", "a", files={**LAYERS, "a/deflint.toml": ""})
-    assert tomllib.loads(run.out) == {"exclude": ["old"]}
-    assert "drops the [policy]" in run.err
+    assert tomllib.loads(run.out) == {"exclude": ["old"], "policy": {"models": ["openai/*"]}}
 
 
 def test_settings_says_when_there_are_none(cli):

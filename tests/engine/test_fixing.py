@@ -101,6 +101,7 @@ def wrecker(definition):
     run = cli(
         "check",
         "--fix",
+        "--plugins",
         files={"a.yaml": doomed, "b.yaml": TYPO, "own.py": plugin, "deflint.toml": 'plugins = ["own"]'},
     )
     assert [(folder / name).read_text(encoding="utf-8") for name in ("a.yaml", "b.yaml")] == [doomed, MENDED]
@@ -167,7 +168,7 @@ def flagged(values, watches):
 def test_fix_is_found_out_by_an_error_in_another_file_next_to_harmless_fixes(cli, folder):
     harmless = [f"old-{number}" for number in range(12)]
     files = {"a.yaml": flagged(harmless, "b/c.yaml"), "b/c.yaml": flagged([*harmless, "old-bad", "old-z"], "none")}
-    assert cli("check", "--fix", files=with_flags(files)).err.count("left out") == 1
+    assert cli("check", "--fix", "--plugins", files=with_flags(files)).err.count("left out") == 1
     for name, text in files.items():
         assert (folder / name).read_text() == text.replace("old-", "new-").replace("new-bad", "old-bad")
 
@@ -178,7 +179,7 @@ def test_many_harmful_fixes_take_no_more_runs_than_a_few(cli, folder, monkeypatc
         names = [f"of{count}/a{number}.yaml" for number in range(count)]
         files = {name: flagged(["old-bad", "old-fine"], name.partition("/")[2]) for name in names}
         with mock.patch.object(fix_checker, "run", wraps=fix_checker.run) as run:
-            cli("check", "--fix", f"of{count}", files=with_flags(files))
+            cli("check", "--fix", f"of{count}", "--plugins", files=with_flags(files))
         assert all((folder / name).read_text() == files[name].replace("old-fine", "new-fine") for name in names)
         return run.call_count
 
@@ -188,7 +189,7 @@ def test_many_harmful_fixes_take_no_more_runs_than_a_few(cli, folder, monkeypatc
 def test_fix_to_a_shared_file_must_not_break_an_agent_that_was_not_named(cli, folder):
     config = "providers:\n  openai: {provider: openai, name: old-bad}\n"
     files = {"a.yaml": AGENT, "b.yaml": AGENT + "description: config.yaml\n", "config.yaml": config}
-    assert "config.yaml is banned" in cli("check", "--fix", "a.yaml", files=with_flags(files)).err
+    assert "config.yaml is banned" in cli("check", "--fix", "a.yaml", "--plugins", files=with_flags(files)).err
     assert (folder / "config.yaml").read_text() == config
 
 

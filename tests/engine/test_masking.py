@@ -207,7 +207,7 @@ YAML, DIALECT = Yaml("1.2"), Bots()
 def test_what_a_plug_in_calls_a_credential_is_masked_in_all_that_it_says(cli, monkeypatch, name):
     monkeypatch.delenv("DEFLINT_TRACEBACK")
     files = {"own.py": TALKATIVE, "deflint.toml": 'plugins = ["own.py"]', "more.yml": "door: swordfish\n"}
-    run = cli("check", "--format", name, files={**files, "a.bot": "badge: correct horse battery\n"})
+    run = cli("check", "--format", name, "--plugins", files={**files, "a.bot": "badge: correct horse battery\n"})
     assert f"saw {MASK}" in run.err
     assert f"KeyError: '{MASK}'" in run.err
     assert run.out.replace("\\", "").count(f"bad {MASK}") >= 2

@@ -55,7 +55,7 @@ def start(*arguments, **options):
 def test_workers_end_with_the_run(folder, name, status, method):
     plugin = f"METHOD = {method!r}{STUCK_WORKERS}"
     write_files(folder, {**with_plugin(plugin), **{f"a{number}.yaml": HOT_AGENT for number in range(8)}})
-    with start("check", "--jobs", "2", start_new_session=True) as process:
+    with start("check", "--plugins", "--jobs", "2", start_new_session=True) as process:
         assert [process.stdout.readline() for _ in range(2)] == [b"ready\n"] * 2
         if name == "SIGINT":  # Ctrl-C, twice, reaches the whole group.
             os.killpg(process.pid, signal.SIGINT)
@@ -73,7 +73,7 @@ def test_workers_end_with_the_run(folder, name, status, method):
 def test_code_that_swallows_ctrl_c_cannot_keep_the_run_alive(folder):
     stubborn = "try:\n    os.write(1, b'ready\\n')\n    time.sleep(30)\nexcept BaseException:\n    time.sleep(30)\n"
     write_files(folder, with_plugin(f"import os, time\n{stubborn}"))
-    with start("check") as process:
+    with start("check", "--plugins") as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert process.wait(PATIENCE) == 130
@@ -93,7 +93,7 @@ def test_sigterm_while_writing_leaves_no_temporary_file(folder):
     plugin = f"import os\nos.fsync = lambda _: os.kill(os.getpid(), 15)\n{IDLE_RULE}"
     files = {**with_plugin(plugin), "agent.yaml": AGENT + "descripton: Helps.\n"}
     write_files(folder, files)
-    with start("check", "--fix") as process:
+    with start("check", "--plugins", "--fix") as process:
         assert (process.communicate()[1], process.returncode) == (b"", -15)
     assert {path.name: path.read_text() for path in folder.iterdir()} == files
 
@@ -178,7 +178,9 @@ def test_an_output_that_is_full_or_closed(folder, line, status, said):
 @pytest.mark.parametrize("option", [*(f"--format={name}" for name in FORMATS), "--diff"])
 def test_a_run_that_crashed_does_not_pass_for_clean(cli, monkeypatch, option):
     monkeypatch.delenv("DEFLINT_TRACEBACK")
-    run = cli("check", option, files={**with_plugin(IDLE_RULE.replace("()", "1 / 0")), "agent.yaml": AGENT})
+    run = cli(
+        "check", option, "--plugins", files={**with_plugin(IDLE_RULE.replace("()", "1 / 0")), "agent.yaml": AGENT}
+    )
     assert (run.status, "internal error in own/idle" in run.err) == (3, True)
     assert "no findings" not in run.out
     assert "nothing to fix" not in run.err

@@ -13,13 +13,28 @@ def upwards(path: str) -> Iterator[str]:
         yield path
 
 
+DEPENDENCY_FOLDERS = frozenset(
+    {
+        *(".git", ".hg", ".svn", ".jj"),
+        *("node_modules", "bower_components", ".pnpm-store", ".yarn", ".next", ".turbo", "vendor"),
+        *(".venv", "site-packages", "__pypackages__", "__pycache__", ".tox", ".nox", ".eggs"),
+        *(".mypy_cache", ".pytest_cache", ".ruff_cache", ".terraform"),
+    }
+)
+
+
+def holds(folder: str, path: str) -> bool:
+    """Whether a path is the folder or lies in it."""
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
 def find_root(path: str, is_folder: bool) -> str:
     """The git root, else the working directory if the path is in it, else the path's own folder."""
     start = folder = path if is_folder else os.path.dirname(path)
     while not os.path.lexists(os.path.join(folder, ".git")):
         if folder == (folder := os.path.dirname(folder)):
             working = os.path.realpath(os.curdir)
-            return working if os.path.join(start, "").startswith(os.path.join(working, "")) else start
+            return working if holds(working, start) else start
     return folder
 
 

@@ -12,6 +12,7 @@ import click
 from deflint.base.errors import UsageError
 from deflint.base.source import Disk
 from deflint.base.values import quote
+from deflint.cli.console import warn
 from deflint.config import Options
 from deflint.config.catalog import Catalog, built_in_dialects
 from deflint.config.finder import SettingsFinder
@@ -24,7 +25,7 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 _SETTINGS: list[Decorator] = [
     click.option("--config", metavar="FILE", help="Use this settings file instead of the nearest one."),
-    click.option("--no-plugins", is_flag=True, help="Do not run the plug-ins that the settings name."),
+    click.option("--plugins/--no-plugins", default=None, help="Run the plug-ins that the settings name, or do not."),
 ]
 _TARGET: Decorator = click.option(
     "--target",
@@ -60,8 +61,8 @@ def file_options(command: Callable[..., T]) -> Callable[..., T]:
 
 
 def check_options(command: Callable[..., T]) -> Callable[..., T]:
-    """As `settings_options`, and also those that select rules and files."""
-    return _gather(command, [*_SELECTION, *_FILES, *_SETTINGS, _TARGET, *_dialect_flags()])
+    """As `settings_options`, and also those that select rules and files. Plug-ins then need a yes or a no."""
+    return _gather(command, [*_SELECTION, *_FILES, *_SETTINGS, _TARGET, *_dialect_flags()], gives_verdict=True)
 
 
 def _dialect_flags() -> list[Decorator]:
@@ -72,7 +73,7 @@ def _dialect_flags() -> list[Decorator]:
     ]
 
 
-def _gather(command: Callable[..., T], decorators: list[Decorator]) -> Callable[..., T]:
+def _gather(command: Callable[..., T], decorators: list[Decorator], *, gives_verdict: bool = False) -> Callable[..., T]:
     @functools.wraps(command)
     def with_options(**values: Any) -> T:
         options = Options(
@@ -82,7 +83,7 @@ def _gather(command: Callable[..., T], decorators: list[Decorator]) -> Callable[
             dialect_options=_dialect_options(values),
             config=values.pop("config"),
             force_exclude=values.pop("force_exclude", False),
-            plugins=not values.pop("no_plugins"),
+            plugins=values.pop("plugins") if gives_verdict else bool(values.pop("plugins")),
             jobs=values.pop("jobs", 1),
         )
         return command(options=options, **values)
@@ -113,7 +114,10 @@ def _dialect_options(values: dict[str, Any]) -> dict[str, dict[str, object]]:
 
 def current_catalog(options: Options) -> Catalog:
     """The rules and dialects that are available in the working directory."""
-    return SettingsFinder(options).for_folder(os.path.realpath(os.curdir)).catalog
+    settings = SettingsFinder(options).for_folder(os.path.realpath(os.curdir))
+    for notice in settings.notices:
+        warn(notice)
+    return settings.catalog
 
 
 def open_file(path: str, options: Options) -> File:

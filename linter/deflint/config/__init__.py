@@ -31,7 +31,8 @@ class Options(NamedTuple):
     dialect_options: Mapping[str, Mapping[str, object]] = MappingProxyType({})
     config: str | None = None
     force_exclude: bool = False
-    plugins: bool = True
+    plugins: bool | None = False
+    """Whether to run the plug-ins that the settings name. With None, settings that name any are a usage error."""
     jobs: int = 1
     """The most processes to use; 0 is one for each core."""
 
@@ -49,8 +50,18 @@ class Settings:
     """A settings file, after those that it extends, together with the caller's options."""
 
     def __init__(
-        self, layers: Sequence[Layer], catalog: Catalog, options: Options, notices: Sequence[str] = ()
+        self,
+        layers: Sequence[Layer],
+        catalog: Catalog,
+        options: Options,
+        notices: Sequence[str] = (),
+        *,
+        outer: Settings | None = None,
+        has_all_rules: bool = True,
     ) -> None:
+        """These take the place of the `outer` settings, but for the policy. Plug-ins that are left out have rules."""
+        self.outer = outer
+        self.has_all_rules = has_all_rules
         self.layers = layers
         self.catalog = catalog
         self.options = options
@@ -63,7 +74,7 @@ class Settings:
                 (layer, Globs(layer.folder, entry["paths"]), entry) for entry in layer.table.get("overrides", ())
             )
             self._tables += [(layer, None, layer.table), *overrides]
-        self._has_overrides = len(self._tables) > len(layers)
+        self._has_overrides: bool = len(self._tables) > len(layers) or bool(outer and outer._has_overrides)
         self._rules_by_kind: dict[type[Definition], Sequence[Rule]] = {}
         self._levels: dict[tuple[int, str], str | None] = {}
 
@@ -73,12 +84,14 @@ class Settings:
             globs = Globs(layer.folder, layer.table.get(key, ()), globs)
         return globs
 
-    def tables_for(self, path: str) -> list[tuple[Layer, Mapping[str, Any]]]:
-        """The tables that apply to a file. A later one outranks an earlier one."""
-        return [(layer, table) for layer, globs, table in self._tables if globs is None or globs.matches(path)]
+    def tables_for(self, path: str, topic: str = "") -> list[tuple[Layer, Mapping[str, Any]]]:
+        """The tables that apply to a file, a later one outranking an earlier. For the policy, the outer ones too."""
+        own = [(layer, table) for layer, globs, table in self._tables if globs is None or globs.matches(path)]
+        return [*self.outer.tables_for(path, topic), *own] if self.outer and topic == POLICY else own
 
     def mentions(self, key: str) -> bool:
-        return any(table.get(key) for _, _, table in self._tables)
+        is_inherited = key == POLICY and self.outer is not None and self.outer.mentions(key)
+        return is_inherited or any(table.get(key) for _, _, table in self._tables)
 
     @property
     def fails_on_empty(self) -> bool:
@@ -95,9 +108,10 @@ class Settings:
         return names[-1] if names and names[-1] in self.catalog.dialects else None
 
     def dialect_options(self, dialect: str, path: str) -> Mapping[str, object]:
-        merged: dict[str, object] = {}
-        for _, table in self.tables_for(path):
-            merged.update(table.get(dialect, ()))
+        merged: dict[str, Any] = {}
+        for _, table in self.tables_for(path, dialect):
+            for key, value in table.get(dialect, {}).items():
+                merged[key] = merged.get(key, {}) | value if dialect == POLICY and isinstance(value, dict) else value
         merged.update(self.options.dialect_options.get(dialect, {}))
         return merged
 
@@ -123,7 +137,7 @@ class Settings:
         if not self._is_selected(rule.id):
             return None
         configured = OFF if rule.opt_in else None
-        for _, table in self.tables_for(path):
+        for _, table in self.tables_for(path, rule.id.partition("/")[0]):
             configured = self._level_in(table, rule) or configured
         if configured == OFF and not any(_names(selector, rule) for selector in self.options.select):
             return None

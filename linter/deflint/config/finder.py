@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from functools import partial
 
 from deflint.base.errors import UsageError
-from deflint.base.paths import shown_path
-from deflint.base.values import quote
-from deflint.config import FILE_NAMES, POLICY, Options, Settings
+from deflint.base.paths import DEPENDENCY_FOLDERS, find_root, holds, outermost_root, shown_path
+from deflint.config import FILE_NAMES, Options, Settings
 from deflint.config.catalog import Catalog
 
 
@@ -17,6 +16,8 @@ class SettingsFinder:
 
     def __init__(self, options: Options) -> None:
         self.options = options
+        self.roots = [find_root(os.path.realpath(os.curdir), is_folder=True)]
+        """The roots of the projects that are open. Settings above them are someone else's."""
         self._by_folder: dict[str, Settings] = {}
         self._everywhere: Settings | None = None
         self._default = Settings((), Catalog(), options)
@@ -33,42 +34,58 @@ class SettingsFinder:
         passed = []
         while (found := self._by_folder.get(folder) or self._in_folder(folder)) is None:
             passed.append(folder)
-            parent = os.path.dirname(folder)
-            if parent == folder or os.path.lexists(os.path.join(folder, ".git")):
-                found = self._default
+            if _is_top(folder):
+                outer = self._outer(folder)
+                found = Settings((), self._default.catalog, self.options, outer=outer) if outer else self._default
                 break
-            folder = parent
+            folder = os.path.dirname(folder)
         for path in (*passed, folder):
             self._by_folder[path] = found
         return found
 
-    def notices(self, root: str) -> list[str]:
+    def notices(self) -> list[str]:
         """What the settings that have been read so far have to say."""
-        read = [found for found in {self._everywhere, *self._by_folder.values()} if found]
-        return [text for found in read for text in (*found.notices, *self._dropped_policy(found, root))]
-
-    def around(self, settings: Settings, root: str) -> Settings | None:
-        """The settings of the project that these take the place of."""
-        if self._everywhere or not settings.folder.startswith(os.path.join(root, "")):
-            return None
-        return self.for_folder(os.path.dirname(settings.folder))
-
-    def _dropped_policy(self, settings: Settings, root: str) -> Iterator[str]:
-        outer, own = self.around(settings, root), {layer.path for layer in settings.layers}
-        if outer and any(layer.table.get(POLICY) and layer.path not in own for layer in outer.layers):
-            path, wanted = settings.layers[-1].path, os.path.relpath(outer.layers[-1].path, settings.folder)
-            advice = f"to keep it, add extend = {quote(wanted.replace(os.sep, '/'))}"
-            yield f"{shown_path(path)} drops the [policy] of {shown_path(outer.layers[-1].path)}; {advice}"
+        return sorted(
+            {text for found in {self._everywhere, *self._by_folder.values()} if found for text in found.notices}
+        )
 
     def inherit(self, folder: str, settings: Settings) -> None:
         """Note that a folder is known to have no settings of its own."""
         self._by_folder.setdefault(folder, settings)
 
-    def _in_folder(self, folder: str) -> Settings | None:
-        for name in FILE_NAMES:
-            if os.path.isfile(path := os.path.join(folder, name)):
-                from deflint.config.loading import load_settings
+    def _outer(self, folder: str) -> Settings | None:
+        """The settings above a folder. A submodule has those of the repository that holds it."""
+        if _is_top(folder) and outermost_root(folder) == folder:
+            return None
+        found = self.for_folder(os.path.dirname(folder))
+        return None if found is self._default else found
 
-                if settings := load_settings(path, self.options):
-                    return settings
-        return None
+    def _in_folder(self, folder: str) -> Settings | None:
+        paths = [path for name in FILE_NAMES if os.path.isfile(path := os.path.join(folder, name))]
+        if not paths:
+            return None
+        from deflint.config.loading import holds_settings, load_settings
+
+        if not (paths := list(filter(holds_settings, paths))):
+            return None
+        outer = self._outer(folder)
+        settings = load_settings(paths[0], self.options, outer, partial(self._why_foreign, outer))
+        if settings and not {layer.path for layer in settings.layers}.issuperset(paths):
+            first, second = map(shown_path, paths)
+            raise UsageError(f"{first} and {second} both hold settings; move them all into one of the two")
+        return settings
+
+    def _why_foreign(self, outer: Settings | None, path: str) -> str | None:
+        """Why a settings file is not the project's own, if it is not."""
+        roots = [root for root in self.roots if holds(root, path)]
+        if not roots:
+            return "it lies above the project root"
+        if DEPENDENCY_FOLDERS.intersection(os.path.relpath(path, outermost_root(max(roots))).split(os.sep)):
+            return "it lies in a dependency folder"
+        while outer and not outer.exclude.matches(path):
+            outer = outer.outer
+        return "it is excluded" if outer else None
+
+
+def _is_top(folder: str) -> bool:
+    return folder == os.path.dirname(folder) or os.path.lexists(os.path.join(folder, ".git"))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, cast
 
+from deflint.base.errors import UsageError
 from deflint.base.globs import is_valid_glob
-from deflint.base.paths import find_root, outermost_root
+from deflint.base.paths import find_root, holds, outermost_root, shown_path
 from deflint.config import Layer, Options, Settings
 from deflint.config.catalog import Catalog
 from deflint.config.refusal import refusal, refuse
@@ -21,8 +22,17 @@ from deflint.schema import Schema
 from deflint.syntax.toml import TOML
 
 
-def load_settings(path: str, options: Options) -> Settings | None:
-    """None for a pyproject.toml that has no table of ours. Raises UsageError."""
+def holds_settings(path: str) -> bool:
+    return os.path.basename(path) != "pyproject.toml" or _read(path) is not None
+
+
+def load_settings(
+    path: str,
+    options: Options,
+    outer: Settings | None = None,
+    why_foreign: Callable[[str], str | None] = lambda _: None,
+) -> Settings | None:
+    """None for a pyproject.toml without our table. A file that is foreign runs no plug-in. Raises UsageError."""
     if (table := _read(path)) is None:
         return None
     chain = [(os.path.dirname(path), table)]
@@ -30,8 +40,8 @@ def load_settings(path: str, options: Options) -> Settings | None:
         base = _extended(reference, [table.file.path for _, table in chain])
         own, extending = os.path.dirname(base.file.path), chain[0][0]
         # From its own folder, the patterns of a base that lies off to one side would match nothing.
-        chain.insert(0, (own if _holds(own, extending) else extending, base))
-    return _settings(chain, options)
+        chain.insert(0, (own if holds(own, extending) else extending, base))
+    return _settings(chain, options, outer, why_foreign)
 
 
 def _read(path: str) -> Node | None:
@@ -51,7 +61,7 @@ def _extended(reference: Node, chain: Sequence[str]) -> Node:
     folder = os.path.dirname(reference.file.path)
     path = os.path.realpath(os.path.join(folder, (reference.text or "").replace("\0", "")))
     root = outermost_root(find_root(folder, is_folder=True))
-    if os.path.lexists(os.path.join(root, ".git")) and not _holds(root, path):
+    if os.path.lexists(os.path.join(root, ".git")) and not holds(root, path):
         fault = "lies outside the repository, so other checkouts would not have it"
     elif not os.path.isfile(path):
         fault = "is not a file; its path starts from the folder of this one"
@@ -64,25 +74,45 @@ def _extended(reference: Node, chain: Sequence[str]) -> Node:
     raise refusal([Problem(reference, f"{reference.shown} {fault}")])
 
 
-def _holds(folder: str, path: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+def _notice_of_left_out(path: str, options: Options, foreign: str | None) -> str | None:
+    """What to say if the plug-ins of a settings file are not to run."""
+    if foreign:
+        return f"{shown_path(path)}: its plug-ins never run, because {foreign}"
+    if options.plugins is None:
+        raise UsageError(
+            f"{shown_path(path)} names plug-ins, which are code",
+            "Give --plugins to run them, or --no-plugins to check without their rules.",
+            "For deflint.check, that is plugins=True or plugins=False.",
+        )
+    return None if options.plugins else f"{shown_path(path)}: its plug-ins are left out; --plugins runs them"
 
 
-def _settings(chain: Sequence[tuple[str, Node]], options: Options) -> Settings:
+def _settings(
+    chain: Sequence[tuple[str, Node]],
+    options: Options,
+    outer: Settings | None,
+    why_foreign: Callable[[str], str | None],
+) -> Settings:
     """`chain` has each file's table, with the folder that its patterns start from."""
     from deflint.config.shape import PLUGINS, settings_schema
 
     tables = [table for _, table in chain]
     refuse(problem for table in tables for problem in Schema(PLUGINS).check(table["plugins"]).problems)
-    plugins = [name for table in tables for name in table["plugins"].items()]
+    plugins: list[Node] = []
+    notices: list[str] = []
+    for table in (table for table in tables if table["plugins"].items()):
+        if notice := _notice_of_left_out(table.file.path, options, why_foreign(table.file.path)):
+            notices.append(notice)
+        else:
+            plugins += table["plugins"].items()
+    is_complete = not notices
     dialects: list[Dialect] = []
     rules: list[Rule] = []
-    notices: list[str] = []
-    if options.plugins and plugins:
+    if plugins:
         from deflint.config.plugins import load_plugins
 
-        dialects, rules, notices = load_plugins(plugins)
-    is_complete = options.plugins or not plugins
+        dialects, rules, taken_over = load_plugins(plugins)
+        notices += taken_over
     catalog = Catalog(dialects, rules)
     schema = Schema(settings_schema(catalog.dialects.values(), is_complete=is_complete))
     for table in tables:
@@ -96,7 +126,7 @@ def _settings(chain: Sequence[tuple[str, Node]], options: Options) -> Settings:
     if is_complete:
         refuse(problem for table in tables for problem in _unknown_rules(table, catalog))
     layers = [Layer(table.file.path, folder, cast("dict[str, Any]", table.value)) for folder, table in chain]
-    return Settings(layers, catalog, options, notices)
+    return Settings(layers, catalog, options, notices, outer=outer, has_all_rules=is_complete)
 
 
 def _stray_wrapper(table: Node) -> Iterator[Problem]:

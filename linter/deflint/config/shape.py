@@ -28,11 +28,17 @@ def _strings(description: str) -> dict[str, Any]:
 
 PLUGINS = _strings("Python modules, or paths of .py files, that add rules or dialects.")
 _POLICY = _table(
-    "What agents may use, in every dialect. Each key is an allow list of globs.",
+    "What agents may use, in every dialect. Each list holds globs: the last that matches decides, and ! refuses.",
     {
         "models": _strings("The models, as provider/name."),
         "hosts": _strings("The hosts of model and MCP endpoints."),
         "servers": _strings("The packages, images or programs that MCP commands start."),
+        "tools": _strings("The names of tools."),
+        "replace": {
+            "type": "object",
+            "description": "For each model to move off, as provider/name, the model that --fix writes in its place.",
+            "additionalProperties": {"type": "string", "minLength": 1},
+        },
     },
 )
 

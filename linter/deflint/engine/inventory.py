@@ -67,6 +67,7 @@ def take_inventory(paths: Sequence[str], options: Options, source: Source | None
     for project, named in open_projects(paths, options, source or Disk()).items():
         verify_options(project.settings.for_folder(file.path if file.is_folder else file.parent.path) for file in named)
         batches += (batch for _, batch in in_batches(_lister, RunScope(project, named)))
+        batches.append(Inventory([], [], project.settings.notices(), []))
     agents = {(one.location.path, *one.location[2:], repr(one[1:])): one for batch in batches for one in batch.agents}
     return Inventory(
         [agents[key] for key in sorted(agents)],

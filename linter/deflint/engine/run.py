@@ -59,7 +59,7 @@ def _check_project(project: Workspace, named: Sequence[File], progress: Progress
         if file.real.path not in total.files and file.path not in total.loaded_by_others and not file.is_outside
     ]
     known = {rule.id: rule for rule in rules if rule}
-    notices = [*total.notices, *project.settings.notices(project.root)]
+    notices = [*total.notices, *project.settings.notices()]
     return Result(
         findings, list(total.files.values()), known, unrecognised, notices, total.crashes, len(total.suppressed)
     )

@@ -44,4 +44,4 @@ def _has_run(rule_id: str, file: File, settings: Settings) -> bool:
     if rule := settings.catalog.find(rule_id):
         return settings.level_of(rule, file.path) is not None
     # The rule no longer exists, unless it belongs to a plug-in that this run left out.
-    return not options.select and (options.plugins or not settings.mentions("plugins"))
+    return not options.select and settings.has_all_rules

@@ -41,7 +41,7 @@ class Setup:
 
     def __init__(self) -> None:
         root = find_root(os.path.realpath(os.curdir), is_folder=True)
-        project = Workspace(root, Disk(), SettingsFinder(Options(plugins=False)))
+        project = Workspace(root, Disk(), SettingsFinder(Options()))
         self._root = project.file(root)
         self._settings = project.settings.for_folder(root)
         dialects = filter(None, map(project.dialect_of, project.recognised_in(self._root)))

@@ -45,11 +45,6 @@ class Snapshot(View):
         if options.config:
             self.disk.note_settings(os.path.realpath(options.config))
         self._check([named for buffer in buffers if (named := buffer.path)])
-        if not options.plugins:
-            self.notices += [
-                f'{shown_path(path)}: its plug-ins are left out; "deflint server --plugins" runs them'
-                for path in self.disk.settings_with_plugins
-            ]
 
     def _check(self, paths: Sequence[str]) -> None:
         try:

@@ -33,7 +33,6 @@ class WatchedDisk(Disk):
     def __init__(self) -> None:
         self._stamps: dict[tuple[str, bool], Stamp] = {}
         self._folders: dict[str, Stamp] = {}
-        self.settings_with_plugins: list[str] = []
 
     def _note(self, path: str, with_content: bool = True) -> None:
         if (path, with_content) not in self._stamps:
@@ -62,7 +61,7 @@ class WatchedDisk(Disk):
         while path != (path := os.path.dirname(path)):
             for name in FILE_NAMES:
                 self.note_settings(os.path.join(path, name))
-            if os.path.lexists(os.path.join(path, ".git")):
+            if os.path.isdir(os.path.join(path, ".git")):  # A submodule has a file there, and inherits the policy.
                 return
 
     def note_settings(self, path: str) -> None:
@@ -71,8 +70,6 @@ class WatchedDisk(Disk):
             return
         self._note(path)
         table = _settings_table(path)
-        if table.get("plugins"):
-            self.settings_with_plugins.append(path)
         for name in _named_files(table):
             self._note(os.path.join(os.path.dirname(path), name))
         if isinstance(base := table.get("extend"), str):

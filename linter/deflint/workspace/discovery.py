@@ -8,6 +8,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from deflint.base.globs import Globs
+from deflint.base.paths import DEPENDENCY_FOLDERS
 from deflint.base.source import UNKNOWN, Kind
 from deflint.config import FILE_NAMES, Settings
 from deflint.config.finder import SettingsFinder
@@ -16,14 +17,6 @@ from deflint.model.files import File
 if TYPE_CHECKING:
     from deflint.model.project import Project
 
-_SKIPPED_FOLDERS = frozenset(
-    {
-        *(".git", ".hg", ".svn", ".jj"),
-        *("node_modules", "bower_components", ".pnpm-store", ".yarn", ".next", ".turbo", "vendor"),
-        *(".venv", "site-packages", "__pypackages__", "__pycache__", ".tox", ".nox", ".eggs"),
-        *(".mypy_cache", ".pytest_cache", ".ruff_cache", ".terraform"),
-    }
-)
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 Layers = tuple[Globs, ...]
@@ -61,7 +54,7 @@ class Folder(NamedTuple):
     def admits(self, name: str) -> bool:
         """Whether an entry is a folder to look into."""
         is_folder = self.entries.get(name) == "folder"
-        return is_folder and name not in _SKIPPED_FOLDERS and not self.kept.skips(self.prefix + name, True)
+        return is_folder and name not in DEPENDENCY_FOLDERS and not self.kept.skips(self.prefix + name, True)
 
 
 class Discovery:
@@ -208,7 +201,7 @@ class Discovery:
         return file.is_absent or file.path not in (self._listing_around(file.parent) or ())
 
     def is_dependency(self, file: File) -> bool:
-        return not _SKIPPED_FOLDERS.isdisjoint(file.project_path.split("/")[:-1])
+        return not DEPENDENCY_FOLDERS.isdisjoint(file.project_path.split("/")[:-1])
 
 
 def _gitignore(folder: File) -> Globs:

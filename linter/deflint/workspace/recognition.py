@@ -24,6 +24,7 @@ class Recognition(Log, Project):
         Log.__init__(self)
         Project.__init__(self, root, source)
         self.settings = settings
+        settings.roots.append(root)
         self.discovery = Discovery(self, settings)
         self._dialects: dict[File, Sequence[Dialect]] = {}
         self._definitions: dict[File, Sequence[Definition]] = {}

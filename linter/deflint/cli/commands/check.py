@@ -96,7 +96,8 @@ def check(
     if hook:
         from deflint.history.commit import Commit
 
-        options = options._replace(force_exclude=True)
+        # Whoever installs a repository's hooks already runs its code.
+        options = options._replace(force_exclude=True, plugins=options.plugins is not False)
         commit = Commit.here(named, options)
     known_in = partial(KnownFindings, options=options, source=source, baseline=baseline, use_baseline=not no_baseline)
     known = known_in(named, since=None if commit and commit.is_first else since)

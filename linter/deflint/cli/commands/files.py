@@ -21,7 +21,7 @@ from deflint.report.common import printable, summary_line
 @check_options
 def files(paths: tuple[str, ...], options: Options) -> int:
     """List the files that check would read, each with its dialect and kind."""
-    result = run(paths or [os.curdir], options)
+    result = run(paths or [os.curdir], options._replace(plugins=bool(options.plugins)))
     rows = (f"{printable(shown_path(file.path))}\t{file.dialect}\t{file.kind}\n" for file in result.files)
     write(defuse("".join(rows)))
     if not result.files:

@@ -11,9 +11,8 @@ from deflint.config import Options
 
 @click.command()
 @click.option("--stdio", is_flag=True, expose_value=False, help="Accepted because many clients pass it. No effect.")
-@click.option("--plugins", is_flag=True, help="Run the plug-ins that the settings name. Off by default: they are code.")
 @settings_options
-def server(plugins: bool, options: Options) -> int:
+def server(options: Options) -> int:
     """Run the language server on standard input and output."""
     try:
         from deflint.server.protocol import serve
@@ -25,4 +24,4 @@ def server(plugins: bool, options: Options) -> int:
             'as in: pip install ".[server]" (in a clone)'
         ) from None
     # An editor names every file that it opens, whether or not the settings want it checked.
-    return serve(options._replace(plugins=plugins and options.plugins, force_exclude=True))
+    return serve(options._replace(force_exclude=True))
