@@ -27,7 +27,7 @@ inputs:
     description: Fail at this level or above. One of error, warning, note and never.
     default: error
   fail-on-empty:
-    description: Fail if no file is recognised, as after a folder has moved. By default the settings decide.
+    description: Fail if no file is recognised, as after a folder has moved. On, unless this or the setting is false.
     default: ""
   new-findings-only:
     description: Report only what the pull request or push introduced. Needs `fetch-depth` 0 on the checkout.
@@ -103,8 +103,9 @@ runs:
         export LD_LIBRARY_PATH="${DEFLINT_BASE%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$DEFLINT_PYTHON" -I -X utf8 "$GITHUB_ACTION_PATH/action/check.py"
 
+    # A merge queue deletes its branch once the group is merged, and an upload for a branch that is gone fails.
     - name: Upload to code scanning
-      if: inputs.upload-sarif == 'true' && steps.check.outputs.sarif-file != ''
+      if: inputs.upload-sarif == 'true' && steps.check.outputs.sarif-file != '' && github.event_name != 'merge_group'
       uses: github/codeql-action/upload-sarif@8aad20d150bbac5944a9f9d289da16a4b0d87c1e # v4.36.2
       with:
         sarif_file: ${{ steps.check.outputs.sarif-file }}

@@ -11,6 +11,7 @@ import shlex
 import tempfile
 import urllib.parse
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from deflint.base.errors import UsageError
@@ -19,7 +20,7 @@ from deflint.base.source import Disk
 from deflint.base.values import quote
 from deflint.cli import Exit
 from deflint.cli.console import write
-from deflint.cli.output import EMPTY_RUN, FAIL_LEVELS, exit_status, is_wrongly_empty, tell_about, write_reports
+from deflint.cli.output import FAIL_LEVELS, exit_status, is_wrongly_empty, tell_about, write_reports
 from deflint.config import Options
 from deflint.engine.inventory import AgentChange
 from deflint.engine.run import run
@@ -33,6 +34,7 @@ from deflint.report.placing import for_host
 
 _LARGEST_SUMMARY = 2**20  # GitHub discards a larger one whole.
 _SHOWN_AS_SOURCE = (".yaml", ".yml", ".json", ".toml", ".py", ".ts")  # A rendered file has no lines to link to.
+_EMPTY_RUN = 'no agent definition was recognised; correct "paths", or set "fail-on-empty: false" if that is expected'
 _WRONG_CHECKOUT = (
     "what is checked out is not the pull request, as is the default under pull_request_target; "
     'run "on: pull_request" instead, or give actions/checkout the head commit as "ref" and "fetch-depth: 0"'
@@ -80,15 +82,24 @@ def options() -> Options:
     return Options(select=select, ignore=ignore, config=optional_path("config"), plugins=is_on("plugins"))
 
 
+@cache
+def read_event() -> Any:
+    if not os.path.isfile(path := os.environ.get("GITHUB_EVENT_PATH", "")):
+        return {}
+    with open(path, encoding="utf-8") as stream:
+        return json.load(stream)
+
+
+def pull_request_commit(side: str) -> str:
+    return str(read_event().get("pull_request", {}).get(side, {}).get("sha", ""))
+
+
 def base_ref(repository: Repository) -> str | None:
     """What the change that started the workflow is to be compared with, if there is such a change."""
-    event: dict[str, Any] = {}
-    if os.path.isfile(path := os.environ.get("GITHUB_EVENT_PATH", "")):
-        with open(path, encoding="utf-8") as stream:
-            event = json.load(stream)
+    event = read_event()
     if branch := os.environ.get("GITHUB_BASE_REF"):
         # The event's hash can be older than the commit that GitHub merged into, so the branch comes first.
-        commit, head = (event.get("pull_request", {}).get(side, {}).get("sha", "") for side in ("base", "head"))
+        commit, head = pull_request_commit("base"), pull_request_commit("head")
         ref = commit if not repository.commit(f"origin/{branch}") and repository.commit(commit) else f"origin/{branch}"
         if lacks_pull_request(repository, ref, head):
             raise UsageError(f'"new-findings-only" would compare the base with itself, because {_WRONG_CHECKOUT}')
@@ -115,11 +126,14 @@ def is_for_target() -> bool:
     return os.environ.get("GITHUB_EVENT_NAME") == "pull_request_target"
 
 
-def remarks_on_checkout(repository: Repository) -> list[str]:
-    with suppress(UsageError):  # A plain check does not depend on git.
-        if is_for_target() and repository.commit("HEAD") == os.environ.get("GITHUB_SHA", ""):
-            return [_WRONG_CHECKOUT]
-    return []
+def refuse_base_checkout(root: str) -> None:
+    """A pass on the base would say nothing of the pull request."""
+    if is_for_target():
+        repository = Repository(root, "pull_request_target")
+        head, base = pull_request_commit("head"), f"origin/{os.environ.get('GITHUB_BASE_REF')}"
+        bases = {os.environ.get("GITHUB_SHA"), pull_request_commit("base"), repository.commit(base)}
+        if not repository.holds("HEAD", head) and repository.commit("HEAD") in bases - {None}:
+            raise UsageError(_WRONG_CHECKOUT)
 
 
 def set_outputs(values: dict[str, object]) -> None:
@@ -180,12 +194,13 @@ def check() -> Exit:
             f'the input "working-directory" must be a folder, and {quote(given("working-directory"))} is not'
         )
     paths, chosen, baseline = named_paths(), options(), optional_path("baseline")
+    root = outermost_root(find_root(os.path.realpath(paths[0]), os.path.isdir(paths[0])))
+    refuse_base_checkout(root)
     everything = run(paths, chosen)
     result = KnownFindings(paths, chosen, Disk(), baseline=baseline).remove_from(everything)
     # Code scanning closes every alert that an upload lacks, so the SARIF file never holds just the new findings.
     sarif = os.path.join(tempfile.mkdtemp(prefix="deflint-", dir=os.environ["RUNNER_TEMP"]), "deflint.sarif")
     write_reports(result, [("sarif", sarif)])
-    root = outermost_root(find_root(os.path.realpath(paths[0]), os.path.isdir(paths[0])))
     set_outputs({"sarif-file": sarif, "root": root})
     changes = None
     if is_new_only and (ref := base_ref(Repository(root, '"new-findings-only"'))):
@@ -196,10 +211,9 @@ def check() -> Exit:
         result = result._replace(
             notices=[*result.notices, "this event has no change to compare, so every finding is shown"]
         )
-    repository = Repository(root)
-    show(result._replace(notices=[*result.notices, *remarks_on_checkout(repository)]), changes, linker(repository))
-    if is_wrongly_empty(result, paths, chosen, needs_files):
-        return stop(EMPTY_RUN, exit_status(result, fail_on) or Exit.FINDINGS)
+    show(result, changes, linker(Repository(root)))
+    if is_wrongly_empty(result, paths, chosen, needs_files, default=True):
+        return stop(_EMPTY_RUN, exit_status(result, fail_on) or Exit.FINDINGS)
     return exit_status(result, fail_on)
 
 

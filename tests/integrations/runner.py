@@ -18,6 +18,7 @@ def run_action(checkout, workspace, temp, inputs, event=None, python=sys.executa
     action = yaml.safe_load((checkout / "action.yml").read_text("utf-8"))
     assert inputs.keys() <= action["inputs"].keys()
     context = {f"inputs.{name}": inputs.get(name, spec["default"]) for name, spec in action["inputs"].items()}
+    context["github.event_name"] = variables.get("GITHUB_EVENT_NAME", "")
     files = Path(tempfile.mkdtemp(dir=temp))
     (files / "event").write_text(json.dumps(event or {}))
     for name in ("summary", "env", "path"):

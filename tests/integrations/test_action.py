@@ -129,11 +129,11 @@ def test_new_findings_only_still_uploads_the_full_scan(action, base, kind):
         "forced push": {"before": "1" * 40, **push},
     }[kind]
     inputs = {"new-findings-only": "true", "upload-sarif": "true"}
-    job = action(inputs, event, GITHUB_BASE_REF="main" if kind == "pull_request" else "")
+    job = action(inputs, event, GITHUB_BASE_REF="main" if kind == "pull_request" else "", GITHUB_EVENT_NAME=kind)
     assert (job.status, annotated(job), job.outputs["errors"]) == (1, ["error new.yaml:5"], "1")
     assert "hides 1 older finding" in job.summary
     assert in_sarif(job) == ["new.yaml", "old.yaml"]
-    assert job.used[UPLOAD]["sarif_file"] == job.outputs["sarif-file"]
+    assert job.used.get(UPLOAD, {}).get("sarif_file") == (None if kind == "merge_group" else job.outputs["sarif-file"])
 
 
 def test_summary_links_to_lines_and_says_what_became_of_the_agents(action, base, commit):
@@ -171,8 +171,9 @@ def test_pull_request_target_must_have_the_pull_request_checked_out(action, base
         assert (job.status, annotated(job)) == (1, ["error new.yaml:5"])
     else:
         assert (job.status, "pull_request_target" in job.annotations[0].message) == (2, True)
-    if checked_out == "main":
-        assert "not the pull request" in action({}, event, **variables).summary
+    job = action({"fail-on": "never", "upload-sarif": "true"}, event, **variables)
+    expected = (0, True, False) if checked_out == "topic" else (2, False, True)
+    assert (job.status, UPLOAD in job.used, "not the pull request" in job.summary) == expected
 
 
 @pytest.mark.parametrize("inputs", [{"paths": "sub"}, {"working-directory": "sub"}])
@@ -216,7 +217,8 @@ def test_a_baseline_applies_to_the_upload_too(action, cli):
 def test_plugins_run_only_on_request(action, folder):
     plugin = "import pathlib\npathlib.Path('ran').touch()\nRULES = []\n"
     write_files(folder, {"agent.yaml": AGENT, "deflint.toml": 'plugins = ["house_rules"]\n', "house_rules.py": plugin})
-    assert action().status == 0
+    job = action()
+    assert (job.status, "plug-ins are left out" in job.summary) == (0, True)
     assert not (folder / "ran").exists()
     action({"plugins": "true"})
     assert (folder / "ran").exists()
@@ -248,9 +250,10 @@ def test_a_bad_input_fails_with_its_cause_and_uploads_nothing(action, folder, in
     assert UPLOAD not in job.used
 
 
-def test_fail_on_empty_is_an_input_and_a_setting(action, commit):
+def test_recognising_nothing_fails_unless_the_input_or_the_setting_allows_it(action, commit):
     commit({"notes.txt": "No agents."})
-    job = action({"fail-on-empty": "true"})
+    job = action()
     assert (job.status, annotated(job)) == (1, ["error None:None"])
-    commit({"deflint.toml": "fail-on-empty = true\n"})
-    assert (action().status, action({"fail-on-empty": "false"}).status) == (1, 0)
+    assert ("fail-on-empty: false" in job.summary, action({"fail-on-empty": "false"}).status) == (True, 0)
+    commit({"deflint.toml": "fail-on-empty = false\n"})
+    assert (action().status, action({"fail-on-empty": "true"}).status) == (0, 1)

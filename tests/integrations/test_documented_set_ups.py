@@ -41,6 +41,7 @@ def test_the_actions_inputs_and_outputs_are_the_documented_ones():
         assert set(re.findall(r"`([\w-]+)`", " ".join(re.findall(r"(?m)^\| ([^|]*)", section)))) == ACTION[part].keys()
     for block in blocks(".github/workflows/deflint.yml"):
         assert yaml.safe_load(block)["jobs"]["deflint"]["steps"][-1].get("with", {}).keys() <= ACTION["inputs"].keys()
+        assert "\n  merge_group:\n" in block
 
 
 def test_the_gitlab_job_writes_the_reports_it_declares(cli, folder):

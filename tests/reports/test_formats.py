@@ -159,3 +159,21 @@ def test_a_bad_report_request(cli, arguments, complaint):
     done = cli("check", "--report", *arguments, files=PROJECT)
     assert done.status == 2
     assert complaint in done.err
+
+
+@pytest.mark.parametrize(
+    "name", ["a/agent.yaml", "deflint.toml", ".deflint-baseline.json", "tools.py", "prompt.md", "list.json"]
+)
+def test_a_report_replaces_none_of_the_users_files(cli, folder, name):
+    files = {"deflint.toml": "exclude = []", "tools.py": "x = 1", "prompt.md": "## deflinter", "list.json": "[1]"}
+    cli("baseline", files={**PROJECT, **files})
+    before = {path: path.read_bytes() for path in folder.rglob("*.*")}
+    done = cli("check", "--fix", "--report", "json:new.json", "--report", f"json:{name}")
+    assert (done.status, f"{name} exists and is not a report" in done.err) == (2, True)
+    assert {path: path.read_bytes() for path in folder.rglob("*.*")} == before
+
+
+@pytest.mark.parametrize("files", [PROJECT, {"agent.yaml": AGENT}, {}], ids=["faulty", "clean", "empty"])
+def test_a_report_replaces_an_earlier_one(cli, files):
+    reports = [f"--report={name}:{name}.out" for name in FORMATS]
+    assert cli("check", *reports, files=files).status == cli("check", *reports).status != 2

@@ -14,7 +14,7 @@ from deflint.config import Options
 from deflint.config.finder import SettingsFinder
 from deflint.model.findings import Crash, Level, Result
 from deflint.model.tree import lone_file
-from deflint.report import FORMATS, render
+from deflint.report import FORMATS, is_report, render
 from deflint.report.common import summary_line
 
 FAIL_LEVELS = (*(level.value for level in Level), "never")
@@ -28,8 +28,21 @@ def parse_reports(requests: Sequence[str]) -> list[tuple[str, str]]:
         format_name, _, path = request.partition(":")
         if format_name not in FORMATS or not path:
             raise UsageError(f"--report takes FORMAT:FILE, not {quote(request)}; formats: {', '.join(FORMATS)}")
+        if not _may_replace(path):
+            raise UsageError(f"--report: {path} exists and is not a report; name another file, or delete it first")
         reports.append((format_name, path))
     return reports
+
+
+def _may_replace(path: str) -> bool:
+    """A slip on the command line must not cost a file. /dev/stdout may stand for a log, but is not one of those."""
+    if not os.path.isfile(path) or os.path.abspath(path).startswith(("/dev/std", "/dev/fd/")):
+        return True
+    try:
+        with open(path, encoding="utf-8", errors="replace") as stream:
+            return is_report(stream.read(2**16))
+    except OSError as error:
+        raise UsageError(f"cannot write the report {path}: {error.strerror}") from None
 
 
 def publish(result: Result, format_name: str, *, statistics: bool = False, to_stderr: bool = False) -> None:
@@ -77,13 +90,15 @@ def tell_of_crashes(crashes: Sequence[Crash]) -> None:
         )
 
 
-def is_wrongly_empty(result: Result, paths: Sequence[str], options: Options, fail_on_empty: bool | None) -> bool:
-    """Where the caller does not say whether an empty run fails, the settings of the paths do."""
+def is_wrongly_empty(
+    result: Result, paths: Sequence[str], options: Options, fail_on_empty: bool | None, *, default: bool = False
+) -> bool:
+    """Where the caller does not say whether an empty run fails, the settings of the paths do, or else `default`."""
     if result.files or fail_on_empty is not None:
         return not result.files and bool(fail_on_empty)
-    finder = SettingsFinder(options)
+    finder = SettingsFinder(options._replace(plugins=False))
     folders = (path if os.path.isdir(path) else os.path.dirname(path) for path in map(os.path.realpath, paths))
-    return any(finder.for_folder(folder).fails_on_empty for folder in folders)
+    return any(finder.for_folder(folder).fails_on_empty(default) for folder in folders)
 
 
 def exit_status(result: Result, fail_on: str) -> Exit:

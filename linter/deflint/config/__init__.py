@@ -93,11 +93,10 @@ class Settings:
         is_inherited = key == POLICY and self.outer is not None and self.outer.mentions(key)
         return is_inherited or any(table.get(key) for _, _, table in self._tables)
 
-    @property
-    def fails_on_empty(self) -> bool:
-        return [False, *(table["fail-on-empty"] for _, _, table in self._tables if "fail-on-empty" in table)][
-            -1
-        ] is True
+    def fails_on_empty(self, default: bool) -> bool:
+        return next(
+            (layer.table[key] for layer in reversed(self.layers) if (key := "fail-on-empty") in layer.table), default
+        )
 
     @cached_property
     def assigns_dialects(self) -> bool:
