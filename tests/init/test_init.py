@@ -1,6 +1,7 @@
 """`deflint init` on projects as people have them."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -39,7 +40,7 @@ def test_new_project_gets_everything_once(cli, folder, lint):
     assert (first.status, first.err) == (0, "")
     assert first.out.startswith("Found HoloDeck (1 file).\ndeflint.toml: added the settings\n")
     written = contents(folder)
-    assert tomllib.loads(written["deflint.toml"]) == {"exclude": [], "rules": {}, "holodeck": {}}
+    assert tomllib.loads(written["deflint.toml"]) == {"fail-on-empty": True, "exclude": []}
     assert written[HOOKS] == "repos:\n" + OURS
     assert load_config(HOOKS)["repos"][0]["hooks"][0]["id"] == "deflint"
     assert yaml.safe_load(written[WORKFLOW])["jobs"]["deflint"]["steps"][-1] == {"uses": "acme/deflint@v1.0"}
@@ -69,7 +70,26 @@ def test_a_workflow_that_follows_a_tag_says_so(cli):
 
 def test_hook_and_workflow_are_optional(cli, folder):
     assert cli("init", "--no-hook").out == "Found no agent definition files yet.\ndeflint.toml: added the settings\n"
-    assert list(contents(folder)) == ["deflint.toml"]
+    assert {name: tomllib.loads(text) for name, text in contents(folder).items()} == {"deflint.toml": {"exclude": []}}
+
+
+def test_errors_bring_the_advice_of_a_baseline(cli):
+    advice = 'There is 1 error today: "deflint check" shows it. To fail only on new ones, run: deflint baseline\n'
+    assert cli("init", "--no-hook", files={"agent.yaml": HOT_AGENT}).out.endswith(advice)
+    cli("baseline")
+    assert "baseline" not in cli("init", "--no-hook").out
+
+
+@pytest.mark.parametrize("branch", ["main", "trunk", "1.0"])
+def test_workflow_runs_once_for_a_change_and_has_the_history(cli, folder, branch):
+    git("init", "-q", "-b", branch)
+    git("commit", "-q", "--allow-empty", "-m", "Start")
+    if branch == "main":
+        git("switch", "-c", "topic")
+    cli("init", "--workflow", *FROM)
+    workflow = yaml.safe_load(contents(folder)[WORKFLOW])
+    assert workflow[True] == {"pull_request": None, "merge_group": None, "push": {"branches": [branch]}}
+    assert workflow["jobs"]["deflint"]["steps"][0]["with"]["fetch-depth"] == 0
 
 
 def test_files_go_to_the_top_of_the_repository(cli, folder, monkeypatch):
@@ -81,9 +101,10 @@ def test_files_go_to_the_top_of_the_repository(cli, folder, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["deflint.toml", "pyproject.toml"])
-def test_settings_for_every_dialect_are_valid(cli, name):
-    files = {name: settings_text(built_in_dialects(), in_pyproject=name == "pyproject.toml"), "agent.yaml": AGENT}
-    assert cli("check", files=files).status == 0
+def test_settings_for_every_dialect_are_valid_once_the_comment_marks_are_gone(cli, name):
+    text = settings_text(built_in_dialects(), in_pyproject=name == "pyproject.toml")
+    run = cli("settings", files={name: re.sub(r"(?m)^# (?=\[|\S+ = )", "", text)})
+    assert {"policy", "rules", "holodeck"} <= tomllib.loads(run.out).keys()
 
 
 @each_saving
@@ -94,11 +115,7 @@ def test_pyproject_only_grows(cli, folder, saved, text):
     after = contents(folder)["pyproject.toml"]
     assert after.startswith(before)
     assert after == saved(after.removeprefix("\ufeff").replace("\r\n", "\n"))
-    assert tomllib.loads(after.removeprefix("\ufeff"))["tool"]["deflint"] == {
-        "exclude": [],
-        "rules": {},
-        "holodeck": {},
-    }
+    assert tomllib.loads(after.removeprefix("\ufeff"))["tool"]["deflint"] == {"fail-on-empty": True, "exclude": []}
     assert "pyproject.toml: already has the settings" in cli("init", "--no-hook").out
     assert contents(folder) == {"pyproject.toml": after, "agent.yaml": AGENT}
 

@@ -7,22 +7,28 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from deflint.base import limits
 from deflint.base.decoding import decode
+from deflint.base.errors import UsageError
 from deflint.base.paths import find_root, shown_path
 from deflint.base.source import Disk
 from deflint.base.values import counted
 from deflint.base.writing import ChangedError, write_atomically
 from deflint.config import Options
 from deflint.config.finder import SettingsFinder
+from deflint.engine.run import run
+from deflint.history.git import Repository
+from deflint.history.known import KnownFindings
 from deflint.init import CannotEditError, toml_files, yaml_files
 from deflint.init.hooks import HOOK_FILES, HOOK_ID, our_hooks
 from deflint.init.origin import PLACEHOLDER_MARK, Origin
 from deflint.init.yaml_files import YAML
 from deflint.model.document import Document, Syntax
 from deflint.model.files import File
+from deflint.model.findings import Level
 from deflint.model.nodes import place_of
 from deflint.syntax.toml import TOML
 from deflint.workspace import Workspace
@@ -41,16 +47,25 @@ class Setup:
 
     def __init__(self) -> None:
         root = find_root(os.path.realpath(os.curdir), is_folder=True)
-        project = Workspace(root, Disk(), SettingsFinder(Options()))
+        options = Options(jobs=0)
+        project = Workspace(root, Disk(), SettingsFinder(options))
         self._root = project.file(root)
         self._settings = project.settings.for_folder(root)
-        dialects = filter(None, map(project.dialect_of, project.recognised_in(self._root)))
-        counts = Counter(dialect for dialect in dialects if dialect.name != "team")
-        self._in_use = dict(sorted(counts.items(), key=lambda entry: entry[0].name))
+        self._result = KnownFindings([root], options, Disk()).remove_from(run([root], options))
+        known = self._settings.catalog.dialects
+        names = sorted(file.dialect for file in self._result.files if file.dialect != "team" and file.kind != "prompt")
+        self._in_use = Counter(known[name] for name in names)
 
     def survey(self) -> str:
         found = ", ".join(f"{dialect.title} ({counted(count, 'file')})" for dialect, count in self._in_use.items())
         return f"Found {found or 'no agent definition files yet'}."
+
+    def next_steps(self) -> list[str]:
+        if not (count := self._result.count_levels()[Level.ERROR]):
+            return []
+        verb, pronoun = ("is", "it") if count == 1 else ("are", "them")
+        today = f'There {verb} {counted(count, "error")} today: "deflint check" shows {pronoun}.'
+        return [f"{today} To fail only on new ones, run: deflint baseline"]
 
     def add_settings(self) -> Outcome:
         own, shared = self._root.join("deflint.toml"), self._root.join("pyproject.toml")
@@ -88,7 +103,7 @@ class Setup:
 
     def add_workflow(self, origin: Origin) -> Outcome:
         folder = self._root.join(".github/workflows")
-        own, text = folder.join("deflint.yml"), yaml_files.workflow_text(origin)
+        own, text = folder.join("deflint.yml"), yaml_files.workflow_text(origin, _default_branch(self._root.path))
         for file in folder.children():
             if file.suffix in (".yml", ".yaml") and (re.search(_RUNS_DEFLINT, file.text) or file.text == text):
                 return Outcome(f"{shown_path(file.path)}: already runs deflint", _placeholder_note(file.text))
@@ -99,6 +114,19 @@ class Setup:
         if not notes and not re.fullmatch(r"[0-9a-f]{40}", origin.rev):
             notes.append(f"A tag can be moved, so consider pinning the commit of {origin.rev} there instead.")
         return outcome._replace(details=notes) if outcome.is_done else outcome
+
+
+def _default_branch(root: str) -> str:
+    """The remote's, else one with a usual name, else the one that is checked out."""
+    repository = Repository(root)
+
+    def branch_of(ref: str) -> str:
+        return os.fsdecode(repository.run("symbolic-ref", "--short", ref, may_fail=True)[0]).strip()
+
+    with suppress(UsageError):
+        usual = next(filter(repository.commit, ("main", "master")), "")
+        return branch_of("refs/remotes/origin/HEAD").removeprefix("origin/") or usual or branch_of("HEAD") or "main"
+    return "main"
 
 
 def _placeholder_note(text: str) -> list[str]:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import tomlkit
 
@@ -12,21 +11,36 @@ from deflint.init import CannotEditError, insert_lines
 from deflint.init.origin import PLACEHOLDER_MARK, PLACEHOLDER_REPO, PLACEHOLDER_REV, Origin
 from deflint.model.dialect import Dialect
 
+_FAIL_ON_EMPTY = """\
+# Fail if no agent is recognised, as after a folder has moved.
+fail-on-empty = true
+"""
+_SETTINGS = """\
+# Files and folders to skip, as .gitignore patterns.
+exclude = []
 
-def settings_text(dialects: Iterable[Dialect], *, in_pyproject: bool) -> str:
-    """Settings that change no finding, with each dialect's options described in its table."""
-    settings = tomlkit.table()
-    settings.add(tomlkit.comment("Files and folders to skip, as .gitignore patterns."))
-    settings["exclude"] = []
-    rules = settings["rules"] = tomlkit.table()
-    rules.add(tomlkit.comment('"RULE" = "error", "warning", "note" or "off". "deflint rules" lists the rules.'))
+# What agents may use, in every framework. "deflint agents" shows what they use today.
+# [{prefix}policy]
+# models = ["anthropic/*", "openai/*"]
+# hosts = ["*.example.com"]
+# servers = ["@modelcontextprotocol/*"]
+# tools = ["*", "!shell"]
+
+# A rule's level: "error", "warning", "note" or "off". "deflint rules" lists the rules.
+# [{prefix}rules]
+# "common/credential" = "error"
+"""
+
+
+def settings_text(dialects: Collection[Dialect], *, in_pyproject: bool) -> str:
+    """Settings that change no finding. The rest are comments that work once their marks are removed."""
+    prefix = "tool.deflint." if in_pyproject else ""
+    text = ("[tool.deflint]\n" if in_pyproject else "") + (_FAIL_ON_EMPTY if dialects else "")
+    text += _SETTINGS.format(prefix=prefix)
     for dialect in dialects:
-        if dialect.options:
-            table = settings[dialect.name] = tomlkit.table()
-            for key, shape in dialect.options.items():
-                choices = f" One of {', '.join(map(json.dumps, shape['enum']))}." if "enum" in shape else ""
-                table.add(tomlkit.comment(" ".join(f"{key}: {shape.get('description', '')}{choices}".split())))
-    return tomlkit.dumps({"tool": {"deflint": settings}}) if in_pyproject else settings.value.as_string()
+        if shape := dialect.options.get("target"):
+            text += f'\n# {shape["description"]}\n# [{prefix}{dialect.name}]\n# target = "auto"\n'
+    return text
 
 
 def hook_text(origin: Origin, hook_id: str) -> str:

@@ -5,6 +5,7 @@ The entry is spliced in at positions from ruamel.yaml's parser, since dumping a 
 
 from __future__ import annotations
 
+import json
 import re
 from typing import NamedTuple
 
@@ -22,7 +23,11 @@ YAML = Yaml("1.1")
 _WORKFLOW = """\
 name: deflint
 
-on: [push, pull_request]
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [{branch}]
 
 permissions:
   contents: read
@@ -38,6 +43,7 @@ jobs:
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
+          fetch-depth: 0  # For the summary of what a pull request does to the agents.
           persist-credentials: false
       - uses: {action}
 """
@@ -51,12 +57,14 @@ class Indentation(NamedTuple):
     margin: int = 0
 
 
-def workflow_text(origin: Origin) -> str:
+def workflow_text(origin: Origin, branch: str) -> str:
     # An action is pinned by commit, so the placeholder has the form of one.
     pinned = origin._replace(rev="0" * 40) if origin.rev == PLACEHOLDER_REV else origin
     action = pinned.action or Origin(rev=pinned.rev).action or ""
     is_placeholder = not origin.action or origin.repo == PLACEHOLDER_REPO or origin.rev == PLACEHOLDER_REV
-    return _WORKFLOW.format(action=_scalar(action) + f"  # {PLACEHOLDER_MARK}" * is_placeholder)
+    return _WORKFLOW.format(
+        branch=json.dumps(branch), action=_scalar(action) + f"  # {PLACEHOLDER_MARK}" * is_placeholder
+    )
 
 
 def hook_text(origin: Origin, outer: Indentation | None = None, inner: Indentation | None = None) -> str:

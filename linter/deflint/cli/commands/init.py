@@ -31,4 +31,5 @@ def init(workflow: bool, no_hook: bool, repo: str | None, rev: str | None) -> in
             write_lines([outcome.message, *(f"  {line}" for line in outcome.details)])
         else:
             warn(outcome.message, *outcome.details)
+    write_lines(setup.next_steps())
     return Exit.CLEAN if all(outcome.is_done for outcome in outcomes) else Exit.FINDINGS
