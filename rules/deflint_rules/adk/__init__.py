@@ -59,7 +59,7 @@ def _is_worth_a_look(file: File) -> bool:
 
 
 def _may_set_release(file: File) -> bool:
-    if file.suffix not in ("", ".toml", ".txt", ".lock"):
+    if file.suffix not in ("", ".toml", ".txt", ".lock", ".in", ".cfg") and not file.name.startswith("environment."):
         return False
     from deflint_rules.adk.data.releases import PACKAGE
     from deflint_rules.common.requirements import may_set_release

@@ -23,8 +23,7 @@ from deflint_rules.adk.analysis.releases import release_for, unless_older
 from deflint_rules.adk.analysis.resolved import Resolved
 from deflint_rules.adk.analysis.validation import validate
 from deflint_rules.adk.data import releases
-from deflint_rules.adk.shapes.agents import schema_of
-from deflint_rules.common.standard import allow_for_newer_lists
+from deflint_rules.common.requirements import allow_for_newer
 
 
 def agent_in(file: File) -> Agent:
@@ -56,9 +55,7 @@ class Agent(Definition, Resolved):
             return unless_older(problem, self.source, releases.NULLS)
         if problem.tag == "unknown-key" and at.path[-1] == "args" and (*at.path[:-1], "name") in self._code_paths:
             return unless_older(problem, self.source, releases.ARGS_OF_CODE)
-        if problem.tag in ("unknown-key", "invalid-value") and problem.level != WARNING:
-            return allow_for_newer_lists(problem, release_for(self.source), schema_of("LlmAgent").definition)
-        return problem
+        return problem if problem.level == WARNING else allow_for_newer(problem, release_for(self.source))
 
     @cached_property
     def _code_paths(self) -> set[tuple[object, ...]]:

@@ -8,7 +8,7 @@ from deflint_rules.adk.analysis.outline import outline_of
 from deflint_rules.adk.data import CLUES
 from deflint_rules.adk.data.releases import PACKAGE
 from deflint_rules.adk.data.vocabulary import ROOT_NAME
-from deflint_rules.common.requirements import may_set_release
+from deflint_rules.common.requirements import folder_served_by, may_set_release
 
 
 def is_agent(file: File) -> bool:
@@ -19,7 +19,7 @@ def is_agent(file: File) -> bool:
 
 def agents_that_may_load(file: File) -> list[File]:
     if may_set_release(file, PACKAGE):
-        return list(file.project.search("adk", below=file.parent, holding=CLUES))
+        return list(file.project.search("adk", below=folder_served_by(file), holding=CLUES))
     if file.suffix != ".py":
         return [start for family in families_of(file) if file.real in family.linked for start in family.starts]
     index = file.project.derive(_agents_by_reach)

@@ -6,20 +6,22 @@ Asking reads files and imports `packaging`, so ask only once a verdict depends o
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import product
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from deflint.api import TOML, File, Json, Node, Problem, near_miss
+from deflint.api import TOML, WARNING, File, Node, Problem, near_miss
+from deflint_rules.common import requirement_files as listed
 from deflint_rules.common.doubt import as_warning
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from packaging.version import Version
 
-_LOCK = re.compile(r"(uv|poetry|pdm|Pipfile)\.lock|pylock(\.[^.]+)?\.toml")
-_LIST = re.compile(r"requirements.*\.txt")
-_MANIFESTS = ("pyproject.toml", "Pipfile")
-_JSON = Json()
+_DIALECTS = {"crewai": "crewai", "google-adk": "adk", "langgraph-cli": "langgraph"}
+"""The packages whose release a dialect's `target` names."""
+_MAY_BE_NEW = ("unknown-key", "invalid-value", "wrong-type", "provider")
 
 
 class Release(NamedTuple):
@@ -28,7 +30,7 @@ class Release(NamedTuple):
     ranges: tuple[str, ...] = ()
     """PEP 440 specifiers, of which any one may hold. Without any, the newest known release is in use."""
     files: tuple[File, ...] = ()
-    """The files that say so, for `because`."""
+    """The files that say so, for `because`. The first decides. A `target` has none."""
 
     def is_before(self, release: str) -> bool:
         """Whether the release in use is older than this one."""
@@ -39,59 +41,95 @@ class Release(NamedTuple):
         """Whether only releases that we do not know will do. A range that is merely open at the top is not."""
         return bool(self.ranges) and _allowed(self.ranges)[0] > _version(self.newest_known)
 
+    @property
+    def in_use(self) -> str:
+        """For a reason: `this project uses crewai 0.86.0`."""
+        return f"{'this project uses' if self.files else 'the target is'} {self}"
+
     def __str__(self) -> str:
         """For a message: `crewai 0.86.0`, or `crewai>=0.86,<1`."""
         return self.package + re.sub(r"^==(?=[\d.]+$)", " ", " or ".join(self.ranges))
 
 
+class Supply(NamedTuple):
+    """Whether a project brings a package."""
+
+    answer: Literal["brought", "not locked", "not required", "unknown"]
+    """`not locked` is certain. With `not required`, another package may bring it. `unknown` is no fault."""
+    files: tuple[File, ...] = ()
+    """The files that say so, for `because`."""
+
+
 def release_of(file: File, package: str, newest_known: str) -> Release:
-    """By the nearest files above this one that name the package. `package` is in lower case, with hyphens."""
-    default = Release(package, newest_known)
-    folders = [folder for folder in file.ancestors() if folder.derive(_files_read)]
-    if not folders:
-        return default
-    found = folders[0].derive(_searched)
-    if package not in found:
-        found[package] = _search(folders, default)
-    return found[package]
+    """By `target`, else the nearest files above this one that name the package, in lower case and with hyphens."""
+    target = file.options(_DIALECTS[package]).get("target", "auto") if package in _DIALECTS else "auto"
+    if target != "auto":
+        return Release(package, newest_known, (f"=={target}" if str(target).count(".") > 1 else f"=={target}.*",))
+    return _declared(file, package)._replace(newest_known=newest_known)
+
+
+def requires(file: File, package: str) -> bool:
+    """Whether a requirement or a lock file above this file names the package."""
+    return bool(_declared(file, package).files)
+
+
+def supply_of(file: File, framework: str, *any_of: str) -> Supply:
+    """Whether the project that requires `framework` brings one of some packages or extras: `crewai[anthropic]`.
+
+    A lock file shows packages alone, so name the one that an extra installs as well.
+    """
+    if not (files := _declared(file, framework).files):
+        return Supply("unknown")
+    wanted = [found for text in any_of if (found := listed.parsed(text, file))]
+    lists = (each for folder in file.ancestors() for each in folder.derive(listed.files_in))
+    for each, want in product(lists, wanted):
+        named = (found for found in listed.requirements_of(each, want.name) if found.role == "required")
+        is_locked = each in files and listed.is_lock(each) and listed.locked_versions(each, want.name)
+        if (is_locked and not want.extras) or any(want.extras <= found.extras for found in named):
+            return Supply("brought", (each,))
+    is_whole = any(listed.is_lock(each) or listed.is_compiled(each) for each in files)
+    return Supply("not locked" if is_whole and not all(want.extras for want in wanted) else "not required", files)
 
 
 def may_set_release(file: File, package: str) -> bool:
-    """For `dependents`: whether a named file may change the verdict on the files in and below its folder."""
-    return _is_read(file) and re.search(_spellings(package), file.text) is not None
+    """For `dependents`: whether a named file may change the verdict on what lies below `folder_served_by` it."""
+    is_listing = listed.is_read(file) or (file.suffix in (".txt", ".in") and "constraint" in file.name)
+    return is_listing and re.search(rf"{listed.spellings(package)}|(?m:^\s*--?[rc])", file.text) is not None
 
 
-def allow_for_newer(problem: Problem, release: Release, choices: Collection[str] = ()) -> Problem:
-    """A schema's problem, as a warning if it may only mean that the release is newer than our lists.
+def folder_served_by(file: File) -> File:
+    """The folder of the project whose requirements a file holds."""
+    return file.parent.parent if file.parent.name == "requirements" else file.parent
 
-    That is so for an unknown key, and for an unknown value of one of the keys in `choices`, unless it is a near miss.
+
+def allow_for_newer(problem: Problem, release: Release) -> Problem:
+    """A schema's problem, as a warning if a release newer than ours could have a further key, value or type there."""
+    return unless_newer(problem, release) if problem.tag in _MAY_BE_NEW else problem
+
+
+def unless_newer(problem: Problem, release: Release, written: object = None) -> Problem:
+    """Something that our lists lack, as a warning if the release is newer than they are and it is no near miss.
+
+    `written` is the word that `problem.meant` is a guess for. It defaults to the key or text at fault.
     """
     at = problem.at
-    if problem.tag == "unknown-key":
-        written = problem.subject
-    elif problem.tag == "invalid-value" and isinstance(at, Node):
-        written = at.text if (at.parent.key if at.parent.is_list else at.key) in choices else None
-    else:
+    written = written or problem.subject or (at.text if isinstance(at, Node) else at.text.strip("\"'"))
+    if not release.is_newer or near_miss(written, [problem.meant]):
         return problem
-    if not isinstance(written, str) or near_miss(written, [problem.meant]) or not release.is_newer:
-        return problem
-    reason = f"this project uses {release}, and deflint knows only up to {release.newest_known}: it may be new"
+    reason = f"{release.in_use}, and deflint knows only up to {release.newest_known}: it may be new"
+    if problem.level == WARNING:
+        return problem._replace(help=f"{problem.help} ({reason})".lstrip(), because=(*problem.because, *release.files))
     return as_warning(problem, reason, release.files)
 
 
-def _is_read(file: File) -> bool:
-    return bool(file.name in _MANIFESTS or _LOCK.fullmatch(file.name) or _LIST.fullmatch(file.name))
-
-
-def _files_read(folder: File) -> list[File]:
-    return [file for file in folder.children() if _is_read(file) and not _is_ignored(file)]
-
-
-def _is_ignored(file: File) -> bool:
-    """Compiling a usual .gitignore takes a third of a clean run, so look first for a line that could cover it."""
-    lines = (line for folder in file.ancestors() for line in folder.join(".gitignore").text.split("\n"))
-    marks = (file.name, f"*{file.suffix}", f"{file.name.partition('.')[0]}*")
-    return any(mark in line for line in lines if not line.startswith("#") for mark in marks) and file.is_ignored
+def _declared(file: File, package: str) -> Release:
+    folders = [folder for folder in file.ancestors() if folder.derive(listed.files_in)]
+    if not folders:
+        return Release(package, "")
+    found = folders[0].derive(_searched)
+    if package not in found:
+        found[package] = _search(folders, Release(package, ""))
+    return found[package]
 
 
 def _searched(folder: File) -> dict[str, Release]:
@@ -102,89 +140,60 @@ def _searched(folder: File) -> dict[str, Release]:
 def _search(folders: list[File], default: Release) -> Release:
     required = None
     for folder in folders:
-        files = folder.derive(_files_read)
+        files = folder.derive(listed.files_in)
         required = required or _required(files, default)
-        for lock in (file for file in files if _LOCK.fullmatch(file.name)):
-            ranges = _usable(f"=={version}" for version in _locked(lock, default.package))
+        for lock in filter(listed.is_lock, files):
+            ranges = _usable(f"=={version}" for version in listed.locked_versions(lock, default.package))
             if ranges and (not required or _settles(lock, ranges, required)):
                 return default._replace(ranges=ranges, files=(lock, *(required or default).files))
     return required or default
 
 
 def _required(files: list[File], default: Release) -> Release | None:
-    lists = sorted((file for file in files if _LIST.fullmatch(file.name)), key=lambda file: len(file.name))
-    naming: dict[File, None] = {}
-    for file in (*(file for file in files if file.name in _MANIFESTS), *lists):
-        for ranges in _requirements(file, default.package) if may_set_release(file, default.package) else ():
-            naming[file] = None
-            if usable := _usable(ranges):
-                return default._replace(ranges=usable, files=tuple(reversed(naming)))
-    return default._replace(files=tuple(naming)) if naming else None
+    """The first range in a folder's files, narrowed by the pins and constraints that agree with it."""
+    ranges: tuple[str, ...] = ()
+    naming: list[File] = []
+    for file in files:
+        found = listed.requirements_of(file, default.package)
+        if not found or (ranges and not listed.is_main(file)):
+            continue
+        overrides, own, limits = (_first_range(found, role) for role in ("override", "required", "constraint"))
+        before = ranges
+        for further in (own, limits):
+            ranges = _narrowed(ranges, further)
+        ranges = overrides or ranges
+        sources = [*(each.file for each in reversed(found)), file]
+        naming = [*sources, *naming] if ranges != before else [*naming, *sources]
+    return default._replace(ranges=ranges, files=tuple(dict.fromkeys(naming))) if naming else None
+
+
+def _first_range(found: list[listed.Requirement], role: str) -> tuple[str, ...]:
+    """Requirements with markers are each for some machines, so any one of them may hold."""
+    named = [each for each in found if each.role == role]
+    for_some = [text for each in named if each.has_marker for text in each.ranges]
+    return next(filter(None, map(_usable, (*(each.ranges for each in named if not each.has_marker), for_some))), ())
+
+
+def _narrowed(ranges: tuple[str, ...], further: tuple[str, ...]) -> tuple[str, ...]:
+    """What both allow, as the pin alone where there is one. If they disagree, the first holds."""
+    pairs = (dict.fromkeys(pair) for pair in product(ranges[:9], further[:9]) if _allowed((",".join(pair),)))
+    both = (next((each for each in pair if re.fullmatch(r"==[\d.]+", each)), ",".join(pair)) for pair in pairs)
+    return tuple(dict.fromkeys(both)) or ranges or further
 
 
 def _settles(lock: File, locked: tuple[str, ...], required: Release) -> bool:
     """Whether a lock file is that of the project with this requirement, and is not stale."""
     from packaging.specifiers import SpecifierSet
 
-    manifest = required.files[0]
-    if manifest.name not in _MANIFESTS:
-        return lock.parent is manifest.parent
+    manifest = next((file for file in required.files if file.name in ("pyproject.toml", "Pipfile")), None)
+    if manifest is None:
+        return any(lock.parent is folder_served_by(file) for file in required.files)
     member = manifest.read(TOML).root.get("project", "name").text
-    is_own = lock.parent is manifest.parent or (member and re.search(f'name = "{_spellings(member)}"', lock.text))
-    return bool(is_own) and any(_allowed(locked)[-1] in SpecifierSet(each) for each in required.ranges or [""])
-
-
-def _spellings(package: str) -> str:
-    return "(?i:" + "[-_.]".join(map(re.escape, re.split(r"[-_.]", package))) + ")"
-
-
-def _locked(lock: File, package: str) -> list[str]:
-    if lock.name == "Pipfile.lock":
-        root = lock.read(_JSON).root
-        return [(group[package]["version"].text or "").lstrip("=") for group in root.entries() if package in group]
-    # Parsing a megabyte of TOML would take longer than all the rest of a run.
-    entry = rf"""["']{_spellings(package)}["']\r?\nversion = ["'](.*)["']\r?\n?"""
-    is_the_project = r"source = \{ (?:editable|virtual)"
-    return re.findall(rf"\nname = (?>{entry})(?!{is_the_project})", lock.text)
-
-
-def _requirements(file: File, package: str) -> Iterator[list[str]]:
-    """For each place that names the package, the ranges that it allows. The main dependencies come first."""
-    if file.suffix == ".txt":
-        yield from _from_pep_508([re.split(r"\s#|\s--|\\", line)[0] for line in file.text.splitlines()], package)
-        return
-    root = file.read(TOML).root
-    project, poetry = root["project"], root.get("tool", "poetry")
-    groups = (*project["optional-dependencies"].entries(), *root["dependency-groups"].entries())
-    for listed in (project["dependencies"], *groups):
-        yield from _from_pep_508([item.text or "" for item in listed.items()], package)
-    tables = (poetry["dependencies"], *(group["dependencies"] for group in poetry["group"].entries()))
-    for table in (*tables, poetry["dev-dependencies"], root["packages"], root["dev-packages"]):
-        for entry in table.entries():
-            if re.fullmatch(_spellings(package), str(entry.key)):
-                texts = (each.text or each["version"].text or "" for each in entry.items() or [entry])
-                yield [_from_poetry(part) for text in texts for part in re.split(r"\|+", text)]
-
-
-def _from_pep_508(lines: list[str], package: str) -> Iterator[list[str]]:
-    pattern = rf"\s*{_spellings(package)}(?![\w.-])\s*(?:\[[^\]]*\])?([^;]*)(;?)"
-    named = [found for line in lines if (found := re.match(pattern, line))]
-    yield from ([found[1]] for found in named if not found[2])
-    if for_some_machines := [found[1] for found in named if found[2]]:
-        yield for_some_machines
-
-
-def _from_poetry(constraint: str) -> str:
-    ranges = []
-    for operator, version in re.findall(r"([<>=!~^]*)\s*([0-9][\w.*+]*)", constraint):
-        if operator in ("^", "~"):
-            numbers = re.findall(r"\d+", version)[:3]
-            leading_zeros = next((place for place, number in enumerate(numbers) if number.strip("0")), 2)
-            fixed = numbers[: 2 if operator == "~" else leading_zeros + 1]
-            ranges.append(f">={version},=={'.'.join(fixed)}.*")
-        else:
-            ranges.append(f"{operator if operator.strip('=') else '=='}{version}")
-    return ",".join(ranges)
+    is_member = member and re.search(f'name = "{listed.spellings(member)}"', lock.text)
+    ranges = _first_range(listed.requirements_of(manifest, required.package), "override")
+    ranges = ranges or _first_range(listed.requirements_of(manifest, required.package), "required")
+    is_current = any(_allowed(locked)[-1] in SpecifierSet(each) for each in ranges or [""])
+    return is_current and bool(lock.parent is manifest.parent or is_member)
 
 
 def _usable(ranges: Iterable[str]) -> tuple[str, ...]:

@@ -100,19 +100,6 @@ def tagged(key: str, branches: Mapping[str, Shape], tag: Shape | None = None) ->
     return mapping({f"{key}*": tag or choice(*branches)}, *conditions, unknown="allow")
 
 
-def choice_keys(shape: Mapping[str, Any]) -> frozenset[str]:
-    """The keys, at any depth, whose value or items are one of a list of choices."""
-    found: set[str] = set()
-    pending: list[Any] = [shape]
-    while pending:
-        part = pending.pop()
-        if isinstance(part, dict):
-            properties = part.get("properties", {}).items()
-            found.update(key for key, each in properties if "enum" in each or "enum" in each.get("items", ()))
-        pending += part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
-    return frozenset(found)
-
-
 def owned(shape: Shape, rule: str, *, level: str | None = None, keywords: Sequence[str] = ()) -> Shape:
     """Have a named rule report the shape's failures, or just those of some keywords."""
 

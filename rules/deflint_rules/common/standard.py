@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from deflint.api import ERROR, WARNING, Definition, Example, JsonSchema, Level, Problem, Rule, tagged_rule
-from deflint_rules.common.requirements import Release, allow_for_newer
-from deflint_rules.common.shapes import choice_keys
+from deflint.api import ERROR, WARNING, Definition, Example, Level, Rule, tagged_rule
 
 _DOCS = {
     "syntax": """The file does not parse.
@@ -67,15 +65,6 @@ def standard_rules(
         )
         for tag, change in mistakes.items()
     ]
-
-
-def allow_for_newer_lists(problem: Problem, release: Release, schema: JsonSchema) -> Problem:
-    """As `allow_for_newer`, for every list of choices in a schema, the providers' included."""
-    if not release.is_newer:
-        return problem
-    if problem.tag == "provider":
-        return allow_for_newer(problem._replace(tag="invalid-value"), release, ["provider"])._replace(tag="provider")
-    return allow_for_newer(problem, release, choice_keys(schema) if problem.tag == "invalid-value" else ())
 
 
 def changed(example: Example, old: str, new: str) -> Example:

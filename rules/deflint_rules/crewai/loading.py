@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from deflint.api import PYTHON, Definition, File
-from deflint_rules.common.requirements import may_set_release
+from deflint_rules.common.requirements import folder_served_by, may_set_release
 from deflint_rules.crewai.analysis.code.classes import classes_in
 from deflint_rules.crewai.analysis.code.inputs import kickoffs_in
 from deflint_rules.crewai.analysis.code.modules import module_of
@@ -44,7 +44,7 @@ def _declaration(file: File) -> Definition | None:
 
 def dependents(file: File) -> list[File]:
     if may_set_release(file, "crewai"):
-        return list(file.project.search("crewai", below=file.parent))
+        return list(file.project.search("crewai", below=folder_served_by(file)))
     if file.suffix == ".py":
         started = [start.crew_file for start in file.real.derive(kickoffs_in)]
         started += (start.crew_file for start in file.real.derive(shortcuts_in))

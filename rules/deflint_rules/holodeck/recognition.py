@@ -203,6 +203,11 @@ def _list_agents(folder: File) -> list[File]:
 def agents_that_may_load(file: File) -> list[File]:
     if file.name in CONFIG_NAMES:
         return agents_in(file.parent)
+    if file.suffix not in _NEVER_LOADED and "holodeck" in file.text:
+        from deflint_rules.common.requirements import folder_served_by, may_set_release
+
+        if may_set_release(file, editions.PACKAGE):
+            return list(file.project.search("holodeck", below=folder_served_by(file)))
     if file.suffix in _NEVER_LOADED or file.project.dialect_of(file):
         return []
     mention, mentions = _mention(file), file.project.derive(_mentions)

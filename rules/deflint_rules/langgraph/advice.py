@@ -9,7 +9,6 @@ from deflint_rules.langgraph import data
 from deflint_rules.langgraph.analysis.application import Application
 from deflint_rules.langgraph.data import vendor
 
-_CHOICES = ("image_distro", "pip_installer", "keep_pkg_tools", "kind", "backend", "strategy", "middleware_order")
 _ONE_COMMAND = {
     **dict.fromkeys(
         ("base_image", "pip_config_file", "dockerfile_lines", "_INTERNAL_docker_tag"), "only an image needs it"
@@ -46,9 +45,9 @@ def by_release(problem: Problem, app: Application, key: str) -> Problem:
     elif not since and key in vendor.SECTIONS and len(problem.at.path) > 1 and _is_of_server_schema(problem):
         release, since = app.server, data.SECTIONS_CHECKED_SINCE
     if since and release.is_before(since):
-        reason = f"this project uses {release}, and it is refused from {since} on"
+        reason = f"{release.in_use}, and it is refused from {since} on"
         return as_warning(problem, reason, release.files)
-    return allow_for_newer(problem, release, _CHOICES)
+    return allow_for_newer(problem, release)
 
 
 def _is_of_server_schema(problem: Problem) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from deflint.api import File, near_miss
-from deflint_rules.common.requirements import may_set_release
+from deflint_rules.common.requirements import folder_served_by, may_set_release
 from deflint_rules.langgraph.data import CLI, FILE_NAME, JSON, SERVER, vendor
 
 _VERSIONS = ("python_version", "node_version")
@@ -36,7 +36,7 @@ def _is_like(key: str, known: str) -> bool:
 def configs_that_depend_on(file: File) -> list[File]:
     """Those above the file are always looked for. The tree is listed only if the file may well concern one."""
     if may_set_release(file, CLI) or may_set_release(file, SERVER):
-        return [config for config in _all_configs(file) if file.parent in config.ancestors()]
+        return [config for config in _all_configs(file) if folder_served_by(file) in config.ancestors()]
     found = [config for folder in file.ancestors() for config in folder.derive(_configs_in)]
     if re.search(_LIBRARIES, file.text):
         found += _all_configs(file)

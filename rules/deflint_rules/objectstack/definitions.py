@@ -21,7 +21,7 @@ from deflint.api import (
     remove,
 )
 from deflint.api import Tool as ToolName
-from deflint_rules.common.standard import allow_for_newer_lists
+from deflint_rules.common.requirements import allow_for_newer
 from deflint_rules.objectstack.analysis.machine import State
 from deflint_rules.objectstack.analysis.packages import Package
 from deflint_rules.objectstack.analysis.settling import YAML, Settled
@@ -115,7 +115,7 @@ class Metadata(Definition):
             problem = problem._replace(message=f"{problem.message}, and {SPEC} 17 refuses it")
         is_dropped = isinstance(at, Node) and at.text in (*DROPPED_FORMATS, *DROPPED_STEPS)
         if version.era > Era.BASELINE and not is_dropped:
-            return allow_for_newer_lists(problem, version.release, self._schema.definition)
+            return allow_for_newer(problem, version.release)
         return problem._replace(because=version.files) if is_dropped or problem.tag == "unknown-key" else problem
 
     def _removed(self, node: Node, removal: Removal) -> Problem:

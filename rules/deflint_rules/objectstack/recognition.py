@@ -9,6 +9,7 @@ from deflint.api import File
 SPEC = "@objectstack/spec"
 TYPESCRIPT_SUFFIXES = (".ts", ".mts", ".cts")
 LOCKS = ("npm-shrinkwrap.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock")
+WORKSPACE = "pnpm-workspace.yaml"
 KINDS = ("agent", "skill", "tool")
 _TELLING_WORDS = (
     *("Agent", "Skill", "Tool", "defineStack", "ObjectStackDefinition"),
@@ -45,7 +46,7 @@ def _may_be_data(file: File) -> bool:
 
 
 def may_set_version(file: File) -> bool:
-    is_read = file.name == "package.json" or file.name in LOCKS
+    is_read = file.name in ("package.json", WORKSPACE, *LOCKS)
     return is_read and (SPEC in file.text or '"@objectstack/' in file.parent.join("package.json").text)
 
 

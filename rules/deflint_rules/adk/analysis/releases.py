@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from deflint.api import File, Problem
 from deflint_rules.adk.data.releases import NEWEST_KNOWN, PACKAGE, Since
+from deflint_rules.common import requirements
 from deflint_rules.common.doubt import as_warning
-from deflint_rules.common.requirements import Release, allow_for_newer, release_of
+from deflint_rules.common.requirements import Release, release_of
 
 
 def release_for(file: File) -> Release:
@@ -21,7 +22,7 @@ def unless_older(problem: Problem, file: File, since: Since) -> Problem:
     """Something that ADK has not always refused, as a warning if the release is from before then."""
     release = release_for(file)
     if predates(since, file):
-        return as_warning(problem, f"this project uses {release}, and ADK refuses it from {since[1]}", release.files)
+        return as_warning(problem, f"{release.in_use}, and ADK refuses it from {since[1]}", release.files)
     return problem._replace(because=(*problem.because, *release.files))
 
 
@@ -32,5 +33,4 @@ def reads_workflows(file: File) -> bool:
 
 def unless_newer(problem: Problem, file: File) -> Problem:
     """A name that is merely missing from our lists, as a warning if the release is newer than they are."""
-    unlisted = problem._replace(tag="invalid-value")
-    return allow_for_newer(unlisted, release_for(file), ("agent_class", "name"))._replace(tag=problem.tag)
+    return requirements.unless_newer(problem, release_for(file))

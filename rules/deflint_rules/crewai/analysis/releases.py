@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from deflint.api import WARNING, File, Node, Problem, quote
 from deflint_rules.common.requirements import Release, allow_for_newer, release_of
 from deflint_rules.crewai.data import AGENTS, TASKS, history
-from deflint_rules.crewai.shapes import CHOICE_KEYS, MODEL_KEYS, MODEL_SETTINGS
+from deflint_rules.crewai.shapes import MODEL_KEYS, MODEL_SETTINGS
 
 
 def release_at(file: File) -> Release:
@@ -66,4 +66,4 @@ def for_release(problem: Problem, entry: Node, kind: str, key: object) -> Proble
         problem = by_release(problem, file)
     elif kind == AGENTS and key in MODEL_SETTINGS and is_before(file, history.TAKES_MODEL_MAPPING):
         problem = problem._replace(help='set it on the LLM that an @llm method returns, and name that method in "llm"')
-    return allow_for_newer(problem, release_at(file), CHOICE_KEYS)
+    return allow_for_newer(problem, release_at(file))

@@ -247,7 +247,7 @@ class FlowFile(Declaration):
     def validate(self) -> Validation:
         validation = FLOW_FILE.check(self.node)
         validation.problems = [
-            allow_for_newer(problem._replace(level=problem.level or ERROR), release_at(self.file), ("call", "schema"))
+            allow_for_newer(problem._replace(level=problem.level or ERROR), release_at(self.file))
             for problem in validation.problems
         ]
         validation.extend(check_defaults(self.node["state"]))

@@ -93,12 +93,14 @@ def _sketch(text: str) -> dict[int, dict[str, None]]:
 def may_affect_a_crew(file: File) -> bool:
     """Whether a named file is worth a search of the project for crews."""
     dialect = file.project.dialect_of(file)
+    if file.name.startswith("environment.y"):
+        return _may_set_release(file)
     if file.suffix == ".py":
         return "crewai" in file.text or "kickoff" in file.text or ".crew(" in file.text
     if dialect:
         return dialect.name == "crewai"
     if file.suffix not in (".yaml", ".yml", ".json"):
-        return file.suffix in (".lock", ".toml", ".txt", "") and _may_set_release(file)
+        return file.suffix in (".lock", ".toml", ".txt", ".in", ".cfg", "") and _may_set_release(file)
     if file.suffix != ".json" and ("agents" in file.name or "tasks" in file.name):
         return True
     return any(file.name in text for folder in file.ancestors()[:3] for text in folder.derive(_crew_sources))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from deflint.api import ERROR, WARNING, Level, Node, Problem, quote, quote_all, rule
 from deflint_rules.common.guesses import did_you_mean, fixed_within, unknown_name
 from deflint_rules.common.limits import MAX_CODE, TOO_MUCH_CODE
+from deflint_rules.common.requirements import unless_newer
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.declared import cel
 from deflint_rules.crewai.analysis.declared.flows import Action
@@ -93,6 +94,6 @@ def _unknown_at_run_time(node: Node, found: cel.Expression, outputs: list[object
         if token.text not in known or is_early:
             message = f"CEL has no function {quote(token.text)}" + f" in {release_at(node.file)}" * is_early
             help = 'work it out in a "call: code" step'
-            level = WARNING if release_at(node.file).is_newer else level
             problem = Problem(node.within(token.start, token.end), message, help, level=level)
-            yield _respelt(unknown_name(problem, known, name=token.text, is_legal=True), node, token)
+            problem = _respelt(unknown_name(problem, known, name=token.text, is_legal=True), node, token)
+            yield unless_newer(problem, release_at(node.file))

@@ -6,6 +6,7 @@ from deflint.api import Yaml
 from deflint_rules.holodeck.data import vendor
 
 AUTO, CONTRACT, RUNTIME = "auto", "contract-1.0", "0.7"
+PACKAGE, NEWEST_KNOWN = "holodeck-ai", "0.7.1"
 
 VARIABLE = r"\$\{[A-Za-z_][A-Za-z0-9_]*\}"
 SYNTAX = {RUNTIME: Yaml("1.1", variables=VARIABLE), CONTRACT: Yaml("1.2", variables=VARIABLE)}

@@ -27,9 +27,18 @@ from deflint.api import (
 )
 from deflint_rules.common.credentials import credentials_among, credentials_in
 from deflint_rules.common.lax import as_bool
+from deflint_rules.common.requirements import allow_for_newer, release_of
 from deflint_rules.holodeck import advice
 from deflint_rules.holodeck.analysis.editions import config_marks
-from deflint_rules.holodeck.data.editions import CONFIG_KEYS, CONFIG_NAMES, CONTRACT, RUNTIME, SYNTAX
+from deflint_rules.holodeck.data.editions import (
+    CONFIG_KEYS,
+    CONFIG_NAMES,
+    CONTRACT,
+    NEWEST_KNOWN,
+    PACKAGE,
+    RUNTIME,
+    SYNTAX,
+)
 
 _VARIABLE = "${NAME}"
 _DIRECT = (None, "api_key", "oauth_token")
@@ -48,7 +57,9 @@ class HoloDeckFile(Definition):
         """Add what only this framework can say about a reader's or schema's problem."""
         if problem.tag == "duplicate-key" and self.edition == CONTRACT and self.file.suffix != ".json":
             return problem._replace(level=ERROR)  # YAML 1.2 forbids it.
-        return advice.for_any_file(problem)
+        problem = advice.for_any_file(problem)
+        is_released = self.edition == RUNTIME and problem.level != WARNING
+        return allow_for_newer(problem, release_of(self.file, PACKAGE, NEWEST_KNOWN)) if is_released else problem
 
 
 class Layer(HoloDeckFile):

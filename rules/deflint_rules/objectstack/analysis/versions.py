@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from deflint.api import File, Json
+from deflint.api import File, Json, Yaml
 from deflint_rules.common.requirements import Release
 from deflint_rules.objectstack.analysis.locks import locked
 from deflint_rules.objectstack.analysis.ranges import ANY, LAST, allows, runs_of
 from deflint_rules.objectstack.data.eras import NEWEST_KNOWN, Era
-from deflint_rules.objectstack.recognition import LOCKS, SPEC, has_config
+from deflint_rules.objectstack.recognition import LOCKS, SPEC, WORKSPACE, has_config
 
-JSON = Json()
+JSON, _YAML = Json(), Yaml("1.2")
 _SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
@@ -50,7 +50,15 @@ def _in_use(folder: File) -> Version:
 def _wanted(folder: File) -> str:
     manifest = folder.join("package.json")
     sections = map(manifest.read(JSON).root.__getitem__, _SECTIONS) if SPEC in manifest.text else ()
-    return next((text for section in sections if (text := section[SPEC].text)), "")
+    wanted = next((text for section in sections if (text := section[SPEC].text)), "")
+    if wanted.startswith("catalog:") and (workspace := _workspace_of(folder)):
+        root, name = workspace.read(_YAML).root, wanted.removeprefix("catalog:") or "default"
+        return root.get("catalogs", name, SPEC).text or (name == "default" and root["catalog"][SPEC].text) or wanted
+    return wanted
+
+
+def _workspace_of(folder: File) -> File | None:
+    return next((file for each in (folder, *folder.ancestors()) if (file := each.join(WORKSPACE)).is_file), None)
 
 
 def _of_member(folder: File) -> Version | None:
@@ -64,7 +72,8 @@ def _of_member(folder: File) -> Version | None:
                 return Version(*number, (manifest, lock))
     if not runs:
         return None
-    return Version(*(NEWEST_KNOWN if allows(runs, NEWEST_KNOWN) else max(last for _, last in runs)), (manifest, *locks))
+    files = manifest, *locks, *filter(None, [_workspace_of(folder)])
+    return Version(*(NEWEST_KNOWN if allows(runs, NEWEST_KNOWN) else max(last for _, last in runs)), files)
 
 
 def package_of(folder: File) -> File:

@@ -10,7 +10,7 @@ from deflint.api import ERROR, WARNING, File, Level, Node, Problem, Schema, Unkn
 from deflint_rules.common.requirements import allow_for_newer
 from deflint_rules.crewai.analysis.releases import by_release, dropped_keys, is_before, release_at
 from deflint_rules.crewai.data import AGENTS, REQUIRED, history, vendor
-from deflint_rules.crewai.shapes import CHOICE_KEYS, UNRENDERED_PDF
+from deflint_rules.crewai.shapes import UNRENDERED_PDF
 from deflint_rules.crewai.shapes.crews import (
     CALLABLE,
     CALLABLES,
@@ -112,7 +112,7 @@ class Entry:
         is_waived = problem.tag == "missing-key" and keys[-1] in REQUIRED[AGENTS]
         is_typed = is_shallow and keys[0] in CHECKED_AT_LOAD[self.kind] and problem.tag in ("wrong-type", "missing-key")
         level = problem.level or (ERROR if is_typed and not is_waived else self.level)
-        return allow_for_newer(problem._replace(level=level), release_at(self.node.file), CHOICE_KEYS)
+        return allow_for_newer(problem._replace(level=level), release_at(self.node.file))
 
     def _too_new(self) -> Iterator[Problem]:
         file = self.node.file
