@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 import deflint
 from deflint.cli import invoke
+from deflint_rules.common.model_table import table
 from support import places, write_files
 
 settings.register_profile(
@@ -36,6 +37,13 @@ def plain_environment(monkeypatch):
     for name in ("GITHUB_ACTIONS", "NO_COLOR", "FORCE_COLOR", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("DEFLINT_TRACEBACK", "1")
+
+
+@pytest.fixture(autouse=True)
+def before_any_model_ended(request, monkeypatch):
+    """Keeps a refreshed table from changing the findings of tests about something else. `dated` tests get its date."""
+    if not request.node.get_closest_marker("dated"):
+        monkeypatch.setattr(table(), "date", "2020-01-01")
 
 
 @pytest.fixture

@@ -12,7 +12,11 @@ from deflint.report import render
 from support import CASES, places
 
 ALL_CASES = sorted(path.parent for path in CASES.glob("*/*/expect.json"))
-each_case = pytest.mark.parametrize("case", ALL_CASES, ids=lambda case: f"{case.parent.name}/{case.name}")
+each_case = pytest.mark.parametrize(
+    "case",
+    [pytest.param(case, marks=pytest.mark.dated if case.parent.name == "models" else ()) for case in ALL_CASES],
+    ids=lambda case: f"{case.parent.name}/{case.name}",
+)
 
 
 JOIN = b"%JOIN%"

@@ -7,6 +7,7 @@ import pytest
 
 from deflint.config.catalog import Catalog
 
+pytestmark = pytest.mark.dated
 each_rule = pytest.mark.parametrize("rule", Catalog().rules(), ids=lambda rule: rule.id)
 
 

@@ -84,7 +84,7 @@ conversational: {{llm: gpt-4o}}
     ],
 )
 def test_what_agents_get(files, breaches, agents, lint, cli):
-    found = lint({**POLICY, **CODE, **files}, select=["policy"])
+    found = lint({**POLICY, **CODE, **files}, select=["policy"], ignore=["policy/unverifiable"])
     assert [place.replace("error policy/", "") for place in found] == breaches
     rows = json.loads(cli("agents", "--format", "json").out)["agents"]
     facts = (

@@ -66,22 +66,22 @@ def test_inventory_of_every_dialect(team, cli):
     assert json.loads(cli("agents", "--format", "json").out) == {
         "version": 1,
         "agents": [
-            row("contacts", "objectstack", "crm/contacts.agent.ts:4", "openai/gpt-4.1"),
+            row("contacts", "objectstack", "crm/contacts.agent.ts:4", "openai/gpt-5.4"),
             row("ledger", "caxton", "ledger/ledger.toml:1", "anthropic/claude-haiku-4-5", **sheets),
             row("orders", "dify", "orders/orders.yml:4", "deepseek/deepseek-chat"),
             row(
                 "scout",
                 "crewai",
                 "research/config/agents.yaml:1",
-                "anthropic/claude-sonnet-4-5",
+                "anthropic/claude-sonnet-4-6",
                 tools=["SerperDevTool"],
             ),
-            row("editor", "crewai", "research/config/agents.yaml:7", "groq/llama-3.3-70b-versatile"),
-            row("quotes", "adk", "sales/quotes.yaml:1", "google/gemini-2.5-flash", mcp_servers=["prices.example.org"]),
-            row("sales", "adk", "sales/root_agent.yaml:1", "google/gemini-2.5-flash", sub_agents=["quotes"]),
-            row("support", "holodeck", "support/agent.yaml:1", "openai/o3", **inherited),
-            row("returns", "holodeck", "support/returns.yaml:1", "openai/gpt-4o", **inherited),
-            row("triage", "langgraph", "triage/langgraph.json:3", "openai/gpt-5"),
+            row("editor", "crewai", "research/config/agents.yaml:7", "groq/openai/gpt-oss-120b"),
+            row("quotes", "adk", "sales/quotes.yaml:1", "google/gemini-3.5-flash", mcp_servers=["prices.example.org"]),
+            row("sales", "adk", "sales/root_agent.yaml:1", "google/gemini-3.5-flash", sub_agents=["quotes"]),
+            row("support", "holodeck", "support/agent.yaml:1", "openai/gpt-5.5", **inherited),
+            row("returns", "holodeck", "support/returns.yaml:1", "openai/gpt-6-luna", **inherited),
+            row("triage", "langgraph", "triage/langgraph.json:3", "openai/gpt-5.4"),
         ],
     }
 

@@ -16,8 +16,6 @@ POLICY = """[policy]
 models = ["openai/gpt-4o*"]
 hosts = ["*.example.com"]
 servers = ["@acme/*"]
-[rules]
-"policy/unverifiable" = "warning"
 """
 CONFIG = "providers:\n  openai: {provider: openai, name: o3}\n"
 HEIR = AGENT.replace("  name: gpt-4o\n", "")
@@ -55,10 +53,10 @@ def test_the_agents_own_policy_holds_for_what_it_inherits(breaches):
     assert breaches({**files, "deflint.toml": ""}) == ["a/root_agent.yaml:2:8 openai/gpt-5"]
 
 
-def test_only_the_kinds_with_a_list_are_judged_and_unverifiable_is_off(lint):
+def test_only_the_kinds_with_a_list_are_judged(lint):
     files = {"agent.yaml": AGENT.replace("gpt-4o", "${MODEL}") + "tools: " + FILES % "'${SERVER}'"}
-    assert lint({**files, "deflint.toml": "[policy]\nmodels = []\n"}, select=["policy"]) == []
-    assert lint({}, select=["policy/unverifiable"]) == ["agent.yaml:4:9 warning policy/unverifiable"]
+    files["deflint.toml"] = "[policy]\nmodels = []\n"
+    assert lint(files, select=["policy"]) == ["agent.yaml:4:9 warning policy/unverifiable"]
     assert lint({"agent.yaml": AGENT}, select=["policy"]) == ["agent.yaml:4:9 error policy/model"]
 
 
@@ -75,6 +73,15 @@ def test_only_the_kinds_with_a_list_are_judged_and_unverifiable_is_off(lint):
         ('models = ["gpt-4o*"]', "llm: azure/gpt-4o", False),
         ('models = ["anthropic:claude-*"]', "llm: claude-haiku-4-5", True),
         ('models = ["a", "b", "c", "d", "e", "f"]', "llm: gpt-4o", False),
+        ('models = ["openai/*", "!openai/gpt-4o"]', "llm: gpt-4o", False),
+        ('models = ["openai/*", "!gpt-4o"]', "llm: gpt-4o-mini", True),
+        ('models = ["*", "!gpt-4*", "gpt-4o"]', "llm: gpt-4o", True),
+        ('models = ["gpt-4o", "!openai/*"]', "llm: gpt-4o", False),
+        ('models = ["!o3"]', "llm: gpt-4o", False),
+        ('hosts = ["*", "!https://a.example.com/"]', "mcps: ['https://a.example.com/x']", False),
+        ('servers = ["*", "!files@1.*"]', "mcps: [{command: npx, args: [files@1.2]}]", False),
+        ('servers = ["*", "!python"]', "mcps: [{command: python3, args: [serve.py]}]", False),
+        ('servers = ["*", "!python"]', "mcps: [{command: npx, args: [files]}]", True),
         ('hosts = ["https://a.example.com/"]', "mcps: ['https://A.example.com.:8443/x']", True),
         ('hosts = ["localhost:11434"]', "llm: {model: m, base_url: 'localhost:11434'}", True),
         ('hosts = ["localhost:11434"]', "llm: {model: m, base_url: 'http://localhost:80'}", False),

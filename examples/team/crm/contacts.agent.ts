@@ -5,5 +5,5 @@ export default defineAgent({
   label: 'Contacts',
   role: 'Clerk',
   instructions: 'Keep the address book tidy.',
-  model: { model: 'gpt-4.1' },
+  model: { model: 'gpt-5.4' },
 });

@@ -2,7 +2,7 @@ from crewai import LLM, Agent, Crew, Task
 from crewai.project import CrewBase, agent, crew, task
 from crewai_tools import SerperDevTool
 
-QUICK = LLM(model="groq/llama-3.3-70b-versatile")
+QUICK = LLM(model="groq/openai/gpt-oss-120b")
 
 
 @CrewBase

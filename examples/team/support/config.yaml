@@ -1,7 +1,7 @@
 providers:
   openai:
     provider: openai
-    name: o3
+    name: gpt-5.5
     endpoint: https://gateway.example.com/v1
 mcp_servers:
   - name: files

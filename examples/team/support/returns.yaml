@@ -1,6 +1,6 @@
 name: returns
 model:
   provider: openai
-  name: gpt-4o
+  name: gpt-6-luna
 instructions:
   inline: Arrange the return of a parcel.

@@ -1,3 +1,3 @@
 from langchain.agents import create_agent
 
-graph = create_agent("openai:gpt-5")
+graph = create_agent("openai:gpt-5.4")

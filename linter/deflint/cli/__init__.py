@@ -45,8 +45,16 @@ class _LazyGroup(click.Group):
         return command
 
 
+def _version(ctx: click.Context, _: click.Parameter, is_asked: bool) -> None:
+    if is_asked:
+        click.echo(f"deflint {__version__} ({importlib.import_module('deflint_rules').data_date()})")
+        ctx.exit()
+
+
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(__version__, "-V", "--version", message="deflint %(version)s")
+@click.option(
+    "-V", "--version", is_flag=True, is_eager=True, expose_value=False, callback=_version, help="Show the version."
+)
 def command_line() -> None:
     """Find the mistakes in AI-agent definition files before the framework does."""
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
+from deflint.model.parts import Model
 from deflint.model.validation import JsonSchema, Validation
 
 if TYPE_CHECKING:
@@ -66,6 +67,11 @@ class Definition:
         """The parts that rules see: not the absent, the unknown, or those that the schema has faulted."""
         validation = self.validation
         return [part for part in self.parts() if part.is_sound(validation)]
+
+    @cached_property
+    def models_in_force(self) -> Sequence[Model]:
+        """The models among the parts in force, for the several rules that judge them."""
+        return [part for part in self.parts_in_force() if isinstance(part, Model)]
 
     def parts_of(self, kind: type[P]) -> Sequence[P]:
         """The sound parts of one class."""

@@ -67,6 +67,9 @@ class Model(Part):
     """Whether the framework takes the provider from the start of the name, as in `openai/gpt-6-luna`."""
     refused_prefixes: Mapping[str, str] | None = None
     """Prefixes that work elsewhere but not in this framework, each with the one to write, which may be empty."""
+    providers: Mapping[str, str] | None = None
+    """What to write here for each provider that the framework takes, so that a fix can change it. That is the value
+    of `provider` if it is written apart, and otherwise what goes in front of the name, such as `gemini/`."""
     settings: Sequence[Node] = ()
     """The mappings that hold its `temperature`, `max_tokens`, `api_key` and the like. Of two, the later wins."""
 
@@ -101,6 +104,10 @@ class Credential(Part):
     """What to do with it, where there is no such thing to write."""
     may_be_ordinary: bool = False
     """Whether other values stand here too, so that a secret's name is not enough."""
+    is_marked: bool = False
+    """Whether the definition marks it as a secret, so that it is one whatever its name."""
+    is_only_masked: bool = False
+    """Whether it only may hold a credential anywhere, so that all of it is masked and it is no finding in itself."""
 
     def is_sound(self, validation: Validation) -> bool:
         """A credential has leaked even if the schema refuses its key."""

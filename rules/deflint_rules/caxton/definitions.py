@@ -74,6 +74,17 @@ class Agent(Definition):
         }
         return self.node.overlay(dates) if dates else self.node
 
+    @property
+    def _model(self) -> Model:
+        llm = self.node["llm"]
+        return Model(
+            llm["model"],
+            provider=llm["provider"],
+            is_rerouted=any(key in llm for key in ("url", "base_url", "endpoint")),
+            providers={"openai": "openai", "anthropic": "anthropic"},
+            settings=[llm],
+        )
+
     def parts(self) -> Iterator[Part]:
         root = self.node
         variables = frozenset((*BUILT_IN_VARIABLES, *(entry.key for entry in root["parameters"].entries())))
@@ -82,8 +93,7 @@ class Agent(Definition):
         prompts += root.find(lambda key, _: key == "query_template")
         for node in prompts:
             yield Prompt(node, placeholders="{{x}}", variables=variables, exempt_from=["common/template-balance"])
-        is_rerouted = any(key in root["llm"] for key in ("url", "base_url", "endpoint"))
-        yield Model(root["llm"]["model"], provider=root["llm"]["provider"], is_rerouted=is_rerouted)
+        yield self._model
         yield from map(Tool, self.meant("tools").items())
         yield from credentials_in(root["llm"], root["tool_config"])
         yield from credentials_in(root["parameters"], may_be_ordinary=True)
@@ -98,12 +108,11 @@ class Agent(Definition):
             yield from credentials_among(table["args"].items())
 
     def parts_in_force(self) -> Iterator[Part]:
-        from deflint_rules.common.agents import unknown_model
+        from deflint_rules.common.agents import default_model
 
         llm = self.node["llm"]
         if self.node.is_mapping:
-            named = Model(llm["model"], provider=llm["provider"])
-            yield named if "model" in llm else unknown_model(llm if llm.exists else self.meant("name"))
+            yield self._model if "model" in llm else default_model(llm if llm.exists else self.meant("name"))
         yield from (Endpoint(llm[key]) for key in _ADDRESS_KEYS)
         for table in self.node["tool_config"].entries():
             yield from (Endpoint(table[key], serves="server") for key in _ADDRESS_KEYS)
@@ -113,8 +122,8 @@ class Agent(Definition):
         from deflint_rules.common.agents import agent_facts, name_of
 
         if self.node.is_mapping:
-            name, parts = self.meant("name"), [*self.parts_in_force(), *map(Tool, self.meant("tools").items())]
-            yield agent_facts(name_of(name), name, (part for part in parts if isinstance(part, Model)), parts)
+            name, own = self.meant("name"), (part for part in self.parts() if isinstance(part, Prompt | Tool))
+            yield agent_facts(name_of(name), name, self.models_in_force, [*self.parts_in_force(), *own])
 
     def refine(self, problem: Problem) -> Problem:
         """Spell out the line that a missing root key needs."""

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from deflint.api import File, Model
+from deflint.api import File, Model, Node
+from deflint_rules.common.model_table import Row, table
 
 _SAME_PROVIDER = {
     "aws": "bedrock",
@@ -17,11 +18,17 @@ _SAME_PROVIDER = {
     "claude": "anthropic",
     "gemini": "google",
     "google_genai": "google",
+    "google_cloud": "vertex_ai",
+    "google_gla": "google",
+    "google_vertex": "vertex_ai",
     "google_vertexai": "vertex_ai",
     "mistralai": "mistral",
     "models": "google",
     "ollama_chat": "ollama",
+    "openai_chat": "openai",
+    "openai_responses": "openai",
     "vertex": "vertex_ai",
+    "vertexai": "vertex_ai",
 }
 _FAMILIES = {
     "openai": r"gpt-(?!oss)|o\d+(-|$)|chatgpt-|text-embedding-(3|ada)-",
@@ -33,8 +40,15 @@ _OWN_NAMES = {
     "bedrock": r"([a-z-]+\.)?(ai21|amazon|anthropic|cohere|deepseek|meta|mistral|openai|qwen|twelvelabs)\.[a-z]",
 }
 """Clouds that name other vendors' models in a way of their own."""
-_BEFORE_COLON = {*_SAME_PROVIDER, *_SAME_PROVIDER.values(), *_FAMILIES, "cohere", "deepseek", "groq", "huggingface"}
+_BEFORE_COLON = {
+    *_SAME_PROVIDER.values(),
+    *_FAMILIES,
+    *("cerebras", "cohere", "deepseek", "fireworks", "grok", "groq", "huggingface", "litellm", "nvidia", "openrouter"),
+    *("perplexity", "together", "vercel", "xai"),
+}
 """Only these make `provider:name`, since `llama3:8b` is one name."""
+_LIBRARIES = re.compile(r"(litellm|any-llm)/")
+"""A prefix that chooses the library which makes the call, and comes before the provider's."""
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -81,6 +95,25 @@ def model_name(model: Model) -> ModelName | None:
     return _named(text, apart.text if apart else None, model.default_provider)
 
 
+def assumed(model: Model) -> Model:
+    """The model with the name that it has unless the environment gives another."""
+    if isinstance(model, DefaultModel) and model.name:
+        return replace(model, node=Node(model.node.document, model.node.path, model.name))
+    return model
+
+
+def listed(model: Model) -> Row | None:
+    """Its row of the table, if its calls go to the provider's own service."""
+    if model.is_rerouted or not (named := model_name(model)) or not (row := table().find(named.provider, named.name)):
+        return None
+    said = f"{named.prefix} {model.provider.text if model.provider else ''}"
+    if named.provider == "google" and row.ends and not re.search("gemini|gla", said):
+        # The environment decides between the Gemini API and Vertex AI.
+        other = table().find("vertex_ai", named.name)
+        return other if other and other.ends > row.ends else row
+    return row
+
+
 def spelt(written: str) -> str:
     """A model's name, or a glob of such names, as `provider/name`."""
     return str(_named(written, None, ""))
@@ -88,6 +121,8 @@ def spelt(written: str) -> str:
 
 @lru_cache(maxsize=64)  # A project has few models, and names them often.
 def _named(text: str, apart: str | None, default_provider: str) -> ModelName:
+    if not apart and (library := _LIBRARIES.match(text)):
+        text = text[library.end() :]
     prefix, name = _split(text)
     if apart:
         provider = provider_named(apart.rpartition("/")[2])  # A plug-in's id ends in its provider.
@@ -100,6 +135,6 @@ def _named(text: str, apart: str | None, default_provider: str) -> ModelName:
 def _split(text: str) -> tuple[str, str]:
     for mark in ":/":
         prefix, _, name = text.partition(mark)
-        if prefix and name and (mark == "/" or prefix.lower() in _BEFORE_COLON):
+        if prefix and name and (mark == "/" or provider_named(prefix) in _BEFORE_COLON):
             return prefix, name
     return "", text

@@ -31,6 +31,8 @@ from deflint_rules.objectstack.data.hints import Removal
 from deflint_rules.objectstack.recognition import KINDS, SPEC, files_below
 from deflint_rules.objectstack.shapes import schema_for
 
+_PROVIDERS = {"openai": "openai", "anthropic": "anthropic"}
+
 
 class Metadata(Definition):
     dialect = "objectstack"
@@ -67,16 +69,17 @@ class Metadata(Definition):
             yield from (Prompt(state.node["meta"]["aiInstructions"]) for state in State(self.node["lifecycle"]).walk())
 
     def parts_in_force(self) -> Iterator[Model]:
-        from deflint_rules.common.agents import unknown_model
+        from deflint_rules.common.agents import default_model, unknown_model
 
         block = self.block("model", "model")
         if block.is_mapping:
             provider = block["provider"]
             if not provider.exists:
                 provider = Node(block.document, provider.path, "openai" if block.is_complete else Unknown())
-            yield Model(block["model"], provider=provider)
+            yield Model(block["model"], provider=provider, providers=_PROVIDERS, settings=[block])
         elif self.shape == "agent" and self.node.is_mapping:
-            yield unknown_model(block if block.exists else self.node["name"])
+            is_left_out = not block.exists and self.node.is_complete
+            yield (default_model if is_left_out else unknown_model)(block if block.exists else self.node["name"])
 
     @cached_property
     def name(self) -> str | None:
@@ -140,14 +143,18 @@ class Agent(Record):
         from deflint_rules.common.agents import agent_facts, name_of
 
         tools = [tool["name"] for tool in self.node["tools"].items()]
+        prompts: list[Prompt] = []
         for skill in self.node["skills"].items():
             known = package_around(self).records.get(("skill", skill.text or ""))
             unseen = Node(skill.document, skill.path, f"skill:{skill.text}") if skill.text else skill
             tools += known[0].node["tools"].items() if known else [unseen]
+            prompts += (Prompt(one.node["instructions"]) for one in known or ())
         if self.node.is_mapping:
-            yield agent_facts(
-                name_of(self.node["name"]), self.node["name"], self.parts_in_force(), map(ToolName, tools)
+            name, parts = (
+                self.node["name"],
+                [*map(ToolName, tools), *(one for one in self.parts() if isinstance(one, Prompt)), *prompts],
             )
+            yield agent_facts(name_of(name), name, self.parts_in_force(), parts, written=[self.node])
 
 
 class Skill(Record):

@@ -2,7 +2,7 @@ scout:
   role: Scout
   goal: Find new suppliers
   backstory: You know the trade fairs.
-  llm: claude-sonnet-4-5
+  llm: claude-sonnet-4-6
 
 editor:
   role: Editor

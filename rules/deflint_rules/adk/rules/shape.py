@@ -181,7 +181,7 @@ def _set_in(mapping: Node, key: str) -> list[Node]:
     WARNING,
     on=Agent,
     bad=agent("model: gemeni-2.5-flash\n"),
-    good=agent("model: gemini-2.5-flash\n"),
+    good=agent("model: gemini-3.5-flash\n"),
     fixable=True,
 )
 def model_name(agent: Agent) -> Iterator[Problem]:

@@ -62,7 +62,7 @@ def crew_argument(crew: Crew) -> Iterator[Problem]:
     ERROR,
     on=Subject,
     bad=_with_arguments('process="hierarchical"'),
-    good=_with_arguments('process="hierarchical", manager_llm="gpt-4o"'),
+    good=_with_arguments('process="hierarchical", manager_llm="gpt-6-luna"'),
 )
 def manager(subject: Subject) -> Iterator[Problem]:
     """A hierarchical crew has no manager, has it among its agents, or has one with tools.

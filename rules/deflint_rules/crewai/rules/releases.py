@@ -18,7 +18,7 @@ from deflint_rules.crewai.definitions.base import Subject
 from deflint_rules.crewai.definitions.declarations import CrewFile, FlowFile, ProjectTable
 from deflint_rules.crewai.rules.examples import bakery
 
-_MAPPING = bakery(baker="  llm:\n    model: gpt-4o\n    temperature: 0.2\n")
+_MAPPING = bakery(baker="  llm:\n    model: gpt-6-luna\n    temperature: 0.2\n")
 _OBJECT_KEYS = ("agent", "context", "output_json", "output_pydantic")
 
 

@@ -45,7 +45,7 @@ _MODEL = s.either(
                 "not": {"anyOf": [{"required": [key]} for key in (*MODEL_NAME_KEYS[1:], "llm_type")]},
             },
             "then": s.needs(
-                "model", _FILLED, 'a model\'s settings lack "model"', "add a line such as: model: openai/gpt-4o"
+                "model", _FILLED, 'a model\'s settings lack "model"', "add a line such as: model: openai/gpt-6-luna"
             ),
         },
         unknown="allow",

@@ -151,7 +151,10 @@ class Agent(Layer):
     def agents(self) -> Iterable[AgentFacts]:
         from deflint_rules.holodeck.analysis import agents
 
-        return agents.facts_of(self.merged, self.main_models, [*self.parts_in_force()]) if self.node.is_mapping else ()
+        if not self.node.is_mapping:
+            return ()
+        prompts = [part for part in self.parts() if isinstance(part, Prompt)]
+        return agents.facts_of(self.merged, self.main_models, [*self.parts_in_force()], prompts)
 
     def _with(self, parts: dict[Hashable, Node]) -> Node:
         present = {key: part for key, part in parts.items() if part.exists}

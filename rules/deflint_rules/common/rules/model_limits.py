@@ -1,0 +1,92 @@
+"""Models that end, and settings that a model refuses. Dates and limits move, so none of these is an error."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from deflint.api import WARNING, Definition, Example, Model, Node, Problem, quote, remove, replace_value, rule
+from deflint_rules.common.model_moves import as_default, move, replacement
+from deflint_rules.common.model_table import PROVIDERS, Row, table
+from deflint_rules.common.models import assumed, listed, model_name
+from deflint_rules.common.rules.examples import agent
+
+_MAXIMUMS = ("max_tokens", "max_output_tokens", "max_completion_tokens", "maxTokens", "maxOutputTokens")
+_SAMPLING = {"temperature": 1, "top_p": 1, "topP": 1, "top_k": None, "topK": None}
+"""Each with the value that is taken all the same."""
+
+
+def _listed(definition: Definition, rule_id: str) -> Iterator[tuple[Model, Model, Row]]:
+    """Each model as it is given, as it is assumed to be, and its row."""
+    for given in definition.models_in_force:
+        if (row := listed(model := assumed(given))) and rule_id not in model.exempt_from:
+            yield given, model, row
+
+
+def _ending(definition: Definition, rule_id: str, *, has_ended: bool) -> Iterator[Problem]:
+    for given, model, row in _listed(definition, rule_id):
+        if table().is_live(row) or (row.ends <= table().date) != has_ended:
+            continue
+        message = f"{PROVIDERS[row.provider]} set {row.ends} as the end of {quote(row.name)}"
+        help, fix = f"choose another at {row.source}" if row.source else "choose another", None
+        old, successor = model_name(model), table().live_successor(row)
+        if old and (new := replacement(definition.file, str(old)) or (successor and f"{old.provider}/{successor}")):
+            help, fix = move(model, new, safe=False)
+        if row.is_rerouted:
+            help += ", since calls are sent on to another model"
+        problem = Problem(model.node, message, help, fix, because=[(model.provider or model.node).file])
+        yield (problem if model is given else as_default(problem, model))._replace(subject=row.name)
+
+
+@rule("common/retired-model", WARNING, on=Definition, bad=agent(model="gpt-4-32k"), good=agent(), fixable=True)
+def retired_model(definition: Definition) -> Iterator[Problem]:
+    """An agent gets a model whose end has passed.
+
+    Calls fail, or are answered by another model. The dates are those of OpenAI, Anthropic, Google and Groq for their
+    own services, so a model on Azure, Bedrock or Ollama, or behind an endpoint, passes. An agent that names no model
+    is judged by its release's default. "Passed" means by the date of deflint's table, which `deflint --version` gives.
+
+    The fix writes a live successor. It is unsafe, since price and behaviour change.
+    """
+    return _ending(definition, "common/retired-model", has_ended=True)
+
+
+@rule("common/retiring-model", WARNING, on=Definition, bad=agent(model="gpt-4o"), good=agent(), fixable=True)
+def retiring_model(definition: Definition) -> Iterator[Problem]:
+    """An agent gets a model that ends within 90 days of the date of deflint's table.
+
+    The agent will stop working on that day, with no change to any file. In all else this is `common/retired-model`.
+    """
+    return _ending(definition, "common/retiring-model", has_ended=False)
+
+
+def _limited(tokens: int) -> Example:
+    return agent(model=f"gpt-6-luna\n  max_tokens: {tokens}")
+
+
+@rule("common/model-setting", WARNING, on=Definition, bad=_limited(200000), good=_limited(8000), fixable=True)
+def model_setting(definition: Definition) -> Iterator[Problem]:
+    """A model is given a setting that it refuses.
+
+    Every call fails. That is a maximum of tokens above what the model can write, or a `temperature`, `top_p` or
+    `top_k` for a Claude model that takes none: Opus 4.7 and later, and the 5 series.
+    """
+    for _, model, row in _listed(definition, "common/model-setting"):
+        for setting in _in_force(model):
+            if not definition.validation.is_faulty(setting) and (problem := _refused(setting, row)):
+                yield problem._replace(because=[model.node.file], subject=row.name)
+
+
+def _in_force(model: Model) -> list[Node]:
+    keys = (*_MAXIMUMS, *_SAMPLING)
+    return [*{key: settings[key] for settings in model.settings for key in keys if key in settings}.values()]
+
+
+def _refused(setting: Node, row: Row) -> Problem | None:
+    key, number = str(setting.key), setting.number
+    if number is not None and key in _MAXIMUMS and 0 < row.max_output < number:
+        message = f"{quote(row.name)} writes at most {row.max_output} tokens, but {quote(key)} is {setting.shown}"
+        fix = replace_value(setting, row.max_output, safe=False)
+        return Problem(setting, message, f"write {row.max_output} or less", fix)
+    if number is not None and row.refuses_sampling and number != _SAMPLING.get(key, number):
+        return Problem(setting, f"{quote(row.name)} refuses {quote(key)}", "remove it", remove(setting, safe=False))
+    return None
