@@ -22,7 +22,7 @@ NO_TELEMETRY = {
 
 def install(framework: Framework) -> Path:
     """The framework's own environment, made on first use. This is the only step that needs a network."""
-    folder = CACHE / f"{framework.name}-{digest(*framework.packages)[:8]}"
+    folder = CACHE / f"{framework.name.removesuffix('-python')}-{digest(*framework.packages)[:8]}"
     stamp = folder / "installed"
     if not stamp.exists():
         print(f"Installing {' '.join(framework.packages)} in {folder} ...", file=sys.stderr)

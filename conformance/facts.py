@@ -19,7 +19,7 @@ _MANY_ENTRIES = 20
 
 def ask(framework: Framework, environment: Path) -> dict[str, object]:
     """Run the framework's facts script as an oracle: offline, and with the pins verified."""
-    command = oracle_command(framework, environment, framework.oracle.with_stem("facts"))
+    command = oracle_command(framework, environment, framework.facts)
     with tempfile.TemporaryDirectory() as folder:
         variables = oracle_variables(framework, Path(folder))
         done = subprocess.run(command, input=json.dumps(folder) + "\n", env=variables, capture_output=True, text=True)
@@ -71,8 +71,12 @@ def update(path: Path, wanted: str, *, check: bool) -> bool:
     return present == wanted
 
 
+def with_facts() -> dict[str, Framework]:
+    return {name: framework for name, framework in frameworks().items() if framework.facts.exists()}
+
+
 def main() -> int:
-    known = frameworks()
+    known = with_facts()
     parser = argparse.ArgumentParser(prog="python -m conformance.facts", description=__doc__)
     parser.add_argument("dialects", nargs="*", metavar="DIALECT", help=f"of {', '.join(known)}; by default all")
     parser.add_argument("--check", action="store_true", help="change nothing, and exit with 1 if a file is stale")

@@ -67,6 +67,7 @@ class Framework:
     mutate: Sequence[str]
     keep: Sequence[str] = ()
     python: str = ""
+    target: float = 0.99
     environment: Mapping[str, str] = field(default_factory=dict)
     exceptions: Sequence[Excuse] = ()
 
@@ -88,6 +89,11 @@ class Framework:
     @property
     def oracle(self) -> Path:
         return self.folder / ("oracle.py" if self.installer == "pip" else "oracle.mjs")
+
+    @property
+    def facts(self) -> Path:
+        """The script behind its dialect's data/vendor.py, if it has one."""
+        return self.oracle.with_stem("facts")
 
     @cached_property
     def seeds(self) -> list[Seed]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from conformance.comparison import Comparison, Outcome
 from conformance.framework import Framework
 
-TARGET = 0.99
 DISAGREEMENTS = (Outcome.CRASHED, Outcome.FALSE_ERROR, Outcome.MISSED)
 
 
@@ -23,7 +22,7 @@ class Summary:
     @property
     def meets_target(self) -> bool:
         is_harmless = not self.counts[Outcome.FALSE_ERROR] and not self.counts[Outcome.CRASHED]
-        return is_harmless and self.share(Outcome.CAUGHT, Outcome.WARNED) >= TARGET
+        return is_harmless and self.share(Outcome.CAUGHT, Outcome.WARNED) >= self.framework.target
 
     def figures(self) -> Iterator[str]:
         def row(label: str, count: int, remark: str = "") -> str:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,8 +10,9 @@ from typing import Any
 
 import yaml
 
-from conformance.changes import Pairs, changes
+from conformance.changes import Change, Pairs, changes
 from conformance.framework import Framework, Seed, SetupError
+from conformance.python_changes import python_changes
 
 Writer = Callable[[Any], str]
 
@@ -41,11 +42,18 @@ def variants(framework: Framework) -> Iterator[Variant]:
     for seed in framework.seeds:
         for file in framework.mutated_files(seed):
             try:
-                data, writer = (_read_yaml if file.endswith((".yaml", ".yml")) else _read_json)(seed.files[file])
-            except (ValueError, yaml.YAMLError) as error:
+                changed, writer = _changes(file, seed.files[file])
+            except (SyntaxError, ValueError, yaml.YAMLError) as error:
                 raise SetupError(f"{framework.name}/seeds/{seed.name}/{file}: {error}") from error
-            for where, change, changed in changes(data):
-                yield Variant(f"{seed.name}/{file} {where} {change}", seed, file, changed, writer)
+            for where, change, data in changed:
+                yield Variant(f"{seed.name}/{file} {where} {change}", seed, file, data, writer)
+
+
+def _changes(file: str, text: str) -> tuple[Iterable[Change], Writer]:
+    if file.endswith(".py"):
+        return list(python_changes(text)), str
+    data, writer = (_read_yaml if file.endswith((".yaml", ".yml")) else _read_json)(text)
+    return changes(data), writer
 
 
 class _Dumper(yaml.CSafeDumper):

@@ -12,6 +12,7 @@ import yaml
 from conformance import environment, facts, oracle
 from conformance.comparison import Outcome, compare, compare_all
 from conformance.framework import Excuse, Framework, SetupError, frameworks
+from conformance.python_changes import python_changes
 from conformance.recording import record, replay
 from conformance.summary import DISAGREEMENTS, Summary
 from conformance.variants import variants
@@ -74,6 +75,45 @@ def test_json_inside_a_source_file_is_changed_in_place(make_framework):
     assert texts["one/a.ts .a duplicate"] == 'f(/*<*/{\n  "a": 1,\n  "a": 1\n}/*>*/);'
 
 
+SOURCE = """\
+from a.tools import Agent
+@tool("é")
+def find(query, state):  # keep body
+    return query
+one = Agent(name="desk", tools=[find, {"k": 1}])
+one.start()
+print(1)  # keep
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("1:21 import.Agent misspell", "from a.tools import Aegnt as Agent"),
+        ("1:1 import.a.tools misspell-module", "from a.tolos import Agent"),
+        ("2:2 find@tool uncalled", "@tool"),
+        ("2:2 find@tool delete", ""),
+        ("2:7 tool.0 integer", "@tool(7)"),
+        ("3:17 find(state) delete", "def find(query, ):  # keep body"),
+        ("3:17 find() extra-parameter", "def find(query, state, zzqx):  # keep body"),
+        ("5:7 one trailing-comma", 'one = Agent(name="desk", tools=[find, {"k": 1}]),'),
+        ("5:13 Agent.name delete", 'one = Agent( tools=[find, {"k": 1}])'),
+        ("5:13 Agent.name misspell", 'one = Agent(nmae="desk", tools=[find, {"k": 1}])'),
+        ("5:33 Agent.tools[0] duplicate", 'one = Agent(name="desk", tools=[find, find, {"k": 1}])'),
+        ("5:40 Agent.tools[1].k delete", 'one = Agent(name="desk", tools=[find, {}])'),
+        ("6:1 start misspell-method", "one.satrt()"),
+        ("6:1 start extra-keyword", 'one.start(zzqx="zzqx")'),
+        ("6:1 start delete", "pass"),
+    ],
+)
+def test_python_is_changed_in_place(name, line):
+    texts = {f"{where} {change}": text for where, change, text in python_changes(SOURCE)}
+    lines = SOURCE.splitlines()
+    lines[int(name.partition(":")[0]) - 1] = line
+    assert texts[name].splitlines() == lines
+    assert all("    return query\n" in text and "print(1)" in text for text in texts.values())
+
+
 @pytest.mark.parametrize(
     ("text", "refusal", "excuse", "outcome"),
     [
@@ -126,7 +166,7 @@ def test_a_python_that_a_framework_needs_must_be_on_the_path(make_framework, tmp
         environment.install(replace(make_framework({}), python="3.99"))
 
 
-@pytest.mark.parametrize("framework", frameworks().values(), ids=lambda framework: framework.name)
+@pytest.mark.parametrize("framework", facts.with_facts().values(), ids=lambda framework: framework.name)
 def test_vendor_tables_come_from_the_pinned_release(framework):
     written = (facts.RULES / framework.name / "data" / "vendor.py").read_text(encoding="utf-8")
     assert written.startswith(facts.heading(framework))

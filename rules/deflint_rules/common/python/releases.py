@@ -1,7 +1,8 @@
 """What each release of a framework has: its modules, names, classes and signatures.
 
-`python -m conformance.releases` writes the tables. After a heading and the sampled releases, each line has a subject,
-then groups of words with the releases for which they hold. Only the lines that are asked for are parsed.
+`python -m conformance.releases` writes the tables. The second line lists the sampled releases, with + where the next was
+skipped. Each further line has a subject, then groups of words with the releases for which they hold. Only the lines
+that are asked for are parsed.
 
     module      +  it exists      *  it may have other names     *modules  other packages add modules to it
                 Name, or Name=canonical.Name; with ~ if it is imported only for the module's own use
@@ -147,8 +148,12 @@ class Table:
         return self.path.read_text(encoding="utf-8")
 
     @cached_property
-    def _versions(self) -> list[str]:
+    def _heading(self) -> list[str]:
         return self._text.split("\n", 2)[1].split()
+
+    @cached_property
+    def _versions(self) -> list[str]:
+        return [sample.rstrip("+") for sample in self._heading]
 
     @cached_property
     def _bits(self) -> dict[str, int]:
@@ -208,11 +213,14 @@ class Table:
             return self._bits[self.newest]
         if release.ranges not in self._places:
             after = bisect_left(self._versions, True, key=release.is_before)
-            is_between = (
-                after < len(self._versions) and release._replace(newest_known=self._versions[after - 1]).is_newer
-            )
+            is_between = 0 < after < len(self._versions) and self._is_past(self._versions[after - 1], release)
             self._places[release.ranges] = after and (0b11 if is_between else 0b1) << after - 1
         return self._places[release.ranges]
+
+    def _is_past(self, sample: str, release: Release) -> bool:
+        """Whether the project installs a later release than this sample."""
+        may_be_skipped = f"{sample}+" in self._heading and not release.is_before(f"{sample}.0.0.0.1")
+        return may_be_skipped or release._replace(newest_known=sample).is_newer
 
     def _answer(self, held: int, unlisted: int, release: Release) -> Answer:
         if held == self._bits[""] - 1:  # The commonest case needs no release.
