@@ -1,8 +1,8 @@
 """What each release of a framework has: its modules, names, classes and signatures.
 
-`python -m conformance.releases` writes the tables. The second line lists the sampled releases, with + where the next was
-skipped. Each further line has a subject, then groups of words with the releases for which they hold. Only the lines
-that are asked for are parsed.
+`python -m conformance.releases` writes the tables. The second line lists the sampled releases, with + where the next
+was skipped. Each further line has a subject, then groups of words with the releases for which they hold. Only the
+lines that are asked for are parsed.
 
     module      +  it exists      *  it may have other names     *modules  other packages add modules to it
                 Name, or Name=canonical.Name; with ~ if it is imported only for the module's own use
