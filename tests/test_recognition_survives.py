@@ -23,6 +23,7 @@ NOTHING_DISTINCTIVE_IS_LEFT = {
     ],
     "common": ["hidden-control/tools/refund.yaml name deleted", "hidden-control/tools/refund.yaml source deleted"],
     "crewai": ["ok-grouped-own-loader/config/agents.yaml head_gardener deleted"],
+    "dify": ["export-still-wrapped/ledger.yml data deleted", "export-still-wrapped/ledger.yml data misspelt"],
     "objectstack": [
         "ok-ts-stack-map-form/objectstack.config.ts agents deleted",
         "yaml-skill-surface-mismatch/class_lookup.skill.yaml label deleted",

@@ -2,6 +2,9 @@ import re
 
 import pytest
 
+from deflint.api import Options, open_file
+from support import write_files
+
 _MARK = re.compile("«(?:(warning) )?([a-z-]+)»")
 
 
@@ -26,3 +29,16 @@ def expect(lint, check):
         return result.findings
 
     return run
+
+
+@pytest.fixture
+def definition(folder):
+    """Write an app, and give its definition."""
+
+    def load(files):
+        write_files(folder, files)
+        file = open_file("app.yml", Options())
+        [loaded] = file.project.load(file)
+        return loaded
+
+    return load

@@ -26,7 +26,7 @@ VARIABLES = """environment_variables:
 CHAT = """kind: app
 app: {mode: agent-chat}
 model_config:
-  model: {provider: anthropic, name: claude-sonnet-4-5}
+  model: {provider: anthropic, name: claude-sonnet-4-6}
   pre_prompt: Coach a {{level}} player.
   user_input_form: [{text-input: {variable: level}}]
   agent_mode: {tools: [{tool_name: board, tool_parameters: {api_key: k7}}]}
@@ -35,7 +35,7 @@ NODES = node("request", REQUEST) + node("tool", TOOL) + node("agent", AGENT)
 FILES = {**app(LLM, nodes=NODES, workflow=VARIABLES), "chat.yml": CHAT}
 DECLARED = {
     "Prompt": ["Coach a {{level}} player.", "Explain {{#start.topic#}}.", "Plan the beds."],
-    "Model": ["claude-sonnet-4-5", "gpt-4o", "llama3"],
+    "Model": ["claude-sonnet-4-6", "gpt-6-luna", "llama3"],
     "Tool": ["board", "stock", "weather"],
     "Credential": ["k1", "k3", "k4", "k5", "k6", "k7"],
     "Endpoint": ["https://a.invalid", "https://b.invalid/sse"],

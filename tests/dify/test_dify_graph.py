@@ -4,6 +4,11 @@ import pytest
 
 from deflint_rules.dify.rules.examples import END, IF_ELSE, ITERATION, LLM, START, TEMPLATE, app, edge, iteration, node
 
+AGENT = "type: agent\nagent_strategy_provider_name: a/b/c\nagent_strategy_name: react\nagent_strategy_label: ReAct"
+RETRIEVAL = (
+    "type: knowledge-retrieval\ndataset_ids: []\nretrieval_mode: single\nquery_variable_selector: [start, topic]"
+)
+
 LINE = edge("start", "step") + edge("step", "end")
 CLASSIFIER = """type: question-classifier
 model: {provider: a, name: a, mode: chat}
@@ -191,8 +196,8 @@ def test_an_id_that_no_text_can_name_is_one_finding(expect):
         "  input_type: variable, operation: append, value: [«unknown-variable»x, y]}]",
         "type: variable-aggregator\noutput_type: string\nvariables: [[«warning unknown-variable»x, y]]\n"
         "advanced_settings: {group_enabled: no, groups: [{group_name: a, output_type: string, variables: [[x, y]]}]}",
-        "type: agent\nagent_parameters: {query: {type: constant, value: '{{#«warning unknown-variable»x.y#}}'}}",
-        "type: knowledge-retrieval\nretrieval_mode: single\nmetadata_filtering_mode: manual\n"
+        AGENT + "\nagent_parameters: {query: {type: constant, value: '{{#«warning unknown-variable»x.y#}}'}}",
+        RETRIEVAL + "\nmetadata_filtering_mode: manual\n"
         "metadata_filtering_conditions: {conditions: [{value: '{{#«warning unknown-variable»x.y#}}'}]}",
         LLM + "\nvision: {enabled: false, configs: {variable_selector: [x, y]}}",
         LLM + "\nvision: {enabled: true, configs: {variable_selector: [«warning unknown-variable»x, y]}}",
@@ -231,7 +236,7 @@ def test_only_the_first_condition_is_certain_to_be_read(expect):
     ("step", "name"),
     [
         (TEMPLATE + "\nerror_strategy: default-value\ndefault_value: [{key: a, type: string, value: b}]", "error_type"),
-        ("type: agent", "anything"),
+        (AGENT + "\nagent_parameters: {}", "anything"),
         ("type: variable-aggregator\noutput_type: a\nvariables: []", "output"),
         (
             "type: variable-aggregator\noutput_type: a\nvariables: []\n"
@@ -289,7 +294,9 @@ def test_what_is_seen_inside_and_after_a_container(container, inside, after, exp
 @pytest.mark.untraced
 def test_a_long_chain_is_followed(expect):
     ids = ["start", *(f"n{number}" for number in range(1500)), "step", "end"]
-    nodes = "".join(f"- {{id: {id}, data: {{type: agent}}}}\n" for id in ids[1:-2])
+    nodes = "".join(
+        f"- {{id: {id}, data: {{type: template-transform, template: a, variables: []}}}}\n" for id in ids[1:-2]
+    )
     expect(
-        app(reading("{{#n0.text#}} {{#«unknown-variable»x.y#}}"), nodes=nodes, edges="".join(map(edge, ids, ids[1:])))
+        app(reading("{{#n0.output#}} {{#«unknown-variable»x.y#}}"), nodes=nodes, edges="".join(map(edge, ids, ids[1:])))
     )

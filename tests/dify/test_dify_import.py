@@ -159,3 +159,15 @@ def test_examples(monkeypatch):
         "36:20 warning dify/placeholder",
         "40:49 warning dify/dead-handle",
     ]
+
+
+@pytest.mark.parametrize(
+    ("version", "mode"),
+    [
+        ("0.7.0", "«invalid-value»realtime"),
+        ("0.8.0", "«warning invalid-value»realtime"),
+        ("0.8.0", "«invalid-value»Chat"),
+    ],
+)
+def test_a_newer_export_may_have_new_values(version, mode, expect):
+    expect(app(LLM), "0.4.0", version, "mode: chat", f"mode: {mode}")

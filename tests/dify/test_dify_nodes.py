@@ -4,6 +4,7 @@ import pytest
 
 from deflint_rules.dify.rules.examples import CODE, IF_ELSE, LLM, TEMPLATE, app, edge, node
 
+RETRIEVAL = "type: knowledge-retrieval\ndataset_ids: []\nquery_variable_selector: [start, topic]\nretrieval_mode: "
 HTTP = (
     "type: http-request\nmethod: get\nurl: https://a.invalid\nauthorization: {type: no-auth}\nheaders: ''\nparams: ''"
 )
@@ -29,7 +30,7 @@ BRANCH = edge("start", "step") + edge("step", "end", "given")
         (LLM, "type: llm", "type: llm\n          version: «wrong-type»2"),
         (LLM, "type: llm", "type: llm\n          «warning misspelt-key»error_stratgy: fail-branch"),
         (LLM, "{enabled: false}", "{enabled: 'no'}"),
-        (LLM, "name: gpt-4o", "name: «wrong-type»4.1"),
+        (LLM, "name: gpt-6-luna", "name: «wrong-type»4.1"),
         (HTTP, "headers: ''", "«wrong-type»headers: {Accept: text}"),
         (HTTP, "{type: no-auth}", "{type: no-auth, config: {}}"),
         (HTTP, "{type: no-auth}", "{type: api-key, config: «wrong-type»null}"),
@@ -45,9 +46,9 @@ BRANCH = edge("start", "step") + edge("step", "end", "given")
         (TOOL, "tool_parameters: {}", "tool_parameters: {a: {type: variable, value: «selector-type»start.topic}}"),
         (CODE, "{type: number}", "{type: «invalid-value»integer}"),
         (CODE, "[start, topic]", "[«wrong-type»1760, topic]"),
-        ("type: agent\nanything: [1]", "agent", "agent"),
+        ("type: human-input\nanything: [1]", "human", "human"),
         ("type: variable-assigner\noutput_type: string\nvariables: [[start, topic]]", "string", "string"),
-        ("type: knowledge-retrieval\nretrieval_mode: single", "single", "«invalid-value»hybrid"),
+        (RETRIEVAL + "single", "single", "«invalid-value»hybrid"),
         ("type: end\noutputs: [{variable: a, value_selector: [start, topic], value_type: X}]", "X", "'Array[File]'"),
     ],
 )
@@ -60,7 +61,7 @@ def test_settings(step, old, new, expect):
     [
         ("missing-key", "type: assigner\nitems: []"),
         ("warning missing-key", "type: if-else"),
-        ("warning missing-key", "type: knowledge-retrieval\nretrieval_mode: multiple"),
+        ("warning missing-key", RETRIEVAL + "multiple"),
         ("unknown-variable", "type: list-operator\nfilter_by: {}\norder_by: {}\nlimit: {}"),
     ],
 )

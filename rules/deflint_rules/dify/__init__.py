@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from deflint.api import File, JsonSchema
 from deflint_rules.common.dialect import BuiltIn
 
-_WORTH_A_LOOK = frozenset(("app", "workflow", "model_config"))
+_WORTH_A_LOOK = frozenset(("app", "workflow", "model_config", "agent_packages", "data"))
 
 
 class Dify(BuiltIn):

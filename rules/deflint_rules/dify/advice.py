@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Hashable
 
-from deflint.api import Edit, Fix, Node, Problem
+from deflint.api import WARNING, Edit, Fix, Node, Problem
 
 _TO_ADD = {
     "context": 'add "context: {enabled: false}", or enable it with a "variable_selector"',
@@ -20,12 +20,19 @@ _TO_ADD = {
     "model_config": 'add "model_config", or set "mode" to "workflow" or "advanced-chat" for an app with a graph',
     "start_node_id": 'add "start_node_id" with the id of the first node inside',
     "multiple_retrieval_config": 'add "multiple_retrieval_config: {top_k: 4}", or the node fails',
+    "agent": 'add "agent: {package_ref: ...}", or set "mode" to "agent-chat" for an app with "model_config"',
+    "agent_node_kind": 'add "agent_node_kind: dify_agent", without which recent releases look for a strategy',
+    "agent_strategy_provider_name": 'choose a strategy, such as that of "langgenius/agent/agent"',
+    "agent_strategy_name": 'add the name of a strategy, such as "function_calling"',
+    "dataset_ids": 'add "dataset_ids" with the ids of the knowledge bases to search',
     "window": 'add "window: {enabled: false}"',
     "value_selector": 'add "value_selector: [node, name]"',
     **{key: f'add "{key}: {{enabled: false}}"' for key in ("filter_by", "order_by", "limit")},
     **{key: f'add "{key}: {{}}"' for key in ("tool_configurations", "tool_parameters")},
     **{key: f'add "{key}: []", or list them' for key in ("variables", "break_conditions")},
 }
+_MISPLACED = ("prompt", "system_prompt", "model", "tools", "name", "description", "role", "soul", "metadata")
+"""Keys that a package has elsewhere, and that are therefore no later release's."""
 _LINES = "write one string with a \"name:value\" on each line, or '' for none"
 _FORMS: dict[tuple[Hashable, ...], str] = {
     ("data", "headers"): _LINES,
@@ -41,6 +48,9 @@ def refine(problem: Problem) -> Problem:
     at = problem.at
     if problem.tag == "missing-key" and not problem.meant and problem.subject in _TO_ADD:
         return problem._replace(help=_TO_ADD[str(problem.subject)])
+    if problem.tag == "unknown-key" and not problem.meant and problem.subject not in _MISPLACED:
+        # Dify adds keys to packages without raising the version of its files.
+        return problem._replace(help=f"unless it is from a later release of Dify, {problem.help}", level=WARNING)
     if problem.tag == "selector-type" and isinstance(at, Node):
         return as_selector(problem, at, at.text or "")
     if problem.tag == "wrong-type" and isinstance(at, Node) and at.is_list and _is_in_selector(at):

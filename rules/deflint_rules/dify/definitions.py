@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
-from deflint.api import WARNING, AgentFacts, Definition, Node, Part, Problem, Validation
+from deflint.api import WARNING, AgentFacts, Credential, Definition, Node, Part, Problem, Validation
+from deflint_rules.common.requirements import Release, allow_for_newer
 from deflint_rules.dify import advice
 from deflint_rules.dify.analysis.code import read_main
 from deflint_rules.dify.analysis.code.main import Main, Unusable
 from deflint_rules.dify.analysis.flow import Flow
 from deflint_rules.dify.analysis.jinja import Template, templates_of
-from deflint_rules.dify.analysis.parts import config_parts, step_parts, variable_parts
+from deflint_rules.dify.analysis.parts import config_parts, soul_parts, step_parts, variable_parts
 from deflint_rules.dify.analysis.references import References
+from deflint_rules.dify.analysis.shared import package_ref, soul_of
+from deflint_rules.dify.analysis.sites import each
 from deflint_rules.dify.analysis.steps import Step, misspelt
 from deflint_rules.dify.analysis.validation import validate
-from deflint_rules.dify.data import CONFIG_MODES, MODES, VARIABLE_LISTS
+from deflint_rules.dify.data import AGENT_MODE, CONFIG_MODES, MODES, NEWEST_VERSION, VARIABLE_LISTS
 from deflint_rules.dify.data.slips import MODE_SLIPS
 
 
@@ -32,8 +36,8 @@ class App(Definition):
 
     @cached_property
     def flow(self) -> Flow:
-        """Empty in the modes that have no graph, since Dify does not read one there."""
-        return Flow(self.node[None if self.mode in CONFIG_MODES else "workflow"])
+        """Its graph. That is empty in the modes that have none, since Dify does not read one there."""
+        return Flow(self.node[None if self.mode in (*CONFIG_MODES, AGENT_MODE) else "workflow"])
 
     @cached_property
     def references(self) -> References:
@@ -47,11 +51,31 @@ class App(Definition):
     def templates(self) -> list[Template]:
         return [template for step in self.flow.steps for template in templates_of(step)]
 
+    @property
+    def config(self) -> Node:
+        """Its `model_config`. That is absent in the modes that do not read it."""
+        return self.node["model_config" if self.mode in ("", *CONFIG_MODES) else None]
+
+    @property
+    def _own_package(self) -> Node:
+        """The `package_ref` of an agent app."""
+        return self.node["agent" if self.mode == AGENT_MODE else None]["package_ref"]
+
+    @property
+    def package_refs(self) -> list[Node]:
+        """Each value that names an agent package."""
+        return [node for node in (self._own_package, *map(package_ref, self.steps("agent"))) if node.text is not None]
+
     def validate(self) -> Validation:
         return validate(self.node, self.mode, self.flow)
 
     def refine(self, problem: Problem) -> Problem:
-        return advice.refine(problem)
+        return allow_for_newer(advice.refine(problem), self._release)
+
+    @cached_property
+    def _release(self) -> Release:
+        written = re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9}){0,3}", self.node["version"].text or "")
+        return Release("Dify's DSL", NEWEST_VERSION, (f"=={written[0]}",) if written else (), (self.file,))
 
     def steps(self, kind: str) -> list[Step]:
         return [step for step in self.flow.steps if step.kind == kind]
@@ -63,22 +87,31 @@ class App(Definition):
 
     def parts(self) -> Iterator[Part]:
         yield from config_parts(self.node["model_config"])
+        for soul in each(self.node, "agent_packages.*.soul"):
+            yield from soul_parts(soul)
         for owner, key in VARIABLE_LISTS.items():
             yield from variable_parts(owner, self.node["workflow"][key], self.steps("http-request"))
         for step in self.flow.steps:
             yield from step_parts(step)
 
-    @property
-    def _config(self) -> Node:
-        """Absent in the modes that have a graph."""
-        return self.node["model_config" if self.mode in ("", *CONFIG_MODES) else None]
-
     def parts_in_force(self) -> Iterable[Part]:
         from deflint_rules.dify.analysis import agents
 
-        return agents.parts_in_force(self._config, self.flow.steps)
+        return agents.parts_in_force(self.config, soul_of(self._own_package), self.flow.steps)
 
     def agents(self) -> Iterable[AgentFacts]:
         from deflint_rules.dify.analysis import agents
 
-        return [agents.facts_of(self.node, self._config, self.flow.steps)] if self.node.is_mapping else []
+        soul = soul_of(self._own_package)
+        return [agents.facts_of(self.node, self.config, soul, self.flow)] if self.node.is_mapping else []
+
+
+class WrappedApp(Definition):
+    """The export API's reply, with an app as the text of `data`."""
+
+    dialect = "dify"
+    kind = "app"
+
+    def parts(self) -> Iterator[Part]:
+        # The app's credentials cannot be told apart within this text, so all of it is masked.
+        yield Credential(self.node["data"], name="secret", exempt_from=["common/credential"])

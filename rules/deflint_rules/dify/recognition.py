@@ -11,11 +11,15 @@ SYNTAX = Yaml("1.1")
 
 _OTHER_KINDS = ("rag_pipeline", "graph", "snippet")
 _OWN_MODES = ("advanced-chat", "agent-chat", "chatflow")
+_BODIES = ("model_config", "agent_packages")
+_WRAPPER = r"""\s*+\{?\s*+["']?data["']?\s*+:\s*+["'|]"""
 _IS = r"""["']?[ \t]*:\s*["']?"""
 _OWN_KEYS = r"(?:icon_background|use_icon_as_answer_icon|value_selector)[\"']?[ \t]*:"
 
 
 def is_app(file: File) -> bool:
+    if re.match(_WRAPPER, file.text) and "mode:" in file.text and is_wrapped(file.read(SYNTAX).root):
+        return True
     if not _has_marks_in_text(file):
         return False
     document = file.read(SYNTAX)
@@ -27,14 +31,23 @@ def is_app(file: File) -> bool:
     return "apiVersion" not in root and root["kind"].text not in _OTHER_KINDS and _has_marks(root)
 
 
+def is_wrapped(root: Node) -> bool:
+    """Whether this is the export API's reply, `{"data": "<the YAML>"}`, saved whole."""
+    text = root["data"].text
+    if not text or len(root.entries()) > 1:
+        return False
+    marks = (r"^app:", rf"\bmode{_IS}(?:{'|'.join(MODES)})\b", rf"^(?:workflow|{'|'.join(_BODIES)}):")
+    return all(re.search(mark, text, re.MULTILINE) for mark in marks)
+
+
 def _has_marks_in_text(file: File) -> bool:
-    """True of all that `_has_marks` is true of."""
+    """A search of the bare text, which passes every file that `_has_marks` does."""
     text, keys = file.text, file.top_keys
     has_kind = re.search(rf"kind{_IS}app\b", text) or re.search(_OWN_KEYS, text)
     mode = re.search(rf"mode{_IS}({'|'.join((*_OWN_MODES, *MODES))})\b", text)
     if mode and mode[1] in _OWN_MODES and ("workflow" in keys or "model_config" in keys):
         return True
-    has_body = "model_config" in keys or ("workflow" in keys and "graph" in text and "nodes" in text)
+    has_body = not keys.isdisjoint(_BODIES) or ("workflow" in keys and "graph" in text and "nodes" in text)
     return bool(has_kind) + bool(mode) + has_body >= 2
 
 
@@ -42,12 +55,12 @@ def _has_marks(root: Node) -> bool:
     mode = root["app"]["mode"].text
     if mode in _OWN_MODES and ("workflow" in root or "model_config" in root):
         return True
-    has_body = "model_config" in root or "nodes" in root["workflow"]["graph"]
+    has_body = any(key in root for key in _BODIES) or "nodes" in root["workflow"]["graph"]
     return (root["kind"].text == "app" or _has_own_keys(root)) + (mode in MODES) + has_body >= 2
 
 
 def _has_own_keys(root: Node) -> bool:
-    """`kind` is optional. These stand in for it, so that a file without it may have one mistake too."""
+    """Whether a key of Dify's own stands in for the optional `kind`, so that such a file may have one mistake too."""
     if "app" in root:
         return re.search(_OWN_KEYS, root.file.text) is not None
     return any(entry["mode"].text in MODES and "icon_background" in entry for entry in root.entries())

@@ -8,10 +8,18 @@ from functools import partial
 from deflint.api import Reference, Referent
 from deflint_rules.common.referring import names, to_name
 from deflint_rules.dify.analysis.references import Mention, Names, Target
-from deflint_rules.dify.definitions import App
+from deflint_rules.dify.analysis.shared import environment_of, model_selector
+from deflint_rules.dify.definitions import App, WrappedApp
 
 
-def references(app: App) -> Iterator[Reference]:
+def references(app: App | WrappedApp) -> Iterator[Reference]:
+    if isinstance(app, WrappedApp):
+        return
+    packages = names((package.key, Referent(package, "agent")) for package in app.node["agent_packages"].entries())
+    yield from (to_name(reference, packages) for reference in app.package_refs)
+    variables = environment_of(app.node).items()
+    models = names((name, Referent(one["name"], "model")) for name, one in variables if one["value_type"].text == "llm")
+    yield from (to_name(name, models) for step in app.steps("llm") for name in model_selector(step).items()[1:2])
     for found in filter(None, _mentions(app)):
         yield Reference(found.at, [_referent(found.target)] if found.target else [], partial(_choices, found.legal))
     for template in app.templates:

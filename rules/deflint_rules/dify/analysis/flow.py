@@ -19,7 +19,7 @@ _MAX_ORDERED = 10_000
 
 
 class Edge(NamedTuple):
-    """An end is None if it names no node."""
+    """An edge of the graph. An end is None if it names no node."""
 
     node: Node
     source: Step | None
@@ -36,7 +36,7 @@ class Edge(NamedTuple):
 
 
 class Flow:
-    """Sets of steps are held as the bits of a number, since there is one for each step."""
+    """An app's graph. Sets of steps are held as the bits of a number, since there is one set for each step."""
 
     def __init__(self, workflow: Node) -> None:
         self.workflow = workflow
@@ -60,7 +60,7 @@ class Flow:
         self._release_strays()
 
     def _release_strays(self) -> None:
-        """Exports keep the `iteration_id` of a node that was moved out. Its edges tell where it really is."""
+        """Take a node out of its container if its edges lie outside. Exports keep the old `iteration_id`."""
         if any(edge.crosses for edge in self.edges):
             inside = set(reachable(filter(None, map(self.body_start, self.steps)), self.successors))
             for step in self.connected - inside:
@@ -92,7 +92,7 @@ class Flow:
 
     @cached_property
     def entries(self) -> list[Step]:
-        """Any trigger may start a run. Of several `start` nodes, only the first does."""
+        """The steps at which a run may begin: any trigger, and the first `start` node."""
         entries = [step for step in self.steps if step.is_entry]
         return [step for step in entries if step.kind != "start" or step is entries[0]]
 
@@ -111,7 +111,7 @@ class Flow:
 
     @cached_property
     def is_whole(self) -> bool:
-        """Whether no two of them are the same, too."""
+        """Whether each node has an id of its own."""
         return self.has_ids and len(self.by_id) == len(self.steps)
 
     @cached_property
@@ -161,21 +161,43 @@ class Flow:
         ]
 
     @cached_property
-    def _inevitable(self) -> int:
+    def _entailed(self) -> dict[tuple[Step | None, str | None], int]:
+        """The steps that are sure to run once a step does. With a handle in place of None, once that is taken."""
         blocked = set(reachable((edge.target for edge in self.blocking if edge.target), self.successors))
-        follows: dict[Step | None, int] = defaultdict(int)
+        entailed: dict[tuple[Step | None, str | None], int] = defaultdict(int)
         for step in (step for step in self._order or () if step not in blocked):
-            by_handle: dict[str, int] = defaultdict(int)
             for edge in self.leaving[step]:
-                by_handle[edge.handle] |= follows[edge.target]
+                entailed[step, edge.handle] |= entailed[edge.target, None]
             if step.has_choice and not step.is_entry:
-                after = reduce(and_, (by_handle[handle] for handle in step.handles)) if step.handles else 0
+                after = reduce(and_, (entailed[step, handle] for handle in step.handles)) if step.handles else 0
             else:
-                after = reduce(or_, by_handle.values(), 0)
+                after = reduce(or_, (entailed[step, edge.handle] for edge in self.leaving[step]), 0)
             # An iteration may have no items, and a loop may break before its first round.
             is_entered = step.kind == "loop" and not step.data["break_conditions"].items()
-            follows[step] = 1 << step.number | after | (follows[self.body_start(step)] if is_entered else 0)
-        return reduce(and_, (follows[entry] for entry in self.entries)) if self.entries else 0
+            body = entailed[self.body_start(step), None] if is_entered else 0
+            entailed[step, None] = 1 << step.number | after | body
+        return entailed
+
+    @cached_property
+    def _inevitable(self) -> int:
+        return reduce(and_, (self._entailed[entry, None] for entry in self.entries)) if self.entries else 0
+
+    @cached_property
+    def _companions(self) -> dict[Step, int]:
+        """For each step that can run, the steps that are in every run that it is in."""
+        companions = dict.fromkeys(self.entries, 0)
+        for step in (step for step in reversed(self._order or ()) if step in companions):
+            companions[step] |= self._entailed[step, None]
+            taken = (edge for edge in self.leaving[step] if step.handles is None or edge.handle in step.handles)
+            ways = [(edge.target, self._entailed[step, edge.handle]) for edge in taken]
+            for target, alongside in (*ways, (self.body_start(step), 0)):
+                if target:
+                    companions[target] = companions.get(target, -1) & (companions[step] | alongside)
+        return companions
+
+    def may_run_without(self, step: Step, other: Step) -> bool:
+        """Whether some choice of handles leads to the step and skips the other."""
+        return self.is_settled and not self.blocking and not self._companions.get(step, -1) >> other.number & 1
 
     def is_vital(self, step: Step) -> bool:
         """Whether every run reaches the step, and fails if it fails."""

@@ -18,8 +18,8 @@ def declared_type(use: Use) -> Node | None:
 
 
 def kind_of(use: Use) -> str | None:
-    """A value of `TYPE_KINDS`. None if there is no telling, as for what lies inside an object."""
-    if use.fault or not (use.owner and use.name and use.name.target) or len(use.site.node.items()) != 2:
+    """A variable's kind, from `TYPE_KINDS`. None if there is no telling, as where a selector goes into an object."""
+    if use.fault or not (use.owner and use.name and use.name.target) or len(use.site.node.items()) > 2:
         return None
     if (declared := declared_type(use)) is not None:
         return TYPE_KINDS.get(declared.text or "")

@@ -6,17 +6,27 @@ from collections.abc import Iterator, Sequence
 
 from deflint.api import Code, Credential, Endpoint, Model, Node, Part, Prompt, Tool, is_secret_key
 from deflint_rules.common.leaks import is_credential
-from deflint_rules.dify.analysis.sites import each, is_jinja, messages
+from deflint_rules.dify.analysis.sites import each, message_text, messages
 from deflint_rules.dify.analysis.steps import Step
+from deflint_rules.dify.data import PROVIDERS
 
 _FROM_ENVIRONMENT = "{{#env.NAME#}}"
 _LEAVE_EMPTY = "leave it empty, and fill it in after the import"
+_MODEL_KEYS = (
+    ("provider", "model"),
+    ("provider", "name"),
+    ("model_provider", "model"),
+    ("reranking_provider_name", "reranking_model_name"),
+    ("embedding_provider_name", "embedding_model_name"),
+)
+_NAME_KEYS = ("name", "key", "env_name", "variable", "tool_name", "label")
 _MODELS = ("model", "single_retrieval_config.model", "metadata_model_config")
 _PROMPTS = (
     "instruction",
     "memory.query_prompt_template",
     "agent_parameters.instruction.value",
     "agent_parameters.query.value",
+    "agent_job.workflow_prompt",
 )
 _SETTINGS = ("tool_configurations", "tool_parameters", "agent_parameters")
 
@@ -26,36 +36,80 @@ def _is_secret(name: str, text: str | None) -> bool:
     return bool(text and text.strip() and "{{#" not in text and (is_secret_key(name) or is_credential(name, text)))
 
 
+def model_in(holder: Node, node_model: Node | None = None) -> list[Model]:
+    """The model that a mapping names, if any. A variable without settings takes those of the node's own model."""
+    settings = [holder["completion_params"], holder["model_settings"], (node_model or holder)["completion_params"]]
+    settings = [one for one in settings if one.is_mapping][:1]
+    pairs = ((holder[name], holder[key]) for key, name in _MODEL_KEYS if holder[key].text and name in holder)
+    # A package names the plug-in a second time, which a change of provider would leave behind.
+    providers = None if "plugin_id" in holder else PROVIDERS
+    return [Model(name, provider=provider, providers=providers, settings=settings) for name, provider in pairs][:1]
+
+
+def name_in(entry: Node) -> Node:
+    """The name of a package's variable or command-line tool, which Dify takes from any of several keys."""
+    return next((entry[key] for key in _NAME_KEYS if entry[key].text), entry["name"])
+
+
 def variable_parts(owner: str, variables: Node, requests: Sequence[Step]) -> Iterator[Part]:
     hosts = {(request.data["url"].text or "").partition("#}}")[0] for request in requests}
     for variable in variables.items():
         name = variable["name"].text or ""
         if "{{#" + f"{owner}.{name}" in hosts:
             yield Endpoint(variable["value"])
-        is_named = _is_secret(name, variable["value"].text) or is_secret_key(name)
-        if is_named or variable["value_type"].text == "secret":
-            yield Credential(variable["value"], name=name if is_named else "secret", advice=_LEAVE_EMPTY)
+        if variable["value_type"].text == "llm":
+            yield from model_in(variable["value"])
+        is_marked = variable["value_type"].text == "secret"
+        if is_marked or _is_secret(name, variable["value"].text) or is_secret_key(name):
+            yield Credential(variable["value"], name="secret" if is_marked else name, advice=_LEAVE_EMPTY)
 
 
-def config_parts(config: Node) -> Iterator[Part]:
-    """Of an app without a graph."""
+def soul_prompt(soul: Node) -> Prompt:
+    return Prompt(soul["prompt"]["system_prompt"], placeholders="other")
+
+
+def soul_parts(soul: Node) -> Iterator[Part]:
+    """The parts of an agent package."""
+    yield soul_prompt(soul)
+    yield from model_in(soul["model"])
+    for tool in each(soul, "tools.dify_tools.*"):
+        yield Tool(tool["tool_name"])
+        yield from (*_secret_settings(tool["runtime_parameters"]), *_secret_settings(tool["tool_parameters"]))
+    for path in ("env.*.*", "tools.cli_tools.*.env.*.*", "sandbox.config.env.*"):
+        for variable in each(soul, path):
+            name, is_marked = name_in(variable).text or "", variable.parent.key == "secret_refs"
+            for value in (variable["value"], variable["default"]):
+                if is_marked or _is_secret(name, value.text):
+                    yield Credential(value, name="secret" if is_marked else name, advice=_LEAVE_EMPTY)
+
+
+def config_prompts(config: Node) -> Iterator[Prompt]:
     variables = [name.text for name in each(config, "user_input_form.*.*.variable")]
     yield Prompt(config["pre_prompt"], placeholders="{{x}}", variables=variables)
     yield from map(
         Prompt, each(config, "chat_prompt_config.prompt.*.text") + each(config, "completion_prompt_config.prompt.text")
     )
+
+
+def config_parts(config: Node) -> Iterator[Part]:
+    """The parts of an app's `model_config`."""
+    yield from config_prompts(config)
     yield Model(config["model"]["name"], provider=config["model"]["provider"])
     for tool in each(config, "agent_mode.tools.*"):
         yield Tool(tool["tool_name"])
         yield from _secret_settings(tool["tool_parameters"])
 
 
-def step_parts(step: Step) -> Iterator[Part]:
+def step_prompts(step: Step) -> Iterator[Prompt]:
     data = step.data
     if step.kind == "llm":
-        texts = (message["jinja2_text" if is_jinja(message) else "text"] for message in messages(data))
-        yield from (Prompt(text, placeholders="other") for text in texts)
+        yield from (Prompt(message_text(message), placeholders="other") for message in messages(data))
     yield from (Prompt(node, placeholders="other") for path in _PROMPTS for node in each(data, path) if node.text)
+
+
+def step_parts(step: Step) -> Iterator[Part]:
+    data = step.data
+    yield from step_prompts(step)
     yield from (Model(model["name"], provider=model["provider"]) for path in _MODELS for model in each(data, path))
     yield from (
         Model(model["model"], provider=model["provider"]) for model in each(data, "agent_parameters.model.value")

@@ -27,6 +27,8 @@ class Site(NamedTuple):
     effect: Effect
     is_inside: bool = False
     """Whether a container reads it after a round of its body."""
+    takes_any_id: bool = False
+    """Whether its placeholders are laxer than the engine's, and so may hold a hyphen."""
 
 
 def each(node: Node, path: str) -> list[Node]:
@@ -60,6 +62,10 @@ def messages(data: Node) -> list[Node]:
 
 def is_jinja(message: Node) -> bool:
     return message["edition_type"].text == "jinja2"
+
+
+def message_text(message: Node) -> Node:
+    return message["jinja2_text" if is_jinja(message) else "text"]
 
 
 def _vision(data: Node) -> Iterator[Site]:
@@ -100,6 +106,13 @@ def _plug_in(data: Node) -> Iterator[Site]:
     ):
         is_selector = input["type"].text == "variable"
         yield from _selectors(input, "value", Effect.MAY_FAIL) if is_selector else _texts(input, "value")
+
+
+def _agent(data: Node) -> Iterator[Site]:
+    yield from _plug_in(data)
+    for site in _texts(data, "agent_job.workflow_prompt", effect=Effect.MAY_FAIL):
+        yield site._replace(takes_any_id=True)
+    yield from _selectors(data, "agent_job.previous_node_output_refs.*.selector", Effect.MAY_FAIL)
 
 
 def _aggregator(data: Node) -> Iterator[Site]:
@@ -151,14 +164,16 @@ def _extractor(data: Node) -> Iterator[Site]:
 
 
 def _retrieval(data: Node) -> Iterator[Site]:
-    if data["query_variable_selector"].items():  # An attachment may be the whole query.
-        yield from _selectors(data, "query_variable_selector", Effect.MAY_FAIL)
+    if data["query_variable_selector"].items():  # `dify/no-query` reports one that is empty.
+        yield from _selectors(data, "query_variable_selector", Effect.FAILS)
+    if data["query_attachment_selector"].items():  # Earlier releases do not read it.
+        yield from _selectors(data, "query_attachment_selector", Effect.MAY_FAIL)
     if data["metadata_filtering_mode"].text == "manual":
         yield from _texts(data, "metadata_filtering_conditions.conditions.*.value")
 
 
 _BY_KIND: dict[str, Callable[[Node], Iterator[Site]]] = {
-    "agent": _plug_in,
+    "agent": _agent,
     "answer": lambda data: _texts(data, "answer"),
     "assigner": _assigner,
     "code": lambda data: _selectors(data, "variables.*.value_selector", Effect.NULL),

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from deflint.api import Node, near_miss, quote
 from deflint_rules.common.lax import as_bool
-from deflint_rules.dify.data import ERROR_OUTPUTS, OLD_NODE_NAMES, OUTPUTS
+from deflint_rules.dify.data import ERROR_OUTPUTS, OLD_NODE_NAMES, OUTPUTS, PACKAGED_AGENT_KEYS
 from deflint_rules.dify.shapes.nodes import NODE_TYPES
 
 Declared = dict[str, Node]
@@ -79,12 +79,24 @@ class Step:
         return bool(as_bool(self.data["advanced_settings"]["group_enabled"].value))
 
     @property
+    def is_packaged(self) -> bool:
+        """Whether it is an `agent` node that runs a package, and not a plug-in's strategy."""
+        return self.data["type"].text == "agent" and any(key in self.data for key in PACKAGED_AGENT_KEYS)
+
+    @property
+    def has_routes(self) -> bool:
+        """Whether it is an agent that chooses among its edges."""
+        switches = (self.data["agent_output_routes"], self.data["agent_job"]["output_routes"])
+        return self.kind == "agent" and any(as_bool(switch["enabled"].value) for switch in switches)
+
+    @property
     def has_choice(self) -> bool:
         """Whether a run takes only the edges of one handle. Otherwise it takes them all."""
         return (
             self.kind in ("if-else", "question-classifier")
             or self.kind not in (*OUTPUTS, "tool", "agent")
             or self.has_fail_branch
+            or self.has_routes
         )
 
     @cached_property
@@ -98,12 +110,13 @@ class Step:
         elif self.kind == "question-classifier":
             own = _declared(self.data["classes"], "id")
         else:
-            own = {"source": kind} if self.has_fail_branch and self.kind != "human-input" else None
+            has_own = self.kind == "human-input" or self.has_routes
+            own = {"source": kind} if self.has_fail_branch and not has_own else None
         return own | {"fail-branch": self.data["error_strategy"]} if own and self.has_fail_branch else own
 
     @cached_property
     def outputs(self) -> Declared | None:
-        """None if it may have any."""
+        """The variables that it sets. None if it may set any."""
         own = self._own_outputs() if self.kind in OUTPUTS else None
         if own is None:
             return None

@@ -10,7 +10,7 @@ from deflint_rules.dify.analysis.flow import Flow
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data.slips import NODE_SLIPS
 from deflint_rules.dify.shapes.app import EDGE, NODE, app_schema
-from deflint_rules.dify.shapes.nodes import NODE_TYPES, model_of, node_schema
+from deflint_rules.dify.shapes.nodes import NODE_TYPES, node_schema, shape_name
 
 _OF_OLD_ASSIGNERS = ("write_mode", "input_variable_selector")
 
@@ -27,8 +27,8 @@ def validate(root: Node, mode: str, flow: Flow) -> Validation:
         outcome = NODE.check(step.node, called="the list of nodes")
         if step.data.is_mapping:
             kind, version = step.data["type"].text, step.data["version"]
-            model = model_of(kind, version.value if version.exists else "1") if kind in NODE_TYPES else ""
-            outcome.extend(node_schema(model).check(step.data))
+            name = shape_name(kind, version.value if version.exists else "1") if kind in NODE_TYPES else ""
+            outcome.extend(node_schema("packaged agent" if step.is_packaged else name).check(step.data))
             if any(
                 problem.subject == "assigned_variable_selector" and not problem.meant for problem in outcome.problems
             ):
@@ -52,7 +52,7 @@ def _with_outer_type(step: Step, problem: Problem) -> Problem:
 
 
 def _is_stored_date(problem: Problem) -> bool:
-    """Those have a rule of their own, since the import refuses them wherever they stand."""
+    """Whether it is about a date in the graph or the features. `dify/date` reports those, wherever they stand."""
     at = problem.at
     return isinstance(at, Node) and isinstance(at.value, datetime.date) and at.path[1:2] in (("graph",), ("features",))
 

@@ -1,12 +1,23 @@
 """What Dify itself adds to its engine, read from its source up to DSL 0.7.0. The engine's own facts are in `vendor`."""
 
+NEWEST_VERSION = "0.7.0"
+
 GRAPH_MODES = ("workflow", "advanced-chat")
 CONFIG_MODES = ("chat", "agent-chat", "completion")
-MODES = (*GRAPH_MODES, *CONFIG_MODES)
+AGENT_MODE = "agent"
+MODES = (*GRAPH_MODES, *CONFIG_MODES, AGENT_MODE)
 CLOSING_NODES = {"workflow": "end", "advanced-chat": "answer"}
 
+PROVIDERS = {
+    **{name: f"langgenius/{name}/{name}" for name in ("openai", "anthropic", "groq", "deepseek", "ollama", "bedrock")},
+    "google": "langgenius/gemini/google",
+}
+"""The id of each provider in Dify's own plug-ins."""
+
 TRIGGERS = ("trigger-webhook", "trigger-schedule", "trigger-plugin")
-UNCHECKED_NODES = ("agent", "human-input", "datasource", "knowledge-index", "knowledge-retrieval-v2", *TRIGGERS)
+UNCHECKED_NODES = ("human-input", "datasource", "knowledge-index", "knowledge-retrieval-v2", *TRIGGERS)
+PACKAGED_AGENT_KEYS = ("agent_node_kind", "agent_binding", "agent_job")
+"""What tells an `agent` node that runs a package from one that runs a plug-in's strategy."""
 CONTAINERS = ("iteration", "loop")
 OLD_NODE_NAMES = {"variable-assigner": "variable-aggregator"}
 

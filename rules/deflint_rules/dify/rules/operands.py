@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Example, Problem, quote, quote_all, rule
+from deflint.api import ERROR, WARNING, Example, Problem, quote, rule
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.lax import as_bool
 from deflint_rules.common.standard import changed
@@ -20,6 +20,7 @@ _INPUTS = {
     "iteration": ((LIST, FILES), "make a list of it in a code node first"),
     "list-operator": ((LIST, FILES), "make a list of it in a code node first"),
     "document-extractor": ((FILE, FILES), 'read a field of type "file" or "file-list", or "sys.files"'),
+    "knowledge-retrieval": ((TEXT,), "make a string of it in a template node first"),
 }
 
 
@@ -39,12 +40,12 @@ def _comparing(operator: str) -> Example:
 def variable_type(app: App) -> Iterator[Problem]:
     """A node reads a variable of a type that it cannot work with.
 
-    An iteration or list operator needs a list, and a document extractor needs files. `=` and `>` compare numbers, `is`
-    compares strings, and an assigner's `append` needs a list. Dify converts nothing, so the node fails. The level is
-    that of `dify/unknown-variable`, but a variable that may be left empty gives a warning.
+    An iteration or list operator needs a list, a document extractor needs files, and a retrieval needs a string. `=`
+    and `>` compare numbers, `is` compares strings, and an assigner's `append` needs a list. Dify converts nothing, so
+    the node fails. The level is that of `dify/unknown-variable`, but a variable that may be left empty gives a warning.
     """
     for use in app.references.uses:
-        if use.name and (kind := kind_of(use)) and (problem := _misfit(use, use.name, kind)):
+        if use.name and not use.site.is_text and (kind := kind_of(use)) and (problem := _misfit(use, use.name, kind)):
             declared = declared_type(use)
             problem = problem._replace(related=[] if declared is None else [(declared, "its type")])
             yield app.failure(use.step, problem, is_certain=use.site.effect is Effect.FAILS and not _may_be_empty(use))
@@ -52,7 +53,7 @@ def variable_type(app: App) -> Iterator[Problem]:
 
 def _misfit(use: Use, name: Mention, kind: str) -> Problem | None:
     selector, shown = use.site.node, quote(name.written)
-    if use.step.kind in _INPUTS and not use.site.is_inside:
+    if use.step.kind in _INPUTS and not use.site.is_inside and selector.key != "query_attachment_selector":
         takes, help = _INPUTS[use.step.kind]
         return None if kind in takes else Problem(name.at, f"its input must be {takes[0]}, but {shown} is {kind}", help)
     operator = selector.parent["operation" if use.step.kind == "assigner" else "comparison_operator"]
@@ -64,7 +65,7 @@ def _misfit(use: Use, name: Mention, kind: str) -> Problem | None:
 
 
 def _may_be_empty(use: Use) -> bool:
-    """Most nodes let an empty value pass, whatever its type."""
+    """Whether the variable may be left empty. Most nodes then let it pass, whatever its type."""
     declared = declared_type(use)
     if declared is None or use.step.kind == "assigner":
         return False
@@ -111,20 +112,23 @@ def assignment(app: App) -> Iterator[Problem]:
         yield app.failure(use.step, problem)
 
 
-_SCHEMES = ("http://", "https://")
-_REQUEST = "type: http-request\nmethod: get\nurl: %s\nauthorization: {type: no-auth}\nheaders: ''\nparams: ''"
+_RETRIEVAL = """type: knowledge-retrieval
+dataset_ids: [manuals]
+retrieval_mode: multiple
+multiple_retrieval_config: {top_k: 4}
+query_variable_selector: %s"""
 
 
-@rule("dify/request-url", WARNING, on=App, bad=app(_REQUEST % "a.example"), good=app(_REQUEST % "https://a.example"))
-def request_url(app: App) -> Iterator[Problem]:
-    """The `url` of an HTTP request starts with neither `http://`, `https://` nor a variable.
+@rule("dify/no-query", WARNING, on=App, bad=app(_RETRIEVAL % "[]"), good=app(_RETRIEVAL % "[start, topic]"))
+def no_query(app: App) -> Iterator[Problem]:
+    """A `knowledge-retrieval` node has neither a query nor an attachment to search by.
 
-    The node fails. It is only a warning, because shared apps leave the address for their users to fill in.
+    Earlier releases of Dify fail the node. Recent ones search nothing, and set no `result`.
     """
-    for step in app.steps("http-request"):
-        url = step.data["url"]
-        start, brace, _ = (url.text or "").partition("{")
-        may_be_web = start.startswith(_SCHEMES) or (brace and any(scheme.startswith(start) for scheme in _SCHEMES))
-        if url.text is not None and not may_be_web:
-            message = f'in {step}: "url" is no web address, so the node fails'
-            yield Problem(url, message, f"start it with {quote_all(_SCHEMES)}")
+    for step in app.steps("knowledge-retrieval"):
+        query = step.data["query_variable_selector"]
+        is_given = (query.is_set and query.value) or step.data["query_attachment_selector"].items()
+        if not is_given and not app.flow.is_unconnected(step):
+            at = query if query.exists else step.data["type"]
+            help = 'set "query_variable_selector" to the text to search for, as [node, name]'
+            yield Problem(at, f"in {step}: there is no query, so nothing is found", help)

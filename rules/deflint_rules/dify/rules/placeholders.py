@@ -16,7 +16,7 @@ from deflint_rules.dify.rules.examples import LLM, app
 
 _ATTEMPT = re.compile(r"\{\{? {0,3}(#?) {0,3}([\w-]{1,200}+(?:\.[\w-]{1,200}+){0,20}) {0,3}(#?)(?: {0,3}\}\}?|(?<=#))")
 _LOPSIDED = {1: r"\{(\{\{#[\w.]++#\}\})(?!\})", -1: r"(?<!\{)(\{\{#[\w.]++#\}\})\}(?!\})"}
-"""By how many more braces a text opens than it closes."""
+"""A placeholder with a third brace, by how many more braces its text opens than it closes."""
 _BUILT_IN = ("{{#context#}}", "{{#histories#}}", "{{#query#}}", "{{#pre_prompt#}}")
 
 
@@ -41,7 +41,7 @@ def placeholder(app: App) -> Iterator[Problem]:
     fields = {name: f"{entry.id}.{name}" for entry in flow.entries[:1] for name in entry.outputs or ()}
     of_ids: dict[str, list[Problem]] = {}
     for step in flow.steps:
-        for text in (site.node for site in sites_of(step) if site.is_text):
+        for text in (site.node for site in sites_of(step) if site.is_text and not site.takes_any_id):
             yield from _spare_brace(step, text)
             for match in _ATTEMPT.finditer(text.text or ""):
                 if dotted := _meant(match, owners, fields):
@@ -56,7 +56,7 @@ def placeholder(app: App) -> Iterator[Problem]:
 
 
 def _spare_brace(step: Step, text: Node) -> Iterator[Problem]:
-    """Among several that could be the one, as in JSON, there is no telling which."""
+    """The problem for a third brace, unless several could be the spare one, as in JSON."""
     written = text.text or ""
     pattern = _LOPSIDED.get(written.count("{") - written.count("}"))
     if pattern and len(found := list(re.finditer(pattern, written))) == 1:

@@ -40,11 +40,12 @@ STANDARD = standard_rules(
         "limit": ("Guide", DEEP_LIST),
         "duplicate-key": ("kind: app", "kind: app\nkind: app"),
         "misspelt-key": ("user, text", "user, content"),
+        "unknown-key": ("workflow:", "agent_packages: {a: {metadata: {name: A}, soul: {promt: {}}}}\nworkflow:"),
         "missing-key": ("          context: {enabled: false}\n", ""),
         "wrong-type": ("0.4.0", "0.4"),
         "invalid-value": ("mode: chat", "mode: Chat"),
     },
-    fixable=("misspelt-key", "wrong-type", "invalid-value"),
+    fixable=("unknown-key", "misspelt-key", "wrong-type", "invalid-value"),
 )
 
 SELECTOR_TYPE = tagged_rule(

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, Problem, near_miss, quote, quote_all, replace_within, rule, suggest
+from deflint.api import ERROR, WARNING, Problem, near_miss, quote, quote_all, replace_within, rule, suggest
 from deflint_rules.common.standard import changed
 from deflint_rules.dify.advice import as_selector
 from deflint_rules.dify.analysis.guesses import rewritten, with_guess
 from deflint_rules.dify.analysis.references import Fault, Mention, Use
-from deflint_rules.dify.analysis.sites import Effect
+from deflint_rules.dify.analysis.sites import Effect, each
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data import CHAT_VARIABLES, SYSTEM_VARIABLES, USER_INPUT, VARIABLE_LISTS
 from deflint_rules.dify.definitions import App
-from deflint_rules.dify.rules.examples import LLM, TEMPLATE, app, edge, node
+from deflint_rules.dify.rules.examples import IF_ELSE, LLM, TEMPLATE, app, edge, node
 
 _MAX_NAMES_LISTED = 12
 _SYSTEM = (*CHAT_VARIABLES, *SYSTEM_VARIABLES)
@@ -61,7 +61,7 @@ def _system_name(owner: Mention, name: Mention) -> str:
 
 
 def _meant_system(app: App, owner: Mention, name: Mention) -> Problem | None:
-    """The editor lists system variables in the start node, and so they get written as its own."""
+    """The problem for a system variable that is written as the start node's, which is where the editor lists it."""
     source = owner.target and owner.target.step
     if (
         (source.kind != "start" or suggest(name.written, source.outputs or ()))
@@ -152,3 +152,48 @@ def _why_unset(app: App, step: Step, source: Step, name: str) -> tuple[str, str]
             "read a node that comes before, or reorder the two",
         )
     return f"{variable} may not be set, as no edges lead from that node to this one", "add an edge from it"
+
+
+_FORK = edge("start", "fork") + edge("fork", "extra", "given") + edge("extra", "step") + edge("step", "end")
+_IN_BRANCH = changed(
+    app(LLM, nodes=node("fork", IF_ELSE) + node("extra", TEMPLATE), edges=_FORK), "start.topic#", "extra.output#"
+)
+_BYPASS = "target: end}\n      " + edge("fork", "step", "'false'").rstrip()
+
+
+@rule("dify/skipped-branch", WARNING, on=App, bad=changed(_IN_BRANCH, "target: end}", _BYPASS), good=_IN_BRANCH)
+def skipped_branch(app: App) -> Iterator[Problem]:
+    """A node reads a variable from a branch that some runs skip, and runs all the same.
+
+    In those runs the node fails. `is defined` in Jinja does not help, since the variables are fetched first. Places
+    where an unset variable is only null or skipped are not reported. Neither is a node behind a second test of what
+    chose the branch.
+    """
+    flow, reported = app.flow, set()
+    for use in app.references.uses:
+        step, source = use.step, use.owner and use.owner.target and use.owner.target.step
+        can_fail = use.site.effect is Effect.FAILS or (step.kind == "if-else" and not use.site.is_text)
+        if use.fault or not (can_fail and use.owner and use.name and source) or (step, source) in reported:
+            continue
+        if flow.may_run_without(step, source) and not _is_tested_again(app, use, source):
+            reported.add((step, source))
+            message = f"{quote(use.name.written)} of {source} is not set in runs that skip that node"
+            help = 'join the branches in a "variable-aggregator" node, and read its "output"'
+            problem = Problem(use.owner.at, message, help, related=[(source.node["id"], "that node")])
+            yield _with_effect(app, use, problem)._replace(level=None)
+
+
+def _is_tested_again(app: App, use: Use, source: Step) -> bool:
+    """Whether a condition between the source and its use may tell whether the source ran."""
+    flow = app.flow
+    forks = [step for step in flow.steps if step.has_choice and flow.precedes(step, source)]
+    tested, ids = {selector for fork in forks for selector in _tested(fork)}, {fork.id for fork in forks}
+    later = [step for step in app.steps("if-else") if flow.precedes(source, step) and flow.precedes(step, use.step)]
+    guards = [*later, use.step] if use.site.effect is Effect.MAY_FAIL else later
+    return any(selector in tested or selector[0] in ids for guard in guards for selector in _tested(guard))
+
+
+def _tested(step: Step) -> list[tuple[str | None, str | None]]:
+    selectors = each(step.data, "cases.*.conditions.*.variable_selector")
+    selectors += each(step.data, "conditions.*.variable_selector")
+    return [(selector[0].text, selector[1].text) for selector in selectors]

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from deflint_rules.common.shapes import Shape
+from deflint_rules.common.shapes import STRING, Shape, mapping
 
 FALSY: Shape = {"enum": [None, False, 0, "", [], {}]}
 ONLY_WARNS: Shape = {"x-level": "warning"}
+WORD: Shape = STRING | {"minLength": 1}
+
+
+def with_keys(keys: dict[str, Shape], *conditions: Shape) -> Shape:
+    """A mapping that has these keys, and may have any others."""
+    return mapping(keys, *conditions, unknown="allow")
 
 
 def unless(condition: Shape, shape: Shape) -> Shape:
-    """The shape holds for values that do not fit the condition."""
+    """A shape that applies only to values that do not fit the condition."""
     return {"if": condition, "else": shape}
 
 

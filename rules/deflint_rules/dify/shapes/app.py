@@ -12,6 +12,7 @@ from deflint_rules.common.shapes import (
     OBJECT,
     STRING,
     STRINGS,
+    TEXT,
     Shape,
     choice,
     list_of,
@@ -21,24 +22,22 @@ from deflint_rules.common.shapes import (
     nullable,
     when,
 )
-from deflint_rules.dify.data import CONFIG_MODES, GRAPH_MODES, MODES, VARIABLE_LISTS
-from deflint_rules.dify.shapes import FALSY, ONLY_WARNS, having, unless
+from deflint_rules.dify.data import AGENT_MODE, CONFIG_MODES, GRAPH_MODES, MODES, VARIABLE_LISTS
+from deflint_rules.dify.shapes import FALSY, ONLY_WARNS, WORD, having, unless, with_keys
+from deflint_rules.dify.shapes.agents import AGENT_APP, PACKAGES
 from deflint_rules.dify.shapes.nodes import any_node, shape_of
 
-_WORD: Shape = STRING | {"minLength": 1}
 _NUMBER: Shape = {"type": "number"}
 _STRICT: Shape = {"x-strict": True}
 
 
-def _open(keys: dict[str, Shape], *conditions: Shape) -> Shape:
-    return mapping(keys, *conditions, unknown="allow")
-
-
 def _dependency() -> Shape:
     forms = {
-        "marketplace": _open({"marketplace_plugin_unique_identifier*": STRING}),
-        "package": _open({"plugin_unique_identifier*": STRING}),
-        "github": _open(dict.fromkeys(("repo*", "version*", "package*", "github_plugin_unique_identifier*"), STRING)),
+        "marketplace": with_keys({"marketplace_plugin_unique_identifier*": STRING}),
+        "package": with_keys({"plugin_unique_identifier*": STRING}),
+        "github": with_keys(
+            dict.fromkeys(("repo*", "version*", "package*", "github_plugin_unique_identifier*"), STRING)
+        ),
     }
     # Any form loads under any type. The type only tells which one was meant.
     fits = {"anyOf": list(forms.values())}
@@ -46,7 +45,7 @@ def _dependency() -> Shape:
         when("type", {"const": kind}, {"properties": {"value": unless(fits, form)}}) for kind, form in forms.items()
     )
     help = "write {type: marketplace, value: {marketplace_plugin_unique_identifier: ...}}, or remove it"
-    return _open({"type*": choice(*forms), "value*": ANYTHING}, *meant) | {"x-help": {"type": help}}
+    return with_keys({"type*": choice(*forms), "value*": ANYTHING}, *meant) | {"x-help": {"type": help}}
 
 
 VALUE_SHAPES = {
@@ -57,7 +56,10 @@ VALUE_SHAPES = {
     "float": _NUMBER | _STRICT,
     "boolean": BOOLEAN,
     "object": map_of(ANYTHING),
-    "llm": OBJECT,
+    "llm": mapping(
+        {"provider*": TEXT, "name*": TEXT, "mode*": shape_of("LLMMode"), "completion_params?": OBJECT},
+        aliases={"model": "name"},
+    ),
     "array[string]": STRINGS,
     "array[number]": list_of(_NUMBER),
     "array[object]": list_of(OBJECT),
@@ -66,20 +68,20 @@ VALUE_SHAPES = {
 
 
 def _variable(value_type: Shape) -> Shape:
-    keys = {"name*": _WORD, "value_type*": value_type, "value*": ANYTHING}
+    keys = {"name*": WORD, "value_type*": value_type, "value*": ANYTHING}
     values = (
         when("value_type", {"const": kind}, {"properties": {"value": shape}}) for kind, shape in VALUE_SHAPES.items()
     )
-    return _open(keys | {"id": STRING, "description": STRING, "selector": STRINGS}, *values)
+    return with_keys(keys | {"id": STRING, "description": STRING, "selector": STRINGS}, *values)
 
 
 def _features(mode: str) -> Shape:
-    switch = _open({"enabled": unless(FALSY, BOOLEAN | _STRICT)}) | {"x-help": {"type": "write {enabled: true}"}}
+    switch = with_keys({"enabled": unless(FALSY, BOOLEAN | _STRICT)}) | {"x-help": {"type": "write {enabled: true}"}}
     needs_type = needs("type", {"not": FALSY}, '"type" is required when moderation is enabled', 'add "type: keywords"')
     features = {
         "file_upload": shape_of("FileUploadConfig"),
         "text_to_speech": switch,
-        "sensitive_word_avoidance": _open({}, when("enabled", {"not": FALSY}, needs_type)),
+        "sensitive_word_avoidance": with_keys({}, when("enabled", {"not": FALSY}, needs_type)),
     }
     if mode == "advanced-chat":
         features |= {"opening_statement": STRING, "suggested_questions": STRINGS}
@@ -87,16 +89,16 @@ def _features(mode: str) -> Shape:
     return mapping({key: unless(FALSY, shape) for key, shape in features.items()}, unknown="near-miss")
 
 
-def _workflow(mode: str, value_type: Shape = _WORD, node: Shape = OBJECT, edge: Shape = OBJECT) -> Shape:
+def _workflow(mode: str, value_type: Shape = WORD, node: Shape = OBJECT, edge: Shape = OBJECT) -> Shape:
     variables = unless({"enum": ["", {}]}, list_of(_variable(value_type)))
-    graph = _open({"nodes*": list_of(node), "edges*": list_of(edge)})
+    graph = with_keys({"nodes*": list_of(node), "edges*": list_of(edge)})
     keys = {"graph*": graph, "features": _features(mode), **dict.fromkeys(VARIABLE_LISTS.values(), variables)}
     return mapping(keys, unknown="near-miss")
 
 
 def _app(mode: Shape, body: dict[str, Shape], *conditions: Shape) -> Shape:
     keys = {
-        "app*": _open({"mode*": mode, "name": ANYTHING, "description": ANYTHING}),
+        "app*": with_keys({"mode*": mode, "name": ANYTHING, "description": ANYTHING}),
         "version": unless(FALSY, STRING),
         "dependencies": unless(FALSY, list_of(_dependency())),
     }
@@ -108,16 +110,18 @@ _MODEL_CONFIG = OBJECT | {"minProperties": 1}
 
 @cache
 def app_schema(mode: str) -> Schema:
-    """The lists of modes and of value types grow, so rules of their own judge those."""
+    """The schema of an app in one mode. The lists of modes and of value types grow, so other rules judge those."""
     if mode in GRAPH_MODES:
-        return Schema(_app(_WORD, {"workflow*": _workflow(mode)}), coerce)
+        return Schema(_app(WORD, {"workflow*": _workflow(mode), "agent_packages": unless(FALSY, PACKAGES)}), coerce)
+    if mode == AGENT_MODE:
+        return Schema(_app(WORD, {"agent*": AGENT_APP, "agent_packages*": PACKAGES}), coerce)
     body = {"model_config*": _MODEL_CONFIG} if mode in CONFIG_MODES else {"workflow": _workflow(mode)}
-    return Schema(_app(_WORD, body), coerce)
+    return Schema(_app(WORD, body), coerce)
 
 
 def _node(data: Shape) -> Shape:
     canvas = ("type", "position", "positionAbsolute", "sourcePosition", "targetPosition", "width", "height", "selected")
-    keys = {"id*": _WORD, "data*": data, "parentId": nullable(STRING) | ONLY_WARNS, **dict.fromkeys(canvas, ANYTHING)}
+    keys = {"id*": WORD, "data*": data, "parentId": nullable(STRING) | ONLY_WARNS, **dict.fromkeys(canvas, ANYTHING)}
     return mapping(keys, unknown="near-miss")
 
 
@@ -126,7 +130,7 @@ _EDGE = mapping(
         "source*": STRING,
         "target*": STRING,
         "sourceHandle": STRING,
-        "id": _WORD,
+        "id": WORD,
         **dict.fromkeys(("targetHandle", "type", "data", "selected", "zIndex"), ANYTHING),
     },
     unknown="near-miss",
@@ -141,6 +145,7 @@ def editor_schema() -> Shape:
     workflow = _workflow("advanced-chat", choice(*VALUE_SHAPES), node, _EDGE)
     bodies = (
         when("app", having("mode", choice(*modes)), {"required": [key]})
-        for modes, key in ((GRAPH_MODES, "workflow"), (CONFIG_MODES, "model_config"))
+        for modes, key in ((GRAPH_MODES, "workflow"), (CONFIG_MODES, "model_config"), ((AGENT_MODE,), "agent"))
     )
-    return _app(choice(*MODES), {"kind": choice("app"), "workflow": workflow, "model_config": _MODEL_CONFIG}, *bodies)
+    keys = {"kind": choice("app"), "workflow": workflow, "model_config": _MODEL_CONFIG}
+    return _app(choice(*MODES), keys | {"agent": AGENT_APP, "agent_packages": unless(FALSY, PACKAGES)}, *bodies)

@@ -29,19 +29,20 @@ from deflint_rules.common.shapes import (
     owned,
     when,
 )
-from deflint_rules.dify.data import OLD_NODE_NAMES, UNCHECKED_NODES
+from deflint_rules.dify.data import OLD_NODE_NAMES, PACKAGED_AGENT_KEYS, UNCHECKED_NODES
 from deflint_rules.dify.data.slips import FIELD_SLIPS, KEY_SLIPS, VALUE_SLIPS
 from deflint_rules.dify.data.vendor import CHOICES, MODELS, NODES
-from deflint_rules.dify.shapes import FALSY, ONLY_WARNS, having, unless
+from deflint_rules.dify.shapes import FALSY, ONLY_WARNS, having, unless, with_keys
+from deflint_rules.dify.shapes.agents import PACKAGED_AGENT, STRATEGY_AGENT
 
-NODE_TYPES = tuple(sorted({*NODES, *UNCHECKED_NODES, *OLD_NODE_NAMES, "knowledge-retrieval"}))
+NODE_TYPES = tuple(sorted({*NODES, *UNCHECKED_NODES, *OLD_NODE_NAMES, "agent", "knowledge-retrieval"}))
 SELECTOR = owned(STRINGS, "selector-type", keywords=["type"])
 _DEEPEST_NESTING = 3
 _NULL: Shape = {"type": "null"}
 
 
 def shape_of(notation: str, within: tuple[str, ...] = ()) -> Shape:
-    """`within` names the models around it, since one of them holds itself."""
+    """The shape for a type of `vendor.MODELS`. `within` names the models around it, since one of them holds itself."""
     if "|" in notation:
         shapes = [shape_of(part, within) for part in notation.split("|") if part != "null"]
         union = shapes[0] if len(shapes) == 1 else either(*shapes)
@@ -86,24 +87,24 @@ def _or_falsy(shape: Shape) -> Shape:
 
 
 def _or_digits(shape: Shape) -> Shape:
-    """Dify's editor writes these in quotes, and a text editor's schema converts nothing."""
+    """A number, or digits in quotes, as Dify's editor writes it. A text editor's schema converts nothing."""
     return unless(STRING | {"pattern": "^[0-9]+$"}, shape)
 
 
 def _once_nullable(shape: Shape) -> Shape:
-    """Earlier releases take null."""
+    """A shape for which null is only a warning, since earlier releases take it."""
     return {"if": _NULL, "then": shape | ONLY_WARNS, "else": shape}
 
 
 def _in_any_case(shape: Shape) -> Shape:
-    """What starts with `Array[` is put in lower case first."""
+    """A list of types that also takes `Array[String]`, since the engine puts that in lower case first."""
     members = (value[6:-1] for value in shape["enum"] if value.startswith("array["))
     spellings = "|".join("".join(f"[{letter}{letter.upper()}]" for letter in member) for member in members)
     return unless({"type": "string", "pattern": rf"^Array\[({spellings})\]$"}, shape)
 
 
 def _tool_input() -> Shape:
-    """One that is no mapping, or has no value, is dropped."""
+    """A tool's parameter. The engine drops one that is no mapping, or has no value."""
     help = 'write it as {type: mixed, value: "..."}, or as {type: variable, value: [node, name]}'
     return {
         "if": having("value", {"not": _NULL}),
@@ -144,7 +145,7 @@ _AMENDED: dict[tuple[str, str], Callable[[Shape], Shape]] = {
     ("VisionConfig", "configs"): nullable,
 }
 _UNDECLARED: dict[str, dict[str, Shape]] = {
-    "LLMNodeData": {"structured_output_enabled": BOOLEAN},
+    "LLMNodeData": {"structured_output_enabled": BOOLEAN, "model_selector?": SELECTOR},
     # The editor writes these too, and they would pass for misspellings.
     "QuestionClassifierNodeData": {"instructions": ANYTHING},
 }
@@ -153,7 +154,7 @@ _NEWLY_REQUIRED = {
     "LoopNodeData": ("start_node_id",),
     "LoopVariableData": ("value",),
 }
-"""Earlier releases do without these."""
+"""The required keys that earlier releases do without."""
 
 
 def _authorization() -> list[Shape]:
@@ -168,7 +169,7 @@ def _branches() -> list[Shape]:
 
 
 def _tool_settings() -> list[Shape]:
-    """The engine refuses null, but the editor wraps it when it opens a tool that has no version."""
+    """A tool's settings must not be null. The editor mends that when it opens a tool that has no version."""
     no_null = {
         "not": _NULL,
         "x-message": "is null, which the engine refuses",
@@ -186,25 +187,29 @@ _CONDITIONS: dict[str, Callable[[], list[Shape]]] = {
     "IfElseNodeData": _branches,
     "ToolNodeData": _tool_settings,
 }
-_RETRIEVAL = mapping(
+_RANKING = with_keys({"top_k*": integer(), "reranking_model?": with_keys({"provider*": STRING, "model*": STRING})})
+_RETRIEVAL = with_keys(
     {
+        "dataset_ids*": STRINGS,
         "retrieval_mode*": choice("single", "multiple"),
-        "multiple_retrieval_config?": mapping({"top_k*": integer()}, unknown="allow"),
+        "multiple_retrieval_config?": _RANKING,
+        "metadata_filtering_mode?": choice("disabled", "automatic", "manual"),
     },
     when("retrieval_mode", {"const": "multiple"}, {"required": ["multiple_retrieval_config"]} | ONLY_WARNS),
-    unknown="allow",
 )
+_OUTSIDE_ENGINE = {"knowledge-retrieval": _RETRIEVAL, "agent": STRATEGY_AGENT, "packaged agent": PACKAGED_AGENT}
+"""The nodes that Dify adds to its engine, as far as their shape is known."""
 _EDITORS_KEYS = {
     **{key: nullable(STRING) | ONLY_WARNS for key in ("iteration_id", "loop_id")},
     **dict.fromkeys(("selected", "isInIteration", "isInLoop"), ANYTHING),
 }
 
 
-def model_of(kind: str, version: object) -> str:
+def shape_name(kind: str, version: object) -> str:
     """The name under which `node_schema` has a node's shape. A version that is not known means the latest."""
     kind = OLD_NODE_NAMES.get(kind, kind)
     if kind in UNCHECKED_NODES or kind not in NODES:
-        return kind if kind == "knowledge-retrieval" else ""
+        return kind if kind in _OUTSIDE_ENGINE else ""
     return NODES[kind].get(str(version), NODES[kind][max(NODES[kind])])
 
 
@@ -213,18 +218,20 @@ def node_schema(model: str) -> Schema:
     common = _fields("BaseNodeData") | _EDITORS_KEYS
     if model in MODELS:
         return Schema(_model(model, (), common), coerce)
-    return Schema(mapping(common, _RETRIEVAL if model else ANYTHING, unknown="allow"), coerce)
+    return Schema(mapping(common, _OUTSIDE_ENGINE.get(model, ANYTHING), unknown="allow"), coerce)
 
 
 def any_node() -> Shape:
-    """All types in one schema."""
+    """One shape for the `data` of every type of node."""
 
     def own(kind: str, version: object) -> Shape:
-        model = model_of(kind, version)
-        return _model(model, ()) if model in MODELS else _RETRIEVAL
+        model = shape_name(kind, version)
+        return _model(model, ()) if model in MODELS else _OUTSIDE_ENGINE[model]
 
-    branches = {kind: own(kind, "1") for kind in NODE_TYPES if model_of(kind, "1")}
+    branches = {kind: own(kind, "1") for kind in NODE_TYPES if shape_name(kind, "1")}
     is_first = {"properties": {"version": {"const": "1"}}}
     branches["assigner"] = {"if": is_first, "then": branches["assigner"], "else": own("assigner", "latest")}
+    is_packaged = {"anyOf": [{"required": [key]} for key in PACKAGED_AGENT_KEYS]}
+    branches["agent"] = {"if": is_packaged, "then": PACKAGED_AGENT, "else": STRATEGY_AGENT}
     keys = _fields("BaseNodeData") | {"type*": choice(*NODE_TYPES)}
     return mapping(keys, *(when("type", {"const": kind}, shape) for kind, shape in branches.items()), unknown="allow")
