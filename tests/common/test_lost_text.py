@@ -2,7 +2,7 @@
 
 import pytest
 
-from common.marks import adk, block, crew, holodeck, prompt_file
+from common.marks import adk, block, caxton, crew, holodeck, prompt_file
 from support import AGENT
 
 S, C, M = "«swallowed-key»", "«comment-in-prompt»", "«merge-conflict»"
@@ -108,3 +108,12 @@ def test_merge_conflict(holds, text):
 @pytest.mark.parametrize("text", ["", " \r\n", "\ufeff"])
 def test_empty_prompt_file_is_reported_when_it_alone_is_named(lint, text):
     assert lint(prompt_file(text), "prompt.md") == ["agent.yaml:6:9 warning common/empty-prompt-file"]
+
+
+CONFLICT = f"{'<' * 7} HEAD\nBe brief.\n{'=' * 7}\nBe kind.\n{'>' * 7} topic\n"
+
+
+def test_a_conflict_blocks_wherever_git_can_have_left_it(lint):
+    files = prompt_file(CONFLICT) | caxton(f"documentation = '''\n'''\nuser_prompt_template = '''\n{CONFLICT}'''")
+    files |= adk(block(f"Explain this:\n{CONFLICT}"))
+    assert lint(files) == ["agent.toml:9:1 error common/merge-conflict", "prompt.md:1:1 error common/merge-conflict"]

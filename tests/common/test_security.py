@@ -61,6 +61,22 @@ def test_a_credential_is_reported_and_never_shown(holds, check, files):
         assert RANDOM[:5].lower() not in render(form, check({})).lower()
 
 
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        *((token, "error") for token in TOKENS[:-1]),
+        (PEM.format("RSA PRIVATE", RANDOM * 3).replace("\n", " "), "error"),
+        (f"https://a.invalid/?key=AIza{RANDOM}", "error"),
+        *((token, "warning") for token in (TOKENS[-1], "sk-1234567890abcdef1234567890", f"sk-test-{RANDOM}")),
+        ("hf_myOwnTokenGoesInThisPlace", "warning"),
+        (f"db://ann:{RANDOM}@db.invalid", "warning"),
+    ],
+)
+def test_only_what_a_vendor_made_blocks_a_commit(check, text, level):
+    files = prompt_file(f"Use {text}\n") | client(f'api_key = "{text}"\n# {text}')
+    assert [(found.rule, found.level) for found in check(files).findings] == [("common/credential", level)] * 3
+
+
 def test_what_only_looks_like_a_credential(holds):
     values = (
         "{key}",

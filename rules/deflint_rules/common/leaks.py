@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from deflint.api import (
+    ERROR,
     Credential,
     Place,
     Problem,
@@ -30,6 +31,11 @@ _SCHEME = r"(?i)^\s*+(?:(?:Bearer|Basic|Token)(?: ++|\Z))?"
 _CONNECTION_SECRET = r"(?i)(?:^|[; ])(?:password|pwd|accountkey)=([^; ]+)"
 _VENDOR_HINT = re.compile(r"[-_AJ](?:[\w-]{19}|(?<=eyJ)|TE KEY)")
 """Every vendor's form has this in it. It starts with a set of rare characters, which is quick to search for."""
+_STAND_IN = (
+    r"^eyJ|(.)\1{7}|(?i:1234567|abcdefg|(?<![a-z\d])(?:test|fake|dummy|sample|mock)(?![a-z\d]))"
+    r"|^\w+?[-_](?:[A-Z]?[a-z]++[-_]?)++\d{0,3}\Z"
+)
+"""A token that somebody typed. A JWT counts too, since no vendor's mark is in it, and many are meant to be public."""
 _SHORTEST_UNDER_A_WEAK_NAME = 16
 _REPLACE = "replace the credential if it was committed"
 
@@ -75,6 +81,12 @@ def _is_token(text: str, start: int, end: int) -> bool:
     return _is_literal(token) and not re.fullmatch(_WORDS, token) and not text.startswith(("...", "***"), end)
 
 
+def _vendors_own(text: str) -> list[Span]:
+    """The private keys, and the tokens that only a vendor can have made."""
+    tokens = (span for span in vendor_secrets(text) if _is_token(text, *span))
+    return [span for span in tokens if "PRIVATE KEY" in text or not re.search(_STAND_IN, text[slice(*span)])]
+
+
 def _in_urls(text: str) -> Iterator[Span]:
     for start, end in embedded_secrets(text):
         parameter = re.compile(r"[?&]([\w-]+)=\Z").search(text, max(start - 60, 0), start)
@@ -107,8 +119,11 @@ def plain_credential(part: Credential) -> Iterator[Problem]:
         advice = part.advice or "remove it, and take it from the environment"
         advice = f'write "{part.instead}" and set that environment variable' if part.instead else advice
         label = quote(part.name) if part.node.key == "value" and part.name else part.node.label
-        yield Problem(part.node, f"{label} holds a credential in plain text", f"{advice}; {_REPLACE}")
+        level = ERROR if _vendors_own(part.text) else None
+        yield Problem(part.node, f"{label} holds a credential in plain text", f"{advice}; {_REPLACE}", level=level)
 
 
 def leak_at(place: Place) -> Problem:
-    return Problem(place, "this has the form of a credential, in plain text", f"remove it; {_REPLACE}")
+    text = place.document.text[max(place.start - 80, 0) : place.end]  # A private key is known by the line above.
+    level = ERROR if any(end == len(text) for _, end in _vendors_own(text)) else None
+    return Problem(place, "this has the form of a credential, in plain text", f"remove it; {_REPLACE}", level=level)

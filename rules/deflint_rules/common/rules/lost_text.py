@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from deflint.api import WARNING, Code, Definition, Edit, File, Fix, Place, Problem, Prompt, quote, rule
+from deflint.api import ERROR, WARNING, Code, Definition, Edit, File, Fix, Place, Problem, Prompt, quote, rule
 from deflint_rules.common.rules.examples import root_agent, with_prompt_file
 
 _BEFORE_COLON = r"\s([a-z_][\w-]*+):(?!\S)"
@@ -90,26 +90,28 @@ def _in_quotes(place: Place) -> Fix:
 
 @rule(
     "common/merge-conflict",
-    WARNING,
+    ERROR,
     on=Prompt,
     bad=with_prompt_file(f"{'<' * 7} HEAD\nTune to 440 Hz.\n{'=' * 7}\nTune to 442 Hz.\n{'>' * 7} concert\n"),
     good=with_prompt_file("Tune to 442 Hz.\n"),
 )
 def merge_conflict(prompt: Prompt) -> Iterator[Problem]:
-    """A prompt file has the markers of a merge conflict.
+    """A prompt has the markers of a merge conflict.
 
-    Nothing parses the file, so the model gets both sides. Markers in a Markdown fence are left alone, and so are
-    `SEARCH` and `REPLACE` blocks.
+    They break no syntax in a prompt file or a long string, so the model gets both sides. Only markers at the very
+    start of a line of the file count. Those in a Markdown fence are left alone, and so are `SEARCH` and
+    `REPLACE` blocks.
     """
-    if prompt.named_by and ("<" * 7 in prompt.text or ">" * 7 in prompt.text):
+    if "<" * 7 in prompt.text or ">" * 7 in prompt.text:
         from deflint_rules.common.markdown import without_code
 
         is_open = False
         for marker in re.finditer(_MARKER, without_code(prompt.text)):
             was_open, is_open = is_open, marker[0][0] == "<"
-            if is_open or not was_open:
+            place = prompt.node.within(*marker.span())
+            if (is_open or not was_open) and place.document.lines.around(place.start)[0] == place.start:
                 help = "keep the text that is right, and remove the markers"
-                yield Problem(prompt.node.within(*marker.span()), "this merge conflict is not resolved", help)
+                yield Problem(place, "this merge conflict is not resolved", help)
 
 
 @rule(
