@@ -36,6 +36,8 @@ def plain_environment(monkeypatch):
     """Tests give the same result on a laptop, in a hook and in CI, and a bug raises instead of being caught."""
     for name in ("GITHUB_ACTIONS", "NO_COLOR", "FORCE_COLOR", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
         monkeypatch.delenv(name, raising=False)
+    for name in ("FROM_REF", "TO_REF", "LOCAL_BRANCH", "REMOTE_NAME"):
+        monkeypatch.delenv(f"PRE_COMMIT_{name}", raising=False)
     monkeypatch.setenv("DEFLINT_TRACEBACK", "1")
 
 

@@ -10,7 +10,6 @@ from support import REPOSITORY, git, write_files
 @pytest.fixture(autouse=True)
 def plain_git(monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
-    monkeypatch.delenv("PRE_COMMIT_FROM_REF", raising=False)
 
 
 @pytest.fixture

@@ -234,11 +234,12 @@ def test_the_users_options_and_settings_hold_for_what_a_deletion_breaks(commit, 
     assert is_silent(hook("--ignore=holodeck/missing-file"))
     assert json.loads(hook("--ignore=holodeck", "--format=json").out)["findings"] == []
     cli("baseline")
+    git("add", ".deflint-baseline.json")
     stage({"old/agent.yaml": "# Touched.\n" + HOT_AGENT})
     assert is_silent(hook("--report=sarif:out.sarif"))
     assert (folder / "out.sarif").exists()
     git("reset", "old")
-    write_files(".", {"deflint.toml": 'exclude = ["agent.yaml"]\n'})
+    stage({"deflint.toml": 'exclude = ["agent.yaml"]\n'})
     assert is_silent(hook("--no-baseline"))
 
 

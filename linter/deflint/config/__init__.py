@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from deflint.base.globs import Globs
+from deflint.base.source import Source
 from deflint.config.catalog import Catalog
 from deflint.model.dialect import Definition
 from deflint.model.findings import Level
@@ -35,6 +36,8 @@ class Options(NamedTuple):
     """Whether to run the plug-ins that the settings name. With None, settings that name any are a usage error."""
     jobs: int = 1
     """The most processes to use; 0 is one for each core."""
+    settings_source: Source | None = None
+    """Where settings and baselines are looked for, if not on the disk: a hook takes those of the commit."""
 
 
 class Layer(NamedTuple):

@@ -7,15 +7,17 @@ from functools import partial
 
 from deflint.base.errors import UsageError
 from deflint.base.paths import DEPENDENCY_FOLDERS, find_root, holds, outermost_root, shown_path
+from deflint.base.source import Disk
 from deflint.config import FILE_NAMES, Options, Settings
 from deflint.config.catalog import Catalog
 
 
 class SettingsFinder:
-    """Settings always come from the disk, so an old revision is judged by today's settings."""
+    """Settings do not come from the source that is checked, so an old revision is judged by today's."""
 
     def __init__(self, options: Options) -> None:
         self.options = options
+        self._source = options.settings_source or Disk()
         self.roots = [find_root(os.path.realpath(os.curdir), is_folder=True)]
         """The roots of the projects that are open. Settings above them are someone else's."""
         self._by_folder: dict[str, Settings] = {}
@@ -26,7 +28,7 @@ class SettingsFinder:
 
             if not os.path.isfile(options.config):
                 raise UsageError(f"{options.config}: no such settings file")
-            self._everywhere = load_settings(os.path.realpath(options.config), options) or self._default
+            self._everywhere = load_settings(os.path.realpath(options.config), Disk(), options) or self._default
 
     def for_folder(self, folder: str) -> Settings:
         if self._everywhere:
@@ -61,15 +63,15 @@ class SettingsFinder:
         return None if found is self._default else found
 
     def _in_folder(self, folder: str) -> Settings | None:
-        paths = [path for name in FILE_NAMES if os.path.isfile(path := os.path.join(folder, name))]
+        paths = [path for name in FILE_NAMES if self._source.kind(path := os.path.join(folder, name))]
         if not paths:
             return None
         from deflint.config.loading import holds_settings, load_settings
 
-        if not (paths := list(filter(holds_settings, paths))):
+        if not (paths := [path for path in paths if holds_settings(path, self._source)]):
             return None
         outer = self._outer(folder)
-        settings = load_settings(paths[0], self.options, outer, partial(self._why_foreign, outer))
+        settings = load_settings(paths[0], self._source, self.options, outer, partial(self._why_foreign, outer))
         if settings and not {layer.path for layer in settings.layers}.issuperset(paths):
             first, second = map(shown_path, paths)
             raise UsageError(f"{first} and {second} both hold settings; move them all into one of the two")

@@ -10,6 +10,7 @@ from typing import Any, cast
 from deflint.base.errors import UsageError
 from deflint.base.globs import is_valid_glob
 from deflint.base.paths import find_root, holds, outermost_root, shown_path
+from deflint.base.source import Source
 from deflint.config import Layer, Options, Settings
 from deflint.config.catalog import Catalog
 from deflint.config.refusal import refusal, refuse
@@ -22,18 +23,20 @@ from deflint.schema import Schema
 from deflint.syntax.toml import TOML
 
 
-def holds_settings(path: str) -> bool:
-    return os.path.basename(path) != "pyproject.toml" or _read(path) is not None
+def holds_settings(path: str, source: Source) -> bool:
+    is_shared = os.path.basename(path) == "pyproject.toml"
+    return lone_file(path, source).is_file and (not is_shared or _read(path, source) is not None)
 
 
 def load_settings(
     path: str,
+    source: Source,
     options: Options,
     outer: Settings | None = None,
     why_foreign: Callable[[str], str | None] = lambda _: None,
 ) -> Settings | None:
     """None for a pyproject.toml without our table. A file that is foreign runs no plug-in. Raises UsageError."""
-    if (table := _read(path)) is None:
+    if (table := _read(path, source)) is None:
         return None
     chain = [(os.path.dirname(path), table)]
     while (reference := chain[0][1]["extend"]).text is not None:
@@ -44,8 +47,8 @@ def load_settings(
     return _settings(chain, options, outer, why_foreign)
 
 
-def _read(path: str) -> Node | None:
-    file = lone_file(path)
+def _read(path: str, source: Source) -> Node | None:
+    file = lone_file(path, source)
     is_shared = os.path.basename(path) == "pyproject.toml"
     if is_shared and "deflint" not in file.text:
         return None
@@ -58,16 +61,16 @@ def _read(path: str) -> Node | None:
 
 
 def _extended(reference: Node, chain: Sequence[str]) -> Node:
-    folder = os.path.dirname(reference.file.path)
-    path = os.path.realpath(os.path.join(folder, (reference.text or "").replace("\0", "")))
+    folder, source = os.path.dirname(reference.file.path), reference.file.project.source
+    path = source.resolve(os.path.join(folder, (reference.text or "").replace("\0", "")))
     root = outermost_root(find_root(folder, is_folder=True))
     if os.path.lexists(os.path.join(root, ".git")) and not holds(root, path):
         fault = "lies outside the repository, so other checkouts would not have it"
-    elif not os.path.isfile(path):
+    elif source.kind(path) != "file":
         fault = "is not a file; its path starts from the folder of this one"
-    elif path in map(os.path.realpath, chain):
+    elif path in chain:
         fault = "leads back to this file"
-    elif (table := _read(path)) is not None:
+    elif (table := _read(path, source)) is not None:
         return table
     else:
         fault = "has no [tool.deflint]"

@@ -61,12 +61,12 @@ class SchemaFiles:
         return TeamSchema(main)
 
     def _include(self, path: str, reference: Node) -> int:
-        if not os.path.isfile(path):
+        if not (file := lone_file(path, reference.file.project.source)).is_file:
             refuse([Problem(reference, f"the schema file {reference.shown} does not exist")])
-        if not (path := os.path.realpath(path)).startswith(self._boundary):
+        if not (path := file.path).startswith(self._boundary):
             refuse([Problem(reference, f"the schema file {reference.shown} is outside the project", "copy it in")])
         if path not in self.paths:
-            document = read_data(lone_file(path))
+            document = read_data(file)
             refuse(document.problems)
             if not document.root.is_mapping:
                 refuse([Problem(reference, f"{reference.shown} must hold a JSON Schema, which is a mapping")])
@@ -84,7 +84,7 @@ class SchemaFiles:
         if not address:
             around = (part.path for part in resources if reference.path[: len(part.path)] == part.path)
             steps = max(around, key=len, default=())
-        elif named and not os.path.isfile(path):
+        elif named and not lone_file(path, reference.file.project.source).is_file:
             steps = named[0].path
         elif address.partition("://")[2].startswith("json-schema.org/"):
             return reference.text or ""  # The validator has the meta-schemas built in.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -13,6 +14,7 @@ from typing import NamedTuple
 
 from deflint.base.errors import UsageError
 from deflint.base.paths import shown_path
+from deflint.base.source import Disk, Source
 from deflint.base.writing import ChangedError, write_atomically
 from deflint.history.former_ids import Site
 from deflint.model.findings import Finding, identify
@@ -31,11 +33,11 @@ class Entry(NamedTuple):
 
 
 class Baseline:
-    def __init__(self, path: str, folder: str, *, must_exist: bool) -> None:
+    def __init__(self, path: str, folder: str, source: Source, *, must_exist: bool) -> None:
         """The entries' paths start from `folder`. Raises UsageError."""
         self.path = path
         self.folder = folder
-        self._stored = _read(path) if must_exist or os.path.lexists(path) else None
+        self._stored = _read(path, source) if must_exist or source.kind(path) else None
         self.entries = [] if self._stored is None else _entries(path, self._stored)
 
     def entry_for(self, finding: Finding) -> Entry:
@@ -76,7 +78,7 @@ class Baseline:
                 data = _text(self.entries).encode(errors="backslashreplace")
                 return write_atomically(self.path, data, expected=self._stored)
             except ChangedError:
-                self._stored = _read(self.path)
+                self._stored = _read(self.path, Disk())
                 self.entries = _entries(self.path, self._stored)
             except OSError as error:
                 raise UsageError(f"cannot write the baseline {shown_path(self.path)}: {error.strerror}") from None
@@ -144,12 +146,11 @@ def _entries(path: str, stored: bytes) -> list[Entry]:
     raise UsageError(f'{name}: this is not a baseline that "deflint baseline" wrote')
 
 
-def _read(path: str) -> bytes:
+def _read(path: str, source: Source) -> bytes:
     name = shown_path(path)
-    if not os.path.isfile(path):
+    if source.kind(real := source.resolve(path)) != "file":
         raise UsageError(f'{name}: no such baseline file; "deflint baseline" writes one')
     try:
-        with open(path, "rb") as stream:
-            return stream.read()
+        return source.read(real, sys.maxsize)
     except OSError as error:
         raise UsageError(f"{name}: the baseline cannot be read: {error.strerror}") from None

@@ -102,7 +102,9 @@ class MissingFiles:
     def _to_restore(self, path: str | None, moved_to: str | None, deleted: dict[str, str], revision: str) -> str:
         if path is None:
             return "this change deletes a file that this needs; do without it, or restore it"
-        if os.path.isfile(path):
+        if self._source.kind(path) == "link":
+            return f"this change points {quote(shown_path(path))} elsewhere; correct the link"
+        if isinstance(self._source, Disk) and os.path.isfile(path):
             return self._to_add(path)
         if moved_to:
             return f"this change moves {quote(shown_path(path))} to {quote(shown_path(moved_to))}; follow it here"

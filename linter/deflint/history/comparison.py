@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from deflint.base.masking import mask_forms, mask_stray
 from deflint.base.paths import shown_path
-from deflint.base.source import Source
+from deflint.base.source import Disk, Source
 from deflint.base.values import counted
 from deflint.config import Options
 from deflint.engine.scope import open_projects
@@ -57,7 +57,7 @@ def compare(
 ) -> list[Comparison]:
     """`chosen` is one file for everything. With `create`, a project that has no baseline gets an empty one."""
     named = open_projects(paths, options, source)
-    finder = BaselineFinder()
+    finder = BaselineFinder(options.settings_source)
     roots = sorted((project.root for project in named), key=len, reverse=True)
 
     def governing(path: str) -> str | None:
@@ -78,8 +78,9 @@ def compare(
     for finding in result.findings:
         groups.setdefault(governing(finding.location.path), []).append(finding)
     coverage, former_sites, comparisons = Coverage(named, result), FormerSites(source), []
+    stored_in = (chosen is None and options.settings_source) or Disk()
     for path in sorted(filter(None, groups)):
-        baseline = Baseline(path, start_of(path), must_exist=not create)
+        baseline = Baseline(path, start_of(path), stored_in, must_exist=not create)
         known, unmatched = baseline.match(groups[path], former_sites)
         stale = [
             entry for entry in unmatched if coverage.includes(baseline.path_of(entry), entry.rule, baseline.folder)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from deflint.base.errors import UsageError
-from deflint.base.git import SUBMODULE, Git
+from deflint.base.git import SUBMODULE, SYMLINK, Git
 from deflint.base.values import quote
 
 _RAW = ("--raw", "-z", "--no-renames", "--ignore-submodules=none")
@@ -19,6 +19,7 @@ _IN_CI = 'In CI, set "fetch-depth: 0" on actions/checkout, or "GIT_DEPTH: 0" in 
 class ChangedPath(NamedTuple):
     path: str
     is_deletion: bool
+    """Whether what was there is gone: also if a link now points elsewhere, or has taken a file's place."""
     entry: str
     """The path in the index: the same, or that of the submodule which holds it."""
 
@@ -111,14 +112,17 @@ class Repository(Git):
                 raise
             return None
 
-    def changes(self, old: str, new: str) -> list[ChangedPath]:
+    def changes(self, old: str | None, new: str) -> list[ChangedPath]:
+        """How a commit differs from an older one, or from nothing."""
+        old = old or self._ask("hash-object", "-t", "tree", "--stdin").decode().strip()
         return self._changes(self._ask("diff-tree", "-r", *_RAW, old, new, "--"))
 
     def _changes(self, raw: bytes) -> list[ChangedPath]:
         found, fields = [], raw.split(b"\0")
         for details, name in zip(fields[:-1:2], fields[1::2], strict=True):
             old_mode, new_mode, *commits, status = details[1:].split()
-            found.append(ChangedPath(path := self.path(name), status == b"D", path))
+            is_deletion = status == b"D" or (new_mode == SYMLINK and status != b"A")
+            found.append(ChangedPath(path := self.path(name), is_deletion, path))
             if old_mode == new_mode == SUBMODULE and (inner := self.submodule(path)):
                 old, new = (inner.commit(commit.decode()) for commit in commits)
                 found += [change._replace(entry=path) for change in inner.changes(old, new)] if old and new else []

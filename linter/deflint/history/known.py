@@ -66,7 +66,7 @@ class KnownFindings:
         if not self._use_baseline or self._baseline is not None:
             return self._use_baseline
         paths = (*(os.path.dirname(file.path) for file in result.files), *map(os.path.abspath, self._paths))
-        return any(map(BaselineFinder().nearest, paths))
+        return any(map(BaselineFinder(self._options.settings_source).nearest, paths))
 
     def _old(self, findings: Sequence[Finding], progress: Progress | None, checked: Source) -> set[Finding]:
         old: set[Finding] = set()

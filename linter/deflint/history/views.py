@@ -9,7 +9,7 @@ from functools import cached_property
 from deflint.base.git import Git
 from deflint.base.grep import Grep
 from deflint.base.listing import Listing, list_files
-from deflint.base.paths import upwards
+from deflint.base.paths import find_root, upwards
 from deflint.base.source import Disk, Kind, Source, Sweeps
 
 
@@ -22,7 +22,7 @@ class Staged(Disk):
         self._grep = Grep(git, variables)
 
     @cached_property
-    def _tracked(self) -> Listing:
+    def tracked(self) -> Listing:
         return Listing(self._git.root, list_files(self._git, "--cached", **self._variables)[0])
 
     @cached_property
@@ -39,7 +39,7 @@ class Staged(Disk):
 
     def lacks(self, path: str) -> bool:
         # Listing the untracked files means walking the tree, so that comes last.
-        if not path.startswith(self._prefix) or path.endswith(f"{os.sep}.git") or path in self._tracked:
+        if not path.startswith(self._prefix) or path.endswith(f"{os.sep}.git") or path in self.tracked:
             return False
         return path in self._folders_left or not self.untracked.isdisjoint(upwards(path))
 
@@ -49,14 +49,30 @@ class Staged(Disk):
 
     def entries(self, folder: str) -> Mapping[str, Kind]:
         entries = super().entries(folder)
-        lacking = {name for name in self._tracked.doubtful(folder, entries) if self.lacks(os.path.join(folder, name))}
+        lacking = {name for name in self.tracked.doubtful(folder, entries) if self.lacks(os.path.join(folder, name))}
         return {name: kind for name, kind in entries.items() if name not in lacking} if lacking else entries
 
     def listing(self, checkout: str) -> Container[str] | None:
-        return self._tracked if checkout == self._git.root else super().listing(checkout)
+        return self.tracked if checkout == self._git.root else super().listing(checkout)
 
     def shortlist(self, checkout: str, endings: Sequence[str], words: Sequence[str]) -> Collection[str] | None:
         return self._grep.tracked(endings, words) if checkout == self._git.root else None
+
+
+class Tracked(Disk):
+    """The disk less all that the index lacks, ignored or not. It serves to look up single files."""
+
+    def __init__(self, root: str, staged: Staged) -> None:
+        self._root, self._staged = root, staged
+        self.hidden: set[str] = set()
+        """The untracked paths that were asked for."""
+
+    def kind(self, path: str) -> Kind | None:
+        kind = super().kind(path)
+        if kind and find_root(path, is_folder=False) == self._root != path and path not in self._staged.tracked:
+            self.hidden.add(path)
+            return None
+        return kind
 
 
 class Restored:

@@ -10,10 +10,11 @@ from deflint.model.files import File
 from deflint.model.recent_texts import RecentTexts
 
 
-def lone_file(path: str) -> File:
-    """A file that the user pointed at, read from the disk. It has a tree, but no project to ask."""
-    real = os.path.realpath(path)
-    return Tree(os.path.dirname(real), Disk()).file(real)
+def lone_file(path: str, source: Source | None = None) -> File:
+    """A file that the user pointed at, by default on the disk. It has a tree, but no project to ask."""
+    source = source or Disk()
+    real = source.resolve(os.path.join(os.getcwd(), path) if not os.path.isabs(path) else path)
+    return Tree(os.path.dirname(real), source).file(real)
 
 
 def _composed(name: str) -> str:

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from deflint.model.project import Project
 
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_PACKAGE_MARKS = (".git", "go.mod", "composer.json", "Gemfile", "Cargo.toml", "package.json", "pyproject.toml")
+_VENDOR = "vendor"
+"""The one name of a dependency folder that an agent may have too."""
 
 Layers = tuple[Globs, ...]
 
@@ -50,11 +53,14 @@ class Folder(NamedTuple):
     entries: Mapping[str, Kind]
     settings: Settings
     kept: _Filter
+    is_package: bool
+    """Whether it is the top of a project or a package, where a package manager may keep copies."""
 
     def admits(self, name: str) -> bool:
         """Whether an entry is a folder to look into."""
         is_folder = self.entries.get(name) == "folder"
-        return is_folder and name not in DEPENDENCY_FOLDERS and not self.kept.skips(self.prefix + name, True)
+        is_own = name not in DEPENDENCY_FOLDERS or (name == _VENDOR and not self.is_package)
+        return is_folder and is_own and not self.kept.skips(self.prefix + name, True)
 
 
 class Discovery:
@@ -68,7 +74,7 @@ class Discovery:
     def walk(self, start: File) -> Iterator[tuple[File, Settings, Callable[[File], bool]]]:
         """Each file with its settings and a test for whether it is to be skipped. Linked folders are not entered."""
         is_root, listed_file = start.path == self._project.root, self._project.listed_file
-        for prefix, entries, settings, kept in self.below(start) if is_root else self._tree(self._start_at(start)):
+        for prefix, entries, settings, kept, _ in self.below(start) if is_root else self._tree(self._start_at(start)):
             is_skipped = kept.skips_file
             for name in sorted(entries):
                 if (kind := entries[name]) != "folder":
@@ -127,7 +133,8 @@ class Discovery:
         self._settings.inherit(path, settings)
         if ".gitignore" in names:
             kept = _with_gitignore(kept, project.file(path))
-        return Folder(path.removesuffix(os.sep) + os.sep, entries, settings, kept)
+        is_package = path == project.root or not names.isdisjoint(_PACKAGE_MARKS)
+        return Folder(path.removesuffix(os.sep) + os.sep, entries, settings, kept, is_package)
 
     def _filter_at(self, start: File) -> _Filter:
         """What the folders above leave out. Whatever covers a named folder itself is set aside."""
@@ -201,7 +208,8 @@ class Discovery:
         return file.is_absent or file.path not in (self._listing_around(file.parent) or ())
 
     def is_dependency(self, file: File) -> bool:
-        return not DEPENDENCY_FOLDERS.isdisjoint(file.project_path.split("/")[:-1])
+        """Whether a named file is certainly some package's."""
+        return not (DEPENDENCY_FOLDERS - {_VENDOR}).isdisjoint(file.project_path.split("/")[:-1])
 
 
 def _gitignore(folder: File) -> Globs:

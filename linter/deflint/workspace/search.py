@@ -87,7 +87,7 @@ class FileSearch:
             yield from self._among(query, folder, folder.entries)
 
     def _among(self, query: Query, folder: Folder, names: Collection[str]) -> Iterator[File]:
-        prefix, entries, settings, kept = folder
+        prefix, entries, settings, kept, _ = folder
         dialect = settings.catalog.dialects.get(query.dialect)
         suffixes, listed_file = dialect.suffixes if dialect else query.suffixes, self._project.listed_file
         assigned = set()

@@ -93,14 +93,16 @@ def check(
         (no_baseline and baseline is not None, "--baseline and --no-baseline contradict each other"),
     )
     commit = None
-    if hook:
+    # The hook for the whole project has no flag of its own, and on a push it too must check what is pushed.
+    if hook or (not paths and stdin_filename is None and "PRE_COMMIT_REMOTE_NAME" in os.environ):
         from deflint.history.commit import Commit
 
-        # Whoever installs a repository's hooks already runs its code.
-        options = options._replace(force_exclude=True, plugins=options.plugins is not False)
-        commit = Commit.here(named, options)
-    known_in = partial(KnownFindings, options=options, source=source, baseline=baseline, use_baseline=not no_baseline)
-    known = known_in(named, since=None if commit and commit.is_first else since)
+        if hook:  # Whoever installs a repository's hooks already runs its code.
+            options = options._replace(force_exclude=True, plugins=options.plugins is not False)
+        commit = Commit.here(named, options, only_pushed=not hook)
+    options, judged = (commit.options, commit.source) if commit else (options, source)
+    known_in = partial(KnownFindings, options=options, source=judged, baseline=baseline, use_baseline=not no_baseline)
+    known = known_in(commit.named if commit else named, since=None if commit and commit.is_first else since)
     is_filter = fix and stdin_filename is not None
     fixed = None
     if fix or diff:
