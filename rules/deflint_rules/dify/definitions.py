@@ -10,7 +10,7 @@ from deflint.api import WARNING, AgentFacts, Credential, Definition, Node, Part,
 from deflint_rules.common.requirements import Release, allow_for_newer
 from deflint_rules.dify import advice
 from deflint_rules.dify.analysis.code import read_main
-from deflint_rules.dify.analysis.code.main import Main, Unusable
+from deflint_rules.dify.analysis.code.main import CodeFault, Main
 from deflint_rules.dify.analysis.flow import Flow
 from deflint_rules.dify.analysis.jinja import Template, templates_of
 from deflint_rules.dify.analysis.parts import config_parts, soul_parts, step_parts, variable_parts
@@ -44,7 +44,7 @@ class App(Definition):
         return References(self.flow, self.mode)
 
     @cached_property
-    def mains(self) -> Mapping[Step, Main | Unusable | None]:
+    def mains(self) -> Mapping[Step, Main | CodeFault | None]:
         return {step: read_main(step.data["code"], step.data["code_language"].text) for step in self.steps("code")}
 
     @cached_property
@@ -82,7 +82,7 @@ class App(Definition):
 
     def failure(self, step: Step, problem: Problem, *, is_certain: bool = True) -> Problem:
         """A problem that shows when a node runs. It is an error only if it ends every run."""
-        level = None if is_certain and self.flow.is_vital(step) else WARNING
+        level = None if is_certain and self.flow.can_end_every_run(step) else WARNING
         return problem._replace(message=f"in {step}: {problem.message}", level=level)
 
     def parts(self) -> Iterator[Part]:

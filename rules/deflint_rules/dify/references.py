@@ -7,7 +7,7 @@ from functools import partial
 
 from deflint.api import Reference, Referent
 from deflint_rules.common.referring import names, to_name
-from deflint_rules.dify.analysis.references import Mention, Names, Target
+from deflint_rules.dify.analysis.references import Names, NameTarget, WrittenName
 from deflint_rules.dify.analysis.shared import environment_of, model_selector
 from deflint_rules.dify.definitions import App, WrappedApp
 
@@ -20,7 +20,7 @@ def references(app: App | WrappedApp) -> Iterator[Reference]:
     variables = environment_of(app.node).items()
     models = names((name, Referent(one["name"], "model")) for name, one in variables if one["value_type"].text == "llm")
     yield from (to_name(name, models) for step in app.steps("llm") for name in model_selector(step).items()[1:2])
-    for found in filter(None, _mentions(app)):
+    for found in filter(None, _written_names(app)):
         yield Reference(found.at, [_referent(found.target)] if found.target else [], partial(_choices, found.legal))
     for template in app.templates:
         given = names((item["variable"].text, Referent(item, "variable")) for item in template.variables.items())
@@ -28,7 +28,7 @@ def references(app: App | WrappedApp) -> Iterator[Reference]:
         yield from (to_name(place, given) for name, place in places if place.text == name)
 
 
-def _mentions(app: App) -> Iterator[Mention | None]:
+def _written_names(app: App) -> Iterator[WrittenName | None]:
     known = app.references
     for edge in app.flow.edges:
         yield from (known.end(edge, "source"), known.end(edge, "target"), known.handle(edge))
@@ -38,7 +38,7 @@ def _mentions(app: App) -> Iterator[Mention | None]:
         yield from (use.owner, use.name)
 
 
-def _referent(target: Target) -> Referent:
+def _referent(target: NameTarget) -> Referent:
     declaration, step = target
     label = str(step) if step else "" if declaration else "provided by Dify"
     is_step = step and declaration and declaration.path == step.node["id"].path

@@ -9,7 +9,7 @@ from itertools import chain
 from deflint.api import AgentFacts, Command, Endpoint, Fact, Model, Node, Part, Tool, Wiring
 from deflint_rules.common import agents
 from deflint_rules.common.lax import as_bool
-from deflint_rules.dify.analysis.flow import Edge, Flow
+from deflint_rules.dify.analysis.flow import Flow, FlowEdge
 from deflint_rules.dify.analysis.parts import config_prompts, model_in, name_in, soul_prompt, step_prompts
 from deflint_rules.dify.analysis.shared import chosen_model, environment_of, package_ref, soul_of
 from deflint_rules.dify.analysis.sites import each
@@ -59,7 +59,7 @@ def _id(step: Step | None) -> str:
     return (step and step.id) or agents.AT_RUN_TIME
 
 
-def _condition(edge: Edge) -> str:
+def _condition(edge: FlowEdge) -> str:
     """The label of an edge. A class has a name, while the id of a case is random, so a case is given by position."""
     source, handle = edge.source, edge.handle
     if not source or not source.has_choice or handle == "source":

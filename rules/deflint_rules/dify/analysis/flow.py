@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 from deflint.api import Node
 from deflint_rules.common.graphs import reachable
-from deflint_rules.dify.analysis.steps import Step, spelt
+from deflint_rules.dify.analysis.steps import Step, as_string
 from deflint_rules.dify.data import CONTAINERS
 
 # What comes before what takes memory in proportion to the square of this.
 _MAX_ORDERED = 10_000
 
 
-class Edge(NamedTuple):
+class FlowEdge(NamedTuple):
     """An edge of the graph. An end is None if it names no node."""
 
     node: Node
@@ -27,7 +27,7 @@ class Edge(NamedTuple):
 
     @property
     def handle(self) -> str:
-        return spelt(self.node["sourceHandle"]) or "source"
+        return as_string(self.node["sourceHandle"]) or "source"
 
     @property
     def crosses(self) -> bool:
@@ -45,21 +45,21 @@ class Flow:
         self.steps = [Step(node, n) for n, node in enumerate(written) if node["type"].text != "custom-note"]
         self.by_id = {step.id: step for step in self.steps if step.id}
         self.edges = [
-            Edge(node, self.named(node["source"]), self.named(node["target"]))
+            FlowEdge(node, self.named(node["source"]), self.named(node["target"]))
             for node in self.node["edges"].items()
             if node.is_mapping
         ]
-        self.leaving: defaultdict[Step | None, list[Edge]] = defaultdict(list)
-        self.entering: defaultdict[Step | None, list[Edge]] = defaultdict(list)
+        self.leaving: defaultdict[Step | None, list[FlowEdge]] = defaultdict(list)
+        self.entering: defaultdict[Step | None, list[FlowEdge]] = defaultdict(list)
         for edge in self.edges:
             self.leaving[edge.source].append(edge)
             self.entering[edge.target].append(edge)
         for step in self.steps:
             container = self.named(self.membership(step))
             step.container = container if container and container.kind in CONTAINERS and container is not step else None
-        self._release_strays()
+        self._drop_stale_containers()
 
-    def _release_strays(self) -> None:
+    def _drop_stale_containers(self) -> None:
         """Take a node out of its container if its edges lie outside. Exports keep the old `iteration_id`."""
         if any(edge.crosses for edge in self.edges):
             inside = set(reachable(filter(None, map(self.body_start, self.steps)), self.successors))
@@ -67,18 +67,18 @@ class Flow:
                 step.container = step.container if self.membership(step).key in ("parentId", "container_id") else None
 
     def named(self, id: Node) -> Step | None:
-        return self.by_id.get(spelt(id) or "")
+        return self.by_id.get(as_string(id) or "")
 
     def membership(self, step: Step) -> Node:
         """The value that names the step's container. Of an iteration and a loop, the inner one counts."""
         if "container_id" in step.data:
             return step.data["container_id"]
-        if spelt(step.node["parentId"]):
+        if as_string(step.node["parentId"]):
             return step.node["parentId"]
         iteration, loop = step.data["iteration_id"], step.data["loop_id"]
         other = self.named(loop)
-        around_loop = (spelt(other.node["parentId"]), spelt(other.data["iteration_id"])) if other else ()
-        return iteration if spelt(iteration) and spelt(iteration) not in around_loop else loop
+        around_loop = (as_string(other.node["parentId"]), as_string(other.data["iteration_id"])) if other else ()
+        return iteration if as_string(iteration) and as_string(iteration) not in around_loop else loop
 
     def body_start(self, step: Step) -> Step | None:
         return self.named(step.data["start_node_id"]) if step.kind in CONTAINERS else None
@@ -110,14 +110,14 @@ class Flow:
         return all(node.is_mapping for node in self.node["nodes"].items()) and all(step.id for step in self.steps)
 
     @cached_property
-    def is_whole(self) -> bool:
+    def has_unique_ids(self) -> bool:
         """Whether each node has an id of its own."""
         return self.has_ids and len(self.by_id) == len(self.steps)
 
     @cached_property
-    def is_settled(self) -> bool:
+    def has_clear_order(self) -> bool:
         """Whether the order of the nodes is plain. If not, there is a finding that says why, and that is enough."""
-        if not (self.is_whole and self.entries and self.node["edges"].is_list) or self._order is None:
+        if not (self.has_unique_ids and self.entries and self.node["edges"].is_list) or self._order is None:
             return False
         if len(self.edges) < len(self.node["edges"].items()) or any(edge.crosses for edge in self.edges):
             return False
@@ -153,7 +153,7 @@ class Flow:
         return any(one.container is later.container and self.precedes(one, later) for one in around)
 
     @cached_property
-    def blocking(self) -> list[Edge]:
+    def blocking(self) -> list[FlowEdge]:
         """The edges for which a connected node waits in vain. The engine skips those of an idle `start`."""
         idle = set(reachable((step for step in self.steps if step.is_entry), self.successors))
         return [
@@ -183,23 +183,23 @@ class Flow:
         return reduce(and_, (self._entailed[entry, None] for entry in self.entries)) if self.entries else 0
 
     @cached_property
-    def _companions(self) -> dict[Step, int]:
+    def _runs_with(self) -> dict[Step, int]:
         """For each step that can run, the steps that are in every run that it is in."""
-        companions = dict.fromkeys(self.entries, 0)
-        for step in (step for step in reversed(self._order or ()) if step in companions):
-            companions[step] |= self._entailed[step, None]
+        runs_with = dict.fromkeys(self.entries, 0)
+        for step in (step for step in reversed(self._order or ()) if step in runs_with):
+            runs_with[step] |= self._entailed[step, None]
             taken = (edge for edge in self.leaving[step] if step.handles is None or edge.handle in step.handles)
             ways = [(edge.target, self._entailed[step, edge.handle]) for edge in taken]
             for target, alongside in (*ways, (self.body_start(step), 0)):
                 if target:
-                    companions[target] = companions.get(target, -1) & (companions[step] | alongside)
-        return companions
+                    runs_with[target] = runs_with.get(target, -1) & (runs_with[step] | alongside)
+        return runs_with
 
     def may_run_without(self, step: Step, other: Step) -> bool:
         """Whether some choice of handles leads to the step and skips the other."""
-        return self.is_settled and not self.blocking and not self._companions.get(step, -1) >> other.number & 1
+        return self.has_clear_order and not self.blocking and not self._runs_with.get(step, -1) >> other.number & 1
 
-    def is_vital(self, step: Step) -> bool:
+    def can_end_every_run(self, step: Step) -> bool:
         """Whether every run reaches the step, and fails if it fails."""
         is_guarded = any(one.data["error_strategy"].is_set for one in (step, *self.containers_around(step)))
         return not is_guarded and bool(self._inevitable >> step.number & 1)

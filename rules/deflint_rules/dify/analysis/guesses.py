@@ -7,7 +7,7 @@ from operator import ne
 
 from deflint.api import Problem, Suggestion, near_miss, quote, suggest
 from deflint_rules.common.guesses import did_you_mean, fixed_within
-from deflint_rules.dify.analysis.references import MAX_CANDIDATES, Mention
+from deflint_rules.dify.analysis.references import MAX_CANDIDATES, WrittenName
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data.slips import OWNER_SLIPS
 
@@ -21,7 +21,7 @@ _HANDLE_SLIPS = {
 }
 
 
-def rewritten(problem: Problem, reference: Mention, meant: str | None) -> Problem:
+def rewritten(problem: Problem, reference: WrittenName, meant: str | None) -> Problem:
     """The problem with help and an unsafe fix that write `meant` in place of the reference."""
     if not meant or not reference.span:
         return did_you_mean(problem._replace(at=reference.value), meant) if meant else problem
@@ -33,7 +33,7 @@ def rewritten(problem: Problem, reference: Mention, meant: str | None) -> Proble
     )
 
 
-def with_guess(problem: Problem, reference: Mention, is_likely: Callable[[Step], bool] | None = None) -> Problem:
+def with_guess(problem: Problem, reference: WrittenName, is_likely: Callable[[Step], bool] | None = None) -> Problem:
     """The problem with a guess at the node. `is_likely` holds of those that would make sense here."""
     legal = reference.legal() or {}
     steps = {id: target.step for id, target in legal.items() if target.step}
@@ -55,7 +55,7 @@ def with_guess(problem: Problem, reference: Mention, is_likely: Callable[[Step],
 
 
 def _slip(written: str, ids: Iterable[str]) -> Suggestion | None:
-    """Numeric ids are times, and so all alike. One is near only by a digit, or by two that are swapped."""
+    """The id that was mistyped. Numeric ids are all alike, so one is near only by a digit, or by a swap of two."""
 
     def is_alike(id: str) -> bool:
         if len(id) == len(written):

@@ -27,7 +27,7 @@ def environment() -> Environment:
 
 
 class Template:
-    """`parts` is empty if there is an `error`, or if it is nested too deeply to tell."""
+    """A parsed Jinja template. `parts` is empty if there is an `error`, or if it is nested too deeply to tell."""
 
     def __init__(self, step: Step, node: Node, variables: Node) -> None:
         from jinja2 import TemplateSyntaxError, nodes
@@ -50,7 +50,7 @@ class Template:
         return self.text.split("\n")
 
     def span(self, number: int, word: str = "") -> tuple[int, int]:
-        """A word on a line, or else the line."""
+        """The span of a word on a line, or else of the line."""
         index = min(number, len(self._lines)) - 1
         start, line = sum(map(len, self._lines[:index])) + index, self._lines[index]
         found = re.search(rf"\{{[{{%][^}}]*?(?<![\w.])({re.escape(word)})(?!\w)", line[:2000]) if word else None
@@ -86,7 +86,7 @@ class Template:
         return [part for part in self.parts if isinstance(part, nodes.Name) and part.name not in known]
 
     def needed_names(self) -> Iterable[nodes.Name]:
-        """The first use of each of those that it is not prepared to do without."""
+        """The first use of each name that the template needs, as no `default` or `is defined` guards it."""
         from jinja2 import nodes
 
         guards = (part for part in self.parts if isinstance(part, nodes.Filter | nodes.Test) and part.name in _GUARDS)

@@ -12,6 +12,8 @@ from deflint_rules.dify.analysis.steps import Step
 
 
 class Effect(Enum):
+    """What follows when a variable is not set, as a clause."""
+
     FAILS = "the node fails"
     MAY_FAIL = "the node can fail"
     NULL = "the value is null"

@@ -15,7 +15,7 @@ Declared = dict[str, Node]
 """Names, each with the place that declares it."""
 
 
-def spelt(node: Node) -> str | None:
+def as_string(node: Node) -> str | None:
     """A string, or the string that a number or boolean would be with its quotes."""
     return str(node.value).lower() if isinstance(node.value, int | float) else node.text
 
@@ -36,11 +36,13 @@ def _declared(holder: Node, key: str) -> Declared | None:
 
 
 class Step:
+    """A node of the graph, so called to keep it apart from a `Node` of the file."""
+
     def __init__(self, node: Node, number: int) -> None:
         self.node = node
         self.number = number
         self.data = node["data"]
-        self.id = spelt(node["id"]) or None
+        self.id = as_string(node["id"]) or None
         self.kind = self._kind()
         """The type that was meant. Empty if there is no telling."""
         self.container: Step | None = None
@@ -57,7 +59,7 @@ class Step:
         return self.data["title"].text or ""
 
     def __str__(self) -> str:
-        """Ids are mostly long numbers, and titles need not be unique, so a message gives both."""
+        """The node in a message, by title and id: ids are mostly long numbers, and titles need not be unique."""
         if self.title and self.id and self.title.casefold() != self.id.casefold():
             return f"node {quote(self.title)} ({quote(self.id)[1:-1]})"
         return f"node {quote(self.id or self.title)}" if self.id or self.title else "a node"

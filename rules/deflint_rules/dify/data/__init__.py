@@ -25,7 +25,7 @@ SYSTEM_VARIABLES = ("files", "user_id", "app_id", "workflow_id", "workflow_run_i
 CHAT_VARIABLES = ("query", "conversation_id", "dialogue_count")
 """System variables that only a chatflow has."""
 USER_INPUT = "userinput"
-"""Recent releases write `userinput.files` for `sys.files`."""
+"""A second owner of system variables: recent releases write `userinput.files` for `sys.files`."""
 VARIABLE_LISTS = {"env": "environment_variables", "conversation": "conversation_variables"}
 
 OUTPUTS = {
@@ -50,7 +50,7 @@ OUTPUTS = {
     "template-transform": ("output",),
     "variable-aggregator": ("output",),
 }
-"""Beside those that a node declares. A type that is not here may have any."""
+"""The outputs of each type of node, beside those that it declares. A type that is not here may have any."""
 ERROR_OUTPUTS = ("error_message", "error_type")
 
 TEXT, NUMBER, MAPPING, FILE, FILES, LIST = "a string", "a number", "an object", "a file", "a list of files", "a list"
@@ -62,7 +62,7 @@ TYPE_KINDS = {
     "file": FILE,
     "file-list": FILES,
 }
-"""By declared type. Booleans are left out, since they pass for numbers in some releases."""
+"""The kind of each declared type. Booleans are left out, since they pass for numbers in some releases."""
 FIXED_KINDS = {
     **dict.fromkeys(("llm.text", "template-transform.output", "http-request.body", "sys.query"), TEXT),
     "question-classifier.class_name": TEXT,

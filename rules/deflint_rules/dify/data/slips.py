@@ -56,4 +56,4 @@ KEY_SLIPS = {
     "Condition": {"operator": "comparison_operator"},
     "Case": {"id": "case_id"},
 }
-"""By the model of `vendor.MODELS` in which they stand."""
+"""The usual wrong keys, by the model of `vendor.MODELS` in which they stand."""

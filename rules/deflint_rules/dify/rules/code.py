@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from deflint.api import ERROR, Node, Problem, quote, quote_all, rule, suggest
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.standard import changed
-from deflint_rules.dify.analysis.code.main import Main, Result, Unusable
+from deflint_rules.dify.analysis.code.main import CodeFault, Main, Return
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.definitions import App
 from deflint_rules.dify.rules.examples import CODE, app
@@ -27,7 +27,7 @@ def code_main(app: App) -> Iterator[Problem]:
     never run. The syntax of JavaScript is not judged.
     """
     for step, error in app.mains.items():
-        if isinstance(error, Unusable):
+        if isinstance(error, CodeFault):
             code = step.data["code"]
             yield app.failure(
                 step, Problem(code.within(*error.span) if error.span else code.key_place, error.message, error.help)
@@ -106,12 +106,12 @@ def code_outputs(app: App) -> Iterator[Problem]:
             yield app.failure(step, problem, is_certain=all(faults))
 
 
-def _gives_up(result: Result, outputs: Node) -> bool:
-    """Exports often return a message or `{"error": ...}` on a path where the node has failed anyway."""
+def _gives_up(result: Return, outputs: Node) -> bool:
+    """Whether a result is only a message or `{"error": ...}`, as on a path where the node has failed anyway."""
     return result.kind == "string" or ("error" in (result.entries or ()) and "error" not in outputs)
 
 
-def _fault(result: Result, outputs: Node) -> tuple[str, str] | None:
+def _fault(result: Return, outputs: Node) -> tuple[str, str] | None:
     if result.kind not in (None, "object"):
         return f'"main" returns {_named(result.kind)}, not a mapping', 'return a mapping with each key of "outputs"'
     if result.entries is None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from deflint.api import ERROR, WARNING, Problem, quote, remove, rule
 from deflint_rules.common.standard import changed
 from deflint_rules.dify.analysis.guesses import with_guess
-from deflint_rules.dify.analysis.references import Mention
+from deflint_rules.dify.analysis.references import WrittenName
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data import CONTAINERS
 from deflint_rules.dify.definitions import App
@@ -23,7 +23,7 @@ def container(app: App) -> Iterator[Problem]:
     `iteration_id` or `loop_id`. The body begins at `start_node_id`, and no edge joins it to the outside.
     """
     flow, astray = app.flow, set()
-    for step in flow.steps if flow.is_whole else ():
+    for step in flow.steps if flow.has_unique_ids else ():
         reference = app.references.container(step)
         if reference and reference.written and not step.container:
             astray.add(step)
@@ -38,7 +38,7 @@ def container(app: App) -> Iterator[Problem]:
             yield Problem(one.node["target" if is_inward else "source"], message, help)
 
 
-def _astray(step: Step, reference: Mention, owner: Step | None) -> Problem:
+def _astray(step: Step, reference: WrittenName, owner: Step | None) -> Problem:
     value = reference.value
     if owner and owner is not step and owner.kind in CONTAINERS:
         message = f"{step} is marked as inside {owner}, but its edges lie outside"
@@ -61,7 +61,7 @@ def body_start(app: App) -> Iterator[Problem]:
 
     The container fails when it runs. It is a warning if a run can avoid the container, or if the node exists elsewhere.
     """
-    for step in app.flow.steps if app.flow.is_whole else ():
+    for step in app.flow.steps if app.flow.has_unique_ids else ():
         reference = app.references.body_start(step)
         if not reference or reference.value.text is None:
             continue

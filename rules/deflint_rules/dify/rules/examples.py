@@ -33,11 +33,13 @@ ITERATION = "type: iteration\nstart_node_id: first\niterator_selector: [sys, fil
 
 
 def node(id: str, data: str, container: str = "") -> str:
-    return f"- id: {id}\n" + f"  parentId: {container}\n" * bool(container) + f"  data:\n{indent(data, '    ')}\n"
+    parent = f"  parentId: {container}\n" if container else ""
+    return f"- id: {id}\n{parent}  data:\n{indent(data, '    ')}\n"
 
 
 def edge(source: str, target: str, handle: str = "") -> str:
-    return f"- {{source: {source}, target: {target}{f', sourceHandle: {handle}' * bool(handle)}}}\n"
+    by_handle = f", sourceHandle: {handle}" if handle else ""
+    return f"- {{source: {source}, target: {target}{by_handle}}}\n"
 
 
 def app(step: str = "", *, nodes: str = "", edges: str | None = None, workflow: str = "") -> Example:

@@ -52,7 +52,7 @@ def closing_node(app: App) -> Iterator[Problem]:
     for step in (strays := app.steps(CLOSING_NODES[other])):
         message = f"{step} is of type {quote(step.kind)}, which the mode {quote(app.mode)} does not have"
         yield Problem(step.data["type"], message, f'make it an {quote(wanted)} node, or set "mode" to {quote(other)}')
-    if not strays and not app.steps(wanted) and flow.is_whole and flow.entries[0].kind == "start":
+    if not strays and not app.steps(wanted) and flow.has_unique_ids and flow.entries[0].kind == "start":
         message = f"the graph has no {quote(wanted)} node, so a run gives no result"
         yield Problem(flow.node["nodes"], message, f'add a node whose "data" has "type: {wanted}"')
 
@@ -135,7 +135,7 @@ def unconnected_node(app: App) -> Iterator[Problem]:
     It never runs, and the editor refuses to publish the app. Of a chain of such nodes, the first is reported.
     """
     flow = app.flow
-    for step in flow.steps if flow.is_settled else ():
+    for step in flow.steps if flow.has_clear_order else ():
         is_first = not any(one.source for one in flow.entering[step])
         if step in flow.connected or not is_first or (step.container and step.container not in flow.connected):
             continue
@@ -159,7 +159,7 @@ def blocked_node(app: App) -> Iterator[Problem]:
 
     A node waits for all its edges, so the connected one never runs either. The run succeeds without it.
     """
-    for one in app.flow.blocking if app.flow.is_settled else ():
+    for one in app.flow.blocking if app.flow.has_clear_order else ():
         message = f"{one.target} waits for ever for {one.source}, which is not connected"
         yield Problem(one.node["source"], message, "connect that node, or remove this edge")
 
@@ -172,7 +172,7 @@ def cycle(app: App) -> Iterator[Problem]:
     """
     flow = app.flow
     inner = {step: [one for one in flow.leaving[step] if one.target and not one.crosses] for step in flow.steps}
-    starts = (*flow.entries, *flow.steps) if flow.is_whole else ()
+    starts = (*flow.entries, *flow.steps) if flow.has_unique_ids else ()
     for way in cycles(starts, inner.__getitem__, lambda one: one.target or starts[0]):
         message = (
             f"the edge from {way[-1].source} to {way[-1].target} closes a cycle, which recent releases of Dify refuse"

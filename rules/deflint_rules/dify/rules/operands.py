@@ -9,13 +9,13 @@ from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.lax import as_bool
 from deflint_rules.common.standard import changed
 from deflint_rules.dify.analysis.kinds import declared_type, kind_of
-from deflint_rules.dify.analysis.references import Mention, Use
+from deflint_rules.dify.analysis.references import VariableUse, WrittenName
 from deflint_rules.dify.analysis.sites import Effect
 from deflint_rules.dify.data import FILE, FILES, LIST, NUMBER, OPERAND_KINDS, TEXT
 from deflint_rules.dify.definitions import App
 from deflint_rules.dify.rules.examples import IF_ELSE, app, edge
 
-_TWINS = {(TEXT, "="): "is", (TEXT, "≠"): "is not", (NUMBER, "is"): "=", (NUMBER, "is not"): "≠"}
+_OPERATOR_FOR_KIND = {(TEXT, "="): "is", (TEXT, "≠"): "is not", (NUMBER, "is"): "=", (NUMBER, "is not"): "≠"}
 _INPUTS = {
     "iteration": ((LIST, FILES), "make a list of it in a code node first"),
     "list-operator": ((LIST, FILES), "make a list of it in a code node first"),
@@ -45,13 +45,18 @@ def variable_type(app: App) -> Iterator[Problem]:
     the node fails. The level is that of `dify/unknown-variable`, but a variable that may be left empty gives a warning.
     """
     for use in app.references.uses:
-        if use.name and not use.site.is_text and (kind := kind_of(use)) and (problem := _misfit(use, use.name, kind)):
+        if (
+            use.name
+            and not use.site.is_text
+            and (kind := kind_of(use))
+            and (problem := _type_problem(use, use.name, kind))
+        ):
             declared = declared_type(use)
             problem = problem._replace(related=[] if declared is None else [(declared, "its type")])
             yield app.failure(use.step, problem, is_certain=use.site.effect is Effect.FAILS and not _may_be_empty(use))
 
 
-def _misfit(use: Use, name: Mention, kind: str) -> Problem | None:
+def _type_problem(use: VariableUse, name: WrittenName, kind: str) -> Problem | None:
     selector, shown = use.site.node, quote(name.written)
     if use.step.kind in _INPUTS and not use.site.is_inside and selector.key != "query_attachment_selector":
         takes, help = _INPUTS[use.step.kind]
@@ -61,10 +66,10 @@ def _misfit(use: Use, name: Mention, kind: str) -> Problem | None:
         return None
     message = f"{operator.shown} does not work on {shown}, which is {kind}"
     problem = Problem(operator, message, "use another operator, or convert the value in a code node first")
-    return did_you_mean(problem, _TWINS.get((kind, operator.text or "")))
+    return did_you_mean(problem, _OPERATOR_FOR_KIND.get((kind, operator.text or "")))
 
 
-def _may_be_empty(use: Use) -> bool:
+def _may_be_empty(use: VariableUse) -> bool:
     """Whether the variable may be left empty. Most nodes then let it pass, whatever its type."""
     declared = declared_type(use)
     if declared is None or use.step.kind == "assigner":

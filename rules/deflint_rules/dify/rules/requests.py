@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from deflint.api import WARNING, Example, Node, Problem, quote, quote_all, replace_within, rule
 from deflint_rules.common.lax import as_bool
 from deflint_rules.dify.analysis.kinds import declared_type, kind_of
-from deflint_rules.dify.analysis.references import PLACEHOLDER, Use
+from deflint_rules.dify.analysis.references import PLACEHOLDER, VariableUse
 from deflint_rules.dify.analysis.sites import each, message_text, messages
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data import TEXT
@@ -67,7 +67,7 @@ def json_body(app: App) -> Iterator[Problem]:
                 yield _unquoted(use, text, match)
 
 
-def _is_free_text(use: Use) -> bool:
+def _is_free_text(use: VariableUse) -> bool:
     source, declared = use.name and use.name.target and use.name.target.step, declared_type(use)
     if kind_of(use) != TEXT or (source and _may_write_json(source)):
         return False
@@ -83,7 +83,7 @@ def _may_write_json(step: Step) -> bool:
     return is_structured or any(re.search(r'(?i)json|[{\[]\s*+"', node.text or "") for node in asked)
 
 
-def _unquoted(use: Use, text: Node, match: re.Match[str]) -> Problem:
+def _unquoted(use: VariableUse, text: Node, match: re.Match[str]) -> Problem:
     mark = {"quoted": '\\"'}.get(text.spot.style if text.spot else "", '"')
     fix = replace_within(text, *match.span(1), mark + match[1] + mark, title="Add quotes", safe=False)
     message = f"in {use.step}: the text {quote(match[1])} is outside quotes, so it may be cut short or misread"

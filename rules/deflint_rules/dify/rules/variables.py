@@ -8,7 +8,7 @@ from deflint.api import ERROR, WARNING, Problem, near_miss, quote, quote_all, re
 from deflint_rules.common.standard import changed
 from deflint_rules.dify.advice import as_selector
 from deflint_rules.dify.analysis.guesses import rewritten, with_guess
-from deflint_rules.dify.analysis.references import Fault, Mention, Use
+from deflint_rules.dify.analysis.references import UseFault, VariableUse, WrittenName
 from deflint_rules.dify.analysis.sites import Effect, each
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data import CHAT_VARIABLES, SYSTEM_VARIABLES, USER_INPUT, VARIABLE_LISTS
@@ -19,7 +19,7 @@ _MAX_NAMES_LISTED = 12
 _SYSTEM = (*CHAT_VARIABLES, *SYSTEM_VARIABLES)
 
 
-def _with_effect(app: App, use: Use, problem: Problem, *, is_certain: bool = True) -> Problem:
+def _with_effect(app: App, use: VariableUse, problem: Problem, *, is_certain: bool = True) -> Problem:
     effect = use.site.effect
     effect = Effect.MAY_FAIL if effect is Effect.FAILS and not is_certain else effect
     problem = problem._replace(message=f"{problem.message}, so {effect.value}")
@@ -42,12 +42,12 @@ def unknown_variable(app: App) -> Iterator[Problem]:
     parts are checked. Tools and agents may have any output, and settings that are switched off are not read.
     """
     for use in app.references.uses:
-        if use.fault is Fault.INCOMPLETE:
+        if use.fault is UseFault.INCOMPLETE:
             problem = Problem(use.site.node, f"{use.site.node.label} does not hold both a node and a name")
             yield _with_effect(app, use, as_selector(problem, use.site.node, use.owner.written if use.owner else ""))
-        elif use.owner and use.name and use.fault is Fault.NO_OWNER:
+        elif use.owner and use.name and use.fault is UseFault.NO_OWNER:
             yield _with_effect(app, use, _no_owner(use.owner, use.name))
-        elif use.owner and use.name and use.fault is Fault.NO_NAME:
+        elif use.owner and use.name and use.fault is UseFault.NO_NAME:
             system = _system_name(use.owner, use.name)
             # Releases add system variables.
             is_certain = not system or (system not in _SYSTEM and bool(near_miss(system, _SYSTEM)))
@@ -55,12 +55,12 @@ def unknown_variable(app: App) -> Iterator[Problem]:
             yield _with_effect(app, use, problem, is_certain=is_certain)
 
 
-def _system_name(owner: Mention, name: Mention) -> str:
+def _system_name(owner: WrittenName, name: WrittenName) -> str:
     is_system = owner.written in ("sys", USER_INPUT) or name.written.startswith("sys.")
     return name.written.removeprefix("sys.") if is_system else ""
 
 
-def _meant_system(app: App, owner: Mention, name: Mention) -> Problem | None:
+def _meant_system(app: App, owner: WrittenName, name: WrittenName) -> Problem | None:
     """The problem for a system variable that is written as the start node's, which is where the editor lists it."""
     source = owner.target and owner.target.step
     if (
@@ -80,12 +80,12 @@ def _meant_system(app: App, owner: Mention, name: Mention) -> Problem | None:
     return problem if name.written == "sys" else None
 
 
-def _no_owner(owner: Mention, name: Mention) -> Problem:
+def _no_owner(owner: WrittenName, name: WrittenName) -> Problem:
     problem = Problem(owner.at, f"{quote(owner.written)} is no node's id", "write the id of a node that comes before")
     return with_guess(problem, owner, is_likely=lambda step: name.written in (step.outputs or ()))
 
 
-def _no_name(owner: Mention, name: Mention) -> Problem:
+def _no_name(owner: WrittenName, name: WrittenName) -> Problem:
     source, written, legal = owner.target and owner.target.step, name.written, list(name.legal() or ())
     if (system := _system_name(owner, name)) in CHAT_VARIABLES and (not source or source.kind == "start"):
         message = f'only a chatflow has "sys.{system}"'
@@ -121,13 +121,13 @@ def not_upstream(app: App) -> Iterator[Problem]:
     """
     for use in app.references.uses:
         source = use.owner and use.owner.target and use.owner.target.step
-        if use.owner and use.name and source and use.fault in (Fault.NOT_YET, Fault.NOT_UPSTREAM):
+        if use.owner and use.name and source and use.fault in (UseFault.NOT_YET, UseFault.NOT_UPSTREAM):
             problem = Problem(
                 use.owner.at,
                 *_why_unset(app, use.step, source, use.name.written),
                 related=[(source.node["id"], "that node")],
             )
-            if use.fault is Fault.NOT_YET:
+            if use.fault is UseFault.NOT_YET:
                 yield _with_effect(app, use, problem)
             else:
                 yield app.failure(use.step, problem, is_certain=False)
@@ -183,7 +183,7 @@ def skipped_branch(app: App) -> Iterator[Problem]:
             yield _with_effect(app, use, problem)._replace(level=None)
 
 
-def _is_tested_again(app: App, use: Use, source: Step) -> bool:
+def _is_tested_again(app: App, use: VariableUse, source: Step) -> bool:
     """Whether a condition between the source and its use may tell whether the source ran."""
     flow = app.flow
     forks = [step for step in flow.steps if step.has_choice and flow.precedes(step, source)]

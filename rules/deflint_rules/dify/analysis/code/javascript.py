@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from deflint.api import Span
 from deflint_rules.common.limits import MAX_CODE, TOO_MUCH_CODE
-from deflint_rules.dify.analysis.code.main import Main, Result, Unusable
+from deflint_rules.dify.analysis.code.main import CodeFault, Main, Return
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -38,16 +38,16 @@ def _parser() -> tree_sitter.Parser:
     return tree_sitter.Parser(tree_sitter.Language(tree_sitter_typescript.language_typescript()))
 
 
-def javascript_main(text: str) -> Main | Unusable | None:
-    """The grammar is TypeScript's and lags behind Node's, so text that it cannot parse is no fault."""
+def javascript_main(text: str) -> Main | CodeFault | None:
+    """The `main` of some JavaScript. The grammar lags behind Node's, so text that it cannot parse is no fault."""
     if len(text) > MAX_CODE:
-        return Unusable(TOO_MUCH_CODE, "move its data out of the code")
+        return CodeFault(TOO_MUCH_CODE, "move its data out of the code")
     if not re.search(r"\bmain\b", text):
-        return Unusable('the code defines no function "main"', 'put it in "function main({...}) {...}"')
+        return CodeFault('the code defines no function "main"', 'put it in "function main({...}) {...}"')
     data = text.encode(errors="replace")
     root = _parser().parse(data).root_node
     if root.has_error and re.search(r"(?m)^def main\(", text):
-        return Unusable("the code is Python, not JavaScript", 'set "code_language" to "python3"')
+        return CodeFault("the code is Python, not JavaScript", 'set "code_language" to "python3"')
     mains = [
         part for part in root.named_children if part.type == "function_declaration" and _word(part, "name") == "main"
     ]
@@ -59,7 +59,7 @@ def javascript_main(text: str) -> Main | Unusable | None:
         return start, start + len(data[part.start_byte : part.end_byte].partition(b"\n")[0].decode())
 
     if mains[-1].children[0].type == "async":
-        return Unusable('"main" is async, so it returns no result', 'remove "async"', span(mains[-1]))
+        return CodeFault('"main" is async, so it returns no result', 'remove "async"', span(mains[-1]))
     results, pending = [], mains[-1].named_children[::-1]
     while pending:
         part = pending.pop()
@@ -82,14 +82,14 @@ def _word(node: tree_sitter.Node, field: str) -> str | None:
     return text.strip("\"'") if is_plain else None
 
 
-def _result(span: Span, values: Sequence[tree_sitter.Node]) -> Result:
+def _result(span: Span, values: Sequence[tree_sitter.Node]) -> Return:
     kind = _KINDS.get(values[0].type) if values else "null"
     if kind != "object":
-        return Result(span, kind)
+        return Return(span, kind)
     entries: dict[str, str | None] = {}
     for member in _parts(values[0]):
         key, value = _word(member, "key" if member.type == "pair" else ""), member.child_by_field_name("value")
         if key is None or (value and value.type == "undefined"):  # JSON leaves such an entry out.
-            return Result(span, kind)
+            return Return(span, kind)
         entries[key] = _KINDS.get(value.type) if value else None
-    return Result(span, kind, entries)
+    return Return(span, kind, entries)

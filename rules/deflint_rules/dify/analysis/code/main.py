@@ -8,7 +8,7 @@ from typing import NamedTuple
 from deflint.api import Span
 
 
-class Result(NamedTuple):
+class Return(NamedTuple):
     """One `return`."""
 
     span: Span
@@ -19,14 +19,16 @@ class Result(NamedTuple):
 
 
 class Main(NamedTuple):
+    """A `main` function that can be called."""
+
     span: Span
-    results: Sequence[Result]
+    results: Sequence[Return]
     takes: Sequence[str] | None = None
     """The keywords that it can be called with. None if any will do."""
     needs: Sequence[str] = ()
 
 
-class Unusable(NamedTuple):
+class CodeFault(NamedTuple):
     """Why the code cannot be called at all."""
 
     message: str

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from deflint.api import PYTHON, Document, Node, ReadError, Span
 from deflint_rules.common.python.names import bound_by
-from deflint_rules.dify.analysis.code.main import Main, Result, Unusable
+from deflint_rules.dify.analysis.code.main import CodeFault, Main, Return
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _KINDS: dict[type, str] = {
@@ -21,24 +21,24 @@ _KINDS: dict[type, str] = {
 }
 
 
-def python_main(code: Node) -> Main | Unusable | None:
+def python_main(code: Node) -> Main | CodeFault | None:
     source = Document(code.file, PYTHON)  # Its reader takes syntax that is newer than the running Python.
     source.text = code.text or ""
     try:
         tree = PYTHON.parse(source)
     except ReadError as error:
         message = re.sub(r" on line \d+| \(detected at line \d+\)", "", error.message)
-        return Unusable(f"the code is {message}", _remedy(source.text), error.span)
+        return CodeFault(f"the code is {message}", _remedy(source.text), error.span)
     assert isinstance(tree, ast.Module)
     binding = next((part for part in reversed(tree.body) if _binds_main(part)), None)
     if binding is None:
-        return Unusable('the code defines no function "main"', 'put it in "def main(...) -> dict:"')
+        return CodeFault('the code defines no function "main"', 'put it in "def main(...) -> dict:"')
 
     def span(part: ast.stmt) -> Span:
         return source.lines.bounds(part.lineno)
 
     if isinstance(binding, ast.AsyncFunctionDef) and not binding.decorator_list:
-        return Unusable('"main" is async, so it returns no result', 'remove "async"', span(binding))
+        return CodeFault('"main" is async, so it returns no result', 'remove "async"', span(binding))
     if not isinstance(binding, ast.FunctionDef) or binding.decorator_list:
         return None
     arguments = binding.args
@@ -76,12 +76,12 @@ def _kind(value: ast.expr | None) -> str | None:
     return _KINDS.get(type(value.value if isinstance(value, ast.Constant) else value))
 
 
-def _result(span: Span, value: ast.expr | None) -> Result:
+def _result(span: Span, value: ast.expr | None) -> Return:
     if isinstance(value, ast.Call) and getattr(value.func, "id", "") == "dict" and not value.args:
         pairs = [(keyword.arg, keyword.value) for keyword in value.keywords]
     elif isinstance(value, ast.Dict):
         pairs = [(getattr(key, "value", None), item) for key, item in zip(value.keys, value.values, strict=True)]
     else:
-        return Result(span, _kind(value))
+        return Return(span, _kind(value))
     entries = {key: _kind(item) for key, item in pairs if isinstance(key, str)}
-    return Result(span, "object", entries if all(isinstance(key, str) for key, _ in pairs) else None)
+    return Return(span, "object", entries if all(isinstance(key, str) for key, _ in pairs) else None)
