@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -87,9 +88,16 @@ def _section(module: str, name: str) -> Iterator[str]:
 
 def page() -> str:
     pieces = [_HEAD]
-    for module in (deflint, api):
-        names = [name for name in module.__all__ if module is deflint or name not in deflint.__all__]
-        pieces += [f"## `{module.__name__}`\n", *(piece for name in names for piece in _section(module.__name__, name))]
+    guide = (REPOSITORY / "docs" / "custom-rules.md").read_text(encoding="utf-8")
+    used = set(re.findall(r"\w+", " ".join(re.findall(r"from deflint.api import (\([^)]*|.*)", guide))))
+    used.update(re.findall(r"`(\w+)", _HEAD))
+    names = [name for name in api.__all__ if name not in deflint.__all__]
+    for heading, module, listed in (
+        ("`deflint.api`: what the guides use", api, [name for name in names if name in used]),
+        ("`deflint`", deflint, deflint.__all__),
+        ("`deflint.api`: the rest", api, [name for name in names if name not in used]),
+    ):
+        pieces += [f"## {heading}\n", *(piece for name in listed for piece in _section(module.__name__, name))]
     return "\n".join(pieces)
 
 

@@ -35,7 +35,7 @@ def test_each_comment_on_the_settings_page_hides_a_finding(lint):
     agent = block("docs/settings.md", "yaml")
     assert lint({"deflint.toml": block("docs/settings.md", "toml"), "agent.yaml": agent}) == []
     assert lint({"agent.yaml": agent.replace("deflint:", "")}) == [
-        "agent.yaml:6:12 warning holodeck/credential",
+        "agent.yaml:6:12 warning common/credential",
         "agent.yaml:7:16 error holodeck/invalid-value",
         "agent.yaml:12:16 warning holodeck/suspicious-value",
     ]

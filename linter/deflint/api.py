@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from deflint.base.errors import UsageError
 from deflint.base.masking import MASK, mask
-from deflint.base.masking.forms import embedded_secrets, vendor_secrets
-from deflint.base.masking.names import is_secret_key, secret_name
+from deflint.base.masking.forms import vendor_secrets
+from deflint.base.masking.names import secret_name
 from deflint.base.paths import shown_path
 from deflint.base.suggest import Suggestion, near_miss, suggest
 from deflint.base.values import MISSING, Unknown, describe, holds_unknown, join_words, quote, quote_all
@@ -144,10 +144,8 @@ __all__ = [
     "Yaml",
     "add_quotes",
     "describe",
-    "embedded_secrets",
     "entry_span",
     "holds_unknown",
-    "is_secret_key",
     "join_words",
     "mask",
     "masked_key",

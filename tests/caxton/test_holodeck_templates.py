@@ -4,7 +4,7 @@ import pytest
 
 from support import AGENT
 
-RULE = ["holodeck/template-balance"]
+RULE = ["common/template-balance"]
 CONTRACT = "name: helper\ninherit_global: true\n"
 TOOL = "tools:\n  - name: sum\n    type: prompt\n    description: Sums up.\n    parameters: {text: {type: string}}\n"
 
@@ -12,12 +12,12 @@ TOOL = "tools:\n  - name: sum\n    type: prompt\n    description: Sums up.\n    
 @pytest.mark.parametrize(("start", "line"), [(AGENT, 14), (CONTRACT, 10)], ids=["0.7", "contract"])
 def test_inline_template(lint, start, line):
     text = f"{start}{TOOL}    template: |\n      {{{{text}}}}\n      for <<reader\n"
-    assert lint({"agent.yaml": text}, select=RULE) == [f"agent.yaml:{line}:11 warning holodeck/template-balance"]
+    assert lint({"agent.yaml": text}, select=RULE) == [f"agent.yaml:{line}:11 warning common/template-balance"]
 
 
 def test_template_with_an_environment_variable(lint):
     text = AGENT + TOOL + "    template: For ${TEAM}, sum up {{text}\n"
-    assert lint({"agent.yaml": text}, select=RULE) == ["agent.yaml:12:35 warning holodeck/template-balance"]
+    assert lint({"agent.yaml": text}, select=RULE) == ["agent.yaml:12:35 warning common/template-balance"]
 
 
 def test_template_file(check):

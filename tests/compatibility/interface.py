@@ -1,7 +1,8 @@
-"""The names and signatures that programs rely on. To freeze: python tests/compatibility/interface.py > FILE"""
+"""The names and signatures that the docs show. To freeze: python tests/compatibility/interface.py > FILE"""
 
 import inspect
 import json
+import re
 from pathlib import Path
 
 import click
@@ -10,7 +11,7 @@ import yaml
 import deflint
 from deflint import api
 from deflint.cli import Exit, command_line
-from deflint.config.catalog import Catalog
+from deflint.config.catalog import Catalog, redirects
 from deflint.config.shape import settings_schema
 from deflint.report import FORMATS, render
 
@@ -51,32 +52,20 @@ def parameters(name, function):
     yield f"needs {name} ({', '.join(needed)})"
 
 
-def members(name, holder, kind):
-    for member in dir(holder):
-        if member[0] != "_" and not any(
-            hasattr(base, member) for base in kind.__mro__ if base.__module__ == "builtins"
-        ):
-            yield f"member {name}.{member}"
-            if inspect.isfunction(method := getattr(kind, member, None)):
-                yield from parameters(f"{name}.{member}", method)
-    yield from (f"field {name} {position} {field}" for position, field in enumerate(getattr(kind, "_fields", ())))
-
-
 def signatures():
-    # A plug-in is handed its project, and reaches these through a result.
-    result = deflint.check(REPOSITORY / "examples" / "faulty")
-    finding = next(finding for finding in result.findings if finding.repair)
-    project = api.open_file(str(REPOSITORY / "README.md"), api.Options()).project
-    yield from members("Project", project, type(project))
-    for value in (result.files[0], finding.excerpt, finding.repair, finding.repair.replacements[0]):
-        yield from members(type(value).__name__, value, type(value))
-    for name, value in ((name, getattr(module, name)) for module in (deflint, api) for name in module.__all__):
-        if inspect.isfunction(value):
+    page, guide = ((REPOSITORY / "docs" / name).read_text(encoding="utf-8") for name in ("api.md", "custom-rules.md"))
+    for name, section in re.findall(r"(?ms)^### `(\w+)`$(.*?)(?=^##|\Z)", page):
+        modules = [module for module in (deflint, api) if name in module.__all__]
+        yield from (f"python {module.__name__}.{name}" for module in modules)
+        value = getattr(modules[0], name)
+        if inspect.isfunction(value) or hasattr(value, "_fields") or f"- `{name}(" in section:
             yield from parameters(name, value)
-        elif inspect.isclass(value) and name != "Project":
-            yield from members(name, value, value)
-            if inspect.isfunction(value.__init__) or hasattr(value, "_fields"):
-                yield from parameters(name, value) if name != "Level" else ()
+        listed = set(re.findall(r"(?m)^- `(\w+)", section)) - {name}
+        mentioned = {*re.findall(r"`(\w+)`", section), *re.findall(r"\.([a-z]\w+)", guide)}
+        for member in listed | (mentioned & vars(value).keys() if inspect.isclass(value) else set()):
+            yield f"member {name}.{member}"
+            if inspect.isfunction(method := getattr(value, member, None)):
+                yield from parameters(f"{name}.{member}", method)
 
 
 def names():
@@ -88,10 +77,9 @@ def names():
         *signatures(),
         *setting_keys(settings_schema(catalog.dialects.values())),
         *json_fields(json.loads(render("json", deflint.check(REPOSITORY / "examples" / "faulty")))),
-        *(f"rule {rule.id}" for rule in catalog.rules()),
+        *(f"rule {name}" for name in (*(rule.id for rule in catalog.rules()), *redirects())),
         *(f"hook {hook['id']}" for hook in hooks),
         *(f"action {side} {name}" for side in ("inputs", "outputs") for name in action[side]),
-        *(f"python {module.__name__}.{name}" for module in (deflint, api) for name in module.__all__),
     }
 
 

@@ -49,4 +49,6 @@ def test_commands_print_what_the_page_shows(title, folder):
             [executable, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
         )
         transcript += f"$ {command}\n{ran.stdout}"
+    if title in RELEASED:  # What it finds, and where. The advice has changed since, and its models have ended.
+        transcript, console = (re.findall(r"(?m)^(?!.*-model\])\S+:\d+.*", text) for text in (transcript, console))
     assert transcript == console

@@ -178,8 +178,6 @@ def test_no_plugins_runs_nothing_and_tolerates_their_names(cli, folder):
         (RULE.replace("on=Definition", 'on="holodeck"'), 'must give "acme/name" Definition'),
         (DIALECT.replace("Bots()", "Bots"), "must set DIALECT to an instance"),
         (DIALECT.replace('(".bot",)', '(".bot")'), 'must give its dialect a tuple as "suffixes"'),
-        (DIALECT.replace('"bots"', '"holodeck"'), 'defines the dialect "holodeck", but that name is taken'),
-        (DIALECT.replace('"bots"', '"rules"'), 'defines the dialect "rules", but that name is taken'),
         (DIALECT.replace("[old]", "[new]"), "cannot be loaded: acme.py:23: NameError"),
     ],
     ids=lambda value: (value or "")[:30],
@@ -211,14 +209,19 @@ def test_plugin_keeps_a_rule_id_that_deflint_has_too(check):
     assert result.notices == ['a plug-in defines "holodeck/invalid-value", so deflint\'s own is off']
 
 
-def test_plugin_keeps_the_name_and_the_files_of_a_later_dialect(check, monkeypatch):
-    monkeypatch.setattr(type(Catalog().dialects["caxton"]), "defers_to_plugins", True)
-    files = {"deflint.toml": SETTINGS, **Catalog().find("caxton/semver").bad}
-    plugin = DIALECT.replace(".bot", ".toml").replace("return True", 'return file.name == "agent.toml"')
-    assert [file.dialect for file in check({**files, "acme.py": plugin}).files] == ["bots"]
-    result = check({"acme.py": plugin.replace("bots", "caxton")})
-    assert ([file.dialect for file in result.files], places(result)) == (["caxton"], [])
-    assert result.notices == ['a plug-in defines "caxton", so deflint\'s own is off']
+@pytest.mark.parametrize("name", [*Catalog().dialects, "common", "policy", "team", "rules", "extend", "paths"])
+def test_a_dialect_with_a_name_of_deflints_is_told_to_change_it(cli, name):
+    run = cli("check", files={"deflint.toml": SETTINGS, "acme.py": DIALECT.replace("bots", name)})
+    assert (run.status, f'the dialect "{name}", but that name is taken; rename the dialect' in run.err) == (2, True)
+
+
+@pytest.mark.parametrize("rule", ["caxton/semver", "dify/syntax", "langgraph/unknown-key"])
+def test_every_built_in_dialect_is_asked_before_a_plugins(check, rule):
+    plugin = DIALECT.replace('(".bot",)', '(".toml", ".yml", ".yaml", ".json")').replace(
+        "True", 'file.name != "deflint.toml"'
+    )
+    files = {"deflint.toml": SETTINGS, "acme.py": plugin, **Catalog().find(rule).bad}
+    assert rule in [finding.rule for finding in check(files).findings]
 
 
 def test_opt_in_rule_runs_only_when_named_in_full(lint):

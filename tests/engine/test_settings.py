@@ -5,7 +5,7 @@ import pytest
 from support import AGENT, HOT_AGENT, git, write_files
 
 LEAKY = HOT_AGENT.replace("  temperature", "  api_key: 4f9Qx7Lm2Zp8\n  temperature")
-KEY, HOT = "agent.yaml:5:12 warning holodeck/credential", "agent.yaml:6:16 error holodeck/invalid-value"
+KEY, HOT = "agent.yaml:5:12 warning common/credential", "agent.yaml:6:16 error holodeck/invalid-value"
 
 
 def test_rule_levels_by_id_outrank_those_by_prefix(lint):

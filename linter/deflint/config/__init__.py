@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from deflint.base.globs import Globs
 from deflint.base.source import Source
-from deflint.config.catalog import Catalog
+from deflint.config.catalog import Catalog, ids_of
 from deflint.model.dialect import Definition
 from deflint.model.findings import Level
 
@@ -79,7 +79,7 @@ class Settings:
             self._tables += [(layer, None, layer.table), *overrides]
         self._has_overrides: bool = len(self._tables) > len(layers) or bool(outer and outer._has_overrides)
         self._rules_by_kind: dict[type[Definition], Sequence[Rule]] = {}
-        self._levels: dict[tuple[int, str], str | None] = {}
+        self._levels: dict[tuple[int, Sequence[str]], str | None] = {}
 
     def _patterns(self, key: str) -> Globs:
         globs = Globs("", ())
@@ -130,41 +130,42 @@ class Settings:
             self._rules_by_kind[kind] = [
                 rule
                 for rule in self.catalog.rules_for(kind, without=() if self.mentions(POLICY) else (POLICY,))
-                if self._is_selected(rule.id) and (self._has_overrides or self.level_of(rule, "") is not None)
+                if self._is_selected(ids_of(rule.id, kind.dialect))
+                and (self._has_overrides or self.level_of(rule, "", dialect=kind.dialect))
             ]
         return self._rules_by_kind[kind]
 
-    def level_of(self, rule: Rule, path: str, proposed: Level | None = None) -> Level | None:
+    def level_of(self, rule: Rule, path: str, proposed: Level | None = None, dialect: str = "") -> Level | None:
         """The level of a rule's finding in a file, or None if the rule is off there."""
-        if not self._is_selected(rule.id):
+        ids = ids_of(rule.id, dialect)
+        if not self._is_selected(ids):
             return None
         configured = OFF if rule.opt_in else None
         for _, table in self.tables_for(path, rule.id.partition("/")[0]):
-            configured = self._level_in(table, rule) or configured
-        if configured == OFF and not any(_names(selector, rule) for selector in self.options.select):
+            configured = self._level_in(table, rule, ids) or configured
+        if configured == OFF and not any(_names(selector, ids) for selector in self.options.select):
             return None
         return Level(configured) if configured and configured != OFF else proposed or rule.level
 
-    def _level_in(self, table: Mapping[str, Any], rule: Rule) -> str | None:
-        if (key := (id(table), rule.id)) not in self._levels:
+    def _level_in(self, table: Mapping[str, Any], rule: Rule, ids: Sequence[str]) -> str | None:
+        if (key := (id(table), ids)) not in self._levels:
             levels: Mapping[str, str] = table.get("rules", {})
-            able = [name for name, level in levels.items() if level == OFF or not rule.opt_in or _names(name, rule)]
-            precision, name = self._closest(able, rule.id)
+            able = [name for name, level in levels.items() if level == OFF or not rule.opt_in or _names(name, ids)]
+            precision, name = self._closest(able, ids)
             self._levels[key] = levels[name] if precision else None
         return self._levels[key]
 
-    def _is_selected(self, rule_id: str) -> bool:
+    def _is_selected(self, ids: Sequence[str]) -> bool:
         select, ignore = self.options.select, self.options.ignore
         # The closer selector wins, so one rule can be picked out of an ignored dialect.
         return (
-            not (select or ignore)
-            or (self._closest(select, rule_id)[0] if select else 0.5) > self._closest(ignore, rule_id)[0]
+            not (select or ignore) or (self._closest(select, ids)[0] if select else 0.5) > self._closest(ignore, ids)[0]
         )
 
-    def _closest(self, selectors: Iterable[str], rule_id: str) -> tuple[float, str]:
-        return max(((self.catalog.precision(name, rule_id), name) for name in selectors), default=(0, ""))
+    def _closest(self, selectors: Iterable[str], ids: Sequence[str]) -> tuple[float, str]:
+        return max(((self.catalog.precision(name, one), name) for name in selectors for one in ids), default=(0, ""))
 
 
-def _names(selector: str, rule: Rule) -> bool:
+def _names(selector: str, ids: Sequence[str]) -> bool:
     """Whether a selector spells a rule's name out, as turning on one that is off takes."""
-    return selector in (rule.id, f"*/{rule.id.partition('/')[2]}")
+    return selector in (*ids, f"*/{ids[0].partition('/')[2]}")

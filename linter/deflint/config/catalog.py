@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import os
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from types import ModuleType
 
@@ -38,12 +38,24 @@ def families() -> list[str]:
     return [name for name, folder in shared.items() if os.path.isfile(os.path.join(folder, "rules", "__init__.py"))]
 
 
+@cache
+def redirects() -> Mapping[str, str]:
+    """For the id of each dialect's rule that was merged into another, the id of that one."""
+    return dict(importlib.import_module(f"{_RULES_PACKAGE}.redirects").REDIRECTS)
+
+
+@cache
+def ids_of(rule_id: str, dialect: str | None = None) -> Sequence[str]:
+    """A rule's id, and those that it took over: all of them, or one dialect's."""
+    former = (old for old, new in redirects().items() if new == rule_id and dialect in (None, old.partition("/")[0]))
+    return rule_id, *former
+
+
 class Catalog:
     """A dialect's rules are imported only when a file, a selector or a setting calls for them."""
 
     def __init__(self, extra_dialects: Sequence[Dialect] = (), extra_rules: Sequence[Rule] = ()) -> None:
-        in_turn = sorted((*built_in_dialects(), *extra_dialects), key=lambda dialect: dialect.defers_to_plugins)
-        self.dialects = {dialect.name: dialect for dialect in (*in_turn, *extra_dialects)}
+        self.dialects = {dialect.name: dialect for dialect in (*built_in_dialects(), *extra_dialects)}
         self._extra_rules = extra_rules
         self._by_prefix: dict[str, dict[str, Rule]] = {}
         self.by_suffix: dict[str, list[Dialect]] = {}
@@ -80,7 +92,7 @@ class Catalog:
 
     def rules_for(self, kind: type[Definition], *, without: Container[str] = ()) -> list[Rule]:
         """`without` names families that have nothing to do, and need not be imported."""
-        shared = [name for name in families() if name not in self.dialects and name not in without]
+        shared = [name for name in families() if name not in without]
         own = (rule for prefix in (kind.dialect, *shared) for rule in self._with_prefix(prefix).values())
         candidates = {rule.id: rule for rule in (*own, *self._extra_rules)}
         return [rule for rule in candidates.values() if self._judges(rule, kind)]
@@ -92,10 +104,16 @@ class Catalog:
         return kind.parts is not Definition.parts and (prefix == kind.dialect or prefix not in self.dialects)
 
     def find(self, rule_id: str) -> Rule | None:
+        rule_id = redirects().get(rule_id, rule_id)
         return self._with_prefix(rule_id.partition("/")[0]).get(rule_id)
 
     def matching(self, selector: str) -> Iterator[Rule]:
-        """The rules that a selector picks. Each dialect's are imported only when their turn comes."""
+        """The rules that a selector picks, by a former id too. Each dialect's are imported when their turn comes."""
+        yield from self.starting_with(selector)
+        yield from filter(None, (self.find(old) for old in redirects() if self.precision(selector, old)))
+
+    def starting_with(self, selector: str) -> Iterator[Rule]:
+        """The rules that a selector picks by their own ids."""
         start = selector.partition("/")[0].removesuffix("*")
         prefixes = [prefix for prefix in self._prefixes() if prefix.startswith(start)]
         rules = (

@@ -25,8 +25,6 @@ from deflint.model.problems import Problem
 from deflint.model.rules import Rule, rules_in
 
 _RESERVED_PREFIXES = (ENGINE_PREFIX, "team")
-# The keys of the settings that a dialect's table of the same name would hide.
-_RESERVED_KEYS = ("exclude", "deployments", "plugins", "rules", "overrides", "schemas", "paths", "dialect")
 
 
 class _UnfitError(Exception):
@@ -34,7 +32,7 @@ class _UnfitError(Exception):
 
 
 def load_plugins(names: Sequence[Node]) -> tuple[list[Dialect], list[Rule], list[str]]:
-    """Each module's `DIALECT`, the rules at its top level, and notices about the names that they take over."""
+    """Each module's `DIALECT`, the rules at its top level, and notices about the rule ids that they take over."""
     dialects: list[Dialect] = []
     rules: list[Rule] = []
     loaded: set[ModuleType] = set()
@@ -50,19 +48,9 @@ def load_plugins(names: Sequence[Node]) -> tuple[list[Dialect], list[Rule], list
             refuse([Problem(name, f"the plug-in {name.shown} {error}")])
         except (Exception, SystemExit) as error:
             refuse([Problem(name, f"the plug-in {name.shown} cannot be loaded: {_describe(error, folder)}")])
-    return (
-        dialects,
-        rules,
-        [f"a plug-in defines {quote(name)}, so deflint's own is off" for name in _ours(dialects, rules)],
-    )
-
-
-def _ours(dialects: Sequence[Dialect], rules: Sequence[Rule]) -> Iterator[str]:
-    """A plug-in may be older than a name of deflint's. It keeps the name, so that an upgrade breaks nothing."""
-    catalog, names = Catalog(), [dialect.name for dialect in dialects]
-    ours = {*catalog.dialects, *families(), *settings_schema([])["properties"]}
-    yield from (name for name in names if name in ours)
-    yield from (rule.id for rule in rules if rule.id.partition("/")[0] not in names and catalog.find(rule.id))
+    # A new rule of ours must not stop a project whose plug-in had the id first.
+    shared = (rule.id for rule in rules if Catalog().find(rule.id))
+    return dialects, rules, [f"a plug-in defines {quote(name)}, so deflint's own is off" for name in shared]
 
 
 def _describe(error: BaseException, folder: str) -> str:
@@ -98,9 +86,10 @@ def _verify_dialect(dialect: object, earlier: Sequence[Dialect]) -> None:
             raise _UnfitError(f"must give its dialect a {'string' if kind is str else 'tuple'} as {quote(attribute)}")
     if not re.fullmatch(r"[\w-]+", dialect.name):
         raise _UnfitError(f"must name its dialect with letters, digits and hyphens, not {quote(dialect.name)}")
-    taken = [other.name for other in (*earlier, *built_in_dialects()) if not other.defers_to_plugins]
-    if dialect.name in (*taken, *_RESERVED_PREFIXES, *_RESERVED_KEYS):
-        raise _UnfitError(f"defines the dialect {quote(dialect.name)}, but that name is taken")
+    # A dialect's name is the prefix of its rules, and a key of the settings or of an override.
+    keys = settings_schema([*built_in_dialects(), *earlier])["properties"]
+    if dialect.name in (*keys, "paths", "dialect", *families(), *_RESERVED_PREFIXES):
+        raise _UnfitError(f"defines the dialect {quote(dialect.name)}, but that name is taken; rename the dialect")
 
 
 def _verify_rule(rule: Rule, earlier: Sequence[Rule]) -> None:

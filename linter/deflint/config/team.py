@@ -32,7 +32,6 @@ class TeamDialect(Dialect):
     title = "team"
     suffixes = tuple(SYNTAXES)
     kinds = ("file",)
-    defers_to_plugins = True
 
     def __init__(self, claimed: Sequence[Globs], schema_paths: Set[str]) -> None:
         self._claimed = claimed

@@ -59,6 +59,7 @@ class Locator:
             place.document.lines.position(place.start if place.anchor is None else place.anchor)[0],
             site,
             None if problem.subject is None else scrub(str(problem.subject)),
+            place.document.syntax.comment_prefix,
         )
 
 

@@ -134,7 +134,9 @@ class RuleRunner:
         """False once the rule has said enough about the file."""
         place = place_of(problem.at)
         file = place.document.file
-        level = self._project.settings_for(file).level_of(rule, file.path, problem.level)
+        level = self._project.settings_for(file).level_of(
+            rule, file.path, problem.level, definition.dialect if definition else ""
+        )
         # Each framework that a Python file uses has a rule that would say that it does not parse.
         fault = problem.tag if file.suffix == ".py" and problem.tag in ("syntax", "limit") else rule.id
         identity = (fault, file.path, place.start, place.end, problem.message, level)
@@ -173,10 +175,9 @@ class RuleRunner:
             file = comments.document.file
             self._result.used_comments.update(comments.used())
             settings = self._project.settings_for(file)
-            knows_all_rules = settings.options.plugins or not settings.mentions("plugins")
             # A comment may be there for a definition that this run leaves out: in another file, or of another dialect.
             sees_all = self._scope.is_target(file) and not (settings.options.dialect and file.suffix == ".py")
-            for rule, problem in comments.problems(crashed, knows_all_rules) if sees_all else ():
+            for rule, problem in comments.problems(crashed, settings.has_all_rules) if sees_all else ():
                 if not self._record(rule, problem):
                     break
 

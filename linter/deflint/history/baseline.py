@@ -16,6 +16,7 @@ from deflint.base.errors import UsageError
 from deflint.base.paths import shown_path
 from deflint.base.source import Disk, Source
 from deflint.base.writing import ChangedError, write_atomically
+from deflint.config.catalog import ids_of
 from deflint.history.former_ids import Site
 from deflint.model.findings import Finding, identify
 
@@ -59,10 +60,15 @@ class Baseline:
         for entry in self.entries:
             waiting.setdefault(entry[:2], {}).setdefault(entry.id, []).append(entry)
         known: dict[Finding, Entry] = {}
-        pending = [(finding, waiting.get(self.entry_for(finding)[:2], {})) for finding in findings]
+        pending = [
+            (finding, finding._replace(rule=rule), by_id)
+            for finding in findings
+            for rule in ids_of(finding.rule)
+            if (by_id := waiting.get((self.entry_for(finding).file, rule)))
+        ]
         for find in (_by_id, _by_stored_message, partial(_by_former_site, former_sites)):
-            for finding, by_id in pending:
-                if finding not in known and (alike := find(finding, by_id)):
+            for finding, as_stored, by_id in pending:
+                if finding not in known and (alike := find(as_stored, by_id)):
                     known[finding] = alike.pop()
         return known, [entry for by_id in waiting.values() for entries in by_id.values() for entry in entries]
 

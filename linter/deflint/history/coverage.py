@@ -42,6 +42,6 @@ def _has_run(rule_id: str, file: File, settings: Settings) -> bool:
     if options.dialect not in (None, rule_id.partition("/")[0]):
         return False
     if rule := settings.catalog.find(rule_id):
-        return settings.level_of(rule, file.path) is not None
+        return settings.level_of(rule, file.path, dialect=rule_id.partition("/")[0]) is not None
     # The rule no longer exists, unless it belongs to a plug-in that this run left out.
     return not options.select and settings.has_all_rules

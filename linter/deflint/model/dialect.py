@@ -131,8 +131,6 @@ class Dialect:
     flags: ClassVar[Sequence[Flag]] = ()
     commands: ClassVar[Mapping[str, str]] = MappingProxyType({})
     """Extra subcommands, each as `module:attribute` of a click command."""
-    defers_to_plugins: ClassVar[bool] = False
-    """For a built-in dialect that a plug-in may predate: the plug-in keeps its name and its files."""
 
     def may_recognise(self, file: File) -> bool:
         """A first look, by the file's own path and text alone, that spares searches most files.

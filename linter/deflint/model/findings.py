@@ -102,6 +102,8 @@ class Finding(NamedTuple):
     """The key path and the masked text, which go into `identity` along with the rule and the message."""
     subject: str | None = None
     """The key or name at fault, where the site alone does not tell."""
+    comment_prefix: str | None = None
+    """What starts a comment in its file, if the syntax has comments."""
 
     @property
     def location(self) -> Location:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -14,7 +13,6 @@ from deflint.model.findings import Finding
 from deflint.server.snapshot import Snapshot
 from deflint.server.texts import Text
 
-_SLASH_COMMENTS = (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx", ".json", ".jsonc")
 _UP_TO_LAST_RULE = re.compile(r"deflint:\s*ignore\s*\[[^\]]*[^\]\s,](?=[\s,]*\])")
 
 Insertion = tuple[int, str]
@@ -22,11 +20,9 @@ Insertion = tuple[int, str]
 
 def suppression(snapshot: Snapshot, finding: Finding) -> Insertion | None:
     """Where to insert what. None if no comment will do, as in strict JSON or in a file that does not parse."""
-    path = finding.location.path
-    suffix = os.path.splitext(path)[1].lower()
-    if finding.rule.startswith(f"{ENGINE_PREFIX}/"):
+    if finding.rule.startswith(f"{ENGINE_PREFIX}/") or not finding.comment_prefix:
         return None
-    candidates = _candidates(snapshot.text(path), finding, "//" if suffix in _SLASH_COMMENTS else "#")
+    candidates = _candidates(snapshot.text(finding.location.path), finding, finding.comment_prefix)
     # Only the file's own reader knows whether a spot is inside a string, so each one is tried out.
     return next((insertion for insertion in candidates if _suppresses(snapshot, finding, insertion)), None)
 

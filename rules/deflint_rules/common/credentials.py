@@ -6,8 +6,8 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
-from deflint.api import Credential, Node, Unknown, embedded_secrets, is_secret_key, secret_name
-from deflint_rules.common.leaks import is_credential
+from deflint.api import Credential, Node, Unknown, secret_name
+from deflint_rules.common.leaks import is_credential, is_credential_name, leaked_forms
 
 
 def _may_hold_one(key: Hashable, value: object) -> bool:
@@ -15,12 +15,12 @@ def _may_hold_one(key: Hashable, value: object) -> bool:
     text = value.text if type(value) is Unknown else value
     if type(text) is not str:
         return False
-    if key == "connection_string" or is_secret_key(key) or (secret_name(key) and is_credential(str(key), text)):
+    if key == "connection_string" or is_credential_name(key) or (secret_name(key) and is_credential(str(key), text)):
         return True
     is_likely = (
         "@" in text or "?" in text if "://" in text else len(text) >= 19 and " " not in text and not text.islower()
     )
-    return is_likely and len(text) < 400 and bool(embedded_secrets(text))
+    return is_likely and len(text) < 400 and bool(leaked_forms(text))
 
 
 def credentials_in(*holders: Node, **fields: Any) -> Iterator[Credential]:
@@ -38,5 +38,5 @@ def credentials_among(arguments: Sequence[Node], **fields: Any) -> Iterator[Cred
         is_followed = name.startswith("--") and following and not (following.text or "").startswith("-")
         value = argument if is_joined else following if is_followed else None
         given = argument.text[named.end() :] if is_joined and argument.text else value.text if value else None
-        if value and (is_secret_key(name) or is_credential(name.lstrip("-"), given or "")):
+        if value and (is_credential_name(name) or is_credential(name.lstrip("-"), given or "")):
             yield Credential(value, name=name, **fields)

@@ -5,18 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from deflint.api import (
-    ERROR,
-    Credential,
-    Place,
-    Problem,
-    Span,
-    embedded_secrets,
-    is_secret_key,
-    quote,
-    secret_name,
-    vendor_secrets,
-)
+from deflint.api import ERROR, Credential, Place, Problem, Span, quote, secret_name, vendor_secrets
 
 _REFERENCE = r"\$\{?\w|\{[#\s]*+[\w.]++[#\s]*+\}|^(?:(?:os\.environ|process\.env|env)[/:.\[(]|op://|arn:|%\w++%)"
 _DUMMY = (
@@ -29,6 +18,10 @@ _DUMMY = (
 _WORDS = r"(?:(?:[a-z]{1,14}+\d{0,2}+|\d{1,4}+)(?:[-_]++|\Z))++"
 _SCHEME = r"(?i)^\s*+(?:(?:Bearer|Basic|Token)(?: ++|\Z))?"
 _CONNECTION_SECRET = r"(?i)(?:^|[; ])(?:password|pwd|accountkey)=([^; ]+)"
+_ENDING = re.compile(
+    r"(?:_KEY|_PAT|(?i:(?:api|access|secret|private|account|subscription|signing|license|master)[_-]?key"
+    r"|secret|passw(?:or)?d|passphrase|pwd|token|credentials?|authorization|cookie))\Z"
+)
 _VENDOR_HINT = re.compile(r"[-_AJ](?:[\w-]{19}|(?<=eyJ)|TE KEY)")
 """Every vendor's form has this in it. It starts with a set of rare characters, which is quick to search for."""
 _STAND_IN = (
@@ -44,21 +37,26 @@ def _is_literal(value: str) -> bool:
     return not re.search(_REFERENCE, value) and not re.search(_DUMMY, value)
 
 
+def is_credential_name(name: object) -> bool:
+    """Whether a name ends as a credential's does. `password_hint` only mentions one."""
+    return isinstance(name, str) and bool(_ENDING.search(name[-40:]) and secret_name(name))
+
+
 def _is_secret(name: str, value: str, *, may_be_ordinary: bool = False) -> bool:
     """Whether a literal is a credential, going by the name that it is given for."""
     is_strong = secret_name(name.lstrip("-")) == "strong" and not may_be_ordinary
-    if is_strong and is_secret_key(name):
+    if is_strong and is_credential_name(name):
         return True
     is_mixed = re.search(r"\d", value) and re.search(r"[A-Za-z]", value) and not re.search(r"\s|://", value)
     is_long = is_strong or (len(value) >= _SHORTEST_UNDER_A_WEAK_NAME and not re.fullmatch(_WORDS, value))
-    return bool(is_mixed and is_long and (secret_name(name.lstrip("-")) or is_secret_key(name)))
+    return bool(is_mixed and is_long and secret_name(name.lstrip("-")))
 
 
 def is_credential(name: str, value: str) -> bool:
     """Whether a credential is given for a name, be it written out or by reference. A dummy is none."""
     value = re.sub(_SCHEME, "", value).strip()
     if re.search(_REFERENCE, value):
-        return is_secret_key(name) or secret_name(name) == "strong" or name == "key"
+        return is_credential_name(name) or secret_name(name) == "strong" or name == "key"
     return _is_literal(value) and _is_secret(name, value)
 
 
@@ -88,14 +86,13 @@ def _vendors_own(text: str) -> list[Span]:
 
 
 def _in_urls(text: str) -> Iterator[Span]:
-    for start, end in embedded_secrets(text):
-        parameter = re.compile(r"[?&]([\w-]+)=\Z").search(text, max(start - 60, 0), start)
-        if parameter:
-            value = re.split(r"[\\`)\]>,;#]", text[start:end], maxsplit=1)[0]
-            if _is_literal(text[start:end]) and _is_literal(value) and _is_secret(parameter[1], value):
-                yield start, start + len(value)
-        elif text[start - 1 : start] + text[end : end + 1] == ":@" and _is_literal(text[start:end]):
-            yield start, end
+    passwords = re.finditer(r"://[^\s/:@\"']{0,200}+:([^\s/\"']{1,200})@", text)
+    yield from (found.span(1) for found in passwords if _is_literal(found[1]) and not found[1].startswith("{"))
+    for found in re.finditer(r"[?&]([\w-]{1,58}+)=([^\s&\"'{][^\s&\"']{7,})", text):
+        name, value = found[1], re.split(r"[\\`)\]>,;#]", found[2], maxsplit=1)[0]
+        is_named = name in ("key", "sig", "code") or is_credential_name(name)
+        if is_named and _is_literal(found[2]) and _is_literal(value) and _is_secret(name, value):
+            yield found.start(2), found.start(2) + len(value)
 
 
 def is_written_out(part: Credential) -> bool:
@@ -109,8 +106,7 @@ def is_written_out(part: Credential) -> bool:
     value = re.sub(_SCHEME, "", named[1] if named else text).strip()
     if _is_secret(name, value, may_be_ordinary=part.may_be_ordinary) and _is_literal(value):
         return not re.fullmatch(rf"sk-(?=.{{20}}){_WORDS}", value)
-    tokens = (text[start:end] for start, end in embedded_secrets(text) if text[start - 1 : start] not in (":", "="))
-    return bool(leaked_forms(text)) or any(_is_literal(token) and not re.fullmatch(_WORDS, token) for token in tokens)
+    return bool(leaked_forms(text))
 
 
 def plain_credential(part: Credential) -> Iterator[Problem]:

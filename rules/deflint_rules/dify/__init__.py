@@ -15,7 +15,6 @@ class Dify(BuiltIn):
     title = "Dify"
     suffixes = (".yaml", ".yml")
     kinds = ("app",)
-    defers_to_plugins = True
 
     def recognise(self, file: File) -> bool:
         if _WORTH_A_LOOK.isdisjoint(file.top_keys):

@@ -16,7 +16,6 @@ class LangGraph(BuiltIn):
     title = "LangGraph"
     suffixes = (".json",)
     kinds = ("config",)
-    defers_to_plugins = True
 
     def recognise(self, file: File) -> bool:
         if file.name != "langgraph.json" and "langgra.ph" not in file.text:

@@ -19,7 +19,7 @@ from deflint.config import Options
 def rules(prefix: str | None, format_name: str, options: Options) -> None:
     """List the rules, or those whose id starts with PREFIX."""
     catalog = current_catalog(options)
-    listed = list(catalog.matching(prefix)) if prefix else catalog.rules()
+    listed = list(catalog.starting_with(prefix)) if prefix else catalog.rules()
     if prefix and not listed:
         raise UsageError(catalog.unknown_rule(prefix))
     if format_name == "json":

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from deflint.api import WARNING, Command, File, Json, Problem, Safeguard, is_secret_key, quote, rule
+from deflint.api import WARNING, Command, File, Json, Problem, Safeguard, quote, rule
+from deflint_rules.common.leaks import is_credential_name
 from deflint_rules.common.rules.examples import agent, templated
 
 _SERVER = "tools:\n  - name: diary\n    type: mcp\n    description: The diary.\n    command: npx\n    args: [-y, {}]\n"
@@ -38,7 +39,7 @@ def unpinned_server(command: Command) -> Iterator[Problem]:
         is_floating = version == "latest" or (not version and kind != "image")
         is_settled = started.is_extra or started.options.intersection(_FETCHES_NOTHING_NEW)
         # What follows a flag such as `--token` is its value, and no package.
-        is_package = kind != "program" and started.node.text and not any(map(is_secret_key, started.options))
+        is_package = kind != "program" and started.node.text and not any(map(is_credential_name, started.options))
         if is_settled or not (is_floating and is_package):
             continue
         manifest = _nearest_manifest(command.node.file) if kind == "npm" and not version else None

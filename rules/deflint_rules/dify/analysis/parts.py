@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from deflint.api import Code, Credential, Endpoint, Model, Node, Part, Prompt, Tool, is_secret_key
-from deflint_rules.common.leaks import is_credential
+from deflint.api import Code, Credential, Endpoint, Model, Node, Part, Prompt, Tool
+from deflint_rules.common.leaks import is_credential, is_credential_name
 from deflint_rules.dify.analysis.sites import each, message_text, messages
 from deflint_rules.dify.analysis.steps import Step
 from deflint_rules.dify.data import PROVIDERS
@@ -33,7 +33,7 @@ _SETTINGS = ("tool_configurations", "tool_parameters", "agent_parameters")
 
 def _is_secret(name: str, text: str | None) -> bool:
     """Whether a credential is written out. Under a weak name, such as `hook_key`, it must look like one."""
-    return bool(text and text.strip() and "{{#" not in text and (is_secret_key(name) or is_credential(name, text)))
+    return bool(text and text.strip() and "{{#" not in text and (is_credential_name(name) or is_credential(name, text)))
 
 
 def model_in(holder: Node, node_model: Node | None = None) -> list[Model]:
@@ -60,7 +60,7 @@ def variable_parts(owner: str, variables: Node, requests: Sequence[Step]) -> Ite
         if variable["value_type"].text == "llm":
             yield from model_in(variable["value"])
         is_marked = variable["value_type"].text == "secret"
-        if is_marked or _is_secret(name, variable["value"].text) or is_secret_key(name):
+        if is_marked or _is_secret(name, variable["value"].text) or is_credential_name(name):
             yield Credential(variable["value"], name="secret" if is_marked else name, advice=_LEAVE_EMPTY)
 
 

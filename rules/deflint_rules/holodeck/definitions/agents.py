@@ -135,7 +135,7 @@ class Agent(Layer):
         yield Prompt(self.node["description"], is_pasted=True)
         for tool in self.tools("prompt"):
             variables = [entry.key for entry in tool["parameters"].entries()]
-            fields = {"placeholders": "{{x}}", "variables": variables, "exempt_from": ["common/template-balance"]}
+            fields = {"placeholders": "{{x}}", "variables": variables}
             yield from _prompt(tool["template"], tool["file"], [self.folder], **fields)
 
     @property

@@ -11,7 +11,6 @@ from deflint.api import (
     PLAIN_TEXT,
     WARNING,
     Command,
-    Credential,
     Definition,
     Endpoint,
     File,
@@ -22,8 +21,6 @@ from deflint.api import (
     Prompt,
     Safeguard,
     Validation,
-    embedded_secrets,
-    is_secret_key,
 )
 from deflint_rules.common.credentials import credentials_among, credentials_in
 from deflint_rules.common.lax import as_bool
@@ -95,19 +92,11 @@ class Layer(HoloDeckFile):
             is_reported = self.edition == RUNTIME and passes_for_localhost(server["url"])
             yield Endpoint(server["url"], is_pasted=True, exempt_from=["common/plain-http"] if is_reported else ())
             yield Command(server["command"], args=arguments)
-            yield from map(_for_one_rule, credentials_among(arguments, instead=_VARIABLE))
+            yield from credentials_among(arguments, instead=_VARIABLE)
         sections = (section for section in self.node.entries() if section.key not in _PROSE_SECTIONS)
         found = credentials_in(*sections, instead=_VARIABLE, is_pasted=True)
         # Under `parameters` a value only describes.
-        yield from (_for_one_rule(part) for part in found if "parameters" not in part.node.path)
-
-
-def _for_one_rule(part: Credential) -> Credential:
-    """The dialect's own rule keeps to the names and forms that are certain. The common one has the rest."""
-    is_named = is_secret_key(part.name) and (isinstance(part.node.key, str) or part.name.startswith("--"))
-    is_certain = is_named or part.name == "connection_string" or embedded_secrets(part.text)
-    part.exempt_from = ["common/credential" if is_certain else "holodeck/credential"]
-    return part
+        yield from (part for part in found if "parameters" not in part.node.path)
 
 
 def passes_for_localhost(url: Node) -> bool:

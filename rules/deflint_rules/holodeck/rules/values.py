@@ -7,9 +7,8 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Credential, Node, Problem, rule
+from deflint.api import ERROR, WARNING, Node, Problem, rule
 from deflint_rules.common.lax import as_float, as_int
-from deflint_rules.common.leaks import plain_credential
 from deflint_rules.holodeck.data.editions import RUNTIME
 from deflint_rules.holodeck.definitions.agents import RuntimeAgent
 from deflint_rules.holodeck.definitions.files import Layer, passes_for_localhost
@@ -46,23 +45,6 @@ def invalid_regex(agent: RuntimeAgent) -> Iterator[Problem]:
                 f"{pattern.shown} is not a valid regular expression: {reason}",
                 "escape what is meant literally with a backslash",
             )
-
-
-@rule(
-    "holodeck/credential",
-    WARNING,
-    on=Credential,
-    bad=agent(model="  api_key: 4f9Qx7Lm2Zp8Rt5V\n"),
-    good=agent(model="  api_key: ${OPENAI_API_KEY}\n"),
-    security_severity=8.0,
-)
-def credential(part: Credential) -> Iterator[Problem]:
-    """A credential is written into the file.
-
-    Everyone who can read the repository, or its history, can use it. HoloDeck replaces `${NAME}` with
-    the environment variable of that name. Obvious placeholders such as `sk-...` are not reported.
-    """
-    return plain_credential(part)
 
 
 @rule(

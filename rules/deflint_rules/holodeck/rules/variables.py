@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator
 
-from deflint.api import WARNING, Edit, Fix, Problem, Unknown, is_secret_key, quote, rule
+from deflint.api import WARNING, Edit, Fix, Problem, Unknown, quote, rule, secret_name
 from deflint_rules.holodeck.data.editions import RUNTIME, VARIABLE
 from deflint_rules.holodeck.definitions.files import HoloDeckFile, Layer
 from deflint_rules.holodeck.rules.examples import agent
@@ -85,7 +85,7 @@ def variable_syntax(layer: Layer) -> Iterator[Problem]:
         for match in re.finditer(_UNSUPPORTED, text):
             place, wanted = node.within(*match.span()), f"${{{match[match.lastindex or 0]}}}"
             # A default may be a credential.
-            found = "this variable" if match["defaulted"] and is_secret_key(node.key) else quote(match[0])
+            found = "this variable" if match["defaulted"] and secret_name(node.key) else quote(match[0])
             help = f"write {wanted}" + ("; a default is not supported" if match["defaulted"] else "")
             fix = Fix(f"Replace with {wanted}", [Edit(place, wanted)], safe=False) if place.text == match[0] else None
             yield Problem(place, f"{found} is not substituted, so it is used as literal text", help, fix)
