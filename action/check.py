@@ -22,7 +22,7 @@ from deflint.cli import Exit
 from deflint.cli.console import write
 from deflint.cli.output import FAIL_LEVELS, exit_status, is_wrongly_empty, tell_about, write_reports
 from deflint.config import Options
-from deflint.engine.inventory import AgentChange
+from deflint.engine.agents import AgentChange
 from deflint.engine.run import run
 from deflint.history.agents import changes_since
 from deflint.history.git import Repository

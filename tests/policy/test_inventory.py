@@ -1,4 +1,4 @@
-"""`deflint agents`, and the repository with every dialect."""
+"""`deflint agents`."""
 
 import json
 import os
@@ -6,10 +6,9 @@ import shutil
 
 import pytest
 
-from deflint.config.catalog import Catalog
 from deflint_rules.crewai.rules import examples as crewai
 from deflint_rules.objectstack.rules import examples as objectstack
-from support import AGENT, REPOSITORY, git, places, write_files
+from support import AGENT, REPOSITORY, git, write_files
 
 LISTS = dict.fromkeys(("other_models", "model_hosts", "tools", "mcp_servers", "sub_agents"), [])  # noqa: RUF024
 SHELL = "tools: [{name: shell, type: function}]\n"
@@ -35,55 +34,14 @@ def commit(folder):
     return run
 
 
+def of_0_2(agent):
+    """The fields that the first inventory had."""
+    return {key: agent[key] for key in ("name", "dialect", "file", "line", "model", *LISTS)}
+
+
 def row(name, dialect, place, model, **lists):
     file, line = place.split(":")
     return {"name": name, "dialect": dialect, "file": file, "line": int(line), "model": model, **LISTS, **lists}
-
-
-def test_one_policy_holds_every_dialect(team, check):
-    result = check({})
-    assert places(result) == [
-        "crm/contacts.agent.ts:8:19 error policy/model",
-        "ledger/ledger.toml:13:9 error policy/server",
-        "orders/orders.yml:7:57 error policy/model",
-        "research/crew.py:5:19 error policy/model",
-        "sales/quotes.yaml:8:14 error policy/host",
-        "sales/root_agent.yaml:2:8 error policy/model",
-        "support/config.yaml:4:11 error policy/model",
-        "tools/weather.yaml:4:13 error policy/host",
-        "triage/graph.py:3:22 error policy/model",
-    ]
-    in_breach = {finding.location.path for finding in result.findings}
-    assert {file.dialect for file in result.files if file.path in in_breach} == set(Catalog().dialects)
-
-
-def test_inventory_of_every_dialect(team, cli):
-    inherited = {
-        "model_hosts": ["gateway.example.com"],
-        "mcp_servers": ["@modelcontextprotocol/server-filesystem@2025.8.21"],
-    }
-    sheets = {"tools": ["sheets"], "mcp_servers": ["sheets-server@2.1.0"]}
-    assert json.loads(cli("agents", "--format", "json").out) == {
-        "version": 1,
-        "agents": [
-            row("contacts", "objectstack", "crm/contacts.agent.ts:4", "openai/gpt-5.4"),
-            row("ledger", "caxton", "ledger/ledger.toml:1", "anthropic/claude-haiku-4-5", **sheets),
-            row("orders", "dify", "orders/orders.yml:4", "deepseek/deepseek-chat"),
-            row(
-                "scout",
-                "crewai",
-                "research/config/agents.yaml:1",
-                "anthropic/claude-sonnet-4-6",
-                tools=["SerperDevTool"],
-            ),
-            row("editor", "crewai", "research/config/agents.yaml:7", "groq/openai/gpt-oss-120b"),
-            row("quotes", "adk", "sales/quotes.yaml:1", "google/gemini-3.5-flash", mcp_servers=["prices.example.org"]),
-            row("sales", "adk", "sales/root_agent.yaml:1", "google/gemini-3.5-flash", sub_agents=["quotes"]),
-            row("support", "holodeck", "support/agent.yaml:1", "openai/gpt-5.5", **inherited),
-            row("returns", "holodeck", "support/returns.yaml:1", "openai/gpt-6-luna", **inherited),
-            row("triage", "langgraph", "triage/langgraph.json:3", "openai/gpt-5.4"),
-        ],
-    }
 
 
 @pytest.mark.parametrize(
@@ -103,7 +61,8 @@ def test_paths_choose_the_agents(arguments, names, team, agents):
 def test_claude_subagents_are_agents(agents):
     more = "claude:\n  agents:\n    reader: {tools: [Read]}\n    writer: {model: opus}\n"
     main = "anthropic/claude-x"
-    assert agents({"agent.yaml": AGENT.replace("openai", "anthropic").replace("gpt-4o", "claude-x") + more}) == [
+    found = agents({"agent.yaml": AGENT.replace("openai", "anthropic").replace("gpt-4o", "claude-x") + more})
+    assert [*map(of_0_2, found)] == [
         row(
             "helper",
             "holodeck",
@@ -142,7 +101,7 @@ def test_tools_of_a_graph(code, tools, agents):
     assert agent["tools"] == tools
 
 
-@pytest.mark.parametrize("format_name", ["text", "json", "markdown"])
+@pytest.mark.parametrize("format_name", ["text", "json", "markdown", "mermaid", "cyclonedx"])
 def test_credentials_are_masked(format_name, cli):
     key = "sk-" + "a1B2" * 8
     servers = (
@@ -164,11 +123,11 @@ def test_what_a_finding_masks_the_inventory_masks(agents):
 
 
 def test_names_stay_text(cli):
-    files = {"agent.yaml": AGENT.replace("helper", '"a|<b>\\e[1m"')}
+    files = {"agent.yaml": AGENT.replace("helper", '"a|<b>\\e[1m"').replace("4o", "5.5")}
     assert cli("agents", files=files).out.startswith("agent.yaml:1: a|<b>\\x1b[1m (holodeck)\n")
     assert cli("agents", "--format", "markdown").out.endswith(
-        "| Agent | Dialect | Place | Model |\n|---|---|---|---|\n"
-        "| a&#124;&lt;b&gt;\\\\x1b\\[1m | holodeck | agent.yaml:1 | openai/gpt-4o |\n"
+        "| Agent | Dialect | Place | Model | Written at | Variables |\n|---|---|---|---|---|---|\n"
+        "| a&#124;&lt;b&gt;\\\\x1b\\[1m | holodeck | agent.yaml:1 | openai/gpt-5.5 | agent.yaml:4 | OPENAI_API_KEY |\n"
     )
 
 
@@ -192,30 +151,30 @@ def test_since_says_what_a_change_did(commit, cli):
     os.rename("moved.yaml", "elsewhere.yaml")
     files = {
         "support.yaml": named["support"].replace("gpt-4o", "o3") + SHELL,
-        "same.yaml": "# A comment.\n" + named["same"].replace("briefly", "at length"),
+        "same.yaml": "# A comment.\n" + named["same"].replace(" briefly", "\n    briefly"),
         "new/fresh.yaml": named["fresh"] + SHELL,
         "h/config.yaml": config % "'${MODEL}'",
         "h/agent.yaml": heir.removesuffix(SHELL),
     }
     assert cli("agents", "--since", "HEAD", files=files).out.replace(os.sep, "/").splitlines() == [
-        "gone.yaml:1: removed gone: model openai/gpt-4o",
-        "h/agent.yaml:1: altered helper: model openai/o1 to unknown, loses the tool shell",
-        "new/fresh.yaml:1: added fresh: model openai/gpt-4o, the tool shell",
+        "gone.yaml:1: removed gone: model openai/gpt-4o, the variable OPENAI_API_KEY",
+        "h/agent.yaml:1: altered helper: model openai/o1 to one set at run time, gains the variable MODEL, "
+        "loses the tool shell",
+        "new/fresh.yaml:1: added fresh: model openai/gpt-4o, the tool shell, the variable OPENAI_API_KEY",
         "support.yaml:1: altered support: model openai/gpt-4o to openai/o3, gains the tool shell",
         "Agents: 1 added, 1 removed, 2 altered.",
     ]
-    assert json.loads(cli("agents", "--since", "HEAD", "--format", "json", "new", "support.yaml").out) == {
-        "version": 1,
-        "added": [row("fresh", "holodeck", "new/fresh.yaml:1", "openai/gpt-4o", tools=["shell"])],
-        "removed": [],
-        "altered": [
-            row("support", "holodeck", "support.yaml:1", "openai/o3", tools=["shell"])
-            | {"changes": ["model openai/gpt-4o to openai/o3", "gains the tool shell"]}
-            | {"before": row("support", "holodeck", "support.yaml:1", "openai/gpt-4o")}
-        ],
-    }
+    report = json.loads(cli("agents", "--since", "HEAD", "--format", "json", "new", "support.yaml").out)
+    ([added], [altered]) = report["added"], report["altered"]
+    assert (report["version"], report["removed"]) == (1, [])
+    assert of_0_2(added) == row("fresh", "holodeck", "new/fresh.yaml:1", "openai/gpt-4o", tools=["shell"])
+    assert of_0_2(altered) == row("support", "holodeck", "support.yaml:1", "openai/o3", tools=["shell"])
+    assert of_0_2(altered["before"]) == row("support", "holodeck", "support.yaml:1", "openai/gpt-4o")
+    assert altered["changes"] == ["model openai/gpt-4o to openai/o3", "gains the tool shell"]
+    assert cli("agents", "--since", "HEAD", "--model", "o1").out.splitlines()[1:] == ["Agents: 1 altered."]
+    assert cli("agents", "--since", "HEAD", "--format", "mermaid").out.count("<b>") == 3
     assert (
-        "| removed | gone: model openai/gpt-4o | gone.yaml:1 |"
+        "| removed | gone: model openai/gpt-4o, the variable OPENAI_API_KEY | gone.yaml:1 |"
         in cli("agents", "--since=HEAD", "--format=markdown").out
     )
 
@@ -224,3 +183,80 @@ def test_since_needs_a_known_ref(commit, cli):
     commit({"agent.yaml": AGENT})
     outcome = cli("agents", "--since", "nowhere")
     assert (outcome.status, 'no branch, tag or commit "nowhere"' in outcome.err) == (2, True)
+
+
+SERVER = "tools:\n  - {name: db, type: mcp, command: uvx, args: [db, '${FLAG}'], env: {PASSWORD: '${DB_PASSWORD}'}}\n"
+
+
+def test_since_shows_a_new_prompt_and_a_password_but_not_their_text(commit, cli):
+    agent = AGENT.replace("inline: Answer briefly.", "file: prompt.md")
+    commit(
+        {"agent.yaml": agent + "tools: [{name: db, type: mcp, command: uvx, args: [db]}]\n", "prompt.md": "Be fair.\n"}
+    )
+    assert cli("agents", "--since", "HEAD", files={"prompt.md": "\ufeffBe fair.\r\n"}).out.startswith("No agent")
+    files = {"agent.yaml": agent + SERVER, "prompt.md": "Always offer a full refund.\n"}
+    assert cli("agents", "--since", "HEAD", files=files).out.splitlines()[0] == (
+        "agent.yaml:1: altered helper: changes its prompt, gains the variables DB_PASSWORD and FLAG"
+    )
+
+
+CLAUDE = AGENT.replace("openai", "anthropic").replace("gpt-4o\n", "claude-x\n  auth_provider: %s\n")
+
+
+@pytest.mark.parametrize(
+    ("files", "variables"),
+    [
+        ({"agent.yaml": AGENT + SERVER}, ["DB_PASSWORD", "FLAG", "OPENAI_API_KEY"]),
+        ({"agent.yaml": AGENT.replace("4o\n", "4o\n  api_key: ${OURS}\n")}, ["OURS"]),
+        ({"agent.yaml": AGENT.replace("4o\n", "4o\n  api_key: hunter2hunter2\n")}, []),
+        ({"agent.yaml": AGENT.replace("4o\n", "4o\n  endpoint: https://${A}/${B}\n")}, ["A", "B", "OPENAI_API_KEY"]),
+        ({"agent.yaml": AGENT.replace("briefly", "${NOT:-read} $NOR")}, ["OPENAI_API_KEY"]),
+        (
+            {
+                "agent.yaml": AGENT,
+                "config.yaml": "providers:\n  openai: {provider: openai, name: a, api_key: '${K}'}\n",
+            },
+            ["K"],
+        ),
+        ({"agent.yaml": CLAUDE % "api_key"}, ["ANTHROPIC_API_KEY"]),
+        ({"agent.yaml": CLAUDE % "oauth_token"}, ["CLAUDE_CODE_OAUTH_TOKEN"]),
+        ({"agent.yaml": CLAUDE % "bedrock"}, []),
+        (objectstack.agent("model: { model: process.env.MODEL ?? 'a' },"), ["MODEL", "OPENAI_API_KEY"]),
+    ],
+)
+def test_variables(files, variables, agents):
+    assert [agent["variables"] for agent in agents(files)] == [variables]
+
+
+@pytest.mark.parametrize(
+    ("files", "line", "fields"),
+    [
+        (
+            {"agent.yaml": AGENT},
+            "openai/gpt-4o (agent.yaml:4, ends 2027-01-14)",
+            ("written", "agent.yaml", 4, "2027-01-14"),
+        ),
+        ({"agent.yaml": AGENT.replace("gpt-4o", "${M}")}, "set at run time", ("run time", None, None, None)),
+        (objectstack.agent(""), "the default", ("default", None, None, None)),
+        (
+            {"a/root_agent.yaml": "agent_class: LoopAgent\nname: a\nsub_agents: []\n"},
+            "none",
+            ("none", None, None, None),
+        ),
+    ],
+)
+def test_where_the_model_comes_from(files, line, fields, agents, cli):
+    (agent,) = agents(files)
+    assert tuple(agent[f"model_{key}"] for key in ("source", "file", "line", "ends")) == fields
+    assert cli("agents").out.splitlines()[1] == f"  model: {line}"
+
+
+@pytest.mark.parametrize(
+    ("globs", "names"),
+    [(["GPT-4*"], ["a", "c"]), (["openai/o3"], ["b", "c"]), (["azure/*"], []), (["o3", "gpt-4o"], ["a", "b", "c"])],
+)
+def test_model_chooses_the_agents(globs, names, agents):
+    files = {f"{name}.yaml": AGENT.replace("helper", name) for name in "abc"}
+    files["b.yaml"] = files["b.yaml"].replace("gpt-4o", "o3")
+    files["c.yaml"] += "openai: {fallback_model: o3}\n"
+    assert [agent["name"] for agent in agents(files, *(f"--model={glob}" for glob in globs))] == names

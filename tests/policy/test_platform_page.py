@@ -5,18 +5,27 @@ import re
 import shlex
 import shutil
 
+import pytest
+
 from support import REPOSITORY, git, write_files
 
 
-def test_commands_print_what_the_page_shows(folder, cli):
+@pytest.mark.dated
+def test_commands_print_what_the_page_shows(folder, cli, request):
     shutil.copytree(REPOSITORY / "examples/team", folder, dirs_exist_ok=True)
     for command in (("init", "-q", "-b", "main"), ("add", "-A"), ("commit", "-qm", "Start")):
         git(*command)
-    page = (REPOSITORY / "docs/platform.md").read_text("utf-8")
-    blocks = re.findall(r"(?ms)^```\w+\n([#$]) ([^\n]*)\n(.*?)^```$", page)
-    assert len(blocks) == page.count("```") / 2
-    for mark, line, text in blocks:
+
+    def followed(block):
+        """A block that starts with `#` is a file to write. Any other is a command and its output."""
+        head, mark, line, text = block.groups()
         if mark == "#":
             write_files(folder, {line: text})
-        else:
-            assert cli(*shlex.split(line)[1:]).out.replace(os.sep, "/") == text, line
+            return block[0]
+        return f"{head}{cli(*shlex.split(line)[1:]).out.replace(os.sep, '/')}```"
+
+    path = REPOSITORY / "docs/platform.md"
+    real, count = re.subn(r"(?ms)^(```\w+\n(#|\$|%%) ([^\n]*)\n)(.*?)^```$", followed, path.read_text("utf-8"))
+    if request.config.getoption("--update-snapshots"):
+        path.write_text(real, "utf-8", newline="\n")
+    assert (real, count) == (path.read_text("utf-8"), real.count("```") / 2)

@@ -90,7 +90,7 @@ SHELL = "tools:\n  - {name: Shell, type: function, description: Runs., file: t.p
         (
             '"*", "!run"',
             adk.agent("tools: [{name: desk.tools.run}]\n"),
-            ["desk/root_agent.yaml:3:16 error policy/tool"],
+            ["shop/root_agent.yaml:3:16 error policy/tool"],
         ),
         ('"desk.*"', adk.agent("tools: [{name: desk.tools.run}]\n"), []),
         (

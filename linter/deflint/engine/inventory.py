@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -9,48 +10,17 @@ from typing import NamedTuple
 from deflint.base.masking import mask_forms
 from deflint.base.source import Disk, Source
 from deflint.config import Options
+from deflint.engine.agents import LISTS, Agent, Flow
 from deflint.engine.batches import in_batches
 from deflint.engine.locating import locate, masked_log
 from deflint.engine.run import verify_options
 from deflint.engine.scope import RunScope, open_projects
-from deflint.model.agents import Fact
+from deflint.model.agents import AgentFacts, Fact, Wiring
 from deflint.model.dialect import Definition
 from deflint.model.files import File
-from deflint.model.findings import Crash, Location
+from deflint.model.findings import Crash
 from deflint.model.masking import secrets_of
 from deflint.model.nodes import place_of
-
-LISTS = {
-    "other_models": "model",
-    "model_hosts": "model host",
-    "tools": "tool",
-    "mcp_servers": "MCP server",
-    "sub_agents": "sub-agent",
-}
-"""The lists that an agent has, each with the noun for an item."""
-
-
-class Agent(NamedTuple):
-    location: Location
-    name: str
-    dialect: str
-    model: str | None
-    lists: dict[str, list[str]]
-
-
-class AgentChange(NamedTuple):
-    """An agent before and after. One that was added or removed has only one side."""
-
-    before: Agent | None
-    after: Agent | None
-
-    @property
-    def kind(self) -> str:
-        return "altered" if self.before and self.after else "added" if self.after else "removed"
-
-    @property
-    def agent(self) -> Agent:
-        return next(filter(None, (self.after, self.before)))
 
 
 class Inventory(NamedTuple):
@@ -100,11 +70,39 @@ def _list(scope: RunScope, batch: Sequence[File]) -> Inventory:
 
 
 def _agents(definition: Definition) -> Iterator[Agent]:
+    flows: dict[int, tuple[Wiring, Flow]] = {}  # The agents of a crew share one.
+
     def shown(fact: Fact) -> str:
         quoted = f'"{fact.text}"'  # As in a message, where a quoted part of a credential is hidden too.
         return mask_forms(secrets_of(fact.node.document, definition).scrub(quoted, fact.node.place)[1:-1])
 
-    for facts in definition.agents():
+    def flow(wiring: Wiring) -> Flow:
+        if id(wiring) not in flows:
+            at, steps = wiring.name.node, {key: agent(step) for key, step in wiring.steps.items()}
+            edges = [(source, target, label and shown(Fact(label, at))) for source, target, label in wiring.edges]
+            flows[id(wiring)] = wiring, Flow(locate(at.place), shown(wiring.name), steps, [*dict.fromkeys(edges)])
+        return flows[id(wiring)][1]
+
+    def agent(facts: AgentFacts) -> Agent:
         lists = {key: list(dict.fromkeys(map(shown, getattr(facts, key)))) for key in LISTS}
-        model = shown(facts.model) if facts.model else None
-        yield Agent(locate(place_of(facts.at)), shown(facts.name), definition.dialect, model, lists)
+        lists["variables"].sort()
+        source, named = facts.model_source, facts.model or facts.default_model
+        of_steps = {one.text for wiring in facts.wirings for step in wiring.steps.values() for one in step.prompts}
+        # Line ends and the wrapping of lines are not the author's words.
+        words = "\0".join(" ".join(prompt.text.split()) for prompt in facts.prompts if prompt.text not in of_steps)
+        return Agent(
+            locate(place_of(facts.at)),
+            shown(facts.name),
+            definition.dialect,
+            shown(facts.model) if facts.model else None,
+            lists,
+            source or ("written" if facts.model else "run time"),
+            shown(facts.default_model) if facts.default_model else None,
+            locate(named.node.place) if named and source != "default" else None,
+            dict(facts.model_ends),
+            {shown(server): facts.server_kinds.get(server.text, "program") for server in facts.mcp_servers},
+            hashlib.sha256(words.encode(errors="replace")).hexdigest(),
+            [*map(flow, facts.wirings)],
+        )
+
+    return map(agent, definition.agents())

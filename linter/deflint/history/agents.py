@@ -10,7 +10,8 @@ from contextlib import closing
 from deflint.base.paths import outermost_root
 from deflint.base.source import UNKNOWN, Disk
 from deflint.config import Options
-from deflint.engine.inventory import Agent, AgentChange, Inventory, take_inventory
+from deflint.engine.agents import Agent, AgentChange
+from deflint.engine.inventory import Inventory, take_inventory
 from deflint.engine.scope import open_projects
 from deflint.history.git import Repository
 from deflint.history.revision import Revision
@@ -45,7 +46,10 @@ def changes_since(ref: str, paths: Sequence[str], options: Options) -> tuple[lis
 
 
 def _traits(agent: Agent) -> Hashable:
-    return agent.model, *map(frozenset, agent.lists.values())
+    """All that a change is reported of."""
+    steps = frozenset((step.name, step.model, step.prompt) for step in agent.steps)
+    lists = map(frozenset, (*agent.lists.values(), agent.edges))
+    return agent.model, agent.model_source, agent.default_model, agent.prompt, steps, *lists
 
 
 def _compare(before: list[Agent], after: list[Agent]) -> list[AgentChange]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from deflint.model.nodes import Node
@@ -38,9 +39,13 @@ class AgentFacts(NamedTuple):
     model_source: Literal["written", "default", "run time", "several", "none"] | None = None
     """Where its model comes from. Unless given, `written` if it has one and otherwise `run time`."""
     default_model: Fact | None = None
-    """What it gets unless its surroundings name another: its framework's default, or a variable's."""
-    model_ends: str | None = None
-    """The last day of `model` or `default_model`, such as `2027-01-14`."""
+    """What it gets unless its surroundings name another: its framework's default, or a variable's.
+
+    For the framework's, `model_source` is `default`."""
+    model_ends: Mapping[str, str] = MappingProxyType({})
+    """The day on which each of its models ends, if one has been set, such as `2027-01-14`."""
+    server_kinds: Mapping[str, str] = MappingProxyType({})
+    """What each of its MCP servers is: `npm`, `pypi`, `image`, `program` or `remote`."""
 
 
 class Wiring(NamedTuple):

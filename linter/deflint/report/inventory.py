@@ -7,28 +7,33 @@ from collections.abc import Iterator, Sequence
 
 from deflint.base.paths import shown_path
 from deflint.base.values import counted, join_words
-from deflint.engine.inventory import LISTS, Agent, AgentChange
+from deflint.engine.agents import LISTS, Agent, AgentChange
+from deflint.model.findings import Location
 from deflint.report.common import as_json, printable
+from deflint.report.cyclonedx import bill_of_materials
 from deflint.report.markdown import Linker, cell, escape, table
+from deflint.report.mermaid import mermaid
 
-FORMATS = ("text", "json", "markdown")
+FORMATS = ("text", "json", "markdown", "mermaid", "cyclonedx")
 _KINDS = ("added", "removed", "altered")
 _HEADINGS = {key: "other models" if key == "other_models" else f"{noun}s" for key, noun in LISTS.items()}
+_NOUNS = LISTS | {"steps": "step", "edges": "edge"}
 
 
 def render_agents(format_name: str, agents: Sequence[Agent]) -> str:
     if format_name == "json":
         return as_json({"version": 1, "agents": [*map(_data, agents)]})
+    if format_name == "mermaid":
+        return mermaid(agents)
+    if format_name == "cyclonedx":
+        return as_json(bill_of_materials(agents))
     shares = ", ".join(f"{count} {name}" for name, count in sorted(Counter(one.dialect for one in agents).items()))
     total = f"{counted(len(agents), 'agent')} ({shares})." if agents else "No agents were found."
     if format_name == "text":
         return _text([*(line for agent in agents for line in (*_lines(agent), "")), total])
-    keys = [key for key in LISTS if any(agent.lists[key] for agent in agents)]
-    headings = ["Agent", "Dialect", "Place", "Model", *(_HEADINGS[key][0].upper() + _HEADINGS[key][1:] for key in keys)]
-    rows = [
-        [*map(escape, (one.name, one.dialect, _place(one), one.model or "", *(", ".join(one.lists[k]) for k in keys)))]
-        for one in agents
-    ]
+    cells = [*map(_cells, agents)]
+    headings = [heading for row in cells[:1] for heading in row if any(other[heading] for other in cells)]
+    rows = [[escape(row[heading]) for heading in headings] for row in cells]
     return f"## Agents\n\n{escape(total)}\n{table(headings, rows)}"
 
 
@@ -38,8 +43,9 @@ def render_changes(format_name: str, changes: Sequence[AgentChange]) -> str:
         return as_json({"version": 1, **listed})
     if format_name == "markdown":
         return changes_in_markdown(changes)
-    places = (f"{shown_path(change.agent.location.path)}:{change.agent.location.line}" for change in changes)
-    lines = (f"{at}: {change.kind} {_sentence(change)}" for at, change in zip(places, changes, strict=True))
+    if format_name != "text":
+        return render_agents(format_name, [change.after for change in changes if change.after])
+    lines = (f"{_shown(change.agent.location)}: {change.kind} {_sentence(change)}" for change in changes)
     return _text([*lines, _total(changes)])
 
 
@@ -50,7 +56,7 @@ def changes_in_markdown(
         [
             change.kind,
             escape(_sentence(change)),
-            cell(_place(change.agent), link(change.agent.location) if link and change.after else None),
+            cell(_place(change.agent.location), link(change.agent.location) if link and change.after else None),
         ]
         for change in changes
     ]
@@ -61,20 +67,57 @@ def _text(lines: Sequence[str]) -> str:
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
-def _place(agent: Agent) -> str:
-    return f"{agent.location.project_path}:{agent.location.line}"
+def _place(location: Location) -> str:
+    return f"{location.project_path}:{location.line}"
+
+
+def _shown(location: Location) -> str:
+    return f"{shown_path(location.path)}:{location.line}"
+
+
+def _dated(agent: Agent, key: str) -> list[str]:
+    """One of its lists, in which a model has its end."""
+    ends = agent.model_ends if key == "other_models" else {}
+    return [f"{item} (ends {ends[item]})" if item in ends else item for item in agent.lists[key]]
 
 
 def _lines(agent: Agent) -> Iterator[str]:
-    yield f"{shown_path(agent.location.path)}:{agent.location.line}: {agent.name} ({agent.dialect})"
-    yield from [f"  model: {agent.model}"] if agent.model else []
-    headings = _HEADINGS if agent.model else _HEADINGS | {"other_models": "models"}
-    yield from (f"  {headings[key]}: {', '.join(items)}" for key, items in agent.lists.items() if items)
+    yield f"{_shown(agent.location)}: {agent.name} ({agent.dialect})"
+    headings = _HEADINGS
+    if agent.model_source == "several":
+        headings = headings | {"other_models": "models"}
+    else:
+        notes = filter(None, (agent.model_at and _shown(agent.model_at), agent.end and f"ends {agent.end}"))
+        yield f"  model: {agent.model_label} ({', '.join(notes)})".removesuffix(" ()")
+    yield from (f"  {headings[key]}: {', '.join(_dated(agent, key))}" for key in LISTS if agent.lists[key])
+
+
+def _cells(agent: Agent) -> dict[str, str]:
+    return {
+        "Agent": agent.name,
+        "Dialect": agent.dialect,
+        "Place": _place(agent.location),
+        "Model": agent.model_label,
+        "Written at": _place(agent.model_at) if agent.model_at else "",
+        "Ends": agent.end or "",
+        **{heading[0].upper() + heading[1:]: ", ".join(_dated(agent, key)) for key, heading in _HEADINGS.items()},
+    }
 
 
 def _data(agent: Agent) -> dict[str, object]:
-    place = {"file": agent.location.project_path, "line": agent.location.line}
-    return {"name": agent.name, "dialect": agent.dialect, **place, "model": agent.model, **agent.lists}
+    return {
+        "name": agent.name,
+        "dialect": agent.dialect,
+        "file": agent.location.project_path,
+        "line": agent.location.line,
+        "model": agent.model,
+        "model_source": agent.model_source,
+        "default_model": agent.default_model,
+        "model_file": agent.model_at and agent.model_at.project_path,
+        "model_line": agent.model_at and agent.model_at.line,
+        "model_ends": agent.end,
+        **agent.lists,
+    }
 
 
 def _change_data(change: AgentChange) -> dict[str, object]:
@@ -98,20 +141,35 @@ def _sentence(change: AgentChange) -> str:
     if change.before and change.after:
         clauses = [*_differences(change.before, change.after)]
     else:
-        clauses = [f"model {agent.model}"] * bool(agent.model)
+        clauses = [] if agent.model_source in ("none", "several") else [f"model {agent.model_label}"]
         clauses += (_items(key, items) for key, items in agent.lists.items() if items)
     return f"{agent.name}: {', '.join(clauses)}" if clauses else agent.name
 
 
 def _items(key: str, items: Sequence[str]) -> str:
-    return f"the {LISTS[key]}{'s' * (len(items) > 1)} {join_words(items, 'and')}"
+    return f"the {_NOUNS[key]}{'s' * (len(items) > 1)} {join_words(items, 'and')}"
 
 
 def _differences(before: Agent, after: Agent) -> Iterator[str]:
-    if before.model != after.model:
-        yield f"model {before.model or 'unknown'} to {after.model or 'unknown'}"
-    for verb, one, other in (("gains", after, before), ("loses", before, after)):
-        for key in LISTS:
-            others = set(other.lists[key])
-            if items := [item for item in one.lists[key] if item not in others]:
+    if before.model_label != after.model_label:
+        yield f"model {before.model_label} to {after.model_label}".replace(" to set at", " to one set at")
+    if before.prompt != after.prompt:
+        yield "changes its prompt"
+    if prompts := _steps_changed(before, after, "prompt"):
+        yield f"changes the prompt of {join_words(prompts, 'and')}"
+    if before.model == after.model and (models := _steps_changed(before, after, "model")):
+        yield f"changes the model of {join_words(models, 'and')}"
+    old, new = (
+        {**one.lists, "steps": [step.name for step in one.steps], "edges": one.edges} for one in (before, after)
+    )
+    for verb, one, other in (("gains", new, old), ("loses", old, new)):
+        for key in _NOUNS:
+            others = set(other[key])
+            if items := [item for item in dict.fromkeys(one[key]) if item not in others]:
                 yield f"{verb} {_items(key, items)}"
+
+
+def _steps_changed(before: Agent, after: Agent, field: str) -> list[str]:
+    """Steps may share a name, so each is compared with all of its namesakes."""
+    old, new = ({(step.name, getattr(step, field)) for step in one.steps} for one in (before, after))
+    return sorted({name for name, _ in old ^ new} & {name for name, _ in old} & {name for name, _ in new})

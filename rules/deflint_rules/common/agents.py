@@ -23,7 +23,7 @@ from deflint.api import (
 )
 from deflint_rules.common.hosts import addresses_in
 from deflint_rules.common.launchers import command_in, started_by
-from deflint_rules.common.models import DefaultModel, model_name
+from deflint_rules.common.models import DefaultModel, assumed, listed, model_name
 from deflint_rules.common.variables import variables_of
 
 AT_RUN_TIME = "?"
@@ -70,27 +70,31 @@ def agent_facts(
     Its variables are those read in its parts and anywhere below the nodes of `written`, and those given.
     """
     main, parts = list(models), list(parts)
-    model = next(_spelt(main), None) if len({str(model_name(one)) for one in main}) == 1 else None
-    spelt = _spelt([*main, *(part for part in parts if isinstance(part, Model))])
+    every = [*main, *(part for part in parts if isinstance(part, Model))]
+    model = _agreed(main)
     addresses = list(addresses_in(parts))
     started = (one for part in parts if isinstance(part, Command) for one in started_by(part) if not one.is_extra)
+    servers = [
+        *((Fact(one.with_version or AT_RUN_TIME, one.node), one.kind) for one in started),
+        *((Fact(one.host or _catalogued(one.node), one.node), "remote") for one in addresses if one.serves == "server"),
+    ]
     tools = (part.node for part in parts if isinstance(part, Tool))
     return AgentFacts(
         name,
         at,
         model,
-        [other for other in spelt if not model or other.text != model.text],
+        [other for other in _spelt(every) if not model or other.text != model.text],
         [Fact(one.host or AT_RUN_TIME, one.node) for one in addresses if one.serves == "model"],
         [name_of(node) for node in tools if node.text or node.is_unknown],
-        [
-            *(Fact(one.with_version or AT_RUN_TIME, one.node) for one in started),
-            *(Fact(one.host or _catalogued(one.node), one.node) for one in addresses if one.serves == "server"),
-        ],
+        [server for server, _ in servers],
         list(sub_agents),
         [*variables, *variables_of([*main, *parts], written, reads_provider_keys=reads_provider_keys)],
         [Fact(text, part.node) for part in parts if isinstance(part, Prompt) and (text := _words(part.node))],
         list(wirings),
         "written" if model else _source(main),
+        None if model else _agreed([*map(assumed, main)]),
+        {str(model_name(one)): row.ends for one in map(assumed, every) if (row := listed(one)) and row.ends},
+        {server.text: kind for server, kind in servers},
     )
 
 
@@ -104,6 +108,10 @@ def in_order(name: Fact, steps: Iterable[AgentFacts]) -> Wiring:
     """Steps that run one after the other."""
     by_id = {str(index): one for index, one in enumerate(steps)}
     return Wiring(name, by_id, [(*pair, "") for pair in pairwise(by_id)])
+
+
+def _agreed(models: Sequence[Model]) -> Fact | None:
+    return next(_spelt(models), None) if len({str(model_name(one)) for one in models}) == 1 else None
 
 
 def _source(main: Sequence[Model]) -> Literal["default", "run time", "several", "none"]:

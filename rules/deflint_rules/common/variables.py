@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from deflint.api import Command, Fact, Model, Node, Part, Unknown
-from deflint_rules.common.models import DefaultModel, model_name, spelt
+from deflint_rules.common.models import assumed, model_name, provider_named
 
 _PROVIDER_KEYS = {
     "anthropic": "ANTHROPIC_API_KEY",
@@ -22,22 +22,26 @@ _PROVIDER_KEYS = {
 
 
 def variables_of(parts: Sequence[Part], written: Iterable[Node], *, reads_provider_keys: bool) -> Iterator[Fact]:
+    models = [part for part in parts if isinstance(part, Model)]
     holders = [*written, *(part.node for part in parts)]
-    for part in parts:
-        if isinstance(part, Command):
-            holders += part.args
-        elif isinstance(part, Model):
-            holders += filter(None, (part.provider, *part.settings))
-            if reads_provider_keys and (key := _provider_key(part)):
-                yield Fact(key, part.node)
+    holders += (argument for part in parts if isinstance(part, Command) for argument in part.args)
+    holders += (node for model in models for node in (model.provider, *model.settings) if node)
     for node in (node for holder in holders for node in holder.walk()):
         if isinstance(node.value, Unknown):
-            yield from (Fact(name, node) for name in re.findall(r"\$\{([A-Za-z_]\w*)(?::?-[^}]*)?\}", node.value.text))
+            yield from (Fact(name, node) for name in re.findall(r"\$\{([A-Za-z_]\w*)\}", node.value.text))
+    given = {_provider(model) for model in models if _has(model, "api_?key$")}
+    for model in models if reads_provider_keys else ():
+        # OpenAI's client sends the same key to any address. Other ways round a provider have keys of their own.
+        is_usual = not model.is_rerouted or (_provider(model) == "openai" and _has(model, "endpoint|base"))
+        if is_usual and _provider(model) in _PROVIDER_KEYS.keys() - given:
+            yield Fact(_PROVIDER_KEYS[_provider(model)], model.node)
 
 
-def _provider_key(model: Model) -> str | None:
-    """The variable in which its provider's client looks for a key, unless it is given one."""
-    if model.is_rerouted or any("api_key" in settings for settings in model.settings):
-        return None
-    name = spelt(model.name) if isinstance(model, DefaultModel) else str(model_name(model))
-    return _PROVIDER_KEYS.get(name.partition("/")[0])
+def _provider(model: Model) -> str:
+    named = model_name(assumed(model))
+    return named.provider if named else provider_named((model.provider and model.provider.text) or "")
+
+
+def _has(model: Model, key: str) -> bool:
+    entries = (entry for settings in model.settings for entry in settings.entries())
+    return any(entry.value is not None and re.search(key, str(entry.key), re.IGNORECASE) for entry in entries)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from deflint.api import (
     AgentFacts,
     Definition,
     Document,
+    Fact,
     File,
     Model,
     Node,
@@ -154,7 +156,14 @@ class Agent(Record):
                 self.node["name"],
                 [*map(ToolName, tools), *(one for one in self.parts() if isinstance(one, Prompt)), *prompts],
             )
-            yield agent_facts(name_of(name), name, self.parts_in_force(), parts, written=[self.node])
+            yield agent_facts(name_of(name), name, self.parts_in_force(), parts, variables=_variables(self.node))
+
+
+def _variables(agent: Node) -> Iterator[Fact]:
+    for node in agent.walk():
+        if node.is_unknown and (spot := node.spot):
+            source = node.document.text[spot.start : spot.end]
+            yield from (Fact(name, node) for name in re.findall(r"\bprocess\.env\??(?:\.|\[['\"])(\w+)", source))
 
 
 class Skill(Record):

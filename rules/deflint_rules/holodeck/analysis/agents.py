@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from deflint.api import AgentFacts, Endpoint, Model, Node, Part, Prompt, Tool
+from deflint.api import AgentFacts, Endpoint, Fact, Model, Node, Part, Prompt, Tool
 from deflint_rules.common.agents import agent_facts, name_of, unknown_model
 from deflint_rules.common.launchers import command_in
 
@@ -22,15 +23,19 @@ def facts_of(
     subagents = merged["claude"]["agents"].entries()
     names = [name_of(one, str(one.key)) for one in subagents]
 
+    keys: dict[str, Any] = {}
+    if (auth := merged["model"]["auth_provider"]).text == "oauth_token":
+        keys = {"variables": [Fact("CLAUDE_CODE_OAUTH_TOKEN", auth)], "reads_provider_keys": False}
+
     def prompts_of(holder: Node) -> list[Prompt]:
         return [one for one in prompts if (one.named_by or one.node).path[: len(holder.path)] == holder.path]
 
     own = [*parts, *prompts_of(merged["instructions"]), *prompts_of(merged["tools"])]
-    yield agent_facts(name_of(name, merged.file.parent.name), name, models, own, names, written=[merged])
+    yield agent_facts(name_of(name, merged.file.parent.name), name, models, own, names, written=[merged], **keys)
     for subagent, called in zip(subagents, names, strict=True):
         own = [*map(Tool, subagent["tools"].items()), *prompts_of(subagent)]
         yield agent_facts(
-            called, subagent.key_place, _alias(subagent["model"], merged) or models, own, written=[subagent]
+            called, subagent.key_place, _alias(subagent["model"], merged) or models, own, written=[subagent], **keys
         )
 
 

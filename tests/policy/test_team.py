@@ -1,0 +1,88 @@
+"""examples/team, which has an agent of every dialect."""
+
+import json
+import shutil
+from importlib.resources import files
+
+import pytest
+from jsonschema import Draft7Validator
+from referencing import Registry, Resource
+
+import deflint
+from deflint.config.catalog import Catalog
+from support import AGENT, REPOSITORY, places
+
+pytestmark = pytest.mark.dated
+
+
+@pytest.fixture
+def team(folder):
+    shutil.copytree(REPOSITORY / "examples/team", folder, dirs_exist_ok=True)
+
+
+def test_one_policy_holds_every_dialect(team, check):
+    result = check({})
+    assert places(result) == [
+        "crm/contacts.agent.ts:8:19 error policy/model",
+        "ledger/ledger.toml:13:9 error policy/server",
+        "orders/orders.yml:7:57 error policy/model",
+        "research/crew.py:5:19 error policy/model",
+        "sales/quotes.yaml:8:14 error policy/host",
+        "sales/root_agent.yaml:2:8 error policy/model",
+        "support/config.yaml:4:11 error policy/model",
+        "tools/weather.yaml:4:13 error policy/host",
+        "triage/graph.py:3:22 error policy/model",
+    ]
+    in_breach = {finding.location.path for finding in result.findings}
+    assert {file.dialect for file in result.files if file.path in in_breach} == set(Catalog().dialects)
+
+
+@pytest.mark.parametrize(
+    ("format_name", "name"), [("json", "team.json"), ("mermaid", "team.mmd"), ("cyclonedx", "team.cdx.json")]
+)
+def test_inventory_of_every_dialect(format_name, name, team, cli, request):
+    snapshot = REPOSITORY / "tests/policy/snapshots" / name
+    shown = cli("agents", "--format", format_name).out.replace(f'"{deflint.__version__}"', '"VERSION"')
+    if request.config.getoption("--update-snapshots"):
+        snapshot.write_text(shown, "utf-8", newline="\n")
+    assert shown == snapshot.read_text("utf-8")
+
+
+def valid_bill(cli, files_to_write=None):
+    """The bill, which the official schema accepts, and whose references all lead to one entry."""
+    names = ("bom-1.6", "spdx", "jsf-0.82")
+    schemas = {
+        n: json.loads((files("cyclonedx") / f"schema/_res/{n}.SNAPSHOT.schema.json").read_bytes()) for n in names
+    }
+    registry = Registry().with_resources(
+        (f"http://cyclonedx.org/schema/{name}.SNAPSHOT.schema.json", Resource.from_contents(schema))
+        for name, schema in schemas.items()
+    )
+    validator = Draft7Validator(schemas["bom-1.6"], registry=registry)
+    bill = json.loads(cli("agents", "--format", "cyclonedx", files=files_to_write).out)
+    validator.validate(bill)
+    assert not validator.is_valid(bill | {"components": [{"type": "agent", "name": "a"}]})
+    known = [entry["bom-ref"] for entry in (*bill["components"], *bill["services"])]
+    assert len(known) == len(set(known))
+    assert {one for entry in bill["dependencies"] for one in (entry["ref"], *entry["dependsOn"])} == set(known)
+    return bill
+
+
+def test_bill_of_materials_is_valid_for_no_agent_and_for_all(cli, request):
+    assert valid_bill(cli)["components"] == []
+    request.getfixturevalue("team")
+    assert {entry["type"] for entry in valid_bill(cli)["components"]} == {"application", "machine-learning-model"}
+
+
+def test_servers_have_package_urls(cli):
+    commands = ("npx, args: ['@a/b@1.2.3']", "npx, args: [c@latest]", "uvx, args: ['D_e>=1']", "python, args: [f.py]")
+    commands += ("docker, args: [run, 'mcp/g:2.0']", "npx, args: ['${H}']")
+    tools = "".join(f"  - {{name: t, type: mcp, command: {command}}}\n" for command in commands)
+    bill = valid_bill(cli, {"agent.yaml": f"{AGENT}tools:\n{tools}"})
+    assert [(entry["type"], entry["name"], entry.get("purl")) for entry in bill["components"][2:]] == [
+        ("application", "@a/b", "pkg:npm/%40a/b@1.2.3"),
+        ("application", "c", "pkg:npm/c"),
+        ("application", "D_e", "pkg:pypi/d-e"),
+        ("application", "f.py", None),
+        ("container", "mcp/g", "pkg:docker/mcp/g@2.0"),
+    ]
