@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from deflint.api import Credential, Node, Unknown, secret_name
-from deflint_rules.common.leaks import is_credential, is_credential_name, leaked_forms
+from deflint_rules.common.leaks import is_credential, is_credential_by_form, is_credential_name
 
 
 def _may_hold_one(key: Hashable, value: object) -> bool:
@@ -20,7 +20,7 @@ def _may_hold_one(key: Hashable, value: object) -> bool:
     is_likely = (
         "@" in text or "?" in text if "://" in text else len(text) >= 19 and " " not in text and not text.islower()
     )
-    return is_likely and len(text) < 400 and bool(leaked_forms(text))
+    return is_likely and len(text) < 400 and is_credential_by_form(text)
 
 
 def credentials_in(*holders: Node, **fields: Any) -> Iterator[Credential]:

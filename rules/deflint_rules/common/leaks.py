@@ -72,6 +72,12 @@ def leaked_forms(text: str) -> list[Span]:
     return found
 
 
+def is_credential_by_form(text: str) -> bool:
+    """Whether a whole value counts as one. A rarer vendor's token is reported alone, and baselines know it so."""
+    starts = ("sk-", "gh", "github_pat_", "glpat-", "xox", "AKIA", "AIza", "hf_", "eyJ")
+    return any(_in_urls(text)) or any(text.startswith(starts, start) for start, _ in vendor_secrets(text))
+
+
 def _is_token(text: str, start: int, end: int) -> bool:
     token = text[start:end]
     if text.endswith("-----", 0, len(text[max(start - 20, 0) : start].rstrip("\"' \t\r\n")) + max(start - 20, 0)):
