@@ -1,6 +1,5 @@
 """Embedded Python."""
 
-import sys
 import textwrap
 
 import pytest
@@ -50,12 +49,6 @@ def test_hostile_code_is_a_finding_and_no_crash(found, code):
     (finding,) = found(f'{HEAD}source: custom\ncode: "{code} ?"\n')
     assert finding.startswith("4:")
     assert finding.endswith("error python-syntax")
-
-
-@pytest.mark.parametrize("python", ['a = f"{b["c"]}"', "type A = int", "def f[T](a): pass"])
-def test_newer_syntax_never_blocks(check, python):
-    levels = [finding.level for finding in check({"a.yaml": block("code", python)}).findings]
-    assert levels == (["warning"] if sys.version_info < (3, 12) else [])
 
 
 def test_code_is_never_run(found, folder):

@@ -249,7 +249,7 @@ def test_assigned_files_are_checked_and_listed(expect, cli):
 @pytest.mark.parametrize(
     ("verdict", "files"),
     [
-        ("warning common/credential", crew(baker=f'"llm": {{"model": "gpt-4o", "api_key": »"{KEY}"}}')),
+        ("error common/credential", crew(baker=f'"llm": {{"model": "gpt-4o", "api_key": »"{KEY}"}}')),
         ("warning common/model-id", crew(crew='"planning_llm": »"opnai/gpt-4o"')),
         (
             "warning common/unpinned-server",

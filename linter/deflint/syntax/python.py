@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import contextlib
 import io
 import re
 import warnings
@@ -19,17 +18,29 @@ if TYPE_CHECKING:
 
 
 def parse_python(code: str) -> ast.Module:
-    """Raises SyntaxError for anything that the parser cannot take, however it fails."""
+    """The tree of some code, even in syntax newer than this Python's. Raises SyntaxError, however the parser fails."""
     if len(code) > MAX_PYTHON:
         raise SyntaxError(TOO_MUCH_PYTHON)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # An odd escape in someone's code is not ours to print.
+    with warnings.catch_warnings(action="ignore"):  # An odd escape in someone's code is not ours to print.
         try:
-            return ast.parse(code)
+            return _parse_any_version(code)
         except (RecursionError, MemoryError):
             raise SyntaxError("the code is nested too deeply") from None
         except ValueError as error:
             raise SyntaxError(str(error)) from None
+
+
+def _parse_any_version(code: str) -> ast.Module:
+    try:
+        return ast.parse(code)
+    except SyntaxError as first:
+        from deflint.syntax.python_older import without_new_syntax
+
+        try:
+            return ast.parse(without_new_syntax(code))
+        except SyntaxError as second:
+            # A fault further down shows that the first was only newer syntax.
+            raise max(first, second, key=lambda error: error.lineno or 0) from None
 
 
 class Python(Syntax):
@@ -41,8 +52,6 @@ class Python(Syntax):
         try:
             return parse_python(document.text)
         except SyntaxError as error:
-            if tree := _as_older(document.text):
-                return tree
             offset = document.lines.bounds(error.lineno or 1)[0] + max((error.offset or 1) - 1, 0)
             raise ReadError(f"invalid Python: {error.msg}", (offset, offset + 1)) from None
 
@@ -57,18 +66,6 @@ class Python(Syntax):
             if token.type == tokenize.COMMENT:
                 start = document.lines.bounds(token.start[0])[0] + token.start[1]
                 yield start, start + len(token.string.rstrip("\r"))
-
-
-def _as_older(code: str) -> ast.Module | None:
-    """The tree of code whose syntax is newer than this interpreter, so that all versions see the same."""
-    from deflint.syntax.python_older import without_new_syntax
-
-    with (
-        warnings.catch_warnings(action="ignore"),
-        contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError),
-    ):
-        return parse_python(without_new_syntax(code)) if len(code) <= MAX_PYTHON else None
-    return None
 
 
 PYTHON = Python()

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from deflint.api import Code, Definition, Endpoint, Node, Part, Problem, Prompt, Safeguard, Validation, near_miss
 from deflint_rules.cleveragents import shapes
-from deflint_rules.cleveragents.analysis.snippets import Snippet
 from deflint_rules.common.guesses import did_you_mean
+from deflint_rules.common.python.snippets import Snippet
 
 
 class Entry(Definition):

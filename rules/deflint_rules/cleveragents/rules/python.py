@@ -4,61 +4,39 @@ from __future__ import annotations
 
 import ast
 import re
-import sys
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Problem, quote, replace_within, rule
-from deflint_rules.cleveragents.analysis.snippets import Snippet
 from deflint_rules.cleveragents.definitions import Entry, ValidationTool
 from deflint_rules.cleveragents.rules.examples import wrapping
 from deflint_rules.common.python.names import bound_by
+from deflint_rules.common.python.snippets import Snippet, entries_of, returns_of
 from deflint_rules.common.python.symbols import takes_one_argument
 from deflint_rules.common.standard import changed
 
-_LINE_NUMBER = r" on line \d+| \(detected at line \d+\)"
 _SIGNATURE = "def transform(output):"
 _RESULT = 'return a dict such as {"passed": True, "message": "..."}'
 _NEVER_DICTS = (ast.Constant, ast.List, ast.Tuple, ast.Set, ast.ListComp, ast.JoinedStr, ast.Compare)
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
-_NEWER_SYNTAX = {
-    (3, 12): (
-        r"""\b(?:[fF][rR]?|[rR][fF])(["'])[^"']*\{[^{}]*\1""",  # An f-string that reuses its quotes.
-        r"^\s*(?:type \w+.*=|(?:async def|def|class) \w+\[)",
-    ),
-    (3, 13): (r"^\s*(?:type|async def|def|class) \w+\[[^\]]*=",),
-}
-"""What a line looks like that may need this version of Python."""
-_LONGEST_LINE = 1000
 
 
 @rule("cleveragents/python-syntax", ERROR, on=Entry, bad=changed(wrapping(), "output):", "output)"), good=wrapping())
 def python_syntax(entry: Entry) -> Iterator[Problem]:
     """`code` or `transform` is not valid Python.
 
-    It is parsed, never run. A `return` outside a function is fine. The finding is a warning where the line may
-    use syntax that is newer than the Python on which deflint runs.
+    It is parsed, never run. A `return` outside a function is fine.
     """
     for snippet in (entry.code, entry.transform) if isinstance(entry, ValidationTool) else (entry.code,):
-        if (error := snippet.error) is None:
+        if not snippet.error:
             continue
-        message = f"{snippet.node.label} is not valid Python: {re.sub(_LINE_NUMBER, '', error.msg).rstrip('.')}"
-        place, key = snippet.error_place(error), snippet.node.key_place
-        problem = Problem(place, message)
-        if snippet.block_mark != "|" and place.line != key.line:
+        message = f"{snippet.node.label} is not valid Python: {snippet.error}"
+        place, key = snippet.error_place, snippet.node.key_place
+        spot = snippet.node.spot
+        if place.line == key.line or (spot and key.document.text[spot.start] == "|"):
+            yield Problem(place, message)
+        else:
             # The lines that Python sees are not the lines of the file, and that is often the very mistake.
             help = 'YAML joins the lines of this string; start it with "|" to keep them'
-            problem = Problem(key, message, help, related=[(place, "the parser stops here")])
-        if _may_be_newer(snippet, error):
-            problem = problem._replace(help="if this is newer syntax, run deflint on a newer Python", level=WARNING)
-        yield problem
-
-
-def _may_be_newer(snippet: Snippet, error: SyntaxError) -> bool:
-    if error.msg.startswith("f-string") and sys.version_info < (3, 12):
-        return True
-    line = snippet.line(error.lineno or 1)[1][:_LONGEST_LINE]
-    newer = (form for version, forms in _NEWER_SYNTAX.items() if sys.version_info < version for form in forms)
-    return any(re.search(form, line) for form in newer)
+            yield Problem(key, message, help, related=[(place, "the parser stops here")])
 
 
 def _function(snippet: Snippet) -> ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | None:
@@ -73,16 +51,6 @@ def _function(snippet: Snippet) -> ast.FunctionDef | ast.AsyncFunctionDef | ast.
                 else None
             )
     return None
-
-
-def _own_parts(*parts: ast.AST) -> Iterator[ast.AST]:
-    """The parts and all that is in them, short of what is inside a function or class."""
-    pending = list(reversed(parts))
-    while pending:
-        part = pending.pop()
-        yield part
-        if not isinstance(part, _SCOPES):
-            pending += reversed(list(ast.iter_child_nodes(part)))
 
 
 @rule(
@@ -159,7 +127,7 @@ def transform_result(check: ValidationTool) -> Iterator[Problem]:
     if isinstance(function, ast.Lambda):
         results: list[tuple[ast.stmt | ast.expr, ast.expr | None]] = [(function.body, function.body)]
     else:
-        results = [(part, part.value) for part in _own_parts(*function.body) if isinstance(part, ast.Return)]
+        results = [(part, part.value) for part in returns_of(function)]
     if not results:
         yield Problem(snippet.place(function), 'the function "transform" returns nothing', _RESULT)
     for part, value in results:
@@ -170,14 +138,8 @@ def transform_result(check: ValidationTool) -> Iterator[Problem]:
 def _result_fault(value: ast.expr | None) -> str | None:
     if value is None or isinstance(value, _NEVER_DICTS):
         return "is not a dict"
-    if isinstance(value, ast.Dict):
-        keys = [key.value if isinstance(key, ast.Constant) else None for key in value.keys]
-        entries: dict[object, ast.expr] = dict(zip(keys, value.values, strict=True))
-    elif isinstance(value, ast.Call) and getattr(value.func, "id", None) == "dict" and not value.args:
-        entries = {keyword.arg: keyword.value for keyword in value.keywords}
-    else:
-        return None
-    if None in entries:  # A computed key or an unpacked dict may be anything.
+    entries = entries_of(value)
+    if entries is None or None in entries:  # A computed key or an unpacked dict may be anything.
         return None
     if "passed" not in entries:
         return 'has no "passed"'

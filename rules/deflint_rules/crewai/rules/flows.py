@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Node, Problem, describe, parse_python, rule, wrap_value
+from deflint.api import ERROR, WARNING, Node, Problem, describe, rule, wrap_value
 from deflint_rules.common.guesses import did_you_mean, unknown_name
 from deflint_rules.common.naming import repeats
+from deflint_rules.common.python.snippets import Snippet
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.declared.flows import emitted_by, events_in, is_router, operands
 from deflint_rules.crewai.analysis.structure import stray_for
@@ -140,14 +141,9 @@ def flow_script(subject: FlowFile) -> Iterator[Problem]:
         yield Problem(
             script["call"], message, 'set it wherever the flow runs, or move the code to a "call: code" function'
         )
-    for code in (script["code"] for script in scripts):
-        try:
-            parse_python(code.text or "")
-        except SyntaxError as error:
-            lines = (code.text or "").split("\n")
-            start = sum(len(line) + 1 for line in lines[: (error.lineno or 1) - 1])
-            at = code.within(start, start + len(lines[min(error.lineno or 1, len(lines)) - 1]))
-            yield Problem(at, f"the script is not valid Python: {error.msg}", "correct it", level=ERROR)
+    for code in (Snippet(script["code"]) for script in scripts):
+        if code.error:
+            yield Problem(code.error_place, f"the script is not valid Python: {code.error}", "correct it", level=ERROR)
 
 
 @rule("crewai/duplicate-name", WARNING, on=Declaration, bad=json_crew(bake='"name": "plan"'), good=json_crew())

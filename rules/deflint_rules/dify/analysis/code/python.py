@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
 
-from deflint.api import PYTHON, Document, Node, ReadError, Span
+from deflint.api import Node, Span
 from deflint_rules.common.python.names import bound_by
+from deflint_rules.common.python.snippets import Snippet, entries_of, returns_of
 from deflint_rules.dify.analysis.code.main import CodeFault, Main, Return
 
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _KINDS: dict[type, str] = {
     **dict.fromkeys((str, ast.JoinedStr), "string"),
     **dict.fromkeys((int, float), "number"),
@@ -22,23 +21,16 @@ _KINDS: dict[type, str] = {
 
 
 def python_main(code: Node) -> Main | CodeFault | None:
-    source = Document(code.file, PYTHON)  # Its reader takes syntax that is newer than the running Python.
-    source.text = code.text or ""
-    try:
-        tree = PYTHON.parse(source)
-    except ReadError as error:
-        message = re.sub(r" on line \d+| \(detected at line \d+\)", "", error.message)
-        return CodeFault(f"the code is {message}", _remedy(source.text), error.span)
-    assert isinstance(tree, ast.Module)
+    source = Snippet(code)
+    if (tree := source.tree) is None:
+        span = source.error_span and (source.error_span[0], source.error_span[0] + 1)
+        return CodeFault(f"the code is invalid Python: {source.error}", _remedy(source.text), span)
     binding = next((part for part in reversed(tree.body) if _binds_main(part)), None)
     if binding is None:
         return CodeFault('the code defines no function "main"', 'put it in "def main(...) -> dict:"')
 
-    def span(part: ast.stmt) -> Span:
-        return source.lines.bounds(part.lineno)
-
     if isinstance(binding, ast.AsyncFunctionDef) and not binding.decorator_list:
-        return CodeFault('"main" is async, so it returns no result', 'remove "async"', span(binding))
+        return CodeFault('"main" is async, so it returns no result', 'remove "async"', source.line_of(binding))
     if not isinstance(binding, ast.FunctionDef) or binding.decorator_list:
         return None
     arguments = binding.args
@@ -46,8 +38,8 @@ def python_main(code: Node) -> Main | CodeFault | None:
     needs = positional[: len(positional) - len(arguments.defaults)]
     needs += (one for one, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True) if default is None)
     takes = None if arguments.kwarg else [one.arg for one in (*arguments.args, *arguments.kwonlyargs)]
-    results = [_result(span(part), part.value) for part in _returns(binding.body)]
-    return Main(span(binding), results, takes, [one.arg for one in needs])
+    results = [_result(source.line_of(part), part.value) for part in returns_of(binding)]
+    return Main(source.line_of(binding), results, takes, [one.arg for one in needs])
 
 
 def _remedy(invalid: str) -> str:
@@ -62,26 +54,12 @@ def _binds_main(statement: ast.stmt) -> bool:
     return not {"main", "*"}.isdisjoint(bound_by(statement))
 
 
-def _returns(body: Sequence[ast.AST]) -> Iterator[ast.Return]:
-    pending = list(reversed(body))
-    while pending:
-        part = pending.pop()
-        if isinstance(part, ast.Return):
-            yield part
-        elif not isinstance(part, (*_SCOPES, ast.expr)):
-            pending += reversed(list(ast.iter_child_nodes(part)))
-
-
 def _kind(value: ast.expr | None) -> str | None:
     return _KINDS.get(type(value.value if isinstance(value, ast.Constant) else value))
 
 
 def _result(span: Span, value: ast.expr | None) -> Return:
-    if isinstance(value, ast.Call) and getattr(value.func, "id", "") == "dict" and not value.args:
-        pairs = [(keyword.arg, keyword.value) for keyword in value.keywords]
-    elif isinstance(value, ast.Dict):
-        pairs = [(getattr(key, "value", None), item) for key, item in zip(value.keys, value.values, strict=True)]
-    else:
+    if (written := entries_of(value)) is None:
         return Return(span, _kind(value))
-    entries = {key: _kind(item) for key, item in pairs if isinstance(key, str)}
-    return Return(span, "object", entries if all(isinstance(key, str) for key, _ in pairs) else None)
+    entries = {key: _kind(item) for key, item in written.items() if isinstance(key, str)}
+    return Return(span, "object", entries if len(entries) == len(written) else None)
