@@ -169,11 +169,6 @@ def test_the_body_of_a_private_key_is_masked():
     assert mask(f"{begin}\nab/c\nd+e=\n{end}\nmore, text") == f"{begin}\n****\n****\n{end}\nmore, text"
 
 
-def test_the_credential_rule_keeps_to_the_names_and_forms_that_are_certain(lint):
-    lines = f"    env: {{DB_PASS: {SECRET}, API_KEY_2: {SECRET}, A: gsk_{SECRET * 2}, B: 'https://{SECRET}@host'}}"
-    assert lint({"agent.yaml": SERVER.replace("LINES", lines)}, select=["common/credential"]) == []
-
-
 TALKATIVE = """
 from deflint.api import WARNING, Credential, Definition, Dialect, Edit, Fix, Problem, Yaml, quote, rule
 

@@ -33,7 +33,9 @@ def todo(definition):
 def opened(folder):
     def snapshot(name, text, files=None, encoding="utf-16"):
         write_files(folder, files or {})
-        return Snapshot([Buffer((folder / name).as_uri(), 1, text)], Options(force_exclude=True), encoding)
+        return Snapshot(
+            [Buffer((folder / name).as_uri(), 1, text)], Options(force_exclude=True, plugins=True), encoding
+        )
 
     return snapshot
 

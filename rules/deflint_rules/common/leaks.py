@@ -39,7 +39,7 @@ def _is_literal(value: str) -> bool:
 
 def is_credential_name(name: object) -> bool:
     """Whether a name ends as a credential's does. `password_hint` only mentions one."""
-    return isinstance(name, str) and bool(_ENDING.search(name[-40:]) and secret_name(name))
+    return isinstance(name, str) and bool(_ENDING.search(name[-40:]))
 
 
 def _is_secret(name: str, value: str, *, may_be_ordinary: bool = False) -> bool:
@@ -49,7 +49,7 @@ def _is_secret(name: str, value: str, *, may_be_ordinary: bool = False) -> bool:
         return True
     is_mixed = re.search(r"\d", value) and re.search(r"[A-Za-z]", value) and not re.search(r"\s|://", value)
     is_long = is_strong or (len(value) >= _SHORTEST_UNDER_A_WEAK_NAME and not re.fullmatch(_WORDS, value))
-    return bool(is_mixed and is_long and secret_name(name.lstrip("-")))
+    return bool(is_mixed and is_long and (secret_name(name.lstrip("-")) or is_credential_name(name)))
 
 
 def is_credential(name: str, value: str) -> bool:
