@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from deflint.api import File, JsonSchema, Rule
 from deflint_rules.adk.data import CLUES
 from deflint_rules.common.dialect import BuiltIn
+from deflint_rules.common.targets import target_option
 
 _WORTH_A_LOOK = frozenset(("instruction", "agent_class", "sub_agents"))
 
@@ -15,6 +16,7 @@ class Adk(BuiltIn):
     name = "adk"
     title = "Google ADK"
     suffixes = (".yaml", ".yml")
+    options = target_option(name, "google-adk")
 
     def may_recognise(self, file: File) -> bool:
         return _is_worth_a_look(file)

@@ -13,14 +13,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from deflint.api import TOML, WARNING, File, Node, Problem, near_miss
 from deflint_rules.common import requirement_files as listed
 from deflint_rules.common.doubt import as_warning
+from deflint_rules.common.targets import DIALECT_OF
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from packaging.version import Version
 
-_DIALECTS = {"crewai": "crewai", "google-adk": "adk", "langgraph-cli": "langgraph"}
-"""The packages whose release a dialect's `target` names."""
 _MAY_BE_NEW = ("unknown-key", "invalid-value", "wrong-type", "provider")
 
 
@@ -62,7 +61,7 @@ class Supply(NamedTuple):
 
 def release_of(file: File, package: str, newest_known: str) -> Release:
     """By `target`, else the nearest files above this one that name the package, in lower case and with hyphens."""
-    target = file.options(_DIALECTS[package]).get("target", "auto") if package in _DIALECTS else "auto"
+    target = file.options(DIALECT_OF[package]).get("target", "auto") if package in DIALECT_OF else "auto"
     if target != "auto":
         return Release(package, newest_known, (f"=={target}" if str(target).count(".") > 1 else f"=={target}.*",))
     return _declared(file, package)._replace(newest_known=newest_known)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from deflint.api import File, JsonSchema
 from deflint_rules.common.dialect import BuiltIn
+from deflint_rules.common.targets import target_option
 from deflint_rules.crewai import recognition
 from deflint_rules.crewai.recognition.declarations import declarations_around, declared_kind
 
@@ -15,6 +16,7 @@ class CrewAI(BuiltIn):
     title = "CrewAI"
     suffixes = (".yaml", ".yml", ".py", ".jsonc", ".json", ".toml")
     kinds = ("agents", "tasks", "crew", "agent", "flow", "project")
+    options = target_option(name, "crewai")
 
     def recognise(self, file: File) -> bool:
         if file.suffix == ".py":

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from deflint.api import File, JsonSchema
 from deflint_rules.common.dialect import BuiltIn
+from deflint_rules.common.targets import target_option
 
 _CODE = (".py", ".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
 _MANIFESTS = (".toml", ".lock", ".txt")
@@ -16,6 +17,7 @@ class LangGraph(BuiltIn):
     title = "LangGraph"
     suffixes = (".json",)
     kinds = ("config",)
+    options = target_option(name, "langgraph-cli")
 
     def recognise(self, file: File) -> bool:
         if file.name != "langgraph.json" and "langgra.ph" not in file.text:
