@@ -16,6 +16,11 @@ from deflint.model.problems import Place
 if TYPE_CHECKING:
     from deflint.model.files import File
 
+_BYTES_PER_CHARACTER = 600
+"""The most that a syntax tree takes."""
+_ENCODING = re.compile(r"(?:.*\n)?[ \t]*#.*coding[:=]")
+_STRAY_BYTE = re.compile("(?m)^[^#\n]*?(\ufffd)")
+
 
 def parse_python(code: str) -> ast.Module:
     """The tree of some code, even in syntax newer than this Python's. Raises SyntaxError, however the parser fails."""
@@ -25,6 +30,8 @@ def parse_python(code: str) -> ast.Module:
         try:
             return _parse_any_version(code)
         except (RecursionError, MemoryError):
+            # The parser raises MemoryError for deep nesting too. If memory is really short, this raises it again.
+            bytes(_BYTES_PER_CHARACTER * len(code))
             raise SyntaxError("the code is nested too deeply") from None
         except ValueError as error:
             raise SyntaxError(str(error)) from None
@@ -47,8 +54,15 @@ class Python(Syntax):
     """A document's data is the module's syntax tree."""
 
     comment_prefix = "#"
+    takes_stray_bytes = True
 
     def parse(self, document: Document) -> object:
+        text, defect = document.text, document.file.defect
+        if len(text) > MAX_PYTHON:
+            raise ReadError(TOO_MUCH_PYTHON, (0, 0), "split it", "limit")
+        # Python takes any byte in a comment, and in a file that declares its encoding.
+        if defect and text is document.file.text and not _ENCODING.match(text) and (stray := _STRAY_BYTE.search(text)):
+            raise ReadError(defect.message, stray.span(1), defect.help)
         try:
             return parse_python(document.text)
         except SyntaxError as error:
@@ -66,6 +80,15 @@ class Python(Syntax):
             if token.type == tokenize.COMMENT:
                 start = document.lines.bounds(token.start[0])[0] + token.start[1]
                 yield start, start + len(token.string.rstrip("\r"))
+
+    def spell(self, value: object, like: str, is_key: bool = False) -> str:
+        mark = re.match(r"'''|\"\"\"|['\"]", like)
+        if not isinstance(value, str):
+            return repr(value)
+        if is_key and not mark and value.isidentifier():
+            return value
+        quotes, body = mark[0] if mark else '"', super().spell(value, like)[1:-1]
+        return quotes + (body.replace('\\"', '"').replace("'", "\\'") if "'" in quotes else body) + quotes
 
 
 PYTHON = Python()

@@ -1,1 +1,1 @@
-"""What a project's Python defines. It is parsed, never imported."""
+"""The one reader of Python. docs/architecture.md says how its modules fit together."""
