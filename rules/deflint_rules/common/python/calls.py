@@ -1,0 +1,242 @@
+"""The calls in a module, each with its arguments as a node and with what becomes of its result."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from deflint.api import File, Node, Place, Unknown
+from deflint_rules.common.python.classes import external_base
+from deflint_rules.common.python.evaluate import frame_at
+from deflint_rules.common.python.functions import is_off
+from deflint_rules.common.python.meanings import Entry, Frame, Value
+from deflint_rules.common.python.mentions import has_parameters, runs_of
+from deflint_rules.common.python.nodes import PythonNode, arguments_at, made_at, node_of, possible_nodes
+from deflint_rules.common.python.running import Runs, runs, runs_with_its_function
+from deflint_rules.common.python.scopes import Module, dotted, module_of, start_of
+from deflint_rules.common.python.uses import Found, How, Step, uses_of
+
+
+class Call:
+    """A call in one run of its function, or a decorator. There is one object for each, so `is` compares results."""
+
+    def __init__(self, at: ast.expr, frame: Frame) -> None:
+        self.at, self.frame = at, frame
+        self._callee = at.func if isinstance(at, ast.Call) else at
+        self.file = frame.module.file
+
+    def __repr__(self) -> str:
+        return f"Call({self.name}, {self.file.name}:{self.at.lineno})"
+
+    @cached_property
+    def callee(self) -> PythonNode:
+        return node_of(self.frame.value(self._callee), self._callee, self.frame.module)
+
+    @cached_property
+    def name(self) -> str:
+        """The dotted name of what is called, as it is imported. Empty unless that is external.
+
+        For an own class, and for `super().__init__`, it is that of the external base. For a method it follows the
+        name of the call that made the object: `langgraph.graph.StateGraph.add_node.add_edge`.
+        """
+        callee = self.frame.value(self._callee)
+        if callee.kind == "class":
+            return external_base(callee)
+        return callee.name.removesuffix(".__init__") if callee.kind == "external" else ""
+
+    @property
+    def word(self) -> str:
+        """The last word of what is called, as it is written."""
+        return dotted(
+            getattr(self._callee, "value", self._callee) if isinstance(self._callee, ast.Subscript) else self._callee
+        ).rpartition(".")[2]
+
+    @property
+    def receiver(self) -> PythonNode | None:
+        """For a method, the object."""
+        callee, frame = self._callee, self.frame
+        return (
+            node_of(frame.value(callee.value), callee.value, frame.module)
+            if isinstance(callee, ast.Attribute)
+            else None
+        )
+
+    @property
+    def node(self) -> PythonNode:
+        """The arguments, by keyword and by position. A finding on it goes to the name that is called."""
+        return self.bind()
+
+    def bind(self, *positional: str) -> PythonNode:
+        """As `node`, with the positional arguments under the names of their parameters."""
+        return arguments_at(self.at, self.frame, positional)
+
+    @property
+    def place(self) -> Place:
+        return self.node.place
+
+    @property
+    def variable(self) -> str:
+        """The variable or attribute that the result is assigned to, else the function that returns it, else empty."""
+        module = self.frame.module
+        match module.parents[self.at]:
+            case ast.Assign([target, *_]) | ast.AnnAssign(target):
+                return dotted(target).rpartition(".")[2]
+            case ast.Return():
+                return getattr(self.frame.scope.tree, "name", "")
+        return ""
+
+    @property
+    def site(self) -> Call:
+        """The same written call, in any run of its function."""
+        return call_at(self.at, frame_at(self.frame.module, self.at))
+
+    @property
+    def variants(self) -> list[Call]:
+        """The same written call in each run that the project starts, where it has the caller's arguments."""
+        frame = self.frame
+        is_open = not frame.caller and has_parameters(frame.scope) and self._reads_variables()
+        return [call_at(self.at, run) for run in runs_of(frame)] if is_open else []
+
+    def _reads_variables(self) -> bool:
+        names = (each.id for each in ast.walk(self.at) if isinstance(each, ast.Name))
+        return any(name in self.frame.scope.bindings and name != "self" for name in names)
+
+    @property
+    def callers(self) -> list[File]:
+        """The files of the calls that lead to this run."""
+        return [each.frame.module.file for each in self.frame.callers()]
+
+    def runs(self, decorators: Collection[str] = ()) -> Runs:
+        """A function under one of the `decorators`, by dotted name, counts as run. This may search the project."""
+        return runs(self.at, self.frame, decorators)
+
+    @property
+    def is_off(self) -> bool:
+        """Whether it lies in a branch that is certainly not taken."""
+        return is_off(self.at, self.frame)
+
+    @property
+    def runs_with_its_function(self) -> bool:
+        return runs_with_its_function(self.at, self.frame)
+
+    def is_sure_before(self, later: Call) -> bool:
+        """Whether it has run, just once, whenever another call runs."""
+        mine, theirs = (_path(each.at, each.frame) for each in (self, later))
+        shared = next((index for index, pair in enumerate(zip(mine, theirs, strict=False)) if pair[0] != pair[1]), None)
+        if shared is None or mine[shared][1] is not theirs[shared][1]:
+            return False
+        (one, frame), (other, _) = mine[shared], theirs[shared]
+        module = frame.module
+        is_first = start_of(one) < start_of(other) or other in module.ancestors(one)
+        is_first = is_first and one not in module.ancestors(other)
+        is_sure = module.always_precedes(module.branches(one), module.branches(other))
+        return (
+            is_first
+            and is_sure
+            and all(
+                runs_with_its_function(*each) and not each[1].module.branches(each[0]) for each in mine[shared + 1 :]
+            )
+        )
+
+    @cached_property
+    def uses(self) -> Sequence[Use]:
+        """What is done with the result outside tests, in any module. This may search the project."""
+        return [Use.of(each) for each in uses_of(Step(self.at, self.frame))] if isinstance(self.at, ast.Call) else []
+
+    def methods(self, chaining: Collection[str] = ()) -> list[Use]:
+        """All its `uses`, and in their order those of the results of the methods that return the object itself."""
+        found = list(self.uses)
+        for use in found:  # The list grows as it is walked.
+            if use.call and use.how == "method" and use.name in chaining:
+                found += (each._replace(is_certain=each.is_certain and use.is_certain) for each in use.call.uses)
+        return sorted(
+            {use.found[:3] + use.found.step[1:2]: use for use in found}.values(), key=lambda use: use.found.order
+        )
+
+    def nested(self, skip: Collection[Hashable] = ()) -> list[PythonNode]:
+        """Its arguments, and those of the calls among them at any depth, but for what is under some keys."""
+        calls: dict[Call, None] = {self: None}
+        pending = [self.node]
+        while pending and len(calls) < 100:
+            node = pending.pop()
+            children = [each for each in node.entries() if each.key not in skip] or node.items()
+            for child in (option for each in children for option in possible_nodes(each)):
+                if (call := call_of(child)) is None:
+                    pending.append(child)
+                elif call not in calls:
+                    calls[call] = None
+                    pending.append(call.node)
+        return [call.node for call in calls]
+
+
+class Use(NamedTuple):
+    """One thing that is done with a value."""
+
+    how: How
+    """`passed` is to an external function or class. A value `escapes` to code that cannot be followed."""
+    name: Hashable
+    """The method, attribute or item: `add_node`, `tools.append`, `[key]`. If passed, the keyword or position."""
+    call: Call | None
+    """The call of the method, its use as a decorator, or the call that it is passed to."""
+    is_inside: bool
+    """Whether it is a list or a mapping with the value in it that is used."""
+    is_certain: bool
+    """False if the variable may hold something else there."""
+    found: Found
+
+    @classmethod
+    def of(cls, found: Found) -> Use:
+        node, step = found.node, found.step
+        is_call = found.how in ("method", "passed") and found.name != "__enter__" and isinstance(node, ast.expr)
+        call = call_at(node, step.frame) if is_call and isinstance(node, ast.expr) else None
+        return cls(found.how, found.name, call, step.is_inside, step.is_certain, found)
+
+    @property
+    def node(self) -> PythonNode:
+        """Where it is. For `set`, the value that is assigned, with the attribute or item as its key."""
+        at, frame = self.found.node, self.found.step.frame
+        if self.how != "set":
+            return node_of(Value("unknown", at, frame, Unknown()), at, frame.module, self.name)
+        given = getattr(frame.module.parents[at], "value", None) or at
+        return PythonNode(Entry(frame.value(at), given, frame.module, at), self.name)
+
+    @property
+    def runs_with_its_function(self) -> bool:
+        return runs_with_its_function(self.found.node, self.found.step.frame)
+
+    def runs(self, decorators: Collection[str] = ()) -> Runs:
+        return runs(self.found.node, self.found.step.frame, decorators)
+
+
+def _path(at: ast.AST, frame: Frame) -> list[tuple[ast.AST, Frame]]:
+    return [*reversed([(each.at, each.frame) for each in frame.callers()]), (at, frame)]
+
+
+def call_at(at: ast.expr, frame: Frame) -> Call:
+    kept = frame.module.kept
+    found: Call = kept.get((at, frame)) or kept.setdefault((at, frame), Call(at, frame))
+    return found
+
+
+def call_of(node: Node) -> Call | None:
+    """The call or the decorator that makes a value. A call of an own function is replaced by what that returns."""
+    at = made_at(node.meaning) if isinstance(node, PythonNode) else None
+    return call_at(at, node.meaning.frame) if at and isinstance(node, PythonNode) else None
+
+
+def calls_in(file: File) -> list[Call]:
+    """Every call and every decorator of a function that is written in a file, in order."""
+    return module_of(file).file.derive(_calls_in)
+
+
+def _calls_in(file: File) -> list[Call]:
+    module = module_of(file)
+    return [call_at(at, frame_at(module, at)) for at in sorted(_written_calls(module), key=start_of)]
+
+
+def _written_calls(module: Module) -> Iterator[ast.expr]:
+    yield from module.nodes[ast.Call]
+    for function in module.all(ast.FunctionDef, ast.AsyncFunctionDef):
+        yield from (each for each in function.decorator_list if not isinstance(each, ast.Call))

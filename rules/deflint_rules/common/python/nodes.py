@@ -1,0 +1,312 @@
+"""Python values as nodes with exact places, so that schemas, parts, masking and fixes serve them as they do YAML."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+
+from deflint.api import PYTHON, Document, File, Node, Place, Span, Spot, describe, quote
+from deflint_rules.common.python.evaluate import any_run, value_of
+from deflint_rules.common.python.functions import arguments_of
+from deflint_rules.common.python.library import is_whole, known_text
+from deflint_rules.common.python.meanings import LISTS, Entry, Frame, Kind, Value, container, one_of, possible, unknown
+from deflint_rules.common.python.resolve import LIKELY
+from deflint_rules.common.python.scopes import FunctionDef, Module, dotted, module_of
+
+_ONE_STRING = re.compile(r"""(?s)([rRuU]?)('''|\"\"\"|'|")(?:\\.|(?!\2).)*+\2""")
+_FIELD = re.compile(r"\{\{|\}\}|(\{[^{}]*\})")
+_DATA = ("text", "number", "boolean", "none", "list", "tuple", "set", "mapping")
+
+
+class _Piece(Document):
+    """Some values of a file. To masking, the rest of its text is unparsed."""
+
+
+class PythonNode(Node):
+    """Plain data lies where it is written, which may be another module. Anything else lies where it is used.
+
+    Only plain data is known as a `value`. `kind` and the properties after it tell the rest. Indexing the result of a
+    call gives its arguments, so that a mapping and a settings object read alike.
+    """
+
+    __slots__ = ("container", "entry", "meaning")
+
+    def __init__(
+        self, entry: Entry, key: Hashable = None, container: PythonNode | None = None, *, is_root: bool = False
+    ) -> None:
+        self.entry, self.meaning, self.container = entry, entry.value, container
+        module = _home(entry)[0]
+        data = entry.value.data
+        if container and container.file is module.file:
+            super().__init__(container.document, (*container.path, key), data)
+            return
+        document = _Piece(module.file, PYTHON, lambda: _spot(entry) if is_root else _holding(key, _spot(entry)))
+        document.data = data if is_root else {key: data}
+        super().__init__(document, () if is_root else (key,), data)
+
+    def __getitem__(self, key: Hashable) -> PythonNode:
+        entries = self.meaning.entries if self.kind != "external" else None
+        if entries is None and made_at(self.meaning):
+            return self.arguments[key]
+        entry = entries.get(key) if entries else None
+        if entry is None:
+            found = PythonNode(
+                Entry(unknown(self.meaning.at, self.meaning.frame), self.entry.at, _home(self.entry)[0]), key, self
+            )
+            found.value = Node.__getitem__(self, key).value
+            return found
+        return PythonNode(entry, key, self)
+
+    def get(self, *keys: Hashable) -> PythonNode:
+        return self[keys[0]].get(*keys[1:]) if keys else self
+
+    def entries(self) -> list[PythonNode]:  # type: ignore[override]
+        return [self[key] for key in self.value] if isinstance(self.value, dict) else []
+
+    def items(self) -> list[PythonNode]:  # type: ignore[override]
+        return [self[index] for index in range(len(self.value))] if isinstance(self.value, list) else []
+
+    def overlay(self, children: Mapping[Hashable, Node]) -> Node:
+        return Node(self.document, self.path, self.value).overlay(
+            {**{each.key: each for each in self.entries()}, **children}
+        )
+
+    @property
+    def parent(self) -> Node:
+        return self.container or super().parent
+
+    @property
+    def label(self) -> str:
+        return f"an item of {self.container.label}" if self.container and self.container.is_list else super().label
+
+    @property
+    def is_complete(self) -> bool:
+        return isinstance(self.value, dict | list) and all(
+            each.is_certain for each in (self.meaning.entries or {}).values()
+        )
+
+    @property
+    def is_certain(self) -> bool:
+        """False for an entry or an item that may be absent, or may stand for several."""
+        return self.entry.is_certain
+
+    @property
+    def written(self) -> PythonNode:
+        """The same entry where it is given, in place of where its constant is defined."""
+        entry = self.entry
+        if _home(entry) == (entry.module, entry.at):
+            return self
+        value = Value(self.kind, entry.at, any_run(entry.module.top), self.value, self.meaning.name)
+        found = PythonNode(entry._replace(value=value), self.key)
+        found.container = self.container
+        return found
+
+    @property
+    def key_place(self) -> Place:
+        is_apart = self.entry.key_at and self.file is not self.entry.module.file
+        return self.written.key_place if is_apart else super().key_place
+
+    def within(self, start: int, end: int) -> Place:
+        found = super().within(start, end)
+        needle = known_text(self.meaning)[start:end].partition("\n")[0]
+        if found != self.place or not needle.strip():
+            return found
+        return _among_literals(self, needle, known_text(self.meaning).count(needle, 0, start)) or found
+
+    @property
+    def kind(self) -> Kind:
+        return self.meaning.kind
+
+    @property
+    def name(self) -> str:
+        """The dotted name of an external class, function or constant, or of what is called to make an instance."""
+        return self.meaning.name if self.kind in ("external", "instance") else ""
+
+    @property
+    def word(self) -> str:
+        """The last word of the name by which it is given, if it is given by one."""
+        return dotted(self.entry.at).rpartition(".")[2]
+
+    @property
+    def noun(self) -> str:
+        """What it is, for a message: `a function`, `the number 2`."""
+        if self.kind in ("text", "number", "boolean") and self.is_set and not self.is_secret:
+            return describe(self.value)
+        if self.kind == "instance":
+            return f"an instance of {quote((self.meaning.owner or self.meaning).name.rpartition('.')[2])}"
+        return {"none": "None", "text": "text", "mapping": "a dict", "external": "a class"}.get(
+            self.kind, f"a {self.kind}"
+        )
+
+    @property
+    def arguments(self) -> PythonNode:
+        """For the result of a call, that call's arguments. For anything else, itself."""
+        at = made_at(self.meaning)
+        return arguments_at(at, self.meaning.frame) if at else self
+
+    @property
+    def parameters(self) -> list[PythonNode]:
+        """Those of a type such as `Literal["a", "b"]`. `A | B` is a `typing.Union`."""
+        entries = self.meaning.entries if self.kind == "external" else None
+        return [PythonNode(entry, self.key) for entry in entries.values()] if entries else []
+
+    @property
+    def selection(self) -> tuple[PythonNode, Hashable] | None:
+        """For an `x.name` or an `x[key]` that is not worked out, the `x` and the name or key."""
+        owner, key = self.meaning.owner, self.meaning.key
+        if owner is None or key is None or isinstance(key, Value) or self.kind not in ("unknown", "external"):
+            return None
+        return node_of(owner, getattr(self.meaning.at, "value", self.meaning.at), self.meaning.frame.module), key
+
+    @property
+    def path_text(self) -> str | None:
+        """A known text, or the text of a `pathlib.Path`. One that starts from `__file__` is absolute."""
+        return known_text(self.meaning) if self.kind in ("text", "path") and is_whole(self.meaning) else None
+
+    @property
+    def read_from(self) -> str | None:
+        """For the text of a file, that file's path."""
+        owner = self.meaning.owner if self.kind == "text" else None
+        return known_text(owner) if owner and is_whole(owner) else None
+
+    @property
+    def module(self) -> File | None:
+        """For a module of the project, its file."""
+        found: File | None = self.meaning.key if self.kind == "module" else None
+        return found
+
+
+def node_of(value: Value, at: ast.AST, module: Module, key: Hashable = "value") -> PythonNode:
+    return PythonNode(Entry(value, at, module), key)
+
+
+def made_at(value: Value) -> ast.expr | None:
+    """The call or the decorator whose result it is. A call of an own function is replaced by what that returns."""
+    is_call = isinstance(value.key, Value) or (isinstance(value.at, ast.Call) and value.key is None)
+    is_made = is_call and value.kind in ("instance", "unknown") and value.owner is not None
+    return value.at if is_made and isinstance(value.at, ast.expr) else None
+
+
+def wrapped_by(decorator: ast.expr, frame: Frame) -> Value | None:
+    """What a decorator is applied to. None for any other expression."""
+    holder = frame.module.parents[decorator]
+    if not (isinstance(holder, FunctionDef) and decorator in holder.decorator_list):
+        return None
+    outermost = frame.value(holder)
+    inner = frame.values.get(decorator, outermost).key
+    return inner if isinstance(inner, Value) else outermost
+
+
+def arguments_at(at: ast.expr, frame: Frame, positional: tuple[str, ...] = ()) -> PythonNode:
+    """Those of a call or a decorator, by keyword, by the given name of their position, or else by position."""
+    kept = frame.module.kept
+    if (at, frame, positional) not in kept:
+        given = arguments_of(at, frame) if isinstance(at, ast.Call) else {}
+        if wrapped := wrapped_by(at, frame):
+            shifted = {key + 1 if isinstance(key, int) else key: entry for key, entry in given.items()}
+            given = {0: Entry(wrapped, at, frame.module), **shifted}
+        names: dict[Hashable, Hashable] = {index: name for index, name in enumerate(positional) if name not in given}
+        value = container("mapping", {names.get(key, key): entry for key, entry in given.items()}, at, frame)
+        callee = at.func if isinstance(at, ast.Call) else at
+        kept[at, frame, positional] = PythonNode(Entry(value, at, frame.module, callee), is_root=True)
+    found: PythonNode = kept[at, frame, positional]
+    return found
+
+
+def exported_value(file: File, name: str) -> PythonNode | None:
+    """What importing a module leaves under a name. None if it certainly leaves nothing."""
+    module = module_of(file)
+    symbols = [each for each in LIKELY.meanings(module, name) if each.kind != "absent"]
+    at, frame = next(iter(module.top.bindings.get(name, [])[::-1]), module.first_line), any_run(module.top)
+    values = (value_of(each._replace(files=(file, *each.files)), at, frame) for each in symbols)
+    return node_of(one_of(values, at, frame), at, module, name) if symbols else None
+
+
+def possible_values(node: Node) -> Sequence[Node]:
+    """What a conditional value, a parameter or a variable with a default may be. An unknown one stands for any."""
+    if not isinstance(node, PythonNode):
+        return [node]
+    return possible_nodes(node)
+
+
+def possible_nodes(node: PythonNode) -> list[PythonNode]:
+    """As `possible_values`, for a node that is known to be Python's."""
+    if not node.meaning.options:
+        return [node]
+    found = []
+    for value in possible(node.meaning):
+        is_plain = value.kind in _DATA or isinstance(value.at, ast.Call)
+        at, module = (value.at, value.frame.module) if is_plain else (node.entry.at, node.entry.module)
+        found.append(PythonNode(Entry(value, at, module, is_certain=False), node.key))
+        found[-1].container = node.container
+    return found
+
+
+def possible_items(node: PythonNode) -> Iterator[PythonNode]:
+    """All that a list may hold. An unknown one stands for any further items."""
+    for each in possible_nodes(node):
+        if each.kind in LISTS:
+            yield from (option for item in each.items() for option in possible_nodes(item))
+        elif each.exists and each.kind in ("unknown", "external", "instance"):
+            yield node_of(unknown(each.entry.at, each.meaning.frame), each.entry.at, each.entry.module, node.key)
+
+
+def _home(entry: Entry) -> tuple[Module, ast.AST]:
+    value = entry.value
+    is_literal = (
+        value.kind in _DATA and not isinstance(value.at, ast.arg | ast.stmt) and (value.is_known or value.literals)
+    )
+    return (value.frame.module, value.at) if is_literal else (entry.module, entry.at)
+
+
+def _holding(key: Hashable, child: Spot) -> Spot:
+    spot = Spot(child.start, child.end, "indirect")
+    spot.children[key] = child
+    return spot
+
+
+def _spot(entry: Entry) -> Spot:
+    (module, at), value = _home(entry), entry.value
+    start, end = module.span(at)
+    spot = Spot(start, end, "indirect", _key_span(entry) if module is entry.module else None)
+    if isinstance(at, ast.Constant) and value.kind == "text":
+        if string := _ONE_STRING.fullmatch(module.file.text, start, end):
+            spot.start, spot.style = string.end(1), "raw" if string[1] in ("r", "R") else "quoted"
+    elif isinstance(at, ast.Constant | ast.UnaryOp) and value.is_known:
+        spot.style = "plain"
+    elif value.entries is not None and value.kind != "external":
+        spot.style = "flow" if isinstance(at, ast.List | ast.Dict | ast.Call) else "indirect"
+        spot.children = {key: _spot(each) for key, each in value.entries.items() if _home(each)[0] is module}
+    return spot
+
+
+def _key_span(entry: Entry) -> Span | None:
+    at = entry.key_at
+    if at is None:
+        return None
+    start, end = entry.module.span(at)
+    if isinstance(at, ast.keyword):
+        return start, start + len(at.arg or "")
+    return (
+        (end - len(at.attr), end) if isinstance(at, ast.Attribute) and isinstance(entry.at, ast.Call) else (start, end)
+    )
+
+
+def _among_literals(node: PythonNode, needle: str, number: int) -> Place | None:
+    """The n-th occurrence of a part of a text in the strings that it is made from, if they have as many as it does."""
+    found: list[tuple[Value, int, int]] = []
+    for literal in {(each.at, each.frame): each for each in node.meaning.literals}.values():
+        start, end = literal.frame.module.span(literal.at)
+        source, spelt = literal.frame.module.file.text[start:end], needle
+        if isinstance(literal.at, ast.JoinedStr):
+            source = _FIELD.sub(lambda field: "\0" * len(field[0]) if field[1] else field[0], source)
+            spelt = needle.replace("{", "{{").replace("}", "}}")
+        found += ((literal, start + each.start(), start + each.end()) for each in re.finditer(re.escape(spelt), source))
+    if len(found) != known_text(node.meaning).count(needle) or number >= len(found):
+        return None
+    literal, start, end = found[number]
+    home = (
+        node if literal.frame.module.file is node.file else node_of(literal, literal.at, literal.frame.module, node.key)
+    )
+    return home.place._replace(start=start, end=end)

@@ -1,0 +1,152 @@
+"""Whether a piece of code runs: by the branches around it, and by who calls its function."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Collection
+from enum import IntEnum
+
+from deflint.api import File
+from deflint_rules.common.python.evaluate import any_run, frame_at
+from deflint_rules.common.python.functions import is_taken
+from deflint_rules.common.python.imports import is_test
+from deflint_rules.common.python.meanings import Frame
+from deflint_rules.common.python.mentions import mentions_of
+from deflint_rules.common.python.scopes import (
+    Branch,
+    FunctionDef,
+    Scope,
+    Try,
+    dotted,
+    end_of,
+    is_main_guard,
+    start_of,
+)
+
+_MAX_LEVELS = 8
+_EXPECTING_FAILURE = re.compile(r"raises|assertRaises\w*|suppress")
+_NAMING_ENTRY_POINTS = ("pyproject.toml", "setup.py", "setup.cfg", "langgraph.json")
+
+
+class Runs(IntEnum):
+    NEVER = 0
+    """In a branch that is off, or in a test."""
+    UNUSED = 1
+    """In a function that nothing in the project mentions."""
+    MAYBE = 2
+    ALWAYS = 3
+
+
+def runs(node: ast.AST, frame: Frame, decorators: Collection[str] = (), levels: int = _MAX_LEVELS) -> Runs:
+    """Whether a node is evaluated, and its failure felt. A function under one of `decorators` is run by a framework."""
+    here = _within(node, frame)
+    if here is Runs.NEVER or frame.scope.parent is None:
+        return here
+    if frame.caller:
+        return min(here, runs(frame.caller.at, frame.caller.frame, decorators, levels))
+    return min(here, _scope_runs(frame.scope, tuple(decorators), levels))
+
+
+def _scope_runs(scope: Scope, decorators: tuple[str, ...], levels: int) -> Runs:
+    module, tree = scope.module, scope.tree
+    if (key := (_scope_runs, scope, decorators, levels)) not in module.kept:
+        module.kept[key] = (
+            _function_runs(scope, tree, decorators, levels)
+            if isinstance(tree, FunctionDef)
+            else (
+                min(
+                    Runs.ALWAYS if scope.is_class else Runs.MAYBE,
+                    runs(tree, frame_at(module, tree), decorators, levels),
+                )
+            )
+        )
+    found: Runs = module.kept[key]
+    return found
+
+
+def _function_runs(scope: Scope, function: FunctionDef, decorators: tuple[str, ...], levels: int) -> Runs:
+    frame = frame_at(scope.module, function)
+    defined, value = _within(function, frame), frame.value(function)
+    marks = [frame.value(each).name for each in function.decorator_list]
+    if (
+        defined is Runs.NEVER
+        or any(mark in decorators for mark in marks)
+        or _is_entry_point(scope.module.file, function.name)
+    ):
+        return defined
+    if not levels:
+        return Runs.MAYBE
+    found = [
+        min(runs(node, at, decorators, levels - 1), Runs.ALWAYS if call and value.kind == "function" else Runs.MAYBE)
+        if not is_test(at.module.file)
+        else Runs.MAYBE
+        for node, at, call in mentions_of(any_run(scope))
+    ]
+    is_hook = frame.scope.is_class and (getattr(frame.scope.tree, "bases", None) or function.name.startswith("__"))
+    return max([*found, Runs.MAYBE if value.kind != "function" or is_hook else Runs.NEVER if found else Runs.UNUSED])
+
+
+def _is_entry_point(file: File, name: str) -> bool:
+    """Whether a manifest above the file names the function, as `module:name` or `file.py:name`."""
+    stem = file.parent.name if file.name == "__init__.py" else file.name.removesuffix(".py")
+    pattern = rf"\b{re.escape(stem)}(/__init__)?(\.py)?:{re.escape(name)}\b"
+    manifests = (folder.join(each) for folder in file.ancestors() for each in _NAMING_ENTRY_POINTS)
+    return any(manifest.is_file and re.search(pattern, manifest.text) for manifest in manifests)
+
+
+def runs_with_its_function(node: ast.AST, frame: Frame) -> bool:
+    return _within(node, frame) is Runs.ALWAYS
+
+
+def _within(node: ast.AST, frame: Frame) -> Runs:
+    """Whether a node is evaluated when its scope is."""
+    module = frame.module
+    if is_test(module.file):
+        return Runs.NEVER
+    found = min((_branch_runs(branch, frame) for branch in module.branches(node)), default=Runs.ALWAYS)
+    for each in module.nodes[ast.With] and module.ancestors(node):
+        for item in each.items if isinstance(each, ast.With) else ():
+            if _EXPECTING_FAILURE.fullmatch(dotted(getattr(item.context_expr, "func", each)).rpartition(".")[2]):
+                return Runs.NEVER
+    here = module.branches(node)
+    for jump in module.all(ast.Return, ast.Raise, ast.Break, ast.Continue) if frame.scope.parent or here else ():
+        if (
+            end_of(jump) <= start_of(node)
+            and start_of(jump) >= _start(frame.scope)
+            and module.scope_of(jump) is frame.scope
+        ):
+            found = min(found, _after(jump, here, frame))
+    return found
+
+
+def _start(scope: Scope) -> tuple[int, int]:
+    return start_of(scope.tree) if scope.parent else (0, 0)
+
+
+def _after(jump: ast.stmt, here: tuple[Branch, ...], frame: Frame) -> Runs:
+    """Whether code in some branches is reached, given a jump before it. To raise on a condition is only to guard."""
+    there = frame.module.branches(jump)
+    own = [is_taken(branch, frame) for branch in there if branch not in here]
+    if isinstance(jump, ast.Break | ast.Continue) and not any(
+        isinstance(each.construct, ast.For | ast.While) and each in here for each in there
+    ):
+        return Runs.ALWAYS
+    if all(own) and not any(isinstance(branch.construct, Try) for branch in there if isinstance(jump, ast.Raise)):
+        return Runs.NEVER
+    return Runs.ALWAYS if False in own or isinstance(jump, ast.Raise) else Runs.MAYBE
+
+
+def _branch_runs(branch: Branch, frame: Frame) -> Runs:
+    construct = branch.construct
+    if isinstance(construct, Try):
+        return Runs.ALWAYS if branch.side is True and all(map(_passes_failure_on, construct.handlers)) else Runs.MAYBE
+    if isinstance(construct, ast.If) and is_main_guard(construct.test):
+        return Runs.ALWAYS
+    return {True: Runs.ALWAYS, False: Runs.NEVER, None: Runs.MAYBE}[is_taken(branch, frame)]
+
+
+def _passes_failure_on(handler: ast.ExceptHandler) -> bool:
+    last = handler.body[-1]
+    is_exit = isinstance(last, ast.Expr) and dotted(getattr(last.value, "func", last)) in ("sys.exit", "exit")
+    return isinstance(last, ast.Raise) or is_exit or dotted(handler.type or handler) == "KeyboardInterrupt"
