@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
 from importlib import import_module
+from typing import ClassVar
 
-from deflint.api import Definition, Dialect, File, Reference, Rule, rules_below
+from deflint.api import Definition, Dialect, File, Part, Problem, Reference, Rule, rules_below
+
+_AFFECTING_PYTHON = (".py", ".md", ".txt", ".prompt", ".toml", ".lock", ".in")
 
 
 class BuiltIn(Dialect):
@@ -21,3 +25,53 @@ class BuiltIn(Dialect):
 
     def rules(self) -> Sequence[Rule]:
         return rules_below(f"{self.__module__}.rules")
+
+
+class WithPython(BuiltIn):
+    """A dialect whose agents can be written in Python. One that has other files too extends each method."""
+
+    suffixes: ClassVar[tuple[str, ...]] = (".py",)
+    modules: ClassVar[tuple[str, ...]]
+    """A Python file is the dialect's if it imports one of these, or something below one."""
+    packages: ClassVar[tuple[str, ...]]
+    """The names under which a project requires the framework."""
+
+    def may_recognise(self, file: File) -> bool:
+        text = file.text
+        return file.suffix != ".py" or any(f"from {name}" in text or f"import {name}" in text for name in self._tops)
+
+    @cached_property
+    def _tops(self) -> set[str]:
+        return {module.partition(".")[0] for module in self.modules}
+
+    def recognise(self, file: File) -> bool:
+        return bool(self.imported_by(file))
+
+    def imported_by(self, file: File) -> list[str]:
+        """The dotted names that a file imports from the framework."""
+        if file.suffix != ".py" or not WithPython.may_recognise(self, file):
+            return []
+        from deflint_rules.common.python.recognition import imported_from
+
+        return imported_from(file, self.modules)
+
+    def dependents(self, file: File) -> Iterable[File]:
+        if file.suffix not in _AFFECTING_PYTHON:
+            return ()
+        from deflint_rules.common.python.recognition import dependents
+
+        return dependents(file, self.name, self.packages)
+
+    def references(self, definition: Definition) -> Iterable[Reference]:
+        return () if definition.file.suffix == ".py" else super().references(definition)
+
+    def rules(self) -> Sequence[Rule]:
+        return [rule._replace(check=partial(_as_run, rule)) for rule in super().rules()]
+
+
+def _as_run(rule: Rule, judged: Definition | Part) -> Iterable[Problem]:
+    if not isinstance(judged, Definition) or judged.file.suffix != ".py":
+        return rule.check(judged)
+    from deflint_rules.common.python.framework import as_run
+
+    return as_run(rule, judged)

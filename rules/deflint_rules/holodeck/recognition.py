@@ -208,18 +208,22 @@ def agents_that_may_load(file: File) -> list[File]:
 
         if may_set_release(file, editions.PACKAGE):
             return list(file.project.search("holodeck", below=folder_served_by(file)))
-    if file.suffix in _NEVER_LOADED or file.project.dialect_of(file):
+    if file.suffix in _NEVER_LOADED or (file.suffix != ".py" and file.project.dialect_of(file)):
         return []
-    mention, mentions = _mention(file), file.project.derive(_mentions)
-    agents = file.project.search("holodeck", holding=mentions if mention in mentions else ())
-    return [agent for agent in agents if mention in agent.text and is_agent(agent)]
+    own, mentions = _mentions_of(file), file.project.derive(_mentions)
+    agents = file.project.search("holodeck", holding=mentions if own <= mentions else ())
+    return [agent for agent in agents if any(map(agent.text.__contains__, own)) and is_agent(agent)]
 
 
 def _mentions(project: Project) -> set[str]:
     """Those of all the named files, so that one search serves them all."""
-    return {_mention(file) for file in project.named if file.suffix not in _NEVER_LOADED}
+    return {each for file in project.named if file.suffix not in _NEVER_LOADED for each in _mentions_of(file)}
 
 
-def _mention(file: File) -> str:
+def _mentions_of(file: File) -> set[str]:
     """A grader is named by its module, which has no extension."""
-    return file.name if file.suffix != ".py" else file.parent.name if file.name == "__init__.py" else file.name[:-3]
+    if file.suffix != ".py":
+        return {file.name}
+    from deflint_rules.common.python.imports import with_importers
+
+    return {each.parent.name if each.name == "__init__.py" else each.name[:-3] for each in with_importers(file)}

@@ -7,9 +7,8 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from deflint.api import PLAIN_TEXT, Definition, File, Node, Reference, Referent, quote
-from deflint_rules.common.references import resolve
 from deflint_rules.common.referring import Wanted, names, to_name, to_path
-from deflint_rules.holodeck.definitions.agents import Agent, RuntimeAgent
+from deflint_rules.holodeck.definitions.agents import Agent, Function, RuntimeAgent
 
 
 class Path(NamedTuple):
@@ -20,14 +19,6 @@ class Path(NamedTuple):
     @property
     def wanted(self) -> Wanted:
         return "any" if self.role in ("source", "argument") else "file"
-
-
-class Function(NamedTuple):
-    node: Node
-    module: File | None
-    name: str
-    prefix: str = ""
-    """For a grader, its module and the colon."""
 
 
 def paths(agent: Agent) -> Iterator[Path]:
@@ -48,19 +39,6 @@ def paths(agent: Agent) -> Iterator[Path]:
         yield from (Path(item, "argument", own) for item in arguments)
 
 
-def functions(agent: RuntimeAgent) -> Iterator[Function]:
-    for tool in agent.tools("function"):
-        if name := tool["function"].text:
-            yield Function(tool["function"], resolve(tool["file"], [agent.folder]).found, name)
-    for grader in (metric["grader"] for metric in agent.metrics if "grader" in metric):
-        if grader.text:
-            from deflint_rules.common.python.symbols import module_below
-
-            dotted, _, name = grader.text.partition(":")
-            module = module_below(agent.folder, dotted)
-            yield Function(grader, module if module and module.is_file else None, name, f"{dotted}:")
-
-
 def references(agent: Definition) -> Iterator[Reference]:
     if not isinstance(agent, Agent):
         return
@@ -76,7 +54,7 @@ def references(agent: Definition) -> Iterator[Reference]:
     )
     yield from (to_name(tool["database"], stores) for tool in agent.tools("vectorstore") if tool["database"].text)
     if isinstance(agent, RuntimeAgent):
-        yield from (_to_function(function, agent.folder) for function in functions(agent))
+        yield from (_to_function(function, agent.folder) for function in agent.functions)
         tools = names((tool["name"].text, Referent(tool, "tool")) for tool in agent.all_tools)
         for entry in (entry for exchange in agent.exchanges for entry in exchange["expected_tools"].items()):
             yield to_name(entry["name"] if entry.is_mapping else entry, tools)
@@ -87,15 +65,15 @@ def _text_of(file: File) -> Node:
 
 
 def _to_function(function: Function, folder: File) -> Reference:
-    from deflint_rules.common.python.referring import modules_from, names_in, referents_of
-    from deflint_rules.common.python.symbols import Python
+    from deflint_rules.common.python.navigation import modules_from, names_in, referents_of
+    from deflint_rules.common.python.resolve import Resolver
 
     node, module, name, prefix = function
     if module is None:
         return Reference(node, (), partial(modules_from, [folder] * bool(prefix), prefix[:-1]))
-    python = Python(lambda _: [folder])
-    referents = referents_of(python.lookup(module, name), name)
-    return Reference(node, referents, partial(names_in, module, python, ("data", "module"), prefix))
+    resolver = Resolver([module.parent, folder])
+    referents = referents_of(resolver.exported(module, name))
+    return Reference(node, referents, partial(names_in, module, resolver, ("data", "module"), prefix))
 
 
 def _inherited(agent: Agent) -> Iterator[Reference]:

@@ -95,6 +95,9 @@ class Table:
         words = self._line(f"{name}:") if self.covers(name) else ()
         return frozenset({name, *(word[1:] for word in words if word[0] == "<")})
 
+    def is_class(self, dotted: str) -> bool:
+        return self.covers(name := self.canonical(dotted)) and bool(self._line(f"{name}:"))
+
     def derives(self, dotted: str, base: str) -> bool:
         return self.canonical(base) in self.ancestors(dotted)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from deflint.api import (
     PLAIN_TEXT,
@@ -24,6 +24,7 @@ from deflint.api import (
     Validation,
     replace_value,
 )
+from deflint_rules.common.code import PythonCode
 from deflint_rules.common.json_schema import subschemas
 from deflint_rules.common.lax import as_bool, as_int
 from deflint_rules.common.references import resolve
@@ -48,6 +49,14 @@ _SWITCHES = {
     ("disable_default_hooks",): "credentials are not removed from what tools return",
     ("disable_subprocess_env_scrub",): "the programs that it starts can read its credentials",
 }
+
+
+class Function(NamedTuple):
+    node: Node
+    module: File | None
+    name: str
+    prefix: str = ""
+    """For a grader, its module and the colon."""
 
 
 class Agent(Layer):
@@ -288,6 +297,22 @@ class RuntimeAgent(Agent):
         for metric in self.metrics:
             written = (metric[key] for key in ("criteria", "custom_prompt", "evaluation_steps") if key in metric)
             yield from (Prompt(node, is_pasted=True) for entry in written for node in entry.items() or [entry])
+        yield from (PythonCode(node, module=module, name=name) for node, module, name, _ in self.functions if module)
+
+    @cached_property
+    def functions(self) -> list[Function]:
+        """Those of its tools and its graders."""
+        tools = (tool for tool in self.tools("function") if tool["function"].text)
+        found = [
+            Function(t["function"], resolve(t["file"], [self.folder]).found, t["function"].text or "") for t in tools
+        ]
+        for grader in (metric["grader"] for metric in self.metrics if "grader" in metric and metric["grader"].text):
+            from deflint_rules.common.python.imports import module_below
+
+            dotted, _, name = (grader.text or "").partition(":")
+            module = module_below(self.folder, dotted)
+            found.append(Function(grader, module if module and module.is_file else None, name, f"{dotted}:"))
+        return found
 
     def refine(self, problem: Problem) -> Problem:
         return advice.for_agent(super().refine(problem), self.node, self.merged, self.inherited)

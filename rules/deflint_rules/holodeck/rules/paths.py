@@ -9,7 +9,7 @@ from deflint.api import ERROR, WARNING, File, Node, Problem, quote, replace_valu
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.references import missing_file, resolve
 from deflint_rules.holodeck.definitions.agents import Agent, RuntimeAgent
-from deflint_rules.holodeck.references import Path, functions, paths
+from deflint_rules.holodeck.references import Path, paths
 from deflint_rules.holodeck.rules.examples import DOCS, DOCS_TOOL, agent
 
 _FUNCTION_TOOL = (
@@ -76,7 +76,7 @@ def missing_function(agent: RuntimeAgent) -> Iterator[Problem]:
     The module is parsed, never imported. A grader's module that is not in the agent's folder gives a
     warning, since it may be installed.
     """
-    for node, file, name, prefix in functions(agent):
+    for node, file, name, prefix in agent.functions:
         if agent.validation.is_faulty(node) or not (prefix or name.strip()):
             continue
         module = prefix.removesuffix(":")
@@ -90,19 +90,21 @@ def missing_function(agent: RuntimeAgent) -> Iterator[Problem]:
 
 
 def _undefined(reference: Node, file: File, name: str, prefix: str) -> Iterator[Problem]:
-    from deflint_rules.common.python.names import module_names
+    from deflint_rules.common.python.resolve import Resolver
 
-    names = module_names(file)
-    if names.lacks(name):
-        problem = Problem(reference, f"{file.name} defines no {quote(name)}", "define it at the top level of that file")
-        problem = unknown_name(problem._replace(because=[file]), names.bindings, name=name)
-        yield (
-            problem._replace(fix=replace_value(reference, f"{prefix}{problem.meant}", safe=False))
-            if problem.meant
-            else problem
-        )
-    elif names.is_literal(name):
-        yield Problem(reference, f"{quote(name)} in {file.name} is not a function", "name a function", because=[file])
+    resolver = Resolver([file.parent, reference.file.parent])
+    symbol = resolver.exported(file, name)
+    if symbol.kind == "absent":
+        message, help = f"{file.name} defines no {quote(name)}", "define it at the top level of that file"
+        if symbol.files[-1] is not file:
+            message = f"{file.name} takes {quote(symbol.name)} from {symbol.files[-1].project_path}, which lacks it"
+        problem = Problem(reference, message, help, because=symbol.consulted)
+        problem = unknown_name(problem, {*resolver.names(file)} - {name}, name=name)
+        fix = replace_value(reference, f"{prefix}{problem.meant}", safe=False) if problem.meant else None
+        yield problem._replace(fix=fix)
+    elif symbol.kind in ("data", "module"):
+        message = f"{quote(name)} in {file.name} is not a function"
+        yield Problem(reference, message, "name a function", because=symbol.consulted)
 
 
 @rule(

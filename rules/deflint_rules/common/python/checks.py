@@ -1,0 +1,200 @@
+"""The checks that every framework's calls need: keywords, kinds of value, and functions that will be called."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from deflint.api import WARNING, Edit, Fix, Problem, join_words, quote, rename_key, suggest
+from deflint_rules.common.doubt import as_warning
+from deflint_rules.common.python.calls import Call
+from deflint_rules.common.python.defined import class_called, class_of, function_of
+from deflint_rules.common.python.framework import Framework
+from deflint_rules.common.python.nodes import PythonNode
+from deflint_rules.common.python.releases import Presence, Signature, Table
+from deflint_rules.common.requirements import Release, unless_newer
+
+
+def keyword_problems(
+    call: Call,
+    framework: Framework,
+    *,
+    name: str = "",
+    hints: Mapping[str, str] | None = None,
+    supplied: Collection[str] | None = (),
+    extras: str = "",
+) -> Iterator[Problem]:
+    """Those tagged `unknown-key` and `missing-key`, by the table of the project's release.
+
+    `name` is what to look up, for a method at the end of a chain. `hints` maps a wrong keyword to the right one, or to
+    a help text. `supplied` are the keys that come from elsewhere, or None if any may. `extras` overrides the table's.
+    """
+    name, own = name or call.name, class_called(call)
+    table = framework.table_of(name)
+    release = table and table.release(call.file)
+    signature = table and release and table.signature(name, release)
+    if not (table and release and signature) or (
+        own and (own.is_open or own.defines("model_config") or own.defines("Config"))
+    ):
+        return
+    signature = signature._replace(extras=extras or signature.extras)
+    if own:
+        fields = own.fields
+        defaults = {key for key, field in fields.items() if field.default}
+        signature = signature._replace(
+            keywords=signature.keywords.union(fields), required=signature.required - defaults
+        )
+    node, title = (
+        call.bind(*signature.positional),
+        (name if call.word == "__init__" else f".{call.word}").rpartition(".")[2],
+    )
+    given = [each for each in node.entries() if each.is_certain]
+    lacking = (
+        []
+        if supplied is None or not node.is_complete
+        else [key for key in sorted(signature.required) if key not in node and key not in supplied]
+    )
+    for entry in given:
+        if isinstance(entry.key, int) and not signature.more_positional and not own:
+            count = len(signature.positional)
+            message = (
+                f"{title} takes {f'only {count}' if count else 'no'} positional argument{'' if count == 1 else 's'}"
+            )
+            yield Problem(entry.written, message, "give it by keyword", tag="unknown-key", because=[call.file])
+            return
+        if isinstance(entry.key, str) and entry.key not in (*signature.keywords, *signature.positional):
+            problem = _unknown(entry.written, node, title, signature, (hints or {}).get(entry.key, ""), lacking)
+            yield from _by_release(problem, table, name, release, signature)
+            lacking = [key for key in lacking if key != problem.meant or signature.extras == "taken"]
+    for key in lacking:
+        help, because = f"add {key}=...", [call.file, *release.files]
+        yield Problem(node, f"{title} needs {quote(key)}", help, tag="missing-key", subject=key, because=because)
+
+
+def _unknown(
+    entry: PythonNode, node: PythonNode, title: str, signature: Signature, hint: str, lacking: Sequence[str]
+) -> Problem:
+    key, free = str(entry.key), [each for each in sorted(signature.keywords) if each not in node]
+    guess = None if hint else suggest(key, lacking) or suggest(key, free)
+    meant = guess.word if guess else hint if hint in free else None
+    is_refused = signature.extras == "refused" or meant in lacking
+    message = f"{title} has no keyword {quote(key)}" if is_refused else f"{title} ignores the keyword {quote(key)}"
+    return Problem(
+        entry.key_place,
+        message,
+        f"did you mean {quote(meant)}?" if meant else hint if " " in hint else "remove it",
+        rename_key(entry, meant, safe=bool(guess and guess.certain)) if meant else None,
+        level=None if is_refused else WARNING,
+        tag="unknown-key",
+        subject=key,
+        meant=meant,
+    )
+
+
+def _by_release(problem: Problem, table: Table, name: str, release: Release, signature: Signature) -> Iterator[Problem]:
+    answer = table.has_keyword(name, str(problem.subject), release)
+    if signature.extras == "taken" or answer.presence in (Presence.PRESENT, Presence.UNLISTED):
+        return
+    problem = problem._replace(because=[problem.at.document.file, *release.files])
+    in_use = release.in_use if release.ranges else f"the newest is {table.newest}"
+    if answer.since:
+        help = f"it came with {release.package} {answer.since}, and {in_use}: upgrade, or remove it"
+        problem = problem._replace(help=help, fix=None, meant=None)
+    elif answer.last:
+        problem = problem._replace(help=f"{problem.help} ({release.package} {answer.last} had it, and {in_use})")
+    if answer.presence is Presence.UNSURE and not release.is_newer and problem.level is None:
+        problem = as_warning(problem, "the project's release lies between two that differ")
+    yield unless_newer(problem, release)
+
+
+class Takes(NamedTuple):
+    """What may be given for a keyword, or stand in its list."""
+
+    noun: str
+    """For a message: `a tool`."""
+    kinds: str = ""
+    """The kinds of `PythonNode` that pass, apart from instances, with spaces between."""
+    classes: Sequence[str] | None = ()
+    """The canonical classes whose instances pass. None lets any instance pass."""
+    refused: Sequence[str] = ()
+    """How the names of other packages' classes and decorators start whose instances certainly do not."""
+    items: Takes | None = None
+    help: str = ""
+
+
+TEXT = Takes("text", "text")
+
+
+def list_of(items: Takes, kinds: str = "list tuple set") -> Takes:
+    return Takes("a list", kinds, items=items)
+
+
+def fits(value: PythonNode, takes: Takes, framework: Framework) -> bool:
+    """False only if it certainly does not."""
+    kinds = takes.kinds.split()
+    if not value.exists or value.kind in ("unknown", *kinds):
+        return True
+    classes = framework.classes_of(value)
+    if value.kind == "external":
+        return "class" in kinds or classes is None
+    if value.kind != "instance" or takes.classes is None:
+        return value.kind == "instance"
+    if classes is None:
+        return not value.name.startswith(tuple(takes.refused))
+    return not classes.isdisjoint(takes.classes) or ("function" in kinds and _is_callable(value))
+
+
+def _around(value: PythonNode, before: str, after: str, title: str) -> Fix | None:
+    spot, place = value.spot, value.document.place
+    edits = [Edit(place(spot.start, spot.start), before), Edit(place(spot.end, spot.end), after)] if spot else []
+    return Fix(title, [edit for edit in edits if edit.text], safe=False) if edits else None
+
+
+def _is_callable(value: PythonNode) -> bool:
+    return bool((own := class_of(value)) and own.defines("__call__"))
+
+
+def kind_problems(
+    node: PythonNode, wanted: Mapping[str, Takes], framework: Framework, tag: str = "wrong-type"
+) -> Iterator[Problem]:
+    """For the arguments, and the items of their lists, that are of the wrong kind."""
+    for key, takes in wanted.items():
+        if key in node and not fits(value := node[key], takes, framework):
+            yield _misfit(value, takes, framework)._replace(tag=tag)
+        elif key in node and takes.items:
+            items = (each for each in value.items() if not fits(each, takes.items, framework))
+            yield from (_misfit(each, takes.items, framework)._replace(tag=tag) for each in items)
+
+
+def _misfit(value: PythonNode, takes: Takes, framework: Framework) -> Problem:
+    at = value if value.kind in ("text", "number", "boolean") else value.written
+    problem = Problem(at, f"{value.label} must be {takes.noun}, not {value.noun}", takes.help or f"give {takes.noun}")
+    function = function_of(value)
+    results = function.returns if function else []
+    if value.kind == "tuple" and len(value.items()) == 1 and fits(value[0], takes, framework):
+        related = [(value[0].arguments, "it is written here")]
+        return problem._replace(help="remove the comma after the value, which makes it a tuple", related=related)
+    if takes.items and value.kind != "none" and fits(value, takes.items, framework):
+        return problem._replace(help="put it in a list", fix=_around(value.written, "[", "]", "Put it in a list"))
+    is_its_class = not (framework.classes_of(value) or frozenset()).isdisjoint(takes.classes or ())
+    if (value.kind in ("class", "external") and is_its_class) or any(
+        framework.is_a(each, *takes.classes or ()) for each in results
+    ):
+        return problem._replace(help=f"call it: {value.word}()", fix=_around(value, "", "()", "Call it"))
+    return problem._replace(help="await it, or make the function plain") if value.kind == "coroutine" else problem
+
+
+def signature_problem(value: PythonNode, given: Sequence[str], *, by_keyword: bool = False) -> Problem | None:
+    """If the value is one of the project's functions, and cannot be called with these arguments."""
+    function = function_of(value)
+    if function is None or function.accepts(*((0, given) if by_keyword else (len(given), ()))):
+        return None
+    wanted = join_words(map(quote, given), "and") if given else "no arguments"
+    parameters = ", ".join(["self", *given] if function.is_bound else given)
+    return Problem(
+        function.place,
+        f"{quote(function.name)} cannot be called with {wanted}",
+        f"give it the parameters ({parameters})",
+        related=[(value, "it is given here")],
+        because=[value.file],
+    )

@@ -1,0 +1,251 @@
+"""What a dialect tells the Python reader about its framework, and the definitions that it gets in return."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar
+
+from deflint.api import ERROR, PYTHON, AgentFacts, Definition, File, Node, Part, Problem, Rule, Validation, quote
+from deflint_rules.common.code import PythonCode
+from deflint_rules.common.doubt import as_warning
+from deflint_rules.common.guesses import unknown_name
+from deflint_rules.common.python.calls import Call, Use, call_of, calls_in
+from deflint_rules.common.python.defined import class_called, class_of
+from deflint_rules.common.python.importing import modules_behind
+from deflint_rules.common.python.imports import is_test
+from deflint_rules.common.python.nodes import PythonNode
+from deflint_rules.common.python.parts import credentials_of
+from deflint_rules.common.python.recognition import imported_from, is_below
+from deflint_rules.common.python.releases import Table
+from deflint_rules.common.python.resolve import LIKELY
+from deflint_rules.common.python.running import Runs
+from deflint_rules.common.python.scopes import module_of
+
+
+@dataclass(frozen=True, eq=False)
+class Framework:
+    title: str
+    modules: Sequence[str]
+    """Its import paths."""
+    tables: Sequence[Table] = ()
+    decorators: Sequence[str] = ()
+    """The dotted names, in each spelling, of the decorators whose functions it is certain to run."""
+    results: Mapping[str, str] = field(default_factory=dict)
+    """For its functions and methods that make one of its objects, the class of that object. All names are canonical."""
+
+    def table_of(self, name: str) -> Table | None:
+        return next((table for table in self.tables if table.covers(name)), None)
+
+    def canonical(self, name: str) -> str:
+        """One name for all the aliases of a class, a function or a method."""
+        return table.canonical(name) if (table := self.table_of(name)) else name
+
+    def classes_of(self, value: Node) -> frozenset[str] | None:
+        """The canonical names of a class, or an instance's class, and its ancestors. None if they are unknown."""
+        if not isinstance(value, PythonNode):
+            return None
+        if own := class_of(value):
+            bases = [self._ancestors(name) for name in own.external_bases]
+            return None if own.is_open or None in bases else frozenset().union(*filter(None, bases))
+        name = self.canonical(value.name)
+        return self._ancestors(self.results.get(name, name) if value.kind == "instance" else name)
+
+    def _ancestors(self, name: str) -> frozenset[str] | None:
+        if name.startswith(("typing.", "typing_extensions.", "abc.", "enum.")) or name in (
+            "object",
+            "pydantic.BaseModel",
+        ):
+            return frozenset([name])
+        word = name.rpartition(".")[2]
+        if not (word[:1].isupper() and is_below(name, self.modules)):
+            return None
+        table = self.table_of(name)
+        if table is None:
+            return None if self.tables else frozenset([name])
+        found = table.ancestors(name)
+        others = (
+            each.ancestors(one) for one in found for each in self.tables if each is not table and each.covers(one)
+        )
+        return found.union(*others) if table.is_class(name) else None
+
+    def is_a(self, value: Node, *classes: str) -> bool | None:
+        """Whether a value is an instance of one of some classes, by canonical name. None if that is not known."""
+        if not isinstance(value, PythonNode) or value.kind not in ("instance", "external", "unknown"):
+            return False
+        own = class_of(value)
+        if own and any(self._derives(name, classes) for name in own.external_bases):
+            return True
+        found = self.classes_of(value)
+        return None if found is None else value.kind == "instance" and not found.isdisjoint(classes)
+
+    def _derives(self, name: str, classes: Iterable[str]) -> bool:
+        return not (self._ancestors(name) or frozenset()).isdisjoint(classes)
+
+    def made(self, value: Node, *classes: str) -> Call | None:
+        """The call that makes a value, if that is certainly an instance of one of the classes."""
+        return call_of(value) if self.is_a(value, *classes) else None
+
+    def calls_in(self, file: File) -> list[Call]:
+        """Those of its classes, functions and methods, and of the project's subclasses."""
+        return [call for call in calls_in(file) if is_below(call.name, self.modules)]
+
+    def judged(self, problem: Problem, cause: Call | Use, *, is_error: bool = True) -> Problem | None:
+        """A problem that some code causes: as a warning if that code may not run, and None if it does not."""
+        state = cause.runs(self.decorators)
+        file = cause.file if isinstance(cause, Call) else cause.found.step.frame.module.file
+        # In a module of factories, a caller may lie outside the project. Beside code that runs, it is left over.
+        if state is Runs.NEVER or (state is Runs.UNUSED and self._has_running_code(file)):
+            return None
+        if state is Runs.ALWAYS or not is_error or (problem.level or ERROR) != ERROR:
+            return problem
+        return as_warning(problem, "nothing is seen to call this" if state is Runs.UNUSED else "this code may not run")
+
+    def _has_running_code(self, file: File) -> bool:
+        kept = module_of(file).kept
+        if self not in kept:
+            calls = (call for call in self.calls_in(file) if isinstance(call.at, ast.Call))
+            kept[self] = any(call.runs(self.decorators) >= Runs.MAYBE for call in calls)
+        return bool(kept[self])
+
+
+class PythonDefinition(Definition):
+    framework: ClassVar[Framework]
+
+    @cached_property
+    def tagged_problems(self) -> Mapping[str, Sequence[Problem]]:
+        """Without the reader's, which `common/invalid-python` reports for all dialects."""
+        grouped: dict[str, list[Problem]] = {}
+        for problem in map(self.refine, self.validation.problems):
+            grouped.setdefault(problem.tag, []).append(problem)
+        return grouped
+
+
+class PythonFile(PythonDefinition):
+    """A module that imports the framework."""
+
+    kind = "module"
+
+    def __init__(self, file: File) -> None:
+        super().__init__(file.read(PYTHON).root)
+
+    @property
+    def calls(self) -> list[Call]:
+        return self.framework.calls_in(self.file)
+
+    def parts(self) -> Iterable[Part]:
+        yield from credentials_of(self.file)
+        if not is_test(self.file):
+            imported = imported_from(self.file, self.framework.modules)
+            yield PythonCode(self.node, module=self.file, imported=imported, undefined=self._undefined_names)
+
+    def _undefined_names(self) -> Iterator[Problem]:
+        module = module_of(self.file)
+        for call in self.calls:
+            for name in (each for each in ast.walk(call.at) if isinstance(each, ast.Name)):
+                if isinstance(name.ctx, ast.Load) and LIKELY.is_unbound(module, name):
+                    scope = module.scope_of(name)
+                    is_later = name.id in scope.bindings
+                    message = f"{quote(name.id)} is {'used before it is defined' if is_later else 'not defined'}"
+                    problem = Problem(
+                        module.place(name), message, "define it above" if is_later else "define or import it"
+                    )
+                    known = () if is_later else (*scope.bindings, *module.top.bindings)
+                    yield from filter(None, [self.framework.judged(unknown_name(problem, known, name=name.id), call)])
+
+
+class Made(PythonDefinition):
+    """One call of a framework's class or function. Its node holds the arguments.
+
+    A call in a function that has parameters is judged as it is written, and again with each caller's arguments.
+    Only the first is listed in the inventory.
+    """
+
+    positional: ClassVar[Sequence[str]] = ()
+    node: PythonNode
+
+    def __init__(self, call: Call) -> None:
+        super().__init__(call.bind(*self.positional))
+        self.call = call
+
+    def held(self) -> Iterable[Part]:
+        """Its prompts, models, tools, endpoints and commands."""
+        return ()
+
+    def facts(self) -> Iterable[AgentFacts]:
+        return ()
+
+    @cached_property
+    def is_live(self) -> bool:
+        return not (is_test(self.file) or self.call.is_off)
+
+    @cached_property
+    def held_parts(self) -> list[Part]:
+        return list(self.held()) if self.is_live else []
+
+    def parts(self) -> Iterable[Part]:
+        return self.held_parts
+
+    def parts_in_force(self) -> Iterable[Part]:
+        return self.held_parts if self.call.site is self.call else ()
+
+    def agents(self) -> Iterable[AgentFacts]:
+        return self.facts() if self.is_live and self.call.site is self.call else ()
+
+    def loads(self) -> Iterable[Definition]:
+        return self._variants
+
+    @cached_property
+    def _variants(self) -> list[Made]:
+        return [type(self)(call) for call in self.call.variants] if self.is_live else []
+
+    def validate(self) -> Validation:
+        validation = Validation()
+        for problem in self.shape_problems() if self.is_live else ():
+            at = problem.at if isinstance(problem.at, Node) else self.node[problem.subject]
+            validation.add(problem, at, problem.meant if problem.tag == "unknown-key" else None)
+        return validation
+
+    def shape_problems(self) -> Iterable[Problem]:
+        """Tagged problems, such as those of `checks`."""
+        return ()
+
+
+def definitions_in(file: File, whole: type[PythonFile], kinds: Mapping[str, type[Made]]) -> list[Definition]:
+    """The file, then one for each call whose canonical name, or the nearest ancestor's, is among `kinds`."""
+    framework, found = whole.framework, list[Definition]([whole(file)])
+    for call in framework.calls_in(file):
+        name, own = framework.canonical(call.name), class_called(call)
+        ancestors = table.ancestors(name) if (table := framework.table_of(name)) else ()
+        kind = kinds.get(name) or next((kind for each, kind in kinds.items() if each in ancestors), None)
+        # A class with its own `__init__` makes the call there.
+        if kind and not (own and call.word != "__init__" and own.defines("__init__")):
+            found.append(kind(call))
+    return found
+
+
+def as_run(rule: Rule, definition: Definition) -> Iterable[Problem]:
+    """What a rule finds in Python, dropped or lowered unless that code is certain to run."""
+    if not isinstance(definition, PythonDefinition):
+        return rule.check(definition)
+    return () if is_test(definition.file) else _as_run(rule, definition)
+
+
+def _as_run(rule: Rule, definition: PythonDefinition) -> Iterator[Problem]:
+    call = definition.call if isinstance(definition, Made) else None
+    for found in rule.check(definition):
+        problem = found._replace(because=found.because or modules_behind(definition.file))
+        if call is None or not isinstance(definition, Made):
+            yield problem
+        elif call.site is call or _identity(problem) not in map(_identity, rule.check(type(definition)(call.site))):
+            problem = problem._replace(because=(*problem.because, *call.callers))
+            yield from filter(
+                None, [definition.framework.judged(problem, call, is_error=(problem.level or rule.level) == ERROR)]
+            )
+
+
+def _identity(problem: Problem) -> tuple[object, ...]:
+    place = problem.at.place if isinstance(problem.at, Node) else problem.at
+    return place.document.file, place.start, problem.message
