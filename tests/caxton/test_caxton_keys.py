@@ -208,3 +208,22 @@ def test_missing_tools_are_added_empty(fixed):
     text = AGENT.replace(LINES["tools"], "").replace("\n", "\r\n")
     assert fixed(text) == text
     assert fixed(text, "--unsafe-fixes") == text.replace("system_prompt", "tools = []\r\nsystem_prompt")
+
+
+@pytest.mark.parametrize(
+    ("template", "is_refused"),
+    [
+        *((text, True) for text in ("{{#if}}a{{/if}}", "{{request!}}", "{{a,b}}", "{{ a.}}", "{{#each }}{{/each}}")),
+        *((text, False) for text in ("{{#if a}}{{else}}{{/if}}", "{{! a, b! }}", "{{a.b}} {{../a}} {{@index}} {{.}}")),
+        *((text, False) for text in ("{{{a}}} {{~a~}}", '{{join a ","}}', "{{NAME:a, b}}", "{{a: {{b}}}}")),
+    ],
+)
+def test_a_whole_tag_must_compile(found, template, is_refused):
+    head = 'name = "desk"\nversion = "1.0.0"\ncapabilities = ["ab"]\ntools = []\nsystem_prompt = "style={{a, b}}"\n'
+    assert found(f"{head}user_prompt_template = '{template}'") == ["6:25 error template-syntax"][:is_refused]
+    assert found(f"{head}[prompt_templates]\na = '{template}'") == ["7:6 warning template-syntax"][:is_refused]
+
+
+def test_a_mapping_in_doubled_braces_must_still_close(found):
+    head = 'name = "desk"\nversion = "1.0.0"\ncapabilities = ["ab"]\ntools = []\nsystem_prompt = "Help."\n'
+    assert found(head + "user_prompt_template = '{{a: {{b}}'") == ["6:25 error template-balance"]

@@ -53,3 +53,7 @@ def test_another_line_that_does_not_parse(found, text):
 )
 def test_look_alikes_are_left_alone(check, text):
     assert check({"a.yaml": text}).files == []
+
+
+def test_a_first_attempt_with_only_a_name_wraps_and_mode(found):
+    assert "3:7 error invalid-value" in found("name: smoke\nwraps: run\nmode: strict\n")

@@ -69,7 +69,9 @@ def test_a_crews_own_templates_are_left_alone(holds):
 
 
 def test_the_repair_has_the_frameworks_form(fixed):
-    assert "goal: Use {flour} in {oven} or {flour} now\n" in fixed(crew(goal="Use {{flour} in oven} or {flour now"))
+    assert "goal: Use {flour} in {oven} or {flour} now\n" in fixed(
+        crew(goal="Use {{flour} in oven} or {flour now"), "--unsafe-fixes"
+    )
 
 
 def test_a_repair_is_safe_only_where_the_prompt_is_filled(fixed):

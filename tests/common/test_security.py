@@ -66,6 +66,7 @@ def test_a_credential_is_reported_and_never_shown(holds, check, files):
     [
         *((token, "error") for token in TOKENS[:-1]),
         (PEM.format("RSA PRIVATE", RANDOM * 3).replace("\n", " "), "error"),
+        ("sk-" + "qwmzkrtbvnhd" * 4, "error"),
         (f"https://a.invalid/?key=AIza{RANDOM}", "error"),
         *((token, "warning") for token in (TOKENS[-1], "sk-1234567890abcdef1234567890", f"sk-test-{RANDOM}")),
         ("hf_myOwnTokenGoesInThisPlace", "warning"),
@@ -94,6 +95,12 @@ def test_what_only_looks_like_a_credential(holds):
     holds(server("command: node, env: {SORT_KEY: part_number}"))
     urls = "db://user:password@h db://a:${PASS}@h https://h/?key=colour_name https://h/?token={token}"
     holds(prompt_file(f"{urls} hf_hub_download_the_model_v2 sk-{RANDOM}...\n" + PEM.format("PRIVATE", "YOUR KEY")))
+
+
+def test_the_address_of_a_document_is_no_credential(holds):
+    holds(client(f'app_token = "https://a.invalid/base/{RANDOM}?table=tbl{RANDOM}&view=vew1"'))
+    holds(client(f'app_token = {C}"https://a.invalid/base/1?access_token={RANDOM}"'))
+    holds(client(f'chat_secret = {C}"https://hooks.a.invalid/services/{RANDOM}"'))
 
 
 def test_a_suppression_at_the_key_covers_a_credential_in_its_text(holds):

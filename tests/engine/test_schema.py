@@ -216,7 +216,10 @@ def test_rename_follows_references_where_it_can():
         ("model:\n  provider: openai\n  count: 1\n", 'move it out of "model", to column 1'),
         ("tools:\n- type: file\npath: a\n", 'move it into the last item of "tools", to column 3'),
         ("tools:\n- type: file\n  count: 1\n", 'move it out of "tools", to column 1'),
-        ("count: 2\nmodel:\n  provider: openai\n  count: 1\n", "remove it, or use one of: temperature"),
+        (
+            "count: 2\nmodel:\n  provider: openai\n  count: 1\n",
+            "remove it, or use one of: temperature (already set: provider)",
+        ),
     ],
 )
 def test_key_that_is_a_level_off_is_given_its_column(text, help):

@@ -131,3 +131,24 @@ def test_a_config_follows_the_agents_below_it(expect, agent, mark, paths):
 
 def test_an_agent_that_settles_nothing_leaves_its_config_to_its_own_marks(expect):
     expect({"agent.yaml": BARE, "config.yml": "execution: {verbose: true}\n"})
+
+
+SERVERS = "  - {name: files, type: mcp, command: a}\n  - {name: files, type: mcp, command: b}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("agent.yaml", "model: {temperature: .nan}\n", "2:22 error holodeck/invalid-value"),
+        ("agent.yaml", f"tools:\n{SERVERS}", "4:12 error holodeck/duplicate-tool"),
+        (
+            "config.yaml",
+            "providers:\n  a: {temperature: .NaN, provider: custom, name: m}",
+            "2:20 error holodeck/invalid-value",
+        ),
+        ("config.yaml", f"mcp_servers:\n{SERVERS}", "3:12 error holodeck/duplicate-tool"),
+    ],
+)
+def test_corners_of_the_contract(lint, name, text, expected):
+    files = {"agent.yaml": "inherit_global: true\n"}
+    assert lint(files | {name: files.get(name, "") + text}) == [f"{name}:{expected}"]

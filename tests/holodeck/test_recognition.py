@@ -78,3 +78,11 @@ def test_a_variable_in_place_of_any_value_is_never_an_error(check):
         files = {**variant.seed.files, variant.file: variant.text.replace(" null\n", " ${VALUE}\n")}
         result = check({f"{variant.seed.name}/{name}": text for name, text in files.items()}, variant.seed.name)
         assert [place for place in places(result) if " error " in place] == [], variant.name
+
+
+@pytest.mark.parametrize("package", ["holodeck-ai", "openai"])
+def test_a_first_attempt_is_recognised_by_the_project(lint, package):
+    files = {"desk/agent.yaml": "name: a\nmodel: gpt-6-luna\ninstructions: Teach.\n", "requirements.txt": package}
+    faults = [f"desk/agent.yaml:{place} error holodeck/wrong-type" for place in ("2:8", "3:15")]
+    assert lint(files) == (faults if package == "holodeck-ai" else [])
+    assert lint({}, "desk/agent.yaml") == lint({})

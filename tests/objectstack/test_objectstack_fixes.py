@@ -16,6 +16,7 @@ export default defineAgent({\r
         ("  skills: 'lookup',\r\n", "  skills: ['lookup'],\r\n", True),
         ("  skills: ['a', 'b', 'a'],\r\n", "  skills: ['a', 'b'],\r\n", True),
         ("  tools: [],\r\n", "", True),
+        ("  tools: ['a'],\r\n", "  tools: ['a'],\r\n", False),
         ("  visibility: 'private' as const,\r\n", "", False),
         ("  knowledge: {\r\n    topics: ['a'],\r\n  },\r\n", "", False),
         ("  enabled: true,\r\n", "  active: true,\r\n", False),

@@ -127,7 +127,9 @@ class _Keys:
             return f"remove it; {quote(twin.word)} is already set"
         unused = [key for key in known if key not in self._mapping]
         if 0 < len(unused) <= _MAX_KEYS_LISTED:
-            return failure.annotation("x-help") or f"remove it, or use one of: {', '.join(unused)}"
+            taken = ", ".join(key for key in known if key in self._mapping)
+            listed = ", ".join(unused) + (f" (already set: {taken})" if taken else "")
+            return failure.annotation("x-help") or f"remove it, or use one of: {listed}"
         return failure.annotation("x-help") or "remove it"
 
     def _absent(self, failure: Failure, key: str) -> None:

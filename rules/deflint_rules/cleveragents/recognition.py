@@ -88,7 +88,10 @@ def _has_signs(body: Node) -> bool:
         return False
     is_nearly_named = "/" in (body["name"].text or "") and "description" in body and body["source"].text in SOURCES
     has_our_slot = any("resource_type" in slot and "access" in slot for slot in body["resource_slots"].items())
-    return is_in_place or is_nearly_named or has_our_slot or strong + sum(key in body for key in _WEAK) > 1
+    is_wrapping = "wraps" in body and "mode" in body
+    return (
+        is_in_place or is_nearly_named or has_our_slot or is_wrapping or strong + sum(key in body for key in _WEAK) > 1
+    )
 
 
 def _has_namespaced_name(body: Node) -> bool:

@@ -22,11 +22,13 @@ _ENDING = re.compile(
     r"(?:_KEY|_PAT|(?i:(?:api|access|secret|private|account|subscription|signing|license|master)[_-]?key"
     r"|secret|passw(?:or)?d|passphrase|pwd|token|credentials?|authorization|cookie))\Z"
 )
+_ADDRESS = r"https?://\S++"
+"""It names a document, even under `app_token`, and its own secrets are found by their form. A webhook's is one."""
 _VENDOR_HINT = re.compile(r"[-_AJ](?:[\w-]{19}|(?<=eyJ)|TE KEY)")
 """Every vendor's form has this in it. It starts with a set of rare characters, which is quick to search for."""
 _STAND_IN = (
     r"^eyJ|(.)\1{7}|(?i:1234567|abcdefg|(?<![a-z\d])(?:test|fake|dummy|sample|mock)(?![a-z\d]))"
-    r"|^\w+?[-_](?:[A-Z]?[a-z]++[-_]?)++\d{0,3}\Z"
+    r"|^\w+?[-_](?:[A-Z]?[a-z]{1,14}+(?![a-z])[-_]?)++\d{0,3}\Z"
 )
 """A token that somebody typed. A JWT counts too, since no vendor's mark is in it, and many are meant to be public."""
 _SHORTEST_UNDER_A_WEAK_NAME = 16
@@ -44,6 +46,8 @@ def is_credential_name(name: object) -> bool:
 
 def _is_secret(name: str, value: str, *, may_be_ordinary: bool = False) -> bool:
     """Whether a literal is a credential, going by the name that it is given for."""
+    if re.fullmatch(_ADDRESS, value) and "hook" not in value:
+        return False
     is_strong = secret_name(name.lstrip("-")) == "strong" and not may_be_ordinary
     if is_strong and is_credential_name(name):
         return True

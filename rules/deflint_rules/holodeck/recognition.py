@@ -63,7 +63,7 @@ def _kind_by_content(file: File) -> str | None:
     if not isinstance(data, dict) or "apiVersion" in data or "kind" in data:
         return None
     is_all_config = file.name in CONFIG_NAMES and data.keys() <= {*CONFIG_KEYS}
-    if not is_all_config and (_is_agent(data) or _is_contract_agent(file, data)):
+    if not is_all_config and (_is_agent(data) or _is_contract_agent(file, data) or _is_first_attempt(file, data)):
         return "agent"
     if _is_config(data) or (file.name in CONFIG_NAMES and _is_config_with_extra_key(data)):
         return "config"
@@ -111,6 +111,15 @@ def _is_contract_agent(file: File, data: Data) -> bool:
         return True
     configs = (file.parent.join(name) for name in CONFIG_NAMES)
     return bool(data) and _only(data, _AGENT_KEYS) and any(c.is_file and kind_of(c) == "config" for c in configs)
+
+
+def _is_first_attempt(file: File, data: Data) -> bool:
+    """Other products' assistants have a plain `model` and `instructions` too, so it takes a project that uses ours."""
+    if file.name not in _AGENT_NAMES or not (_has(data, "model") and _has(data, "instructions")):
+        return False
+    from deflint_rules.common.requirements import requires
+
+    return requires(file, editions.PACKAGE)
 
 
 def _items(value: object) -> list[Any]:

@@ -127,8 +127,9 @@ class Metadata(Definition):
         is_lenient = self.version.era == Era.LENIENT
         where = f"in {SPEC} {removal.version}" if removal.version else f"from {SPEC}"
         message = f"{node.label} will be refused by {SPEC} 17" if is_lenient else f"{node.label} was removed {where}"
-        is_still_used = is_lenient and removal.version == "17"
-        fix = None if is_still_used else remove(node, safe=node.value in (None, [], {}, ""))
+        is_still_used, is_empty = is_lenient and removal.version == "17", node.value in (None, [], {}, "")
+        must_move = node.key == "tools" and not is_empty  # Into a skill, which is a definition of its own.
+        fix = None if is_still_used or must_move else remove(node, safe=is_empty)
         level, because = WARNING if is_lenient else None, self.version.files
         return Problem(node.key_place, message, removal.help, fix, level=level, because=because, tag="removed-key")
 

@@ -47,7 +47,7 @@ def credential(definition: Definition) -> Iterator[Problem]:
     Everyone who can read the repository, or its history, can use it. Reported are a vendor's token, a private key
     and a URL's password or secret parameter, wherever they stand; and a literal under a secret's name, where the
     framework takes credentials. Under a weak name such as `SORT_KEY`, it must have 16 characters with a letter and a
-    digit. Placeholders, variables' names and paths are not reported. No report shows the value.
+    digit. Placeholders, variables' names, paths and plain addresses are not reported. No report shows the value.
 
     A vendor's token or a private key is an error. The rest may be harmless, and are warnings. So are a JWT and a token
     that looks typed, with `1234567` or `test` in it.

@@ -18,7 +18,8 @@ _CONTENT = rf"(?:{_VARIABLE}[ \t]*+|[#^/]{NAME}[\w .@-]*+)"
 _HALF_CLOSED = re.compile(rf"\{{\{{{_CONTENT}\}}")
 _HALF_OPEN = re.compile(rf"\{{{_CONTENT}\}}\}}")
 _UNCLOSED = re.compile(rf"\{{\{{(?:{_VARIABLE}|[#^/]{NAME})?")
-_DATA = re.compile(r"\s*+[\"'\d\[{-]")
+_DATA = re.compile(r"\s*+(?:[\"'\d\[{-]|[\w-]++ *+:[ \[]*+\{|[\w-]++ *+: )")
+"""How a mapping or a list starts whose braces are doubled, as they are for `str.format`."""
 _SPACED_BRACE = re.compile(r" ++\}")
 _LAST_WORD = re.compile(rf"(?<!\S){NAME}\Z")
 _LONGEST_WORD = 80

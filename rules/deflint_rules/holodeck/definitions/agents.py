@@ -220,7 +220,8 @@ class ContractAgent(Agent):
         from deflint_rules.holodeck.shapes import contract
 
         # Nothing that is inherited is required of an agent, and the configs answer for their own values.
-        return contract.AGENT.check(self.node)
+        models = self.node["model"], *self.node["providers"].entries()
+        return contract.without_nan(contract.AGENT.check(self.node), models)
 
 
 class RuntimeAgent(Agent):

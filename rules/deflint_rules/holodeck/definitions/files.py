@@ -127,7 +127,7 @@ class Config(Layer):
             return runtime.CONFIG.check(self.node)
         from deflint_rules.holodeck.shapes import contract
 
-        return contract.CONFIG.check(self.node)
+        return contract.without_nan(contract.CONFIG.check(self.node), self.models)
 
     @cached_property
     def models(self) -> list[Node]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from deflint.api import ERROR, Node, Problem, quote, rule
 from deflint_rules.common.lax import as_float, as_int
 from deflint_rules.common.naming import repeats
-from deflint_rules.holodeck.data.editions import RUNTIME
+from deflint_rules.holodeck.data.editions import CONTRACT, RUNTIME
 from deflint_rules.holodeck.definitions.agents import RuntimeAgent
 from deflint_rules.holodeck.definitions.files import Layer
 from deflint_rules.holodeck.rules.examples import DOCS, DOCS_TOOL, agent, mcp_tool
@@ -203,16 +203,19 @@ def range_order(layer: Layer) -> Iterator[Problem]:
 @rule(
     "holodeck/duplicate-tool",
     ERROR,
-    on=RuntimeAgent,
+    on=Layer,
     bad=agent(mcp_tool() + mcp_tool().partition("\n")[2]),
     good=agent(mcp_tool()),
 )
-def duplicate_tool(agent: RuntimeAgent) -> Iterator[Problem]:
+def duplicate_tool(layer: Layer) -> Iterator[Problem]:
     """Two tools have one name.
 
-    Names are unique across all types, and among the config's `mcp_servers` that are merged in.
+    Names are unique across all types, and among the config's `mcp_servers` that are merged in. Under the
+    contract, that holds for MCP servers alone, which are merged by name.
     """
-    for name, first in repeats(tool["name"] for tool in agent.all_tools if tool["name"].text):
+    servers = layer.tools("mcp") if layer.edition == CONTRACT else []
+    tools = layer.all_tools if isinstance(layer, RuntimeAgent) else servers
+    for name, first in repeats(tool["name"] for tool in tools if tool["name"].text):
         message = f"there is already a tool named {name.shown}"
         at = name if name.place != first.place else name.parent  # The second is an alias of the first.
         yield Problem(at, message, "give each tool a name of its own", related=[(first, "first used here")])

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from deflint.api import Schema
+import math
+from collections.abc import Iterable
+
+from deflint.api import Node, Problem, Schema, Validation
 from deflint_rules.common import shapes as s
 from deflint_rules.common.shapes import Shape
 from deflint_rules.holodeck.data.editions import CONTRACT, RUNTIME, TOOL_TYPES, only_in
@@ -93,3 +96,12 @@ CONFIG = Schema(
         hints={"execution": only_in(RUNTIME)},
     )
 )
+
+
+def without_nan(validation: Validation, models: Iterable[Node]) -> Validation:
+    """The outcome with a problem for each `temperature: .nan`, which JSON Schema has no way to refuse."""
+    for node in (model["temperature"] for model in models):
+        if isinstance(node.value, float) and math.isnan(node.value):
+            message = f'"temperature" must be from 0 to 2, not {node.place.text}'
+            validation.add(Problem(node, message, tag="invalid-value"), node)
+    return validation

@@ -50,8 +50,8 @@ REMOVED_KEY = tagged_rule(
     """A key has been removed from `@objectstack/spec`.
 
     From version 17 it is refused with any value, even an empty one. Before that, this is a warning for the
-    upgrade. An agent's `tools` is not renamed: each tool moves into a skill. The fix deletes the key, and is
-    safe only when the value is empty.
+    upgrade. The fix deletes the key, and is safe only when the value is empty. An agent's list of `tools` has no fix:
+    each tool must move into a skill.
     """,
     on=Metadata,
     bad=agent("knowledge: { topics: ['returns'] },"),
