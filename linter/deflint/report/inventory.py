@@ -77,8 +77,10 @@ def _shown(location: Location) -> str:
 
 def _dated(agent: Agent, key: str) -> list[str]:
     """One of its lists, in which a model has its end."""
-    ends = agent.model_ends if key == "other_models" else {}
-    return [f"{item} (ends {ends[item]})" if item in ends else item for item in agent.lists[key]]
+    if key != "other_models":
+        return agent.lists[key]
+    others, ends = (model for model in agent.lists[key] if model != agent.default_model), agent.model_ends
+    return [f"{model} (ends {ends[model]})" if model in ends else model for model in others]
 
 
 def _lines(agent: Agent) -> Iterator[str]:
@@ -89,7 +91,7 @@ def _lines(agent: Agent) -> Iterator[str]:
     else:
         notes = filter(None, (agent.model_at and _shown(agent.model_at), agent.end and f"ends {agent.end}"))
         yield f"  model: {agent.model_label} ({', '.join(notes)})".removesuffix(" ()")
-    yield from (f"  {headings[key]}: {', '.join(_dated(agent, key))}" for key in LISTS if agent.lists[key])
+    yield from (f"  {headings[key]}: {', '.join(items)}" for key in LISTS if (items := _dated(agent, key)))
 
 
 def _cells(agent: Agent) -> dict[str, str]:

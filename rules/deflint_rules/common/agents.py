@@ -92,7 +92,7 @@ def agent_facts(
         [Fact(text, part.node) for part in parts if isinstance(part, Prompt) and (text := _words(part.node))],
         list(wirings),
         "written" if model else _source(main),
-        None if model else _agreed([*map(assumed, main)]),
+        None if model else _default(main),
         {str(model_name(one)): row.ends for one in map(assumed, every) if (row := listed(one)) and row.ends},
         {server.text: kind for server, kind in servers},
     )
@@ -112,6 +112,11 @@ def in_order(name: Fact, steps: Iterable[AgentFacts]) -> Wiring:
 
 def _agreed(models: Sequence[Model]) -> Fact | None:
     return next(_spelt(models), None) if len({str(model_name(one)) for one in models}) == 1 else None
+
+
+def _default(main: Sequence[Model]) -> Fact | None:
+    """The framework's, or the one name that stands beside a variable, as in `os.getenv("MODEL", "name")`."""
+    return _agreed([assumed(one) for one in main if not (one.node.is_unknown and "${" in (_words(one.node) or ""))])
 
 
 def _source(main: Sequence[Model]) -> Literal["default", "run time", "several", "none"]:

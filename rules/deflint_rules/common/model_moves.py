@@ -5,7 +5,7 @@ from __future__ import annotations
 from fnmatch import fnmatchcase
 
 from deflint.api import Edit, File, Fix, Model, Node, Problem, quote, replace_within
-from deflint_rules.common.models import DefaultModel, model_name, spelt
+from deflint_rules.common.models import DefaultModel, has_own_key, model_name, spelt
 
 
 def replacement(file: File, name: str) -> str | None:
@@ -30,9 +30,11 @@ def move(model: Model, new: str, *, safe: bool) -> tuple[str, Fix | None]:
     # A bare name tells its provider by its family.
     if provider == old.provider and (apart or old.prefix or spelt(name) == new or model.default_provider == provider):
         return f"write {quote(text[:start].lstrip() + name)}", _fix(new, safe, _edit(model.node, start, name))
-    if spelling is None or model.is_rerouted or any("api_key" in settings for settings in model.settings):
+    is_apart = apart is not None and apart.exists
+    # A prefix is no use where a class has chosen the provider.
+    if spelling is None or model.is_rerouted or has_own_key(model) or (is_apart and not spelling[-1:].isalnum()):
         return f"write {quote(name)}, and make {quote(provider)} the provider, with its key and address", None
-    if apart is None or not apart.exists:
+    if not (apart and is_apart):
         return f"write {quote(spelling + name)}", _fix(new, safe, _edit(model.node, 0, spelling + name))
     help = f"write {quote(name)}, and {quote(spelling)} as the provider"
     if apart.document is not model.node.document or apart.path[:-1] != model.node.path[:-1]:
@@ -51,10 +53,8 @@ def _fix(new: str, safe: bool, *edits: Edit | None) -> Fix | None:
     return Fix(f"Move to {quote(new)}", [*filter(None, edits)], safe) if all(edits) else None
 
 
-def as_default(problem: Problem, model: Model) -> Problem:
+def as_default(problem: Problem, model: DefaultModel) -> Problem:
     """The problem, reworded for a model that the agent gets only if its environment names no other."""
-    if not isinstance(model, DefaultModel):
-        return problem._replace(help=f"{problem.help} (it is only a default, which the environment may override)")
     unless = f" (unless {model.variable} is set where it runs)" if model.variable else ""
     return problem._replace(
         message=f"no model is named, so the agent gets the default{model.of and f' of {model.of}'}; {problem.message}",

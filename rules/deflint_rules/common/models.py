@@ -102,6 +102,20 @@ def assumed(model: Model) -> Model:
     return model
 
 
+def settings_of(model: Model) -> dict[str, Node]:
+    """Those in force, by key. A settings object in Python has them as its arguments."""
+    holders = (getattr(holder, "arguments", holder) for holder in model.settings)
+    return {str(entry.key): entry for holder in holders for entry in holder.entries() if entry.value is not None}
+
+
+def has_setting(model: Model, pattern: str) -> bool:
+    return any(re.search(pattern, key, re.IGNORECASE) for key in settings_of(model))
+
+
+def has_own_key(model: Model) -> bool:
+    return has_setting(model, "api_?key$")
+
+
 def listed(model: Model) -> Row | None:
     """Its row of the table, if its calls go to the provider's own service."""
     if model.is_rerouted or not (named := model_name(model)) or not (row := table().find(named.provider, named.name)):

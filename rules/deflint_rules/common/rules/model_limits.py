@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from deflint.api import WARNING, Definition, Example, Model, Node, Problem, quote, remove, replace_value, rule
 from deflint_rules.common.model_moves import as_default, move, replacement
 from deflint_rules.common.model_table import PROVIDERS, Row, table
-from deflint_rules.common.models import assumed, listed, model_name
+from deflint_rules.common.models import DefaultModel, assumed, listed, model_name, settings_of
 from deflint_rules.common.rules.examples import agent
 
 _MAXIMUMS = ("max_tokens", "max_output_tokens", "max_completion_tokens", "maxTokens", "maxOutputTokens")
@@ -15,15 +15,14 @@ _SAMPLING = {"temperature": 1, "top_p": 1, "topP": 1, "top_k": None, "topK": Non
 """Each with the value that is taken all the same."""
 
 
-def _listed(definition: Definition, rule_id: str) -> Iterator[tuple[Model, Model, Row]]:
-    """Each model as it is given, as it is assumed to be, and its row."""
-    for given in definition.models_in_force:
-        if (row := listed(model := assumed(given))) and rule_id not in model.exempt_from:
-            yield given, model, row
+def _listed(definition: Definition, rule_id: str) -> Iterator[tuple[Model, Row]]:
+    for model in map(assumed, definition.models_in_force):
+        if (row := listed(model)) and rule_id not in model.exempt_from:
+            yield model, row
 
 
 def _ending(definition: Definition, rule_id: str, *, has_ended: bool) -> Iterator[Problem]:
-    for given, model, row in _listed(definition, rule_id):
+    for model, row in _listed(definition, rule_id):
         if table().is_live(row) or (row.ends <= table().date) != has_ended:
             continue
         message = f"{PROVIDERS[row.provider]} set {row.ends} as the end of {quote(row.name)}"
@@ -33,8 +32,9 @@ def _ending(definition: Definition, rule_id: str, *, has_ended: bool) -> Iterato
             help, fix = move(model, new, safe=False)
         if row.is_rerouted:
             help += ", since calls are sent on to another model"
-        problem = Problem(model.node, message, help, fix, because=[(model.provider or model.node).file])
-        yield (problem if model is given else as_default(problem, model))._replace(subject=row.name)
+        because = [(model.provider or model.node).file]
+        problem = Problem(model.node, message, help, fix, because=because, subject=row.name)
+        yield as_default(problem, model) if isinstance(model, DefaultModel) else problem
 
 
 @rule("common/retired-model", WARNING, on=Definition, bad=agent(model="gpt-4-32k"), good=agent(), fixable=True)
@@ -70,15 +70,10 @@ def model_setting(definition: Definition) -> Iterator[Problem]:
     Every call fails. That is a maximum of tokens above what the model can write, or a `temperature`, `top_p` or
     `top_k` for a Claude model that takes none: Opus 4.7 and later, and the 5 series.
     """
-    for _, model, row in _listed(definition, "common/model-setting"):
-        for setting in _in_force(model):
+    for model, row in _listed(definition, "common/model-setting"):
+        for setting in settings_of(model).values():
             if not definition.validation.is_faulty(setting) and (problem := _refused(setting, row)):
                 yield problem._replace(because=[model.node.file], subject=row.name)
-
-
-def _in_force(model: Model) -> list[Node]:
-    keys = (*_MAXIMUMS, *_SAMPLING)
-    return [*{key: settings[key] for settings in model.settings for key in keys if key in settings}.values()]
 
 
 def _refused(setting: Node, row: Row) -> Problem | None:

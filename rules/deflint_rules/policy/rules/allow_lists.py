@@ -25,7 +25,7 @@ from deflint_rules.common.agents import AT_RUN_TIME
 from deflint_rules.common.hosts import addresses_in
 from deflint_rules.common.launchers import started_by
 from deflint_rules.common.model_moves import as_default, move, replacement
-from deflint_rules.common.models import assumed, model_name, spelt
+from deflint_rules.common.models import DefaultModel, assumed, model_name, spelt
 
 _MAX_SHOWN = 5
 
@@ -131,19 +131,19 @@ def model(definition: Definition) -> Iterator[Problem]:
 
     A model is spelt `provider/name` in every dialect, as `deflint agents` shows it. It is judged after inheritance,
     and reported where it is written, which may be a shared config or a crew's Python. Fallback, embedding and
-    grading models count too. A value that is known only at run time passes. A default, which the environment may
-    override, is a warning. For a model under `[policy.replace]`, the fix writes the new name.
+    grading models count too. A value that is known only at run time passes. A framework's default, which the
+    environment may override, is a warning. For a model under `[policy.replace]`, the fix writes the new name.
     """
     globs = _MODELS.globs(definition)
-    for given in definition.models_in_force:
-        use = _model_use(model := assumed(given))
+    for model in map(assumed, definition.models_in_force):
+        use = _model_use(model)
         problem = None if globs is None else _MODELS.breach(use, globs)
         if use.name and (new := replacement(definition.file, use.name)):
             help, fix = move(model, new, safe=True)
             message = f"the policy does not allow the model {quote(use.name)}"
             problem = Problem(use.node, message, help, fix, because=use.because, subject=use.name)
         if problem:
-            yield problem if model is given else as_default(problem, model)._replace(level=WARNING)
+            yield as_default(problem, model)._replace(level=WARNING) if isinstance(model, DefaultModel) else problem
 
 
 def _reaching(host: str) -> Example:
