@@ -39,7 +39,7 @@ def finding_key(finding: Finding) -> tuple[str, str, str]:
 
 
 class FixChecker:
-    """With `unsafe`, every fix is on offer, and the only harm is a file that can no longer be read."""
+    """Tries fixes on a tree in memory. With `unsafe`, all are on offer, and only an unreadable file is a regression."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Work out in memory which fixes to apply: round by round, and only those that do no harm."""
+"""Work out in memory which fixes to apply: round by round, and only those that bring no regression."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Fixed(NamedTuple):
     source: Source
     """The tree with the changes made."""
     withdrawn: Sequence[Finding] = ()
-    """The findings whose fixes were left out for the harm that they do."""
+    """The findings whose fixes were left out for the regression that they bring."""
 
     def relabel(self, result: Result) -> Result:
         """A later run's findings, in which a withdrawn fix does not pass for safe."""
@@ -41,7 +41,7 @@ class Fixed(NamedTuple):
         return result._replace(findings=findings)
 
 
-class _Watched(Overlay):
+class _ChangeDetectingSource(Overlay):
     """A source that notices when a file differs between two reads, since edits fit only one version."""
 
     def __init__(self, base: Source) -> None:
@@ -69,7 +69,7 @@ def fix(
 
     Only the findings that `keep` keeps are fixed. A fix after which there is a new finding counts as unsafe.
     """
-    base = _Watched(source)
+    base = _ChangeDetectingSource(source)
     checker = FixChecker(paths, options, base, unsafe, progress, keep)
     state = checker.check({})
     withdrawn: dict[Finding, Regression] = {}
@@ -77,7 +77,7 @@ def fix(
         refused = set(map(finding_key, withdrawn))
         fixes = [finding for finding in checker.fixable(state) if finding_key(finding) not in refused]
         current = _Round(checker, checker.prepare(state, fixes))
-        withdrawn |= current.admit_harmless(fixes)
+        withdrawn |= current.admit_safe(fixes)
         if current.outcome.changes == state.changes:
             break
         state = current.outcome
@@ -95,7 +95,7 @@ def changed_meanwhile(path: str) -> str:
 
 
 class _Round:
-    """Tells the fixes of one state that do harm from the rest. `outcome` has always been checked as a whole.
+    """Tells the fixes of one state that bring a regression from the rest. `outcome` is always checked as a whole.
 
     To try each fix alone would take a run for each. So a regression is blamed on the fixes nearest to it, and those
     get another chance apart from their neighbours.
@@ -106,8 +106,8 @@ class _Round:
         self._start = self.outcome = start
         self._admitted: list[Finding] = []
 
-    def admit_harmless(self, fixes: Sequence[Finding]) -> dict[Finding, Regression]:
-        """Gives the others."""
+    def admit_safe(self, fixes: Sequence[Finding]) -> dict[Finding, Regression]:
+        """Admit the fixes that bring no regression, and give the others."""
         blamed, earlier = self._admit(fixes), 0
         while len(blamed) != earlier and len(fixes) > 1:
             suspects, earlier = sorted(blamed, key=_place), len(blamed)

@@ -15,7 +15,7 @@ from deflint.model.problems import Edit, Fix, Problem
 from deflint.model.validation import Validation
 from deflint.schema import Schema
 from deflint.schema.failures import Failure, find_failures, key_of, resolve
-from deflint.schema.placing import homes, misfit, move, with_swallowed_key
+from deflint.schema.placing import move, siblings_with_key, unmet_requirement, with_swallowed_key
 from deflint.schema.wording import value_problem
 
 _UNKNOWN_KEYS = ("additionalProperties", "unevaluatedProperties")
@@ -111,12 +111,12 @@ class _Keys:
         slip = near_miss(entry.key, [key for key in absent if key in self._missing]) or near_miss(entry.key, absent)
         if slip and (slip.certain or entry.key not in aliases):
             return slip
-        if entry.key not in aliases and homes(self._schema, failure, entry):
+        if entry.key not in aliases and siblings_with_key(self._schema, failure, entry):
             return None
         return suggest(entry.key, absent, aliases)
 
     def _rename(self, failure: Failure, entry: Node, guess: Suggestion) -> tuple[str, Fix | None]:
-        if wanted := misfit(self._schema, failure.subschema, guess.word, entry):
+        if wanted := unmet_requirement(self._schema, failure.subschema, guess.word, entry):
             return f"did you mean {quote(guess.word)}? Then {wanted}", None
         return f"did you mean {quote(guess.word)}?", rename_key(entry, guess.word, safe=guess.certain)
 

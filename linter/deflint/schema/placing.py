@@ -20,7 +20,7 @@ _UNIONS = ("allOf", "anyOf", "oneOf")
 _MAX_NEARBY = 100
 
 
-def misfit(schema: Schema, mapping: JsonSchema, key: str, entry: Node) -> str | None:
+def unmet_requirement(schema: Schema, mapping: JsonSchema, key: str, entry: Node) -> str | None:
     """What the key asks of a value, if the entry's is not that and no safe fix would make it so.
 
     A fault inside a mapping is a mistake of its own, and does not count.
@@ -55,7 +55,7 @@ def _refusals(schema: Schema, part: JsonSchema, entry: Node) -> list[Failure]:
     ]
 
 
-def homes(schema: Schema, failure: Failure, entry: Node) -> list[str]:
+def siblings_with_key(schema: Schema, failure: Failure, entry: Node) -> list[str]:
     """The sibling mappings that do have this key."""
     siblings = failure.subschema.get("properties", {}).items()
     return [key for key, part in siblings if entry.key in resolve(schema.definition, part).get("properties", ())]
@@ -64,7 +64,7 @@ def homes(schema: Schema, failure: Failure, entry: Node) -> list[str]:
 def move(schema: Schema, failure: Failure, entry: Node) -> str | None:
     """Where to move a key that a neighbouring level has: the usual trace of wrong indentation."""
     mapping = failure.node
-    if found := homes(schema, failure, entry):
+    if found := siblings_with_key(schema, failure, entry):
         written = [home for home in found if home in mapping]
         return f"move it under {quote_all(written or found)}{_column(mapping[written[0]]) if len(written) == 1 else ''}"
     keys = list(mapping.value) if isinstance(mapping.value, dict) and len(mapping.value) < 100 else [entry.key]

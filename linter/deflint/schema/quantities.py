@@ -51,7 +51,7 @@ class Quantity(NamedTuple):
 
 
 def quantity(text: str, key: str, schema: JsonSchema, *, is_whole: bool) -> Quantity | None:
-    """None if the text is no amount, or its number would not do either."""
+    """The amount that a text spells. None if it is no amount, or its number would not do either."""
     text, words = text.strip().lower(), re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key).lower())
     if len(text) > 40:
         return None

@@ -6,7 +6,7 @@ import json
 import re
 
 from deflint.base.suggest import suggest
-from deflint.base.values import describe, join_words, quote, quote_all
+from deflint.base.values import counted, describe, join_words, quote, quote_all
 from deflint.model.edits import add_quotes, replace_value, wrap_value
 from deflint.model.problems import Fix, Problem
 from deflint.schema.failures import Failure, allowed_values
@@ -79,7 +79,7 @@ def _expectation(failure: Failure) -> str:
         limit, is_least = details["limit"], keyword.startswith("min")
         if is_least and limit == 1:
             return "must not be empty"
-        return f"must have at {'least' if is_least else 'most'} {limit} {_UNITS[keyword[3:]]}{'s' * (limit != 1)}"
+        return f"must have at {'least' if is_least else 'most'} {counted(limit, _UNITS[keyword[3:]])}"
     if keyword == "pattern":
         return f"must match {details['pattern']}"
     if keyword == "multipleOf":

@@ -24,7 +24,7 @@ from deflint.api import (
     replace_value,
 )
 from deflint_rules.caxton.analysis.moving import add_root_line
-from deflint_rules.caxton.analysis.slips import Slip, find_slips
+from deflint_rules.caxton.analysis.slips import MisplacedKey, find_misplaced_keys
 from deflint_rules.caxton.shapes import BUILT_IN_VARIABLES, COUNTS, DATES, REQUIRED, agent_schema
 from deflint_rules.common.credentials import credentials_among, credentials_in
 
@@ -46,9 +46,9 @@ class Agent(Definition):
         super().__init__(file.read(TOML).root)
 
     @cached_property
-    def slips(self) -> dict[str, Slip]:
+    def slips(self) -> dict[str, MisplacedKey]:
         """The root keys that a table header has captured."""
-        return find_slips(self.node)
+        return find_misplaced_keys(self.node)
 
     def meant(self, key: str) -> Node:
         """A root key's value, wherever it has slipped to."""

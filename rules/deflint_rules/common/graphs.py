@@ -21,7 +21,7 @@ def reachable(starts: Iterable[V], successors: Callable[[V], Iterable[V]], seen:
 
 
 def cycles(starts: Iterable[V], leaving: Callable[[V], Iterable[E]], target: Callable[[E], V]) -> Iterator[list[E]]:
-    """For each edge that leads back, the edges of the way round. That one comes last."""
+    """The cycles of a graph, each as its edges. The edge that leads back comes last."""
     depths: dict[V, int | None] = {}  # None once all that a vertex leads to has been walked.
     for start in (start for start in starts if start not in depths):
         trail: list[E] = []

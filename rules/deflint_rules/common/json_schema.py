@@ -74,7 +74,7 @@ def schema_faults(schema: Node) -> list[Problem]:
 
 
 def python_schema_faults(schema: Node, is_allowed: Callable[[str], bool]) -> list[Problem]:
-    """As `schema_faults`, for a framework that calls Python's `jsonschema`, which therefore decides.
+    """The faults of a schema by Python's `jsonschema`, for a framework that calls it.
 
     What only it can see is left alone at or below a keyword that is not allowed, since that is to go anyway.
     """

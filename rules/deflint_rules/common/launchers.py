@@ -85,7 +85,7 @@ _DEEPEST = 5
 
 
 def command_in(server: Node) -> Command:
-    """From the keys `command` and `args`. A list that is known only at run time counts as one unknown argument."""
+    """The command in the keys `command` and `args`. A list known only at run time is one unknown argument."""
     arguments = server["args"]
     return Command(server["command"], args=[arguments] if arguments.is_unknown else arguments.items())
 

@@ -38,7 +38,7 @@ def as_float(value: object) -> float | None:
 
 
 def coerce(value: object, types: Sequence[str]) -> object:
-    """For `Schema`."""
+    """The value that Pydantic's lax mode makes of another, as `Schema` takes it."""
     for name, convert in (("integer", as_int), ("number", as_float), ("boolean", as_bool)):
         if name in types and (converted := convert(value)) is not None:
             return converted

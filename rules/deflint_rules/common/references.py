@@ -22,7 +22,7 @@ class Resolved(NamedTuple):
 
 
 def is_absolute(path: str) -> bool:
-    """On any system, so that the verdict is the same everywhere."""
+    """Whether a path is absolute on any system, so that the verdict is the same everywhere."""
     return path.startswith(("/", "\\")) or path[1:3] in (":/", ":\\")
 
 

@@ -56,6 +56,6 @@ def paths_from(folders: Sequence[File], written: str, wanted: Wanted, suffixes: 
 
 
 def _prefixes(path: str) -> Iterator[str]:
-    """From the longest to the empty one."""
+    """The prefixes of a path, from the longest to the empty one."""
     yield from (path[: index + 1] for index in reversed(range(len(path))) if path[index] == "/")
     yield ""

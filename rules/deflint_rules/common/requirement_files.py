@@ -87,7 +87,7 @@ def locked_versions(lock: File, package: str) -> list[str]:
 
 
 def requirements_of(file: File, package: str) -> list[Requirement]:
-    """Where a file, or one that it includes, names a package. The main dependencies come first."""
+    """The requirements of a package in a file and in those that it includes, the main ones first."""
     if is_lock(file) or not (_is_list(file) or file.name in _OTHERS or re.search(spellings(package), file.text)):
         return []
     return [found for found in file.derive(_requirements) if found.name == package]

@@ -42,11 +42,11 @@ class Release(NamedTuple):
 
     @property
     def in_use(self) -> str:
-        """For a reason: `this project uses crewai 0.86.0`."""
+        """The release as a reason: `this project uses crewai 0.86.0`."""
         return f"{'this project uses' if self.files else 'the target is'} {self}"
 
     def __str__(self) -> str:
-        """For a message: `crewai 0.86.0`, or `crewai>=0.86,<1`."""
+        """The release in a message: `crewai 0.86.0`, or `crewai>=0.86,<1`."""
         return self.package + re.sub(r"^==(?=[\d.]+$)", " ", " or ".join(self.ranges))
 
 
@@ -60,7 +60,7 @@ class Supply(NamedTuple):
 
 
 def release_of(file: File, package: str, newest_known: str) -> Release:
-    """By `target`, else the nearest files above this one that name the package, in lower case and with hyphens."""
+    """The release of a package that applies to a file. `package` is in lower case, with hyphens."""
     target = file.options(DIALECT_OF[package]).get("target", "auto") if package in DIALECT_OF else "auto"
     if target != "auto":
         return Release(package, newest_known, (f"=={target}" if str(target).count(".") > 1 else f"=={target}.*",))
@@ -91,7 +91,7 @@ def supply_of(file: File, framework: str, *any_of: str) -> Supply:
 
 
 def may_set_release(file: File, package: str) -> bool:
-    """For `dependents`: whether a named file may change the verdict on what lies below `folder_served_by` it."""
+    """Whether a named file may change the release for what lies below `folder_served_by` it."""
     is_listing = listed.is_read(file) or (file.suffix in (".txt", ".in") and "constraint" in file.name)
     return is_listing and re.search(rf"{listed.spellings(package)}|(?m:^\s*--?[rc])", file.text) is not None
 
@@ -196,7 +196,7 @@ def _settles(lock: File, locked: tuple[str, ...], required: Release) -> bool:
 
 
 def _usable(ranges: Iterable[str]) -> tuple[str, ...]:
-    """Less what no release satisfies. A pre-release counts as the release that it leads to."""
+    """The ranges that some release satisfies. A pre-release counts as the release that it leads to."""
     plain = (re.sub(r"[\s()]|(?<=\d)[-_.]?[a-zA-Z+][\w.+]*", "", each) for each in ranges)
     return tuple(each for each in plain if 0 < len(each) < 200 and _allowed((each,)))
 

@@ -18,7 +18,7 @@ _PROVIDER_KEYS = (*vendor.MODEL_KEYS, "base_url")
 _TOOL_TYPES = {*editions.TOOL_TYPES[RUNTIME], *editions.TOOL_TYPES[CONTRACT]}
 _PROVIDERS = {*editions.PROVIDERS[RUNTIME], *editions.PROVIDERS[CONTRACT]}
 _WORTH_PARSING = frozenset(("model", "instructions", "inherit_global", "providers", "vectorstores", "mcp_servers"))
-_MAX_SKETCHED = 1000
+_MAX_ROUGH_KEYS = 1000
 _SCHEMA_COMMENT = r"yaml-language-server:\s*\$schema=\S*docs\.useholodeck\.ai"
 _NEVER_LOADED = frozenset(
     (
@@ -59,7 +59,7 @@ def _kind_by_content(file: File) -> str | None:
     document = file.read(SYNTAX[RUNTIME])
     data = document.data
     if document.failed:  # Past a limit, the document's text is only the two ends of the file's.
-        data = _sketch(document.text if len(file.top_keys) > _MAX_SKETCHED else file.text)
+        data = _rough_data(document.text if len(file.top_keys) > _MAX_ROUGH_KEYS else file.text)
     if not isinstance(data, dict) or "apiVersion" in data or "kind" in data:
         return None
     is_all_config = file.name in CONFIG_NAMES and data.keys() <= {*CONFIG_KEYS}
@@ -85,8 +85,8 @@ def _has(data: object, key: str) -> bool:
 
 def _only(data: Data, known: Collection[str]) -> bool:
     """Whether every key is known, but for at most one misspelt one."""
-    strangers = [key for key in data if key not in known and not isinstance(key, Unknown)]
-    return not strangers or (len(strangers) == 1 and near_miss(strangers[0], known) is not None)
+    unknown = [key for key in data if key not in known and not isinstance(key, Unknown)]
+    return not unknown or (len(unknown) == 1 and near_miss(unknown[0], known) is not None)
 
 
 def _is_agent(data: Data) -> bool:
@@ -143,7 +143,7 @@ def _is_config(data: Data) -> bool:
 
 
 def _is_config_with_extra_key(data: Data) -> bool:
-    """With a section that HoloDeck does not have, it takes an entry that is ours in every key."""
+    """Whether this is a config despite one foreign section. That takes an entry that is ours in every key."""
     providers = (entry for entry in _entries(data.get("providers")) if str(entry.get("provider")) in _PROVIDERS)
     return len(data.keys() - CONFIG_KEYS) == 1 and (
         any("name" in entry and _only(entry, _PROVIDER_KEYS) for entry in providers)
@@ -169,7 +169,7 @@ def _is_provider(entry: Data) -> bool:
     return _only(entry, _PROVIDER_KEYS) and (is_ours or (_has(entry, "provider") and _has(entry, "name")))
 
 
-def _sketch(text: str) -> dict[Hashable, Any]:
+def _rough_data(text: str) -> dict[Hashable, Any]:
     """Rough data from text that does not parse: each top-level key, with the keys below it flattened."""
     data: dict[Hashable, Any] = {}
     pair = re.compile(r"(?<![\w$])[\"']?(\w+)[\"']?[ \t]*:[ \t]*[\"']?([^\s,\"']*)")
@@ -225,7 +225,7 @@ def agents_that_may_load(file: File) -> list[File]:
 
 
 def _mentions(project: Project) -> set[str]:
-    """Those of all the named files, so that one search serves them all."""
+    """The words by which agents would mention the named files, so that one search serves them all."""
     return {each for file in project.named if file.suffix not in _NEVER_LOADED for each in _mentions_of(file)}
 
 

@@ -70,7 +70,7 @@ def _to_function(function: Function, folder: File) -> Reference:
 
     node, module, name, prefix = function
     if module is None:
-        return Reference(node, (), partial(modules_from, [folder] * bool(prefix), prefix[:-1]))
+        return Reference(node, (), partial(modules_from, [folder] if prefix else [], prefix[:-1]))
     resolver = Resolver([module.parent, folder])
     referents = referents_of(resolver.exported(module, name))
     return Reference(node, referents, partial(names_in, module, resolver, ("data", "module"), prefix))

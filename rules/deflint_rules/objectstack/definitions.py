@@ -25,8 +25,8 @@ from deflint.api import (
 from deflint.api import Tool as ToolName
 from deflint_rules.common.requirements import allow_for_newer
 from deflint_rules.objectstack.analysis.machine import State
+from deflint_rules.objectstack.analysis.normalising import YAML, Normalised
 from deflint_rules.objectstack.analysis.packages import Package
-from deflint_rules.objectstack.analysis.settling import YAML, Settled
 from deflint_rules.objectstack.analysis.versions import Version, package_of, version_of
 from deflint_rules.objectstack.data.eras import DROPPED_FORMATS, DROPPED_STEPS, Era
 from deflint_rules.objectstack.data.hints import Removal
@@ -55,8 +55,8 @@ class Metadata(Definition):
         """False inside a stack that turns validation off."""
         self.version: Version = version_of(document.file)
         self._schema = schema_for(shape, self.version.era)
-        self.settled = Settled(document.root, self._schema.definition, undefined)
-        super().__init__(self.settled.node)
+        self.normalised = Normalised(document.root, self._schema.definition, undefined)
+        super().__init__(self.normalised.node)
 
     def block(self, shape: str, key: str) -> Node:
         """An agent's block, or this definition if it is such a block on its own. Otherwise an absent node."""
@@ -93,13 +93,13 @@ class Metadata(Definition):
 
     @cached_property
     def _doubtful_paths(self) -> set[object]:
-        return {node.path for node, _ in self.settled.doubtful}
+        return {node.path for node, _ in self.normalised.doubtful}
 
     def validate(self) -> Validation:
         validation = self._schema.check(self.node)
         validation.problems = [self._for_version(problem) for problem in validation.problems]
-        validation.problems += [self._removed(*found) for found in self.settled.removed]
-        for node in self.settled.not_finite:
+        validation.problems += [self._removed(*found) for found in self.normalised.removed]
+        for node in self.normalised.not_finite:
             validation.add(Problem(node, f"{node.label} must be a finite number", tag="invalid-value"), node)
         validation.problems = [self.judged(problem) for problem in validation.problems]
         return validation
@@ -142,7 +142,7 @@ class Agent(Record):
     kind = "agent"
 
     def agents(self) -> Iterator[AgentFacts]:
-        """Its tools are those of its skills. A skill that is defined elsewhere stands for its own."""
+        """The agent, with its skills' tools. A skill that is defined elsewhere stands for its own."""
         from deflint_rules.common.agents import agent_facts, name_of
 
         tools = [tool["name"] for tool in self.node["tools"].items()]
@@ -199,7 +199,7 @@ def package_around(definition: Metadata) -> Package[Record]:
 
 
 def _packages(folder: File) -> dict[str, Package[Record]]:
-    """By deployment."""
+    """A project's packages, by deployment."""
     project, packages = folder.project, dict[str, Package[Record]]()
     found = (definition for file in files_below(folder) for definition in project.load(file))
     for definition in (one for one in found if one.file.parent.derive(package_of) is folder):

@@ -14,14 +14,14 @@ _UNMISTAKABLE = ("system_prompt", "user_prompt_template", "documentation", "capa
 """The other root keys, such as `name` and `tags`, can be honest members of a free-form table."""
 
 
-class Slip(NamedTuple):
+class MisplacedKey(NamedTuple):
     node: Node
     is_certain: bool
 
 
-def find_slips(root: Node) -> dict[str, Slip]:
+def find_misplaced_keys(root: Node) -> dict[str, MisplacedKey]:
     """For each key that the root lacks, the entry that was most likely meant for it."""
-    found: dict[str, list[Slip]] = {}
+    found: dict[str, list[MisplacedKey]] = {}
     for entry in _namesakes(root):
         if slip := _judge(entry, root):
             found.setdefault(str(entry.key), []).append(slip)
@@ -31,7 +31,7 @@ def find_slips(root: Node) -> dict[str, Slip]:
         is_misspelt = any(near_miss(entry.key, [key]) for entry in root.entries() if not entry.is_mapping)
         # A key that several tables have, such as each tool's `description`, is theirs.
         if not is_misspelt and (certain or len(candidates) == 1):
-            slips[key] = Slip((certain or candidates)[-1].node, len(certain) == 1)
+            slips[key] = MisplacedKey((certain or candidates)[-1].node, len(certain) == 1)
     return slips
 
 
@@ -41,12 +41,12 @@ def _namesakes(root: Node) -> Iterator[Node]:
         yield from (table[key] for key in keys if key in ROOT_VALUES and key not in root and not table[key].is_mapping)
 
 
-def _judge(entry: Node, root: Node) -> Slip | None:
+def _judge(entry: Node, root: Node) -> MisplacedKey | None:
     key, table = str(entry.key), entry.parent
     if not is_below_header(entry):  # In braces or after a dot, it was put there on purpose.
-        return Slip(entry, is_certain=False) if key in _UNMISTAKABLE and key in REQUIRED else None
+        return MisplacedKey(entry, is_certain=False) if key in _UNMISTAKABLE and key in REQUIRED else None
     if key in _UNMISTAKABLE or (len(table.path) == 1 and table.key in SETTINGS_TABLES):
-        return Slip(entry, is_certain=True)
+        return MisplacedKey(entry, is_certain=True)
     if entry.is_list != (ROOT_VALUES[key]["type"] == "array") or _is_template_variable(entry, root):
         return None
     tail = _root_keys_at_end(table)
@@ -55,8 +55,8 @@ def _judge(entry: Node, root: Node) -> Slip | None:
         return None
     has_own_keys = len(tail) < len(table.entries())
     if has_own_keys and any(map(follows_blank_line, tail[: position + 1])):
-        return Slip(entry, is_certain=True)
-    return None if isinstance(table.key, int) else Slip(entry, is_certain=False)
+        return MisplacedKey(entry, is_certain=True)
+    return None if isinstance(table.key, int) else MisplacedKey(entry, is_certain=False)
 
 
 def _root_keys_at_end(table: Node) -> list[Node]:

@@ -52,7 +52,7 @@ def unmet_requirement(agent: Agent) -> Iterator[Problem]:
 
 
 def _capabilities(agents: Namespace[Agent]) -> tuple[dict[str, None], list[str]]:
-    """Those that are provided, and the text of each agent whose own cannot be read: it may provide what it mentions."""
+    """The capabilities provided, and the text of each unreadable agent, which may provide what it mentions."""
     lists = [agent.meant("capabilities") for agent in agents.members]
     return dict.fromkeys(sorted(filter(None, agents.derive(capabilities)))), [
         listed.file.text for listed in lists if not listed.is_list

@@ -72,5 +72,7 @@ def _as_semver(text: str) -> str | None:
     if match is None or (match[4] and not match[2]):  # A date such as 2025-01-21 is no pre-release of 2025.
         return None
     suffix = match[4] or ""
-    meant = ".".join(str(int(part or 0)) for part in match.groups()[:3]) + "-" * suffix[:1].isalpha() + suffix
+    meant = (
+        ".".join(str(int(part or 0)) for part in match.groups()[:3]) + ("-" if suffix[:1].isalpha() else "") + suffix
+    )
     return meant if re.fullmatch(VERSION_PATTERN, meant) else None

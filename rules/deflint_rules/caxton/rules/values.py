@@ -72,7 +72,7 @@ def _is_iso_date(text: str) -> bool:
 
 
 def _as_iso(text: str) -> str | None:
-    """Only a date that starts with its year has one reading."""
+    """A date in ISO form, if it starts with its year. Only then has it one reading."""
     match = re.fullmatch(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})", text)
     meant = match and f"{match[1]}-{match[2]:0>2}-{match[3]:0>2}"
     return meant if meant and _is_iso_date(meant) else None

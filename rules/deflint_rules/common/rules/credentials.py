@@ -69,7 +69,7 @@ def _leaks(file: File) -> list[Span]:
 
 
 def _in_source(document: Document, spans: Sequence[Span], reported: Sequence[Node]) -> Iterator[Problem]:
-    """Each is tied to the value that it lies in, if any, so that a suppression comment at its key counts."""
+    """The leaks in a file, each tied to the value that it lies in, so that a suppression at its key counts."""
     strings = document.root.find(lambda _, value: bool(leaked_forms(_text(value))))
     spots = sorted(((spot.start, spot.end, node) for node in (*strings, *reported) if (spot := node.spot)), key=_start)
     said = {node.value for node in reported}

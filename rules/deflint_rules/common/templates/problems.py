@@ -56,7 +56,7 @@ def _apart(known: list[Fault], more: Iterable[Fault]) -> list[Fault]:
 
 
 def _besides(known: list[Fault], more: Iterable[Fault]) -> Iterator[Fault]:
-    """One mistake is one fault, whichever scanners see it."""
+    """The further faults that overlap no known one, since two scanners may see one mistake."""
     for fault in islice(more, MAX_FAULTS):
         if not any(fault.start < other.end and other.start < fault.end for other in known):
             yield fault

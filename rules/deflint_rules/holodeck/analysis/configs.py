@@ -9,7 +9,7 @@ from deflint_rules.holodeck.data.editions import CONFIG_NAMES, USER_FOLDER
 
 
 def project_config_file(folder: File) -> File | None:
-    """It may be a link out of the project, in which case nothing is known about it."""
+    """A project's config. It may be a link out of the project, and then nothing is known about it."""
     return next((file for file in map(folder.join, CONFIG_NAMES) if file.is_file or file.is_outside), None)
 
 

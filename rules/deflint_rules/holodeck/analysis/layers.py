@@ -12,7 +12,7 @@ from deflint.api import MISSING, Node, Unknown, Validation
 from deflint_rules.holodeck.data.editions import CONFIG_KEYS, PROVIDERS, RUNTIME
 
 
-class Config(Protocol):
+class ConfigLayer(Protocol):
     node: Node
     edition: str
 
@@ -56,7 +56,7 @@ def _deeply_open(node: Node) -> Node:
 class Inherited:
     """What an agent's configs amount to. `configs` run from the lowest layer to the highest."""
 
-    def __init__(self, agent: Node, configs: Sequence[Config], edition: str, *, is_hidden: bool = False) -> None:
+    def __init__(self, agent: Node, configs: Sequence[ConfigLayer], edition: str, *, is_hidden: bool = False) -> None:
         """`is_hidden` says that there is a config which may not be read."""
         self._configs = [config for config in configs if config.node.value]
         self.files = [config.node.file for config in configs]
@@ -124,7 +124,7 @@ def _may_hide_a_provider(providers: Node) -> bool:
     return not providers.is_complete or any(entry["provider"].is_unknown for entry in providers.entries())
 
 
-def _sound_section(config: Config, key: str) -> Node:
+def _sound_section(config: ConfigLayer, key: str) -> Node:
     """A section, with every entry that has a fault replaced by an unknown."""
     root, validation = config.node, config.validation
     section = root[key]
@@ -141,5 +141,5 @@ def _sound_section(config: Config, key: str) -> Node:
     return unknown_at(section)
 
 
-def _sound(config: Config, entry: Node) -> Node:
+def _sound(config: ConfigLayer, entry: Node) -> Node:
     return unknown_at(entry) if config.validation.is_faulty(entry) else entry

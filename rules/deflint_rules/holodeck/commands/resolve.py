@@ -58,7 +58,7 @@ def _body(agent: Agent) -> Iterator[str]:
 
 
 def _name(file: File, agent: Agent) -> str:
-    """As short as is clear: from the agent's folder, else from the home folder."""
+    """A file's shortest clear name: from the agent's folder, else from the home folder."""
     for folder, prefix in ((agent.folder.real.path, ""), (os.path.realpath(os.path.expanduser("~")), "~/")):
         if file.path.startswith(start := os.path.join(folder, "")):
             return prefix + file.path.removeprefix(start).replace(os.sep, "/")

@@ -77,7 +77,7 @@ class Agent(Layer):
 
     @cached_property
     def configs(self) -> list[Config]:
-        """From the lowest layer to the highest."""
+        """The configs in force, from the lowest layer to the highest."""
         found = [config_as(self._user_config, self.edition)] if self._user_config else []
         if (file := self._project_config) and file.is_file and file.real is not self._user_config:
             is_settled = self.edition == RUNTIME and not chosen_edition(file)
@@ -106,7 +106,7 @@ class Agent(Layer):
 
     @cached_property
     def all_tools(self) -> list[Node]:
-        """Its own tools, and the servers that it inherits."""
+        """The agent's own tools, and the servers that it inherits."""
         return self.merged["tools"].items()
 
     @cached_property
@@ -326,7 +326,7 @@ class RuntimeAgent(Agent):
 
     @cached_property
     def expected_tools(self) -> list[Node]:
-        """Those that are written as mappings."""
+        """The expected tools that are written as mappings."""
         listed = (case["expected_tools"] for case in self.exchanges if "expected_tools" in case)
         return [entry for entries in listed for entry in entries.items() if entry.is_mapping]
 

@@ -115,7 +115,7 @@ class Config(Layer):
         return not self.node.value
 
     def parts_in_force(self) -> Iterable[Part]:
-        """Its values count through the agents that inherit them."""
+        """No parts, since a config's values count through the agents that inherit them."""
         return ()
 
     def validate(self) -> Validation:
@@ -206,7 +206,7 @@ class Instructions(PromptFile):
 
 
 def config_as(file: File, edition: str | None) -> Config:
-    """Where the edition is not settled and both refuse the file, the one with more marks says why."""
+    """A config in an edition. If none is given and both refuse the file, the one with more marks says why."""
     if edition:
         return file.derive(RuntimeConfig) if edition == RUNTIME else file.derive(ContractConfig)
     marks = config_marks(file)

@@ -154,7 +154,7 @@ def search_weights(agent: RuntimeAgent) -> Iterator[Problem]:
 
 
 def _ordered(layer: Layer, block: Node, low: tuple[str, int], high: tuple[str, int]) -> Iterator[Problem]:
-    """Each bound is a key and its default."""
+    """The problem if two bounds are in the wrong order. Each is a key and its default."""
     if not block.is_complete or not block.is_mapping or layer.validation.is_faulty(block):
         return
     least, most = (as_int(block[key].value) if key in block else default for key, default in (low, high))

@@ -88,7 +88,7 @@ _DECIDING_KEYS = {"criteria": "geval", "metric_type": "rag", "grader": "code", "
 
 
 def _by_keys() -> Shape:
-    """Without a type, the key that only one kind of metric has decides."""
+    """The shape of a metric without a type, chosen by the key that only one kind has."""
     any_key = {key: s.ANYTHING for metric in _METRICS.values() for key in metric["properties"]}
     shape = s.mapping({**any_key, "type*": s.choice(*_METRICS)}) | {
         "x-depends": list(_DECIDING_KEYS),

@@ -82,7 +82,7 @@ def _name(state: Node) -> str:
 
 
 def reachable(machine: State) -> set[State] | None:
-    """None where an unknown or broken part could lead anywhere."""
+    """The states that can be reached. None where an unknown or broken part could lead anywhere."""
     states = list(machine.walk())
     steering = (state.node[key] for state in states for key in ("type", "initial", "on", "always"))
     if not all(state.knows_children and state.node.is_complete for state in states):

@@ -55,5 +55,5 @@ class Package(Generic[R]):
         return found
 
     def files_naming(self, name: str) -> list[File]:
-        """For a name or a pattern that a skill lists, or the action that it stands for."""
+        """The files that have a name or pattern that a skill lists, or the action that it stands for."""
         return self._names.get(name, [])

@@ -29,7 +29,7 @@ class Version(NamedTuple):
 
     @property
     def release(self) -> Release:
-        """For a version after the newest that we know."""
+        """The version as a `Release`, if it is after the newest that we know."""
         known = "{}.{}".format(*NEWEST_KNOWN)
         wanted = f">{known}" if self.minor == LAST else f"=={self.major}.{self.minor}"
         return Release(SPEC, known, (wanted,), self.files)
@@ -62,7 +62,7 @@ def _workspace_of(folder: File) -> File | None:
 
 
 def _of_member(folder: File) -> Version | None:
-    """By a lock that agrees with the range. Else the newest that we know, or failing that the range's newest."""
+    """A package's version: by a lock that fits its range, else the newest known, else the range's newest."""
     manifest, wanted = folder.join("package.json"), folder.derive(_wanted)
     runs, name = runs_of(wanted), manifest.read(JSON).root["name"].text or ""
     locks = [each.join(lock) for each in (folder, *folder.ancestors()) for lock in LOCKS]

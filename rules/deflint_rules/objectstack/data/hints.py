@@ -13,7 +13,7 @@ class Removal(NamedTuple):
 
 
 def aliases(**spellings: str) -> dict[str, str]:
-    """From `right="wrong other"`."""
+    """A table of usual mistakes, from `right="wrong other"`."""
     return {wrong: right for right, words in spellings.items() for wrong in words.split()}
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from deflint.api import Document, File
 from deflint_rules.objectstack.analysis.fingerprints import CORE_KEYS, data_kind, folder_kind, written_keys
-from deflint_rules.objectstack.analysis.settling import YAML
+from deflint_rules.objectstack.analysis.normalising import YAML
 from deflint_rules.objectstack.analysis.versions import JSON
 from deflint_rules.objectstack.definitions import Metadata, class_for
 from deflint_rules.objectstack.recognition import TYPESCRIPT_SUFFIXES, named_kind

@@ -37,7 +37,7 @@ _COLLECTIONS = {"agents": "agent", "skills": "skill", "tools": "tool"}
 
 
 def _exported_name(name: Imported) -> tuple[str, ...]:
-    """Nothing if it is from another package. Older versions also have it all under `AI`."""
+    """The name that the spec exports this as, if it does. Older versions also have it all under `AI`."""
     if name.module not in (SPEC, f"{SPEC}/ai"):
         return ()
     return name.names[1:] if name.names[:1] == ("AI",) else name.names
@@ -71,7 +71,7 @@ def recognised_in(file: File) -> list[Metadata]:
 
 
 def assigned_in(file: File) -> list[Metadata]:
-    """For a file that the user says is ours, though nothing in it does."""
+    """The definitions in a file that the user says is ours, though nothing in it does."""
     module = typescript_module(file)
     if module is None:
         return _unreadable(file)

@@ -76,7 +76,7 @@ def snake_case(definition: Metadata) -> Iterator[Problem]:
                 help='write a prefix before "*", as in "action_*"' if is_tool else "write each name in full"
             )
         elif re.fullmatch(r"[a-z][a-z0-9_]+", name):
-            name += "_*" if re.search(r"[^a-zA-Z0-9]\*$", text) else "*" * ("*" in text)
+            name += "_*" if re.search(r"[^a-zA-Z0-9]\*$", text) else "*" if "*" in text else ""
             yield problem._replace(help=f"write {quote(name)}", fix=replace_value(problem.at, name, safe=False))
         else:
             yield problem._replace(help='start with a letter and use only a-z, 0-9 and "_"')
@@ -96,7 +96,7 @@ def ambiguous_scalar(definition: Metadata) -> Iterator[Problem]:
     ObjectStack reads YAML with js-yaml's JSON schema. Version 5 takes `True`, `~`, `.5`, `0x10` and an empty
     value for strings; version 4 takes them for a boolean, null or a number. One of the two refuses the file.
     """
-    for node, reading in definition.settled.doubtful:
+    for node, reading in definition.normalised.doubtful:
         if definition.validation.is_faulty(node) or reading is None:
             continue
         if reading == "":

@@ -135,7 +135,7 @@ def docs_url(record: Record) -> Iterator[Problem]:
 
 
 def _is_url(text: str) -> bool:
-    """False only for what the URL standard certainly refuses."""
+    """Whether a text may be a URL. False only for what the URL standard certainly refuses."""
     url = re.match(r"(?is)[\0- ]*([a-z][a-z0-9+.-]*):(.*)", re.sub(r"[\t\r\n]", "", text).strip())
     if url is None or url[1].lower() not in ("http", "https", "ftp", "ws", "wss"):
         return url is not None

@@ -1,6 +1,6 @@
 """The shape of each kind of definition, in each era.
 
-`x-removed` on a mapping lists keys that it once had. `settling.py` takes those out before the schema sees them.
+`x-removed` on a mapping lists keys that it once had. `normalising.py` takes those out before the schema sees them.
 """
 
 from __future__ import annotations
@@ -247,7 +247,7 @@ class _Shapes:
         return self._closed(keys, advice.TOOL_ALIASES, advice.TOOL_HINTS, advice.REMOVED_FROM_TOOL)
 
     def stack(self) -> Shape:
-        """Only the three collections. Each member is a definition of its own."""
+        """The shape of a stack: only its three collections, since each member is a definition of its own."""
         only_a_list = _with_type_help(
             s.list_of(s.OBJECT), 'write a list; of these collections only "agents" may be a mapping'
         )

@@ -22,7 +22,7 @@ def _resolve(text: str) -> object:
 YAML = Yaml("1.2", merge_keys=False, resolve=_resolve)
 
 
-class Settled:
+class Normalised:
     """The data without removed keys and `undefined`, and with one reading chosen for each doubtful YAML scalar."""
 
     def __init__(self, root: Node, schema: JsonSchema, undefined: Unknown | None) -> None:
@@ -34,9 +34,9 @@ class Settled:
         self.doubtful: list[tuple[Node, object]] = []
         """Each with the reading that fits its key."""
         self.not_finite: list[Node] = []
-        self.node = Node(root.document, (), self._settle(root.value, schema, ()))
+        self.node = Node(root.document, (), self._normalise(root.value, schema, ()))
 
-    def _settle(self, value: object, shape: JsonSchema, path: tuple[Hashable, ...]) -> object:
+    def _normalise(self, value: object, shape: JsonSchema, path: tuple[Hashable, ...]) -> object:
         if "$ref" in shape:
             shape = self._schema["$defs"][shape["$ref"].rpartition("/")[2]]
         if isinstance(value, str):
@@ -44,7 +44,7 @@ class Settled:
         if isinstance(value, dict):
             return self._mapping(value, shape, path)
         if isinstance(value, list):
-            return [self._settle(item, shape.get("items", {}), (*path, index)) for index, item in enumerate(value)]
+            return [self._normalise(item, shape.get("items", {}), (*path, index)) for index, item in enumerate(value)]
         if isinstance(value, Unknown) and self._is_yaml:
             value = self._reading(value.text, shape, path)
         if isinstance(value, float) and not math.isfinite(value) and shape.get("type") in ("number", "integer"):
@@ -55,15 +55,15 @@ class Settled:
     def _mapping(self, value: dict[Hashable, object], shape: JsonSchema, path: tuple[Hashable, ...]) -> object:
         declared, removed = shape.get("properties", {}), shape.get("x-removed", {})
         others = shape.get("additionalProperties") or {}
-        settled = {}
+        normalised = {}
         for key, item in value.items():
             is_undefined = item is not None and item is self._undefined
             if key in removed:
                 if not (is_undefined and removed[key]["tolerates_undefined"]):
                     self.removed.append((self._root.get(*path, key), Removal(**removed[key])))
             elif not (is_undefined and key in declared):
-                settled[key] = self._settle(item, declared.get(key, others), (*path, key))
-        return settled
+                normalised[key] = self._normalise(item, declared.get(key, others), (*path, key))
+        return normalised
 
     def _reading(self, text: str, shape: JsonSchema, path: tuple[Hashable, ...]) -> object:
         reading = text if "string" in shape.get("type", ()) else _CORE(text)
