@@ -120,7 +120,7 @@ def test_work_is_done_where_no_process_can_start(monkeypatch):
 
 
 def test_texts_that_were_only_searched_do_not_pile_up(folder, monkeypatch):
-    monkeypatch.setattr("deflint.model.recent_texts.MAX_BYTES", 25_000)
+    monkeypatch.setattr("deflint.model.tree._MAX_TEXT", 25_000)
     write_files(folder, dict.fromkeys("abcd", "#" * 10_000))
     files = open_file("a", Options()).parent.children()
     files[0].read(Yaml("1.2"))

@@ -1,26 +1,8 @@
 """Did-you-mean among many names."""
 
-import itertools
-
-import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
-from deflint.api import near_miss, suggest
-from deflint.base import suggest as guessing
+from deflint.api import near_miss
 from deflint.base.source import Disk
 from support import AGENT
-
-WORDS = st.lists(st.sampled_from(["a", "b", "ab", "B", "_", "é", "tool", "\ud800"]), max_size=7).map("".join)
-
-
-@given(WORDS, st.lists(WORDS | st.none(), max_size=20))
-def test_rapidfuzz_guesses_just_as_the_plain_search_does(word, known):
-    plain = near_miss(word, known), suggest(word, known)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(guessing, "_MANY_CANDIDATES", 0)
-        patch.setattr(guessing, "_long_searches", itertools.count(10**6))
-        assert (near_miss(word, known), suggest(word, known)) == plain
 
 
 def test_slips_are_found_among_two_thousand_names_and_no_more():

@@ -13,7 +13,7 @@ from deflint.history.git import Repository
 from deflint.history.revision import Revision
 from deflint.history.views import Staged
 from deflint.server.snapshot import Buffer, Snapshot
-from deflint.workspace import Workspace, search
+from deflint.workspace import Workspace
 from support import AGENT, CASES, git, write_files
 
 TREE = {
@@ -88,7 +88,7 @@ def test_a_search_finds_a_file_that_is_assigned_whatever_its_suffix(folder, lint
 
 @pytest.mark.parametrize("room", [0, 100])
 def test_a_narrowed_search_skips_what_the_walk_skips(folder, monkeypatch, room):
-    monkeypatch.setattr(search, "_MAX_KEPT", room)
+    monkeypatch.setattr("deflint.model.tree._MAX_TEXT", room)
     write_files(folder, TREE)
     (folder / "a/wide.py").write_text("needle", encoding="utf-16")
     assert needles(Disk()) == ["a/hit.py", "a/wide.py", "a/b/HIT.PY", "a-z/hit.py"]

@@ -5,15 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import count, islice
+from itertools import islice
 from typing import NamedTuple
 
 _SEPARATORS = str.maketrans("", "", "_- ")
 # Among more words than this, something is always close, and looking would take quadratic time.
 _MAX_CANDIDATES = 2000
-# rapidfuzz takes as long to import as a few thousand comparisons do, so it waits until long lists keep coming.
-_MANY_CANDIDATES, _MANY_COMPARISONS = 50, 2000
-_long_searches = count()
 _FIRST_FEW = 3
 _LONGEST_WORD = 200
 _MIN_SLIP_WORD, _MIN_SLIP_PART = 6, 4
@@ -77,9 +74,7 @@ def _allowed(length: int, slack: int) -> int:
 
 
 def _closest(word: str, known: Words, slack: int) -> Suggestion | None:
-    is_heavy = len(known) > _MANY_CANDIDATES and len(known) * next(_long_searches) > _MANY_COMPARISONS
-    rank = _rank_many if is_heavy else _rank_few
-    ranked = list(islice((entry for entry in rank(_fold(word), known, slack) if entry[1] != word), 2))
+    ranked = list(islice((entry for entry in _ranked(word, known, slack) if entry[1] != word), 2))
     if not ranked:
         return None
     is_alone = len(ranked) == 1 or ranked[1][0] > ranked[0][0]
@@ -104,24 +99,20 @@ def _is_slip(written: str, meant: str) -> bool:
     return False
 
 
-def _rank_few(folded: str, known: Words, slack: int) -> Iterable[tuple[int, str]]:
+def _ranked(word: str, known: Words, slack: int) -> Iterator[tuple[int, str]]:
     """The words that are close enough, each with its distance, nearest first and otherwise in their own order."""
-    ranked = []
-    for candidate in known:
-        target = _fold(candidate)
-        allowed = _allowed(max(len(folded), len(target)), slack)
-        # Each letter that the target lacks takes an edit, which settles most pairs cheaply.
-        is_plausible = abs(len(folded) - len(target)) <= allowed and len({*folded} - {*target}) <= allowed
-        if is_plausible and (distance := _distance(folded, target)) <= allowed:
-            ranked.append((distance, candidate))
-    return sorted(ranked, key=lambda entry: entry[0])
-
-
-def _rank_many(folded: str, known: Words, slack: int) -> Iterator[tuple[int, str]]:
+    folded, targets, cutoff = _fold(word), _fold_all(known), 2 + slack
+    # Each letter that one lacks takes an edit. That spares a clean run, which also looks for slips, the import.
+    if not any(
+        max(abs(len(folded) - len(target)), len({*folded} - {*target}), len({*target} - {*folded}))
+        <= _allowed(max(len(folded), len(target)), slack)
+        for candidate, target in zip(known, targets, strict=True)
+        if candidate != word
+    ):
+        return
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    targets, cutoff = _fold_all(known), 2 + slack
     # Numbered names have hundreds of neighbours, and the first few nearly always settle it.
     for skipped, limit in ((0, _FIRST_FEW), (_FIRST_FEW, None)):
         found = process.extract(folded, targets, scorer=OSA.distance, score_cutoff=cutoff, limit=limit)
@@ -141,21 +132,3 @@ def _sharing_a_stem(folded: str, known: Words) -> Suggestion | None:
             if (len(short) >= 3 and long.startswith(short)) or (len(short) >= 5 and long.endswith(short)):
                 matches.append(candidate)
     return Suggestion(matches[0], certain=False) if len(matches) == 1 else None
-
-
-@lru_cache(maxsize=4096)
-def _distance(first: str, second: str) -> int:
-    """Edits between two words, where swapping neighbours counts as one."""
-    while first and second and first[0] == second[0]:  # Names in one file often begin alike.
-        first, second = first[1:], second[1:]
-    older: list[int] = []
-    previous = list(range(len(second) + 1))
-    for i, left in enumerate(first, 1):
-        row = [i]
-        for j, right in enumerate(second, 1):
-            cost = min(previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (left != right))
-            if i > 1 and j > 1 and left == second[j - 2] and first[i - 2] == right:
-                cost = min(cost, older[j - 2] + 1)
-            row.append(cost)
-        older, previous = previous, row
-    return previous[-1]

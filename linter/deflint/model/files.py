@@ -175,7 +175,7 @@ class File:
         except OSError as error:
             self.project.note_unreadable(self, why := f"the file cannot be read: {error.strerror}")
             return "", Defect("unreadable", why, "")
-        self.project.recent_texts.add(len(data), self.release)
+        self.project.note_read(self, len(data))
         return decode(data)
 
     @property

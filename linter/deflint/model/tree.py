@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections import deque
 from contextlib import suppress
 
 from deflint.base.source import UNKNOWN, Disk, Kind, Source
 from deflint.model.files import File
-from deflint.model.recent_texts import RecentTexts
+
+_MAX_TEXT = 2**26
+"""A rule may search every file of a project, so only this many bytes of the texts that were read last are kept."""
 
 
 def lone_file(path: str, source: Source | None = None) -> File:
@@ -30,7 +33,8 @@ class Tree:
         self.source = source
         self.holding: list[File] = []
         """The files that keep something derived from them."""
-        self.recent_texts = RecentTexts()
+        self._texts: deque[tuple[int, File]] = deque()
+        self._text_size = 0
         self._prefix = os.path.join(root, "")
         self._files: dict[str, File] = {}
         self._direct = {root: True}
@@ -73,6 +77,15 @@ class Tree:
             is_shallow = parent != folder and folder.count(os.sep) < 100
             self._direct[folder] = is_shallow and self.is_direct(parent) and self.source.kind(folder) != "link"
         return self._direct[folder]
+
+    def note_read(self, file: File, size: int) -> None:
+        """Make room for a text that has just been read."""
+        self._text_size += size
+        while self._texts and self._text_size > _MAX_TEXT:
+            freed, oldest = self._texts.popleft()
+            oldest.release()
+            self._text_size -= freed
+        self._texts.append((size, file))
 
     def kind_at(self, path: str) -> Kind | None:
         """What is at a path. A name in the wrong case is absent, as on Linux, whatever this disk makes of it."""

@@ -14,9 +14,6 @@ if TYPE_CHECKING:
     from deflint.workspace.discovery import Folder
     from deflint.workspace.recognition import Recognition
 
-_MAX_KEPT, _LONGEST_KEPT = 2**25, 2**16
-"""So many characters stay in memory for the next search: in all, and of one file."""
-
 
 class Query(NamedTuple):
     """A file's own path and text decide whether it fits, so the answer holds for every file that is unchanged."""
@@ -32,7 +29,6 @@ class Query(NamedTuple):
 class FileSearch:
     def __init__(self, project: Recognition) -> None:
         self._project = project
-        self._room = _MAX_KEPT
         self.checks_everything = False
         """Whether the run walks the whole project in any case."""
 
@@ -103,12 +99,5 @@ class FileSearch:
     def _fits(self, file: File, words: tuple[str, ...], dialect: Dialect | None) -> bool:
         if not words and not dialect:
             return True
-        text = file.text
-        has_word = not words or any(map(text.__contains__, words)) or any(map(file.name.__contains__, words))
-        if has_word and (not dialect or dialect.may_recognise(file)):
-            return True
-        if len(text) > min(self._room, _LONGEST_KEPT):
-            file.release()
-        else:
-            self._room -= len(text)
-        return False
+        has_word = not words or any(map(file.text.__contains__, words)) or any(map(file.name.__contains__, words))
+        return has_word and (not dialect or dialect.may_recognise(file))

@@ -33,8 +33,6 @@ class Yaml(Syntax):
         self.merge_keys = merge_keys
         self.variables = variables
         self._resolve = resolve
-        self.words: dict[str, str] = {}
-        """Short texts that are known to be just that string, however they are quoted and wherever they stand."""
 
     def resolver(self) -> Callable[[str], object]:
         from deflint.syntax.yaml import scalars

@@ -22,7 +22,6 @@ MERGE = object()
 """The key `<<`, where it merges."""
 _SCALAR_TAGS = frozenset(STANDARD_TAG + name for name in ("str", "int", "float", "bool", "null", "timestamp"))
 _RARE_TAGS = frozenset(STANDARD_TAG + name for name in ("binary", "set", "omap", "pairs"))
-_LONGEST_WORD, _MAX_WORDS = 40, 20_000
 _LONGEST_SECTIONED = 2**16
 _MANY_NODES = 20_000
 """Past these, the rest is counted before it is built."""
@@ -71,11 +70,7 @@ class Scalars:
     def _plain(self, event: Event, text: str) -> object:
         if text in ("=", "<<") and self._syntax.version == "1.1":
             raise ReadError(f"invalid YAML: a bare {text} is not a value", span_of(event), "put it in quotes")
-        value = self.resolve(text)
-        words = self._syntax.words
-        if value is text and len(text) < _LONGEST_WORD and len(words) < _MAX_WORDS and "?" not in text and text != "<<":
-            words[text] = text
-        return value
+        return self.resolve(text)
 
     def key(self, event: Event) -> Hashable:
         if not event.style and event.tag is None:
@@ -98,9 +93,7 @@ class _Builder:
     def __init__(self, syntax: Yaml, document: Document, events: Iterator[Event]) -> None:
         self._syntax = syntax
         self._document = document
-        self._events = events
         self._next = events.__next__
-        self._words = syntax.words
         self._scalars = Scalars(syntax)
         self._anchors: dict[str, tuple[object, int, int]] = {}
         """Each anchor's value, with the number of nodes and levels that it expands to."""
@@ -200,21 +193,10 @@ class _Builder:
         if from_libyaml and "?" in event.value and self._syntax.version == "1.1":
             raise DisputedError
 
-    # Most scalars are words that were seen before. The two loops below spare those every further call.
-
     def _sequence(self, depth: int) -> list[object]:
         items: list[object] = []
-        words = self._words
-        for event in self._events:
-            kind = type(event).__name__
-            if kind == "SequenceEndEvent":
-                break
-            is_bare = kind == "ScalarEvent" and event.anchor is None and event.tag is None
-            if is_bare and (word := words.get(event.value)) and self._nodes < self._most_nodes:
-                self._nodes += 1
-                items.append(word)
-            else:
-                items.append(self._node(event, depth))
+        while type(event := self._next()).__name__ != "SequenceEndEvent":
+            items.append(self._node(event, depth))
         return items
 
     def _mapping(self, depth: int) -> dict[Hashable, object]:
@@ -222,20 +204,8 @@ class _Builder:
         merged: dict[Hashable, object] = {}
         key_events: dict[Hashable, Event] = {}
         later_keys: dict[Hashable, Span] = {}  # An event takes five times the memory.
-        words, following = self._words, self._next
-        for event in self._events:
-            kind = type(event).__name__
-            if kind == "MappingEndEvent":
-                break
-            is_bare = kind == "ScalarEvent" and event.anchor is None and event.tag is None
-            key = (is_bare and words.get(event.value)) or self._key(event, depth)
-            after = following()
-            is_bare = type(after).__name__ == "ScalarEvent" and after.anchor is None and after.tag is None
-            if is_bare and self._nodes < self._most_nodes and not (self._anchors or self._flow_depth):
-                self._nodes += 1
-                value = words.get(after.value) or self._scalars.value(after)
-            else:
-                value = self._node(after, depth)
+        while type(event := self._next()).__name__ != "MappingEndEvent":
+            key, value = self._key(event, depth), self._node(self._next(), depth)
             if key is MERGE:
                 merged |= _merged_entries(event, value)
                 continue
