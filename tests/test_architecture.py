@@ -9,6 +9,7 @@ from graphlib import TopologicalSorter
 import grimp
 import pytest
 
+from benchmarks.projects import write_agents
 from deflint.config.catalog import Catalog, built_in_dialects
 from support import REPOSITORY
 
@@ -72,3 +73,15 @@ def test_start_up_imports_no_more_of_a_dialect_than_recognition_needs():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     inner = {name.split(".")[2] for name in loaded if name.startswith("deflint_rules.") and name.count(".") > 1}
     assert inner <= {"recognition", "data", "dialect"}
+
+
+def test_one_agent_pays_for_no_other_dialect_and_no_idle_library(tmp_path):
+    script = "import sys; from deflint import cli; cli.invoke(['check', '--format=concise']); print(*sys.modules)"
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=write_agents(tmp_path, 1), text=True)
+    others = "|".join(dialect.name for dialect in built_in_dialects() if dialect.name != "holodeck")
+    idle = (
+        rf"deflint_rules\.(({others})\.(?!recognition|data)|policy\.|common\.python)|deflint\.syntax\.(python|typescript)"
+        r"|(socket|hashlib|rapidfuzz|yaml|ruamel|jsonschema|jinja2|packaging|tree_sitter)\b"
+    )
+    assert "deflint_rules.holodeck.rules" in output
+    assert [name for name in output.split() if re.match(idle, name)] == []

@@ -2,6 +2,7 @@
 
 import _thread
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -21,6 +22,8 @@ def main() -> None:
             number = getattr(signal, name, None)
             if number and signal.getsignal(number) is not signal.SIG_IGN:
                 signal.signal(number, _unwind)
+        # Nearly everything that a run allocates lives until its end, so frequent collection only costs time.
+        gc.set_threshold(500_000, 20, 20)
         from deflint import cli
 
         cli.main()

@@ -14,7 +14,7 @@ from deflint.config.catalog import Catalog
 from deflint.engine.fixing import fix
 from deflint.engine.run import run
 from deflint.report import FORMATS, render
-from support import CASES, REPOSITORY
+from support import CASES, HOT_AGENT, REPOSITORY
 
 pytestmark = pytest.mark.untraced
 
@@ -168,3 +168,19 @@ def test_fixes_keep_files_parsing_and_settle(root, dialect, data):
     fixed, notices = fix([str(root)], Options(), source, unsafe=True)
     assert notices == []
     assert fix([str(root)], Options(), fixed.source, unsafe=True)[0].changes == []
+
+
+@pytest.mark.parametrize(
+    "step",
+    ["model.files.File._load", "model.dialect.Definition.parts_of", "schema.Schema.check", "engine.locating._site"],
+)
+@pytest.mark.parametrize("command", ["check --fail-on=never", "check --fix", "baseline"])
+def test_running_out_of_memory_is_no_verdict(cli, folder, monkeypatch, step, command):
+    def exhaust(*_, **__):
+        raise MemoryError
+
+    monkeypatch.delenv("DEFLINT_TRACEBACK")
+    monkeypatch.setattr(f"deflint.{step}", exhaust)
+    done = cli(*command.split(), files={"agent.yaml": HOT_AGENT})
+    assert (done.status, done.out, os.listdir(folder)) == (3, "", ["agent.yaml"])
+    assert done.err.startswith("deflint: ran out of memory, so there is no verdict")

@@ -1,9 +1,13 @@
 """From schema failures to problems."""
 
+import importlib
+import sys
+
 import pytest
 
 from deflint.api import TOML, Schema, Yaml
 from deflint.model.nodes import place_of
+from deflint.schema import _without_email
 from deflint_rules.common.lax import coerce
 from deflint_rules.common.shapes import (
     BOOLEAN,
@@ -228,3 +232,13 @@ def test_key_that_is_a_level_off_is_given_its_column(text, help):
 
 def test_columns_are_named_only_where_they_matter():
     assert advice(AGENT, '[model]\nprovider = "openai"\ncount = 1\n', TOML) == ('move it out of "model"', None)
+
+
+def test_the_stand_in_for_email_gives_way_to_the_real_module(monkeypatch):
+    monkeypatch.delitem(sys.modules, "email.utils", raising=False)
+    monkeypatch.setattr("threading.active_count", lambda: 1)
+    with _without_email():
+        stand_in = importlib.import_module("email.utils")
+        assert not hasattr(stand_in, "__file__")
+        assert stand_in.parseaddr("A <a@example.invalid>") == ("A", "a@example.invalid")
+    assert sys.modules["email.utils"].parsedate_to_datetime("1 Jan 2026 00:00").year == 2026

@@ -19,4 +19,6 @@ class UsageError(Exception):
 
 def internal_error(error: Exception) -> str:
     """An exception may quote whatever was being read."""
+    if isinstance(error, MemoryError):
+        return "ran out of memory, so there is no verdict"
     return f"internal error: {type(error).__name__}: {mask_stray(str(error))}"

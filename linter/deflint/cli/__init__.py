@@ -60,8 +60,6 @@ def command_line() -> None:
 
 
 def main() -> NoReturn:
-    # Nearly everything that a run allocates lives until its end, so frequent collection only costs time.
-    gc.set_threshold(500_000, 20, 20)
     prepare_streams()
     status = invoke(sys.argv[1:])
     gc.freeze()  # Or Python would look through it all once more on the way out.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from deflint.base.masking import mask_forms, mask_stray
-from deflint.model.findings import Crash, Excerpt, Finding, Level, Location, Repair, Replacement, identify
+from deflint.model.findings import Crash, Excerpt, Finding, Level, Location, Repair, Replacement
 from deflint.model.masking import scrubber, secrets_of
 from deflint.model.masking.document import Secrets
 from deflint.model.nodes import Node, place_of
@@ -45,19 +45,17 @@ class Locator:
                 text = source.scrub(text, at)
             return mask_forms(text)
 
-        message, site = scrub(problem.message), _site(place, secrets)
         return Finding(
             rule.id,
             level,
-            message,
+            scrub(problem.message),
             scrub(problem.help),
             _excerpt(place, "", secrets),
             problem.error_type or rule.error_type,
-            identify(rule.id, site, message),
             tuple(_excerpt(at, scrub(label), secrets_of(at.document, definition)) for at, label in related),
             problem.fix and _repair(problem.fix, scrub(problem.fix.title), definition),
             place.document.lines.position(place.start if place.anchor is None else place.anchor)[0],
-            site,
+            _site(place, secrets),
             None if problem.subject is None else scrub(str(problem.subject)),
             place.document.syntax.comment_prefix,
         )

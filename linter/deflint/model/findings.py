@@ -92,8 +92,6 @@ class Finding(NamedTuple):
     help: str
     excerpt: Excerpt
     error_type: ErrorType
-    identity: str
-    """A hash of what is wrong and under which key. It leaves out the file's name and the position."""
     related: tuple[Excerpt, ...] = ()
     repair: Repair | None = None
     anchor_line: int = 0
@@ -108,6 +106,11 @@ class Finding(NamedTuple):
     @property
     def location(self) -> Location:
         return self.excerpt.location
+
+    @property
+    def identity(self) -> str:
+        """A hash of what is wrong and under which key. It leaves out the file's name and the position."""
+        return identify(self.rule, self.site, self.message)
 
 
 def identify(rule: str, site: Sequence[str], message: str) -> str:

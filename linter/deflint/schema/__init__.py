@@ -26,8 +26,13 @@ Write a tagged union as `if`/`then` on its tag, so that only the chosen branch i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from deflint.model.nodes import Node
@@ -54,10 +59,11 @@ class Schema:
     @cached_property
     def validator(self) -> jsonschema_rs.Validator:
         """Raises ValueError if the definition is not a usable schema."""
-        import jsonschema_rs
+        with _without_email():
+            import jsonschema_rs
 
         try:
-            return jsonschema_rs.validator_for(_enforce_annotations(self.definition), offline=True)
+            return jsonschema_rs.validator_for(_enforce_annotations(self.definition, {}), offline=True)
         except jsonschema_rs.ReferencingError as error:
             raise ValueError(str(error)) from None
 
@@ -107,13 +113,37 @@ class Schema:
         return self._keys[steps]
 
 
-def _enforce_annotations(part: Any) -> Any:
+@contextmanager
+def _without_email() -> Iterator[None]:
+    """jsonschema-rs imports `email.utils`, a tenth of a small run, only to parse the date of its own build."""
+
+    def real(attribute: str) -> object:
+        if attribute.startswith("__"):
+            raise AttributeError(attribute)
+        restore()
+        return getattr(import_module(name), attribute)
+
+    def restore() -> None:
+        if sys.modules.get(name) is stand_in:
+            del sys.modules[name]
+
+    stand_in = ModuleType(name := "email.utils")
+    vars(stand_in).update(parsedate_to_datetime=str, __getattr__=real)
+    if threading.active_count() == 1:
+        sys.modules.setdefault(name, stand_in)
+    try:
+        yield
+    finally:
+        restore()
+
+
+def _enforce_annotations(part: Any, copies: dict[int, Any]) -> Any:
     """A copy in which the validator also fails on what the annotations ask to have reported."""
     if isinstance(part, list):
-        return [_enforce_annotations(item) for item in part]
-    if not isinstance(part, dict):
-        return part
-    copy = {key: _enforce_annotations(value) if type(value) is not str else value for key, value in part.items()}
+        return [_enforce_annotations(item, copies) for item in part]
+    if not isinstance(part, dict) or id(part) in copies:
+        return copies.get(id(part), part)
+    copy = copies[id(part)] = {key: _enforce_annotations(value, copies) for key, value in part.items()}
     if "x-open" in part:
         copy["additionalProperties"] = False
     if "x-string-keys" in part:

@@ -32,7 +32,8 @@ class Log:
             return []
 
     def record_crash(self, file: File, step: str, error: Exception) -> None:
-        if os.environ.get("DEFLINT_TRACEBACK"):
+        """Whatever was half done when memory ran out could mislead any later step, so that ends the run."""
+        if isinstance(error, MemoryError) or os.environ.get("DEFLINT_TRACEBACK"):
             raise error
         self.crashes.append(Crash(file.path, step, f"{type(error).__name__}: {error}"))
 

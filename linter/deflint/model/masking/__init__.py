@@ -30,6 +30,8 @@ class _Known:
 def _credentials(definition: Definition) -> list[Credential]:
     try:
         return [part for part in definition.sound_parts if isinstance(part, Credential)]
+    except MemoryError:
+        raise
     except Exception:  # The rules that need the parts report this bug. Masking goes on without them.
         return []
 
