@@ -13,7 +13,7 @@ class UsageError(Exception):
 
     @property
     def one_line(self) -> str:
-        """For a place that has no room for a list."""
+        """The message on one line, for a place that has no room for a list."""
         return f"{self.summary}: {'; '.join(self.details)}" if self.details else self.summary
 
 

@@ -47,7 +47,7 @@ class Gaps:
                 self._add(path, "link", "folder")
 
     def _add(self, path: str, kind: Kind, around: Kind) -> None:
-        """`around` is the kind for the folders above it that are not on the disk either."""
+        """Record a gap. `around` is the kind for the folders above it that are not on the disk either."""
         folder, name = os.path.split(path)
         if folder not in self.entries and not os.path.lexists(folder):
             self._add(folder, around, around)
@@ -63,7 +63,7 @@ class Gaps:
 
 
 def gaps_of(root: str) -> Gaps | None:
-    """None if the checkout has none, which a glance at the index shows for most without running git."""
+    """A checkout's gaps, if it has any. For most, a glance at the index shows that it has none, without running git."""
     git = Git(root)
     with suppress(UsageError, OSError):
         if os.path.isfile(index := git.stored("index")):

@@ -40,7 +40,7 @@ class Globs:
         relative = path[len(self._prefix) :].replace(os.sep, "/")
         if is_folder and self._for_folders and self._for_folders.check_file(relative).include is False:
             return False
-        return self._spec.check_file(relative + "/" * is_folder).include
+        return self._spec.check_file(f"{relative}/" if is_folder else relative).include
 
     def matches(self, path: str, is_folder: bool = False) -> bool:
         return self.verdict(path, is_folder) is True

@@ -39,7 +39,7 @@ def find_root(path: str, is_folder: bool) -> str:
 
 
 def outermost_root(root: str, workspace: str | None = None) -> str:
-    """From a submodule, the repository that holds it, but none above `workspace` or the working directory's own."""
+    """The root of the repository that holds a submodule, but none above `workspace` or the working directory's own."""
     limit = os.path.realpath(workspace) if workspace else find_root(os.path.realpath(os.curdir), is_folder=True)
     while root != limit and root.startswith(os.path.join(limit, "")):
         from deflint.base.source import Disk

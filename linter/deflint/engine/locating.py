@@ -32,7 +32,7 @@ class Locator:
     def finding(
         self, rule: Rule, problem: Problem, place: Place, level: Level, definition: Definition | None = None
     ) -> Finding:
-        """`definition` is the one that the rule judged, which may lie in another file than the place."""
+        """The finding for a problem. `definition` is the one that the rule judged, which may lie in another file."""
         secrets = secrets_of(place.document, definition)
         related = [(place_of(target), label) for target, label in problem.related]
         sources: list[tuple[Secrets, Place | None]] = [(secrets, place)]

@@ -60,7 +60,7 @@ class RuleRunner:
         return self._result._replace(notices=notices, crashes=crashes)
 
     def _run_rules(self, definitions: Sequence[Definition], *, only_effects: bool) -> None:
-        """With `only_effects`, keep just the problems that lie in a named file or are caused by one."""
+        """Record the rules' problems. With `only_effects`, just those in a named file or caused by one."""
         started = self._start_rules(definitions)
         for definition in definitions:
             if not only_effects:
@@ -131,7 +131,7 @@ class RuleRunner:
         return comments is not None and comments.covers(rule, place)
 
     def _record(self, rule: Rule, problem: Problem, definition: Definition | None = None) -> bool:
-        """False once the rule has said enough about the file."""
+        """Make a finding of a problem, unless it is hidden. False once the rule has said enough about the file."""
         place = place_of(problem.at)
         file = place.document.file
         level = self._project.settings_for(file).level_of(

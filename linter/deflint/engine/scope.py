@@ -49,7 +49,7 @@ def _obstacle(path: str, kind: Kind | None, source: Source) -> str | None:
     if kind == "unreachable":
         return f"cannot be read: {os.strerror(errno.EACCES)}"
     if kind not in ("file", "folder"):
-        return "not a regular file or a folder" + " (a symlink loop)" * (kind == "link")
+        return "not a regular file or a folder" + (" (a symlink loop)" if kind == "link" else "")
     if kind == "folder":
         try:
             source.entries(path)
@@ -72,7 +72,7 @@ class Work(NamedTuple):
 
 
 class RunScope:
-    """`candidates` are the files that were named or lie below a named folder. Those recognised are entries."""
+    """The files of a run. `candidates` were named or lie below a named folder, and those recognised are entries."""
 
     def __init__(self, project: Workspace, named: Sequence[File]) -> None:
         self.project = project

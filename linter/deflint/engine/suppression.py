@@ -87,7 +87,7 @@ class Suppressions:
         return (rule for entry in self._entries() if not entry.is_used for rule in entry.rules)
 
     def problems(self, crashed: Set[str], knows_all_rules: bool) -> Iterator[tuple[Rule, Problem]]:
-        """`crashed` holds the ids of rules whose findings are not known."""
+        """The comments that are invalid or unused. `crashed` holds the ids of rules whose findings are not known."""
         for place in self._malformed:
             help = 'write "deflint: ignore[rule]" or "deflint: ignore-file[rule]"'
             yield INVALID, Problem(place, "this suppression comment names no rule", help)

@@ -35,7 +35,7 @@ class MissingFiles:
         self._tries = _MAX_TRIES
 
     def explain_untracked(self, result: Result, named: Sequence[str], untracked: Collection[str]) -> Result:
-        """The same findings, with "run git add" as the help of those that it would mend."""
+        """The result, with "run git add" as the help of the findings that it would mend."""
         mended = _not_in(self._check(named, Disk(), untracked), result.findings)
         causes = dict(self._causes(mended, Disk(), untracked))
         return _with(result, [_advised(finding, self._to_add(causes[finding])) for finding in mended])
@@ -96,7 +96,7 @@ class MissingFiles:
     def _to_add(self, path: str | None) -> str:
         if path is None:
             return 'a file that this needs is not in the commit; run git add on what "git status" lists'
-        also = ', and name it after "git commit" too' * self._is_partial
+        also = ', and name it after "git commit" too' if self._is_partial else ""
         return f"{quote(shown_path(path))} is on disk but not in the commit; run git add {_typed(path)}{also}"
 
     def _to_restore(self, path: str | None, moved_to: str | None, deleted: dict[str, str], revision: str) -> str:

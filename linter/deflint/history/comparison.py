@@ -55,7 +55,7 @@ def count_entries(count: int, adjective: str = "") -> str:
 def compare(
     result: Result, paths: Sequence[str], options: Options, source: Source, chosen: str | None, *, create: bool = False
 ) -> list[Comparison]:
-    """`chosen` is one file for everything. With `create`, a project that has no baseline gets an empty one."""
+    """Match a result with each of its baselines, or the `chosen` one. `create` starts one where there is none."""
     named = open_projects(paths, options, source)
     finder = BaselineFinder(options.settings_source)
     roots = sorted((project.root for project in named), key=len, reverse=True)

@@ -28,7 +28,7 @@ class _Tree(NamedTuple):
 
     @classmethod
     def read(cls, repository: Repository, object_name: str) -> _Tree:
-        """Of a tree or a commit. Raises UsageError."""
+        """The entries of a tree or a commit. Raises UsageError."""
         try:
             content = repository.content(f"{object_name}^{{tree}}", sys.maxsize)
         except OSError:

@@ -29,7 +29,7 @@ class MergeBase:
         self._today = today
 
     def old_among(self, findings: Sequence[Finding], progress: Progress | None, checked: Source) -> set[Finding]:
-        """`checked` is the source that gave the findings."""
+        """The findings that the merge base has too. `checked` is the source that gave them."""
         if not findings:
             return set()
         with closing(Revision(self._repository, self._commit, checked)) as then:

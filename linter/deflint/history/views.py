@@ -27,13 +27,13 @@ class Staged(Disk):
 
     @cached_property
     def untracked(self) -> set[str]:
-        """This clone's own excludes do not count: to any other clone, those files are simply missing."""
+        """The untracked paths that no .gitignore covers. Other clones lack this one's own excludes."""
         names = list_files(self._git, "--others", "--exclude-per-directory=.gitignore", **self._variables)[0]
         return {self._git.path(name.removesuffix(b"/")) for name in names.split(b"\0") if name}
 
     @cached_property
     def _folders_left(self) -> set[str]:
-        """Those around untracked and deleted files. Git keeps a folder only for a tracked file in it."""
+        """The folders around untracked and deleted files. Git keeps a folder only for a tracked file in it."""
         parents = set(map(os.path.dirname, (*self.untracked, *self._deleted)))
         return {folder for parent in parents for folder in upwards(parent)}
 

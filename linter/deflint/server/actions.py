@@ -72,7 +72,7 @@ class Actions:
         )
 
     def _safely_fixed(self, path: str) -> Fixed:
-        """Only this file's edits will be made, so they must be safe without those of the others."""
+        """The safe fixes of one file. Only its edits will be made, so they must be safe without the others'."""
 
         def own(result: Result) -> Result:
             here = (finding for finding in result.findings if finding.location.path == path)

@@ -47,7 +47,7 @@ class Cursor:
 
 
 def _inherited_models(definition: Definition) -> Iterator[Reference]:
-    """From an agent's name to its model, where another file sets that."""
+    """The references from an agent's name to its model, where another file sets that."""
     for agent in definition.agents():
         if agent.model and agent.model.node.file is not agent.at.document.file:
             yield Reference(agent.at, [Referent(agent.model.node, f"gets the model {quote(agent.model.text)}")])

@@ -27,14 +27,14 @@ def definitions(cursor: Cursor) -> list[types.Location]:
     found: list[types.Location] = []
     for at, _ in _referents(cursor.references()[1]):
         if isinstance(at, File):
-            found += [types.Location(cursor.view.uri(at.real.path), _START)] * at.is_file
+            found += [types.Location(cursor.view.uri(at.real.path), _START)] if at.is_file else []
         elif at:
             found.append(cursor.view.location(locate(_head(at))))
     return [location for index, location in enumerate(found) if location not in found[:index]]
 
 
 def hover(cursor: Cursor, rules: Iterable[Rule]) -> types.Hover | None:
-    """`rules` are those of the findings at the cursor."""
+    """The text to show at the cursor. `rules` are those of the findings there."""
     place, references = cursor.references()
     described = dict.fromkeys(_described(referent, place) for referent in _referents(references) if place)
     sections = [*described][:_MAX_REFERENTS]
@@ -88,5 +88,5 @@ def _excerpt(at: Node | Place) -> str:
     if not spot:  # In code, a definition goes on while its lines are indented.
         rest = [*takewhile(lambda text: not text[: margin + 1].strip(" \t)]}"), rest)]
     lines = "\n".join([first, *(re.sub(rf"^[ \t]{{0,{margin}}}", "", text) for text in rest)]).rstrip().split("\n")
-    kept = [text[:_WIDTH] + "…" * (len(text) > _WIDTH) for text in lines[:_MAX_LINES]]
-    return "\n".join([*kept, *["…"] * (len(lines) > _MAX_LINES)])
+    kept = [f"{text[:_WIDTH]}…" if len(text) > _WIDTH else text for text in lines[:_MAX_LINES]]
+    return "\n".join([*kept, "…"] if len(lines) > _MAX_LINES else kept)

@@ -74,7 +74,7 @@ class Snapshot(View):
         return self._named_for[path]
 
     def rules_at(self, path: str, position: types.Position) -> list[Rule]:
-        """Those of the findings that cover a position."""
+        """The rules of the findings that cover a position."""
         ranges = ((finding.rule, self.text(path).range(finding.location)) for finding in self.findings.get(path, ()))
         return [*{rule: self._rules[rule] for rule, span in ranges if span.start <= position <= span.end}.values()]
 

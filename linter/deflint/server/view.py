@@ -24,7 +24,7 @@ class Buffer(NamedTuple):
 
     @property
     def path(self) -> str | None:
-        """As the editor spells it, if it can be a file."""
+        """A document's path as the editor spells it, if it can be a file."""
         path = to_fs_path(self.uri)
         return path if path and "\0" not in path and not os.path.isdir(path) else None
 

@@ -46,7 +46,7 @@ class _Filter(NamedTuple):
 
 
 class Folder(NamedTuple):
-    """One that a walk enters."""
+    """A folder that a walk enters."""
 
     prefix: str
     """Its path, with a separator at the end."""
@@ -164,7 +164,7 @@ class Discovery:
             for step in (*reversed(folder.ancestors()), folder):
                 if step not in self._checkouts:
                     is_top = self._project.source.kind(os.path.join(step.path, ".git")) not in (None, *UNKNOWN)
-                    self._checkouts[step] = found + (step.path,) * is_top
+                    self._checkouts[step] = (*found, step.path) if is_top else found
                 found = self._checkouts[step]
         return self._checkouts[folder]
 
@@ -201,7 +201,7 @@ class Discovery:
         return any(globs and _covers(globs, file) for globs in self._excludes(file))
 
     def is_ignored(self, file: File) -> bool:
-        """Only .gitignore files count here, since other clones lack this one's own excludes."""
+        """Whether a .gitignore covers an untracked path. Other clones lack this one's own excludes."""
         ignores = tuple(folder.derive(_gitignore) for folder in reversed(file.ancestors()))
         if not any(_is_ignored(ignores, file.path, is_folder) for is_folder in (False, True)):
             return False

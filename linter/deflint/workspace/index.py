@@ -88,6 +88,6 @@ def _walk_order(file: File) -> tuple[list[str], str]:
 
 
 def _under(folder: str, files: list[File]) -> list[File]:
-    """`files` are sorted by path."""
+    """The files below a folder, out of a list that is sorted by path."""
     prefix = os.path.join(folder, "")
     return files[bisect_left(files, prefix, key=_PATH) : bisect_left(files, f"{prefix}\U0010ffff", key=_PATH)]

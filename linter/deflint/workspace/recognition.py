@@ -72,8 +72,8 @@ class Recognition(Log, Project):
                 raise
             except Exception as error:
                 self.record_crash(file, f"recognition by {dialect.name}", error)
-        if not found:
-            file.release(even_if_parsed=len(file.text) > _SMALL)
+        if not found and len(file.text) > _SMALL:
+            file.release(even_if_parsed=True)
         return found or ()
 
     def load(self, file: File) -> Sequence[Definition]:

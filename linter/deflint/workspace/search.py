@@ -33,7 +33,7 @@ class FileSearch:
         """Whether the run walks the whole project in any case."""
 
     def find(self, query: Query) -> list[File]:
-        """None of them is ignored or excluded. After a search of a related source, only what differs is read."""
+        """The files that fit, less the ignored and excluded. After a related source, only what differs is read."""
         project = self._project
         source, key = project.source, (project.root, query)
         if key not in source.searches:
@@ -60,7 +60,7 @@ class FileSearch:
         return None if any(folder and folder.settings.assigns_dialects for folder in folders) else found
 
     def _at(self, query: Query, paths: Iterable[str]) -> Iterable[File]:
-        """Those that fit among some files, and below some folders."""
+        """The files that fit among some paths, and below the folders among them."""
         project, top = self._project, os.path.join(query.below, "")
         names: dict[str, list[str]] = {}
         for path in sorted(paths):

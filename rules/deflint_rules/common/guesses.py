@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from itertools import islice
 
 from deflint.api import (
-    PYTHON,
     Edit,
     Fix,
     Node,
@@ -72,6 +71,8 @@ def fixed_within(problem: Problem, string: Node, start: int, end: int) -> Proble
 def _fix(at: Node | Place, meant: str, safe: bool) -> Fix | None:
     if isinstance(at, Node):
         return replace_value(at, meant, safe=safe)
+    from deflint.api import PYTHON
+
     if at.document.syntax is not PYTHON:
         entry = at.document.root.get(*at.path)
         return rename_key(entry, meant, safe=safe) if entry.key_place == at else None

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from deflint.api import PYTHON, TOML, File, Json, Node, Yaml
+from deflint.api import TOML, File, Json, Node, Yaml
 
 _LOCK = re.compile(r"(uv|poetry|pdm|Pipfile)\.lock|pylock(\.[^.]+)?\.toml")
 _LIST = re.compile(r".*requirements.*\.(txt|in|lock)")
@@ -116,6 +116,8 @@ def _lines(file: File) -> list[str]:
 def _from_setup_call(file: File) -> list[str]:
     """The strings of `install_requires`, written in place or as a constant."""
     import ast
+
+    from deflint.api import PYTHON
 
     tree = file.read(PYTHON).data
     nodes = list(ast.walk(tree)) if isinstance(tree, ast.AST) else []

@@ -35,7 +35,7 @@ def replace_with_mask(text: str, spans: Iterable[tuple[int, int]]) -> str:
 
 
 def merged(spans: Iterable[tuple[int, int]]) -> Spans:
-    """In order, and with none that overlap."""
+    """The spans in order, with those that overlap joined."""
     result: Spans = []
     for start, end in sorted(spans):
         if result and start <= result[-1][1]:
@@ -62,10 +62,10 @@ def mask(text: str) -> str:
 
 @lru_cache(maxsize=256)  # Many findings have the same words.
 def mask_forms(message: str) -> str:
-    """For our own sentences, in which a secret's name is followed by advice, not by a value."""
+    """One of our own sentences, masked by form alone: there advice follows a secret's name, not a value."""
     return blank_out(message, secret_forms(message))
 
 
 def mask_stray(text: str) -> str:
-    """For text whose document is not at hand, such as an exception's: of the rest, only ordinary words are left."""
+    """Text without a document, such as an exception's, with all but its ordinary words masked."""
     return re.sub(r"[^\s\"'`()\[\]{}<>,:*/.]+", lambda word: MASK if is_opaque(word[0]) else word[0], mask(text))

@@ -95,7 +95,7 @@ class Extents:
         return in_scalar(text, *unquoted(text, first, end))
 
     def _string_end(self, before: str, start: int) -> int:
-        """For a bare value inside a string, as in `"--token=abc"` or `"Password=abc;User=me"`."""
+        """The end of a bare value inside a string, as in `"--token=abc"` or `"Password=abc;User=me"`."""
         if before.count('"') % 2 == 0 or '\\"' in before or self.text.startswith(('"', "'", "\\", "[", "{"), start):
             return 0
         return self.end_of(r"(?:[^\"\\;\r\n]++|\\.|;(?![\w ]{1,40}=))*+", start)

@@ -28,7 +28,7 @@ def unquoted(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def in_scalar(text: str, start: int = 0, end: int | None = None) -> Spans:
-    """All of a value but its references, such as `${NAME}`, and the word `Bearer`."""
+    """The spans of a value less its references, such as `${NAME}`, and the word `Bearer`."""
     value = text[start:end]
     if value in _NO_SECRET or not value.strip():
         return []
@@ -39,7 +39,7 @@ def in_scalar(text: str, start: int = 0, end: int | None = None) -> Spans:
 
 
 def in_entries(text: str, start: int = 0, end: int | None = None, *, are_variables: bool = False) -> Spans:
-    """The same for the source of a mapping or a list, whose keys and punctuation stay too.
+    """The spans of the literal values in the source of a mapping or a list. Its keys and punctuation stay.
 
     So does a word that only describes, as in `type: bearer`, unless the keys are the names of variables.
     """

@@ -37,7 +37,7 @@ def _credentials(definition: Definition) -> list[Credential]:
 
 
 def secrets_of(document: Document, reader: Definition | None = None) -> Secrets:
-    """`reader` is a definition in another file that may have parts in this document."""
+    """A document's credentials. `reader` is a definition in another file that may have parts in it."""
     known = document.file.derive(_Known)
     others = _credentials(reader) if reader and reader.file is not document.file else ()
     more = [part for part in others if part.node.document is document]
@@ -48,7 +48,7 @@ def secrets_of(document: Document, reader: Definition | None = None) -> Secrets:
 
 
 def secrets_in(file: File) -> list[Secrets]:
-    """For each document of a file. The bare text stands in for a file that no dialect reads by itself."""
+    """The credentials of each document of a file, or of its bare text if no dialect reads it by itself."""
     documents = dict.fromkeys(definition.node.document for definition in file.derive(_Known).definitions)
     return [secrets_of(found) for found in documents if found.file is file.real] or [Secrets(Document(file, Syntax()))]
 
@@ -61,7 +61,7 @@ def masked_text(file: File, other: File) -> str:
 
 
 def scrubber(files: Iterable[File]) -> Callable[[str], str]:
-    """For a notice or a crash, which may quote anything in these files."""
+    """A function that masks these files' credentials in a notice or a crash, which may quote anything."""
     repeats = Repeats({value for file in files for secrets in secrets_in(file) for value in secrets.values})
     return lambda text: replace_with_mask(text, [*repeats.find(text), *secret_forms(text)])
 

@@ -43,7 +43,7 @@ class Secrets:
         self._values_of = cache(Hidden.values)  # A long value can have many findings.
 
     def _hidden(self, section: Hashable = None) -> dict[tuple[KeyPath, bool], Hidden]:
-        """By path, and by whether it is the key: in one of the document's `sections`, or else in all of it."""
+        """The hidden values and keys, by path: of one of the document's `sections`, or else of all of it."""
         if section not in self._document.sections:
             section = None
         if section not in self._found:
@@ -189,7 +189,7 @@ class Secrets:
 
 
 def _around(start: int, end: int, reach: int) -> Span:
-    """In whole steps, so that neighbours share the work."""
+    """A span widened in whole steps, so that neighbours share the work."""
     return max(start // reach - 1, 0) * reach, (end // reach + 2) * reach
 
 
@@ -198,7 +198,7 @@ def _scans(file: File) -> dict[Hashable, Spans]:
 
 
 def _hidden_of(part: Credential) -> Hidden | None:
-    """All of a part, unless it is an address, or a longer text in which the credential can be told apart."""
+    """What to hide of a part: all, unless it is an address, or a text in which the credential can be told apart."""
     text = part.text
     if not in_scalar(text) or part.node.is_secret:
         return None

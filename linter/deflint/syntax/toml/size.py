@@ -8,7 +8,7 @@ from deflint.syntax.toml.tokens import KEY_PART, steps
 
 
 def refuse_oversized(text: str) -> None:
-    """Raises ReadError. A table or array that has a key counts twice, since tomllib takes a kilobyte for each."""
+    """Raise ReadError past a limit. A table or array with a key counts twice: tomllib takes a kilobyte for each."""
     count, depths, last_path = 1, [1], None
     for step in steps(text, in_runs=True):
         kind = step.lastgroup

@@ -63,6 +63,6 @@ TYPESCRIPT = TypeScript()
 
 
 def typescript_module(file: File) -> Module | None:
-    """None if the file is not text or is past a limit. `file.read(TYPESCRIPT)` then has the problem."""
+    """A file's module. None if it is not text or is past a limit: `file.read(TYPESCRIPT)` has the problem."""
     module = file.read(TYPESCRIPT).data
     return module if isinstance(module, Module) else None

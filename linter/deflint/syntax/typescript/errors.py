@@ -47,7 +47,7 @@ def _may_go_on(tree: SyntaxTree, before: Node, error: Node) -> bool:
 
 
 def _swallowed_entry(tree: SyntaxTree, tokens: list[Node]) -> ReadError | None:
-    """Without its comma, `a: 'x' b: [1]` is taken for `a: 'x'[1]` with some text too many."""
+    """The error for a missing comma, without which `a: 'x' b: [1]` is taken for `a: 'x'[1]` and stray text."""
     pending = [token for token in tokens if token.has_error]
     while pending:
         node = pending.pop()

@@ -38,7 +38,7 @@ def _character(match: re.Match[str]) -> str:
 
 
 def number(source: str) -> float | None:
-    """None for a BigInt or an old-style octal."""
+    """A number literal's value. None for a BigInt or an old-style octal."""
     if len(source) < 16 and source.isdecimal() and source[0] != "0":  # The usual case, at a fifth of the cost.
         return int(source)
     digits = source.replace("_", "")

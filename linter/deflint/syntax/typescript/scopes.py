@@ -56,7 +56,7 @@ class LexicalScope:
             self.names[name] = Binding()
 
     def find(self, name: str) -> Binding | None:
-        """None for a global."""
+        """A name's binding. None for a global."""
         scope: LexicalScope | None = self
         for _ in range(limits.MAX_DEPTH):
             if scope is None:

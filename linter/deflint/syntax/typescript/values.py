@@ -55,7 +55,7 @@ class Value(Spot):
 
     @property
     def entries(self) -> Mapping[Hashable, Value]:
-        """By key, or by index in a list."""
+        """The values in it, by key, or by index in a list."""
         return cast("Mapping[Hashable, Value]", self.children)
 
     @property

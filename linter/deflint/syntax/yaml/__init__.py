@@ -71,7 +71,7 @@ class Yaml(Syntax):
         return sectioned_layout(self, document) if document.sections else self.layout_of(document, document.text)
 
     def layout_of(self, document: Document, text: str) -> Spot:
-        """`text` is the document's, or a part of it at the same offsets."""
+        """The spots of `text`, which is the document's, or a part of it at the same offsets."""
         from deflint.syntax.yaml.events import consume
         from deflint.syntax.yaml.layout import build_layout
 

@@ -32,7 +32,7 @@ def reveal(text: str) -> str:
 
 
 def resolve_1_1(text: str) -> object:
-    """Raises ValueError for what PyYAML takes for a number or date and then cannot build."""
+    """A plain scalar's value. Raises ValueError for what PyYAML takes for a number or date and cannot build."""
     if text[:1] not in _NUMBER_STARTS:
         return _WORDS_1_1.get(text, text)
     if simple := _SIMPLE_NUMBER.fullmatch(text):

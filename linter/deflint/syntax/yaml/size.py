@@ -19,7 +19,7 @@ _EVENTS_AROUND = 4
 
 
 def refuse_oversized(text: str) -> None:
-    """Raises ReadError. A mapping or list counts as two values. What this misses is found while building."""
+    """Raise ReadError past a limit. A mapping or list counts twice. What this misses is found while building."""
     try:
         events = _count_events(text) - _EVENTS_AROUND if yaml.__with_libyaml__ else 0
     except yaml.YAMLError:
