@@ -6,8 +6,8 @@ REQUEST = """type: http-request
 method: get
 url: https://a.invalid
 authorization: {type: api-key, config: {type: bearer, api_key: k1}}
-headers: 'Accept:text/plain'
-params: 'api_key:{{#env.BANK#}}'"""
+headers: 'X-Token:{{#env.BANK#}}'
+params: ''"""
 TOOL = """type: tool
 tool_name: stock
 tool_configurations: {password: k3, region: north}

@@ -2,9 +2,8 @@
 
 import pytest
 
-from deflint.api import Endpoint, Options, open_file
+from deflint.api import Endpoint
 from deflint_rules.dify.rules.examples import app, node
-from support import write_files
 
 SECRET = "hedgerow-7-quince"
 
@@ -14,6 +13,8 @@ SECRET = "hedgerow-7-quince"
     [
         app(f"{{type: http-request, method: fetch, headers: 'X-Token:{SECRET}'}}"),
         app(f"{{type: http-request, method: fetch, params: 'api_key:{SECRET}'}}"),
+        app(f"{{type: http-request, method: fetch, params: 'appid:{SECRET}'}}"),
+        app(f'{{type: http-request, method: fetch, params: "token:a1b2c3d4e5\\nappid:{SECRET}"}}'),
         app(f"{{type: http-request, authorization: {{type: key, config: {{api_key: {SECRET}}}}}}}"),
         app(f"{{type: tool, tool_parameters: {{password: {{type: fixed, value: {SECRET}}}}}}}"),
         app(f"{{type: if-else, conditions: [{{variable_selector: [start, api_key], value: {SECRET}}}]}}"),
@@ -25,13 +26,11 @@ def test_a_credential_on_the_line_of_a_finding_is_masked(files, cli):
     assert ("****" in shown, SECRET in shown) == (True, False)
 
 
-def test_a_variable_that_begins_a_url_is_an_endpoint(folder):
+def test_a_variable_that_begins_a_url_is_an_endpoint(definition):
     variables = "".join(f"- {{name: {n}, value_type: string, value: 'https://{n}.invalid'}}\n" for n in "ab")
     request = "{type: http-request, url: '{{#env.a#}}/stock?from={{#env.b#}}'}"
-    write_files(folder, app(request, workflow=f"environment_variables:\n{variables}"))
-    file = open_file("app.yml", Options())
-    [definition] = file.project.load(file)
-    assert [part.node.key for part in definition.parts() if isinstance(part, Endpoint)] == ["value", "url"]
+    parts = definition(app(request, workflow=f"environment_variables:\n{variables}")).parts()
+    assert [part.node.key for part in parts if isinstance(part, Endpoint)] == ["value", "url"]
 
 
 def test_a_weak_name_counts_if_its_value_looks_like_a_key(check):
@@ -55,3 +54,22 @@ def test_a_condition_is_reported_only_for_what_looks_like_a_key(value, expected,
     files = app(f"type: if-else\nconditions: [{{variable_selector: [start, token], value: {value}}}]")
     found = check(files, select=["common/credential"]).findings
     assert [(one.location.line, one.location.column) for one in found] == expected
+
+
+def test_a_secret_variable_is_reported_by_its_own_name(check):
+    files = app(workflow=f"environment_variables: [{{name: BANK, value_type: secret, value: {SECRET}}}]\n")
+    [found] = check(files, select=["common/credential"]).findings
+    assert (found.location.line, found.location.column) == (5, 67)
+    assert found.message == '"BANK" holds a credential in plain text'
+
+
+@pytest.mark.parametrize(("value", "expected"), [("north", []), ("ghp_" + "k3Jq9ZxT" * 4 + "m2Rw", [(14, 26)])])
+def test_an_ordinary_parameter_is_reported_only_for_its_form(value, expected, check):
+    found = check(app(f"type: http-request\nparams: 'field:{value}'"), select=["common"]).findings
+    assert [(one.location.line, one.location.column) for one in found] == expected
+
+
+def test_a_vendors_token_in_a_wrapped_export_is_reported(check):
+    text = '{"data": "app:\\n  mode: chat\\nmodel_config:\\n  pre_prompt: ghp_' + "k3Jq9ZxT" * 4 + 'm2Rw\\n"}'
+    [found] = check({"app.yml": text}, select=["common"]).findings
+    assert (found.rule, found.location.line, found.location.column) == ("common/credential", 1, 60)

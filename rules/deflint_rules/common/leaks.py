@@ -107,14 +107,14 @@ def _in_urls(text: str) -> Iterator[Span]:
 
 def is_written_out(part: Credential) -> bool:
     text, name = part.text, part.name
-    if part.node.is_unknown and text.startswith("${") and text.endswith("}"):
+    if part.is_only_masked or (part.node.is_unknown and text.startswith("${") and text.endswith("}")):
         return False
     if name == "connection_string" and any(map(_is_literal, re.findall(_CONNECTION_SECRET, text))):
         return True
     # An argument or a list of headers has the name in its text.
     named = re.search(rf"(?m)^(?:--\w+=)? *+{re.escape(name)} *+[=:](.*)", text)
     value = re.sub(_SCHEME, "", named[1] if named else text).strip()
-    if _is_secret(name, value, may_be_ordinary=part.may_be_ordinary) and _is_literal(value):
+    if (part.is_marked or _is_secret(name, value, may_be_ordinary=part.may_be_ordinary)) and _is_literal(value):
         return not re.fullmatch(rf"sk-(?=.{{20}}){_WORDS}", value)
     return bool(leaked_forms(text))
 

@@ -114,4 +114,4 @@ class WrappedApp(Definition):
 
     def parts(self) -> Iterator[Part]:
         # The app's credentials cannot be told apart within this text, so all of it is masked.
-        yield Credential(self.node["data"], name="secret", exempt_from=["common/credential"])
+        yield Credential(self.node["data"], is_only_masked=True)

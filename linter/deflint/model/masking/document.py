@@ -202,6 +202,8 @@ def _hidden_of(part: Credential) -> Hidden | None:
     text = part.text
     if not in_scalar(text) or part.node.is_secret:
         return None
+    if part.is_marked or part.is_only_masked:
+        return Hidden(part.node.path, text)
     has_name = text.startswith(f"{part.name}=")
     is_address = re.fullmatch(r"[\w+.-]+://[^\s@?]*", text)
     is_whole = (secret_name(part.name) and not has_name) or not (is_address or secret_spans(text))

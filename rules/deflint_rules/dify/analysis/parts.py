@@ -61,7 +61,7 @@ def variable_parts(owner: str, variables: Node, requests: Sequence[Step]) -> Ite
             yield from model_in(variable["value"])
         is_marked = variable["value_type"].text == "secret"
         if is_marked or _is_secret(name, variable["value"].text) or is_credential_name(name):
-            yield Credential(variable["value"], name="secret" if is_marked else name, advice=_LEAVE_EMPTY)
+            yield Credential(variable["value"], name=name, is_marked=is_marked, advice=_LEAVE_EMPTY)
 
 
 def soul_prompt(soul: Node) -> Prompt:
@@ -80,7 +80,7 @@ def soul_parts(soul: Node) -> Iterator[Part]:
             name, is_marked = name_in(variable).text or "", variable.parent.key == "secret_refs"
             for value in (variable["value"], variable["default"]):
                 if is_marked or _is_secret(name, value.text):
-                    yield Credential(value, name="secret" if is_marked else name, advice=_LEAVE_EMPTY)
+                    yield Credential(value, name=name, is_marked=is_marked, advice=_LEAVE_EMPTY)
 
 
 def config_prompts(config: Node) -> Iterator[Prompt]:
@@ -148,3 +148,4 @@ def _request_parts(data: Node) -> Iterator[Part]:
         pairs = (line.partition(":")[::2] for line in (lines.text or "").splitlines())
         if names := [name.strip() for name, value in pairs if _is_secret(name.strip(), value)]:
             yield Credential(lines, name=names[0], instead=_FROM_ENVIRONMENT)
+    yield Credential(data["params"], is_only_masked=True)  # As headers are: an API may call its key anything.
