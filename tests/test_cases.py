@@ -9,6 +9,7 @@ import deflint
 from deflint.api import Options, open_file
 from deflint.config.catalog import built_in_dialects
 from deflint.report import render
+from deflint.report.common import as_json
 from support import CASES, places
 
 ALL_CASES = sorted(path.parent for path in CASES.glob("*/*/expect.json"))
@@ -65,10 +66,11 @@ def test_case_holds(case, folder, cli, request):
         cli("check", "--fix")
         assert contents(folder) == before
 
-    snapshot, report = case / "report.json", render("json", result)
+    snapshot, report = case / "report.json", json.loads(render("json", result))
+    del report["unrecognised"], report["notices"], report["summary"]["baselined"]  # These are about a command line.
     if request.config.getoption("--update-snapshots"):
-        snapshot.write_text(report, encoding="utf-8", newline="\n")
-    assert json.loads(report) == json.loads(snapshot.read_bytes())
+        snapshot.write_text(as_json(report), encoding="utf-8", newline="\n")
+    assert report == json.loads(snapshot.read_bytes())
 
 
 @each_case

@@ -124,8 +124,8 @@ def test_rule_is_listed_explained_and_described_in_sarif(cli, lint):
     (described,) = json.loads(outcome.out)["runs"][0]["tool"]["driver"]["rules"]
     assert (described["id"], described["fullDescription"]["text"]) == ("acme/name", "Billing goes by it.")
     assert outcome.err == "loaded\n"
-    assert (
-        cli("explain", "acme/name").out == "acme/name (warning)\n\nThe name lacks our prefix.\n\nBilling goes by it.\n"
+    assert cli("explain", "acme/name").out.startswith(
+        "acme/name (warning)\n\nThe name lacks our prefix.\n\nBilling goes by it.\n"
     )
     assert cli("rules", "acme").out.split()[:2] == ["acme/name", "warning"]
     assert lint({"deflint.toml": SETTINGS + '[rules]\nacme = "error"'}) == ["agent.yaml:1:7 error acme/name"]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import AGENT, HOT_AGENT, git
+from support import AGENT, HOT_AGENT, git, write_files
 
 FILES = {"a.yaml": HOT_AGENT + "descripton: x\nauthr: y\n"}
 SUMMARY = "Checked 1 file (1 holodeck): 3 errors.\n"
@@ -25,7 +25,7 @@ def test_statistics_count_each_rule_the_most_first(cli, monkeypatch):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     run = cli("check", "--statistics", files=FILES)
     counts = [line.split("\t")[:2] for line in run.out.splitlines()]
-    assert counts == [["2", "holodeck/unknown-key"], ["1", "holodeck/invalid-value"]]
+    assert counts == [["2", "holodeck/unknown-key  "], ["1", "holodeck/invalid-value"]]
     assert (run.status, run.err) == (1, SUMMARY)
     first, _ = json.loads(cli("check", "--statistics", "--format=json").out)["rules"]
     assert first == {"count": 2, "rule": "holodeck/unknown-key", "fixable": 2}
@@ -55,7 +55,9 @@ def test_the_summary_counts_each_suppressed_finding_once(cli):
 )
 def test_fail_on_empty(cli, settings, arguments, status):
     git("init", "-q")
-    run = cli("check", *arguments, files={"deflint.toml": settings, "notes.txt": "x"})
+    write_files(".", {"deflint.toml": settings, "notes.txt": "x"})
+    git("add", ".")
+    run = cli("check", *arguments)
     assert run.status == status
     assert ("nothing was checked and fail-on-empty is on" in run.err) == bool(status)
     assert cli("check", "--fail-on-empty", files={"a.yaml": AGENT}).status == 0

@@ -15,7 +15,7 @@ def test_json(cli):
     report = json.loads(cli("check", "--format", "json", files=PROJECT).out)
     finding = report["findings"][1]
     assert report["version"] == 1
-    counts = {"errors": 1, "warnings": 1, "notes": 0, "suppressed": 0}
+    counts = {"errors": 1, "warnings": 1, "notes": 0, "suppressed": 0, "baselined": 0}
     assert report["summary"] == {"files": 3, "dialects": {"holodeck": 3}, **counts}
     assert [
         finding[key] for key in ("rule", "level", "file", "line", "column", "end_line", "end_column", "error_type")

@@ -17,8 +17,7 @@ def test_a_finding_has_its_place_frame_help_and_summary(cli):
         'agent.yaml:3:3: error[holodeck/unknown-key] unknown key "provder" in "model"\n'
         "  3 |   provder: openai\n"
         "    |   ^^^^^^^\n"
-        '    = help: did you mean "provider"?\n'
-        '    = fix: Rename to "provider"\n'
+        '    = help: did you mean "provider"? [--fix]\n'
         "\n"
         "Checked 1 file (1 holodeck): 1 error.\n"
         "1 finding can be fixed with --fix.\n"

@@ -13,6 +13,7 @@ import click
 
 from deflint.base import __version__
 from deflint.base.errors import UsageError, internal_error
+from deflint.cli.console import output_options, warn
 from deflint.cli.streams import prepare_streams
 from deflint.config.catalog import built_in_dialects
 
@@ -35,6 +36,12 @@ class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(_commands())
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Click would cut each description to one line."""
+        commands = ((name, self.get_command(ctx, name)) for name in self.list_commands(ctx))
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, command.get_short_help_str(1000)) for name, command in commands if command])
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _commands():
             if os.path.exists(cmd_name):
@@ -55,6 +62,7 @@ def _version(ctx: click.Context, _: click.Parameter, is_asked: bool) -> None:
 @click.option(
     "-V", "--version", is_flag=True, is_eager=True, expose_value=False, callback=_version, help="Show the version."
 )
+@output_options
 def command_line() -> None:
     """Find the mistakes in AI-agent definition files before the framework does."""
 
@@ -68,8 +76,6 @@ def main() -> NoReturn:
 
 def invoke(arguments: list[str]) -> int:
     """Run a command line and give its exit status. Nothing escapes as a traceback."""
-    from deflint.cli.console import warn
-
     try:
         return int(command_line.main(arguments, "deflint", standalone_mode=False) or Exit.CLEAN)
     except click.ClickException as error:

@@ -6,12 +6,16 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from types import TracebackType
+from typing import TypeVar
 
 import click
 
 from deflint.report.common import printable
+
+T = TypeVar("T")
 
 _PROGRESS_DELAY = 1.0
 _PROGRESS_INTERVAL = 0.1
@@ -21,7 +25,33 @@ def in_github_actions() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
+def output_options(command: Callable[..., T]) -> Callable[..., T]:
+    """Add the options that hold for the whole command line, before the subcommand or after it."""
+
+    def note(context: click.Context, option: click.Parameter, value: object) -> None:
+        if value:
+            context.meta[f"deflint.{option.name}"] = value
+
+    option = partial(click.option, expose_value=False, callback=note)
+    quiet = option("-q", "--quiet", is_flag=True, help="Print the findings, but no summary and no remarks.")
+    colour = option(
+        "--color", type=click.Choice(["auto", "always", "never"]), help="When to use colour. Default: auto."
+    )
+    return quiet(colour(command))
+
+
+def _chosen(option: str) -> object:
+    context = click.get_current_context(silent=True)
+    return context and context.meta.get(f"deflint.{option}")
+
+
+def is_quiet() -> bool:
+    return bool(_chosen("quiet"))
+
+
 def wants_colour() -> bool:
+    if (when := _chosen("color")) in ("always", "never"):
+        return when == "always"
     if os.environ.get("NO_COLOR"):
         return False
     return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
@@ -48,11 +78,17 @@ def warn(message: str, *details: str) -> None:
     click.echo(defuse("\n".join(lines)), err=True)
 
 
+def remark(message: str) -> None:
+    """As `warn`, for what `--quiet` leaves out."""
+    if not is_quiet():
+        warn(message)
+
+
 class ProgressLine:
     """A counter on the terminal that appears only once a run is slow, and leaves no trace."""
 
     def __init__(self) -> None:
-        self._due = time.monotonic() + _PROGRESS_DELAY if sys.stderr.isatty() else float("inf")
+        self._due = time.monotonic() + _PROGRESS_DELAY if sys.stderr.isatty() and not is_quiet() else float("inf")
         self._width = 0
 
     def __call__(self, done: int, total: int) -> None:

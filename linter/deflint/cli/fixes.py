@@ -11,7 +11,7 @@ from deflint.base.source import Overlay, Source
 from deflint.base.values import counted
 from deflint.base.writing import ChangedError, write_atomically
 from deflint.cli import Exit
-from deflint.cli.console import ProgressLine, defuse, warn, write
+from deflint.cli.console import ProgressLine, defuse, remark, warn, write
 from deflint.cli.diffs import unified_diff
 from deflint.cli.output import tell_of_crashes
 from deflint.config import Options
@@ -25,7 +25,7 @@ def _plan(paths: Sequence[str], options: Options, source: Source, unsafe: bool, 
     with ProgressLine() as progress:
         fixed, notices = fix(paths, options, source, unsafe=unsafe, progress=progress, keep=keep)
     for notice in notices:
-        warn(notice)
+        remark(notice)
     return fixed
 
 
@@ -45,7 +45,7 @@ def fix_files(paths: Sequence[str], options: Options, source: Source, *, unsafe:
             warn(f"{shown_path(change.path)}: not fixed, because it cannot be written: {error.strerror}")
     if written:
         source.searches.clear()
-        warn(f"fixed {_tally(written)}")
+        remark(f"fixed {_tally(written)}")
     return fixed._replace(source=source)
 
 
@@ -73,7 +73,7 @@ def show_diff(paths: Sequence[str], options: Options, source: Source, *, unsafe:
     if crashes:
         tell_of_crashes(sorted(crashes))
         return Exit.BUG
-    warn(f"would fix {_tally(changes)}" if changes else "nothing to fix")
+    remark(f"would fix {_tally(changes)}" if changes else "nothing to fix")
     return Exit.FINDINGS if changes else Exit.CLEAN
 
 

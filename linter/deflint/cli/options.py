@@ -10,11 +10,12 @@ from typing import Any, TypeVar
 import click
 
 from deflint.base.errors import UsageError
+from deflint.base.globs import is_valid_glob
 from deflint.base.source import Disk
 from deflint.base.values import quote
-from deflint.cli.console import warn
-from deflint.config import Options
-from deflint.config.catalog import Catalog, built_in_dialects
+from deflint.cli.console import output_options, remark
+from deflint.config import Options, Settings
+from deflint.config.catalog import built_in_dialects
 from deflint.config.finder import SettingsFinder
 from deflint.engine.run import verify_options
 from deflint.engine.scope import open_projects
@@ -26,6 +27,7 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 _SETTINGS: list[Decorator] = [
     click.option("--config", metavar="FILE", help="Use this settings file instead of the nearest one."),
     click.option("--plugins/--no-plugins", default=None, help="Run the plug-ins that the settings name, or do not."),
+    output_options,
 ]
 _TARGET: Decorator = click.option(
     "--target",
@@ -40,6 +42,8 @@ _SELECTION: list[Decorator] = [
 ]
 _FILES: list[Decorator] = [
     click.option("--dialect", metavar="NAME", help="Read named files as this dialect; search folders for it alone."),
+    click.option("--exclude", metavar="PATTERN", multiple=True, help="Skip these, in place of the settings' exclude."),
+    click.option("--extend-exclude", metavar="PATTERN", multiple=True, help="Skip these as well."),
     click.option("--force-exclude", is_flag=True, help="Apply the excludes to named files too."),
     click.option("--jobs", metavar="N", type=click.IntRange(0), default=0, help="Use at most N processes."),
 ]
@@ -82,6 +86,8 @@ def _gather(command: Callable[..., T], decorators: list[Decorator], *, gives_ver
             dialect=values.pop("dialect", None),
             dialect_options=_dialect_options(values),
             config=values.pop("config"),
+            exclude=_patterns(excluded) if (excluded := values.pop("exclude", ())) else None,
+            extend_exclude=_patterns(values.pop("extend_exclude", ())),
             force_exclude=values.pop("force_exclude", False),
             plugins=values.pop("plugins") if gives_verdict else bool(values.pop("plugins")),
             jobs=values.pop("jobs", 1),
@@ -98,6 +104,15 @@ def _selectors(values: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(part.strip() for value in values for part in value.split(",") if part.strip())
 
 
+def _patterns(values: tuple[str, ...]) -> tuple[str, ...]:
+    """One with a folder in it starts from the working directory, and is made absolute. A bare name stays."""
+    patterns = _selectors(values)
+    for pattern in patterns:
+        if not is_valid_glob(pattern):
+            raise UsageError(f"{quote(pattern)} is not a valid path pattern")
+    return tuple(os.path.realpath(one) if os.path.dirname(one.rstrip("/")) else one for one in patterns)
+
+
 def _dialect_options(values: dict[str, Any]) -> dict[str, dict[str, object]]:
     found: dict[str, dict[str, object]] = {}
     for target in values.pop("targets", ()):
@@ -112,12 +127,12 @@ def _dialect_options(values: dict[str, Any]) -> dict[str, dict[str, object]]:
     return found
 
 
-def current_catalog(options: Options) -> Catalog:
-    """The rules and dialects that are available in the working directory."""
+def current_settings(options: Options) -> Settings:
+    """Those of the working directory."""
     settings = SettingsFinder(options).for_folder(os.path.realpath(os.curdir))
     for notice in settings.notices:
-        warn(notice)
-    return settings.catalog
+        remark(notice)
+    return settings
 
 
 def open_file(path: str, options: Options) -> File:

@@ -9,7 +9,7 @@ from deflint.base.errors import UsageError
 from deflint.base.paths import shown_path
 from deflint.base.values import quote
 from deflint.cli import Exit
-from deflint.cli.console import defuse, wants_colour, warn, write
+from deflint.cli.console import defuse, is_quiet, remark, wants_colour, warn, write
 from deflint.config import Options
 from deflint.config.finder import SettingsFinder
 from deflint.model.findings import Crash, Level, Result
@@ -52,8 +52,10 @@ def publish(result: Result, format_name: str, *, statistics: bool = False, to_st
         report = render_statistics(result, is_json=format_name == "json")
     else:
         report = render(format_name, result, colour=wants_colour() and not to_stderr)
+    if is_quiet() and format_name in ("text", "github") and not statistics:
+        report = report.rpartition(summary_line(result))[0].removesuffix("\n" if format_name == "text" else "")
     write(defuse(report) if format_name in FOR_PEOPLE else report, to_stderr=to_stderr)
-    if statistics or format_name == "concise":  # Their lines are all of one kind, for scripts.
+    if (statistics or format_name == "concise") and not is_quiet():  # Their lines are all of one kind, for scripts.
         write(f"{summary_line(result)}\n", to_stderr=True)
 
 
@@ -76,9 +78,9 @@ def write_reports(result: Result, reports: Sequence[tuple[str, str]]) -> None:
 def tell_about(result: Result, *, quiet_unrecognised: bool = False) -> None:
     """Everything that is not a finding goes to standard error, so machine formats stay pure."""
     for path in () if quiet_unrecognised else result.unrecognised:
-        warn(f"{shown_path(path)}: not checked, because {_why_unrecognised(path)}; --dialect NAME checks it anyway")
+        remark(f"{shown_path(path)}: not checked, because {_why_unrecognised(path)}; --dialect NAME checks it anyway")
     for notice in result.notices:
-        warn(notice)
+        remark(notice)
     tell_of_crashes(result.crashes)
 
 

@@ -31,6 +31,9 @@ class Options(NamedTuple):
     """Named files are read as this dialect, and folders are searched for it alone."""
     dialect_options: Mapping[str, Mapping[str, object]] = MappingProxyType({})
     config: str | None = None
+    exclude: tuple[str, ...] | None = None
+    """Patterns in place of the settings' own: names, or absolute paths."""
+    extend_exclude: tuple[str, ...] = ()
     force_exclude: bool = False
     plugins: bool | None = False
     """Whether to run the plug-ins that the settings name. With None, settings that name any are a usage error."""
@@ -70,7 +73,8 @@ class Settings:
         self.options = options
         self.notices = notices
         self.folder = layers[-1].folder if layers else ""
-        self.exclude, self._deployments = self._patterns("exclude"), self._patterns("deployments")
+        self.own_exclude, self._deployments = self._patterns("exclude"), self._patterns("deployments")
+        self.exclude = self.own_exclude if options.exclude is None else Globs("", ())
         self._tables: list[tuple[Layer, Globs | None, Mapping[str, Any]]] = []
         for layer in layers:
             overrides = (

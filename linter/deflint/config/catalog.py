@@ -140,10 +140,12 @@ class Catalog:
     def guess_rule(self, selector: str) -> str | None:
         ids = [rule.id for rule in self.rules()]
         if selector.startswith("*/"):
-            guess = suggest(selector, sorted({f"*/{rule_id.partition('/')[2]}" for rule_id in ids}))
-            return guess.word if guess else None
+            names = sorted({f"*/{rule_id.partition('/')[2]}" for rule_id in ids})
+            return selector if selector in names else guess.word if (guess := suggest(selector, names)) else None
         same_name = [rule_id for rule_id in ids if rule_id.partition("/")[2] == selector]
         guess = suggest(selector, [*ids, *self._prefixes()])
+        if not guess and "/" not in selector:
+            return same_name[0] if len(same_name) == 1 else self.guess_rule(f"*/{selector}")
         return same_name[0] if len(same_name) == 1 else guess.word if guess else None
 
     def unknown_rule(self, selector: str) -> str:

@@ -6,6 +6,7 @@ import os
 from functools import partial
 
 from deflint.base.errors import UsageError
+from deflint.base.globs import Globs
 from deflint.base.paths import DEPENDENCY_FOLDERS, find_root, holds, outermost_root, shown_path
 from deflint.base.source import Disk
 from deflint.config import FILE_NAMES, Options, Settings
@@ -51,6 +52,11 @@ class SettingsFinder:
             {text for found in {self._everywhere, *self._by_folder.values()} if found for text in found.notices}
         )
 
+    def excluded_by_caller(self, root: str) -> Globs:
+        given = (*(self.options.exclude or ()), *self.options.extend_exclude)
+        inside = (one for one in given if not os.path.isabs(one) or holds(root, one))
+        return Globs(root, [one.removeprefix(root.rstrip(os.sep)).replace(os.sep, "/") for one in inside])
+
     def inherit(self, folder: str, settings: Settings) -> None:
         """Note that a folder is known to have no settings of its own."""
         self._by_folder.setdefault(folder, settings)
@@ -84,7 +90,7 @@ class SettingsFinder:
             return "it lies above the project root"
         if DEPENDENCY_FOLDERS.intersection(os.path.relpath(path, outermost_root(max(roots))).split(os.sep)):
             return "it lies in a dependency folder"
-        while outer and not outer.exclude.matches(path):
+        while outer and not outer.own_exclude.matches(path):
             outer = outer.outer
         return "it is excluded" if outer else None
 

@@ -60,7 +60,7 @@ class KnownFindings:
             notices.append(f"--since {self._since} hides {counted(len(old), 'older finding')}")
         if hidden := known | old:
             result = result._replace(findings=[finding for finding in result.findings if finding not in hidden])
-        return result._replace(notices=notices)
+        return result._replace(notices=notices, baselined=len(known))
 
     def _has_baseline(self, result: Result) -> bool:
         if not self._use_baseline or self._baseline is not None:

@@ -157,6 +157,8 @@ class Result(NamedTuple):
     crashes: Sequence[Crash] = ()
     suppressed: int = 0
     """How many findings suppression comments hide."""
+    baselined: int = 0
+    """How many findings a baseline hides."""
 
     def count_levels(self) -> Counter[Level]:
         return Counter(finding.level for finding in self.findings)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
+from deflint.base.paths import shown_path
 from deflint.model.findings import Finding, Level, Location, Result
 from deflint.report.common import as_json, publishable_repair
 
@@ -15,12 +16,15 @@ def render(result: Result, colour: bool) -> str:
         "dialects": dict(sorted(Counter(file.dialect for file in result.files).items())),
         **{f"{level}s": levels[level] for level in Level},
         "suppressed": result.suppressed,
+        "baselined": result.baselined,
         **({"internal_errors": len(result.crashes)} if result.crashes else {}),
     }
     report = {
         "version": 1,
         "findings": [_finding(finding) for finding in result.findings],
         "summary": summary,
+        "unrecognised": [shown_path(path) for path in result.unrecognised],
+        "notices": list(result.notices),
     }
     return as_json(report)
 

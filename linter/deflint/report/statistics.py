@@ -14,4 +14,5 @@ def render(result: Result, *, is_json: bool) -> str:
     rules = sorted(counts, key=lambda rule: (-counts[rule], rule))
     if is_json:
         return as_json({"version": 1, "rules": [{"count": counts[r], "rule": r, "fixable": fixable[r]} for r in rules]})
-    return "".join(f"{counts[rule]}\t{rule}\t{printable(result.rules[rule].summary)}\n" for rule in rules)
+    digits, width = len(str(max(counts.values(), default=0))), max(map(len, rules), default=0)
+    return "".join(f"{counts[r]:{digits}}\t{r:{width}}\t{printable(result.rules[r].summary)}\n" for r in rules)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterator
 
@@ -9,8 +10,8 @@ from deflint.base.values import counted
 from deflint.model.findings import Excerpt, Finding, Level, Result
 from deflint.report.common import printable, summary_line
 
-_COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.NOTE: "1;36"}
-_BOLD, _GUTTER = "1", "34"
+COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.NOTE: "1;36"}
+BOLD, _GUTTER = "1", "34"
 _WIDEST_LINE = 120
 _MAX_BEFORE = 60
 
@@ -31,6 +32,19 @@ def _fix_advice(result: Result) -> list[str]:
     return [f"{counted(safe, 'finding')} can be fixed with --fix{more}."]
 
 
+def _says_no_more(title: str, finding: Finding) -> bool:
+    """Whether a fix does what the help says: its title has no other name or value, and no removal of its own."""
+    if title.startswith("Remove") and not re.search("remove|delete", finding.help):
+        return False
+    values = re.findall(r'"([^"]*)"', title) or title.split(" with ", 1)[1:]
+    said = finding.help if re.match("Re(place|name)|Write", title) else f"{finding.message} {finding.help}"
+    return all(value in said for value in values)
+
+
+def paint(text: str, code: str, colour: bool) -> str:
+    return f"\x1b[{code}m{text}\x1b[0m" if colour else text
+
+
 def _shown(text: str) -> str:
     return printable(text.replace("\t", "    "))
 
@@ -49,11 +63,11 @@ class _Painter:
         self._colour = colour
 
     def _paint(self, text: str, code: str) -> str:
-        return f"\x1b[{code}m{text}\x1b[0m" if self._colour else text
+        return paint(text, code, self._colour)
 
     def finding(self, finding: Finding) -> Iterator[str]:
-        location, colour = finding.location, _COLOURS[finding.level]
-        where = self._paint(f"{printable(location.file)}:{location.line}:{location.column}:", _BOLD)
+        location, colour = finding.location, COLOURS[finding.level]
+        where = self._paint(f"{printable(location.file)}:{location.line}:{location.column}:", BOLD)
         yield f"{where} {self._paint(f'{finding.level}[{finding.rule}]', colour)} {printable(finding.message)}"
         here = [excerpt for excerpt in finding.related if excerpt.location.path == location.path]
         margin = len(str(max(excerpt.location.line for excerpt in (finding.excerpt, *finding.related)))) + 2
@@ -66,10 +80,16 @@ class _Painter:
                 yield f"{arrow} {printable(other.file)}:{other.line}:{other.column}"
                 yield from self._frame(excerpt, margin, "-", _GUTTER)
         note = self._paint(f"{'':{margin}} =", _GUTTER)
-        if finding.help:
-            yield f"{note} {self._paint('help:', _BOLD)} {printable(finding.help)}"
-        if repair := finding.repair:
-            yield f"{note} {self._paint('fix:' if repair.safe else 'unsafe fix:', _BOLD)} {printable(repair.title)}"
+        repair, help = finding.repair, printable(finding.help)
+        if repair and help and _says_no_more(repair.title, finding):
+            repair, help = (
+                None,
+                f"{help} {self._paint('[--fix]' if repair.safe else '[--fix --unsafe-fixes]', _GUTTER)}",
+            )
+        if help:
+            yield f"{note} {self._paint('help:', BOLD)} {help}"
+        if repair:
+            yield f"{note} {self._paint('fix:' if repair.safe else 'unsafe fix:', BOLD)} {printable(repair.title)}"
 
     def _frame(self, excerpt: Excerpt, margin: int, mark: str, colour: str) -> Iterator[str]:
         location, text = excerpt.location, excerpt.text

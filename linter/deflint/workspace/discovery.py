@@ -67,6 +67,7 @@ class Discovery:
     def __init__(self, project: Project, settings: SettingsFinder) -> None:
         self._project = project
         self._settings = settings
+        self._excluded_by_caller = settings.excluded_by_caller(project.root)
         self._checkouts: dict[File, tuple[str, ...]] = {}
         self._reached: dict[str, Folder | None] = {}
         self._trees: dict[str, list[Folder]] = {}
@@ -184,8 +185,8 @@ class Discovery:
         return self.is_nested(file) or (not os.path.lexists(file.path) and self.is_tracked(file))
 
     def _excludes(self, file: File) -> list[Globs]:
-        """The excludes of all the settings files above a file."""
-        found: list[Globs] = []
+        """The excludes of the caller, and of all the settings files above a file."""
+        found = [self._excluded_by_caller]
         settings = self._settings.for_folder(
             os.path.dirname(file.path) if file.path != self._project.root else file.path
         )

@@ -8,7 +8,7 @@ import click
 
 from deflint.base.paths import shown_path
 from deflint.cli import Exit
-from deflint.cli.console import defuse, warn, write
+from deflint.cli.console import defuse, remark, warn, write
 from deflint.cli.options import file_options
 from deflint.cli.output import tell_of_crashes
 from deflint.config import Options
@@ -43,6 +43,6 @@ def agents(
     for path in inventory.unparsed:
         warn(f"{shown_path(path)}: left out, because it does not parse; deflint check says why")
     for notice in inventory.notices:
-        warn(notice)
+        remark(notice)
     tell_of_crashes(inventory.crashes)
     return Exit.BUG if inventory.crashes else Exit.CLEAN

@@ -55,14 +55,9 @@ from deflint.report import FORMATS
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: also the fixes that need a review.")
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and change nothing.")
 @click.option("--stdin-filename", metavar="PATH", help='The path that the text read from "-" stands for.')
-@click.option(HOOK, is_flag=True, help="For hooks: judge the commit, with what it deletes and what it leaves out.")
-@click.option("--quiet-unrecognised", is_flag=True, help="Say nothing about named files that no dialect recognises.")
-@click.option(
-    APPENDED_NAMES,
-    is_flag=True,
-    expose_value=False,
-    help='For hooks: an argument that names a file is one, even if it starts with "-".',
-)
+@click.option(HOOK, is_flag=True, hidden=True)
+@click.option("--quiet-unrecognised", is_flag=True, hidden=True)
+@click.option(APPENDED_NAMES, is_flag=True, expose_value=False, hidden=True)
 @check_options
 def check(
     paths: tuple[str, ...],

@@ -8,7 +8,7 @@ import click
 
 from deflint.base.errors import UsageError
 from deflint.cli.console import write
-from deflint.cli.options import config_options, current_catalog
+from deflint.cli.options import config_options, current_settings
 from deflint.config import Options
 
 
@@ -18,7 +18,7 @@ from deflint.config import Options
 @config_options
 def rules(prefix: str | None, format_name: str, options: Options) -> None:
     """List the rules, or those whose id starts with PREFIX."""
-    catalog = current_catalog(options)
+    catalog = current_settings(options).catalog
     listed = list(catalog.starting_with(prefix)) if prefix else catalog.rules()
     if prefix and not listed:
         raise UsageError(catalog.unknown_rule(prefix))

@@ -11,7 +11,7 @@ import click
 from deflint.base.errors import UsageError
 from deflint.base.values import quote
 from deflint.cli.console import write
-from deflint.cli.options import config_options, current_catalog
+from deflint.cli.options import config_options, current_settings
 from deflint.config import Options
 from deflint.config.shape import settings_schema
 
@@ -22,7 +22,7 @@ from deflint.config.shape import settings_schema
 def schema(name: str | None, options: Options) -> None:
     """Print a JSON Schema for editors. Without NAME, list the names."""
     # The stand-in for files under team rules is no name that settings can use.
-    dialects = [dialect for dialect in current_catalog(options).dialects.values() if dialect.name != "team"]
+    dialects = [dialect for dialect in current_settings(options).catalog.dialects.values() if dialect.name != "team"]
     schemas = {title: shape for dialect in dialects for title, shape in dialect.schemas().items()}
     schemas["settings"] = settings_schema(dialects)
     if name is None:

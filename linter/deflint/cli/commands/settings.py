@@ -8,7 +8,7 @@ import click
 
 from deflint.base.paths import shown_path
 from deflint.base.source import Disk
-from deflint.cli.console import warn, write_lines
+from deflint.cli.console import remark, write_lines
 from deflint.cli.options import config_options
 from deflint.config import Options
 from deflint.engine.scope import open_projects
@@ -31,4 +31,4 @@ def settings(path: str, options: Options) -> None:
     )
     write_lines([heading, *lines(found, "" if named.is_folder else named.path)])
     for notice in project.settings.notices():
-        warn(notice)
+        remark(notice)
