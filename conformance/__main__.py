@@ -5,6 +5,7 @@ import re
 import sys
 from pathlib import Path
 
+from conformance import drift
 from conformance.comparison import compare_all
 from conformance.framework import Framework, SetupError, frameworks
 from conformance.recording import record
@@ -13,7 +14,9 @@ from conformance.variants import variants
 
 
 def parse_arguments(known: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="python -m conformance", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m conformance", description=__doc__, epilog="See also: %(prog)s drift -h"
+    )
     add = parser.add_argument
     add("dialects", nargs="*", metavar="DIALECT", help=f"any of {', '.join(known)}; all by default")
     add("--environment", action="append", default=[], metavar="DIALECT=FOLDER", help="use this venv or npm folder")
@@ -47,6 +50,8 @@ def run(framework: Framework, arguments: argparse.Namespace) -> Summary:
 
 
 def main() -> int:
+    if sys.argv[1:2] == ["drift"]:
+        return drift.main(sys.argv[2:])
     status = 0
     try:
         known = frameworks()

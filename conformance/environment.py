@@ -33,7 +33,7 @@ def install(framework: Framework) -> Path:
             command = [uv, "pip", "install", "-q", "--python", python] if uv else [python, "-m", "pip", "install", "-q"]
         else:
             folder.mkdir(parents=True, exist_ok=True)
-            command = [_program("npm"), "install", "--prefix", str(folder), "--save-exact", "--ignore-scripts"]
+            command = [program("npm"), "install", "--prefix", str(folder), "--save-exact", "--ignore-scripts"]
             command += ["--no-audit", "--no-fund"]
         if subprocess.call([*command, *framework.packages], stdout=sys.stderr):
             raise SetupError(f"could not install {' '.join(framework.packages)}")
@@ -43,7 +43,7 @@ def install(framework: Framework) -> Path:
 
 def _make_venv(framework: Framework, folder: Path, *, with_pip: bool) -> None:
     is_ours = framework.python in ("", f"{sys.version_info.major}.{sys.version_info.minor}")
-    python = sys.executable if is_ours else _program(f"python{framework.python}")
+    python = sys.executable if is_ours else program(f"python{framework.python}")
     options = ["--clear"] if with_pip else ["--clear", "--without-pip"]
     if subprocess.call([python, "-m", "venv", *options, str(folder)], stdout=sys.stderr):
         raise SetupError(f"{python} could not make an environment for {framework.name}")
@@ -53,7 +53,7 @@ def oracle_command(framework: Framework, environment: Path, script: Path | None 
     if framework.installer == "pip":
         start = [_python(environment), "-I", "-B", str(HERE / "serve.py")]
     else:
-        start = [_program("node"), str(HERE / "serve.mjs"), str(environment)]
+        start = [program("node"), str(HERE / "serve.mjs"), str(environment)]
     return [*start, str(script or framework.oracle), *framework.packages]
 
 
@@ -67,7 +67,7 @@ def _python(environment: Path) -> str:
     return str(environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 
 
-def _program(name: str) -> str:
+def program(name: str) -> str:
     if path := shutil.which(name):
         return path
     raise SetupError(f"{name} is not on the PATH")
