@@ -50,7 +50,7 @@ class _Module:
         return before + new + after
 
     def _is_kept(self, node: ast.AST, mark: bytes = b"# keep") -> bool:
-        return self._lines[vars(node)["lineno"] - 1].rstrip().endswith(mark)
+        return self._lines[int(vars(node)["lineno"]) - 1].rstrip().endswith(mark)
 
     def statements(self, body: Sequence[ast.stmt]) -> Iterator[_Edit]:
         for statement in body:
@@ -119,9 +119,9 @@ class _Module:
                 "misspell",
                 self._text(each).replace(each.arg, misspell(each.arg), 1),
             )
-        for each in ast.walk(node.returns) if node.returns else ():
-            if isinstance(each, ast.Constant) and isinstance(each.value, str):
-                yield f"{node.name}.returns", each, "misspell-value", json.dumps(misspell(each.value))
+        for part in ast.walk(node.returns) if node.returns else ():
+            if isinstance(part, ast.Constant) and isinstance(part.value, str):
+                yield f"{node.name}.returns", part, "misspell-value", json.dumps(misspell(part.value))
 
     def _value(self, node: ast.expr, where: str) -> Iterator[_Edit]:
         others = dict(_VALUES)

@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple
 
 _Def = ast.FunctionDef | ast.AsyncFunctionDef
 Extras = Literal["refused", "dropped", "taken", "inherited"]
-_BINDS_UNSEEN = re.compile(r"sys\.modules\[[^\n]*\] =|sys\.modules\.setdefault|sys\.meta_path|globals\(\)(\[|\.update)")
+_BINDS_UNSEEN = re.compile(
+    r"sys\.modules\[(f?[\"']|__).*\] =|sys\.modules\.setdefault|sys\.meta_path|globals\(\)(\[|\.update)"
+)
 
 
 class Parameter(NamedTuple):
@@ -79,6 +81,8 @@ def outline(source: str) -> Outline:
     for getter in getters:
         source = source.replace(ast.get_source_segment(source, getter) or "", "")
         found.is_open |= not _read_getter(getter, values, found)
+        for each in (each for each in ast.walk(getter) if isinstance(each, ast.ImportFrom)):
+            _bind(each, found.hints, found)
     if made := values.get("__getattr__"):
         keys = _keys(made.args[-1], values) if isinstance(made, ast.Call) and made.args else None
         found.is_open |= keys is None
@@ -148,22 +152,22 @@ def _read_getter(getter: _Def, values: dict[str, ast.expr], found: Outline) -> b
                 return _keys(choices, values)
         return None
 
-    for each in ast.walk(getter):
-        if isinstance(each, ast.ImportFrom):
-            _bind(each, found.hints, found)
     is_closed = True
     for statement in getter.body:
-        branch = [statement]
+        branch, choices = [statement], []
         while len(branch) == 1 and isinstance(choice := branch[0], ast.If):
             refused = tested(choice.test, (ast.NotIn, ast.NotEq))
             if refused is not None and isinstance(choice.body[-1], ast.Raise):
                 found.lazy |= refused
                 return is_closed
+            choices.append(given := tested(choice.test, (ast.In, ast.Eq)))
             if _returns(choice.body):
-                given = tested(choice.test, (ast.In, ast.Eq))
                 found.lazy |= given or set()
                 is_closed &= given is not None
             branch = choice.orelse
+        if branch and isinstance(branch[-1], ast.Raise) and None not in choices:
+            found.lazy.update(*filter(None, choices))
+            return is_closed
         is_closed &= not _returns(branch)
     return is_closed
 

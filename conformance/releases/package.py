@@ -1,6 +1,7 @@
 """One release's modules, with their imports followed."""
 
 import pickle
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.util import resolve_name
@@ -52,6 +53,10 @@ class Package:
     def is_open(self, module: str) -> bool:
         return any(each not in self.modules or self.outline(each).is_open for each in (module, *self._starred(module)))
 
+    def may_add_modules(self, module: str) -> bool:
+        """Whether it may register modules that have no file."""
+        return self.outline(module).is_open and bool(re.search(r"sys\.(modules|meta_path)", source(self._keys[module])))
+
     def names(self, module: str) -> set[str]:
         found = self.outline(module)
         starred = (self.outline(other) for other in self._starred(module))
@@ -85,8 +90,10 @@ class Package:
                 target = self.resolve(module, text)
                 return f"{module}.{name}" if isinstance(self.definition(target), Value) else target
             case None if name in found.lazy and f"{module}.{name}" not in self.modules:
-                homes = [each for each in sorted(self.modules) if each.startswith(f"{module}.")]
-                homes = [each for each in homes if not isinstance(self.outline(each).names.get(name), Import | None)]
+                homes = [
+                    each for each in self.modules if not isinstance(self.outline(each).names.get(name), Import | None)
+                ]
+                homes = [each for each in homes if each.startswith(f"{module}.")] or homes
                 return self.resolve(homes[0], name) if len(homes) == 1 else f"{module}.{name}"
             case None:
                 others = (other for other in self._starred(module) if name in self.names(other))

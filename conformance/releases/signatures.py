@@ -13,6 +13,7 @@ _MODEL = re.compile(r"pydantic\.(v1\.|main\.)?BaseModel")
 _KEEPS_SIGNATURE = {
     *("abstractmethod", "asynccontextmanager", "classmethod", "contextmanager", "deprecated", "experimental"),
     *("final", "override", "staticmethod", "working_in_progress", "beta", "runtime_checkable", "dataclass"),
+    "track_agent",
 }
 
 
@@ -20,6 +21,10 @@ class Signature(NamedTuple):
     parameters: tuple[Parameter, ...] = ()
     more_positional: bool = False
     extras: str = "refused"
+
+    @property
+    def keywords(self) -> set[str]:
+        return {name for each in self.parameters for name in each.names}
 
     def with_keywords(self, words: Iterable[str]) -> "Signature":
         added = (Parameter(word, "", names=(word,)) for word in sorted(words))
@@ -48,10 +53,14 @@ def of_class(package: Package, dotted: str) -> Signature:
     lineage = classes(package, dotted)
     found = _constructor(package, lineage, list(lineage))
     known = [each for each in lineage.values() if each]
-    if not _KEEPS_SIGNATURE.issuperset(known[0].decorators):
+    module = dotted.rpartition(".")[0]
+    metaclass = package.definition(package.resolve(module, known[0].settings.get("metaclass", "type")))
+    if not _KEEPS_SIGNATURE.issuperset(known[0].decorators) or "__call__" in getattr(metaclass, "methods", ()):
         return found.opened()
-    # Its `__new__` may make another class, which takes other keywords.
-    return found._replace(extras="taken") if any("__new__" in each.methods for each in known) else found
+    if maker := next((each.methods["__new__"] for each in known if "__new__" in each.methods), None):
+        # It may make an object of another class, and then `__init__` is not called.
+        return of_function(package, module, maker, is_method=True).with_keywords(found.keywords)
+    return found
 
 
 def _constructor(package: Package, lineage: dict[str, Class | None], remaining: list[str]) -> Signature:
@@ -67,7 +76,7 @@ def _constructor(package: Package, lineage: dict[str, Class | None], remaining: 
             return own
         # What it requires, this constructor may supply.
         base = _constructor(package, lineage, rest)
-        return own.with_keywords(word for each in base.parameters for word in each.names)._replace(extras=base.extras)
+        return own.with_keywords(base.keywords)._replace(extras=base.extras)
     if "dataclass" in found.decorators and found.settings.get("init") != "False":
         return _dataclass(package, name)
     return _constructor(package, lineage, rest)
@@ -88,7 +97,12 @@ def _from_fields(lineage: dict[str, Class | None]) -> Signature:
     known = [each for each in reversed(lineage.values()) if each]
     settings = {key: value for each in known for key, value in each.settings.items()}
     fields = {name: field for each in known for name, field in each.fields.items() if not name.startswith("_")}
-    parameters = [field._replace(by_position=False, names=field.names or (name,)) for name, field in fields.items()]
+    optional = {name for each in known for name in each.members if name not in each.fields or name in each.methods}
+    optional |= {name for each in known for name, field in each.fields.items() if not field.is_required}
+    parameters = [
+        Parameter(name, field.annotation, name not in optional, names=field.names or (name,))
+        for name, field in fields.items()
+    ]
     if "camel" in settings.get("alias_generator", ""):
         camel = {name: re.sub(r"_(.)", lambda found: found[1].upper(), name) for name in fields}
         parameters = [

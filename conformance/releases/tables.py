@@ -21,6 +21,7 @@ from conformance.releases.wheels import releases, wheel
 
 Fact = tuple[str, str]
 """The subject of a line, and one word on it."""
+_NOT_CALLED = {"property", "cached_property", "setter", "field_validator", "model_validator", "field_serializer"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Source:
     also: Sequence[str] = ()
     companions: Sequence[str] = ()
     shared: Sequence[str] = ()
+    copied_from: Sequence[str] = ()
+    copied_to: Sequence[str] = ()
     calls: Sequence[str] = ()
     members: Sequence[str] = ()
 
@@ -108,12 +111,15 @@ def _facts(source: Source, package: Package, chosen: dict[str, str]) -> Iterator
         yield module, "+"
         if package.is_open(module):
             yield module, "*"
-        if module in source.shared:
+        if module in source.shared or package.may_add_modules(module):
             yield module, "*modules"
         for name in filter(_is_public, sorted(package.names(module))):
             bound[module, name] = package.resolve(module, name)
+    copies = {name.lstrip("_") for module in source.copied_from for name in package.names(module)}
+    into = package.modules.intersection(source.copied_to)
+    yield from ((module, f"~{name}") for module in into for name in copies if (module, name) not in bound)
     exported = {place for place in bound if _is_exported(package, *place, bound[place])}
-    canonical = _canonical_names(bound, exported, chosen)
+    canonical = _canonical_names(package, bound, exported, chosen)
     for (module, name), target in bound.items():
         mark, known_as = "" if (module, name) in exported else "~", canonical.get(target, target)
         matters = not mark or isinstance(package.definition(target), Class | Function)
@@ -141,7 +147,7 @@ def _is_exported(package: Package, module: str, name: str, target: str) -> bool:
 
 
 def _canonical_names(
-    bound: Mapping[tuple[str, str], str], exported: set[tuple[str, str]], chosen: dict[str, str]
+    package: Package, bound: Mapping[tuple[str, str], str], exported: set[tuple[str, str]], chosen: dict[str, str]
 ) -> dict[str, str]:
     """One name for each definition. `chosen` holds those of later releases, so a definition that moves keeps it."""
     paths = defaultdict(list)
@@ -151,7 +157,8 @@ def _canonical_names(
     taken: set[str] = set()
     for target, names in paths.items():
         own = [name for name in names if name.rpartition(".")[2] == target.rpartition(".")[2]]
-        choices = [*(chosen[name] for name in (*own, *names) if name in chosen), *own, *names]
+        foreign = [] if target.rpartition(".")[0] in package.modules or target in package.modules else [target]
+        choices = [*(chosen[name] for name in (*own, *names) if name in chosen), *foreign, *own, *names]
         canonical[target] = next((name for name in choices if name not in taken), target)
         taken.add(canonical[target])
         for name in names:
@@ -165,7 +172,7 @@ def _call(name: str, signature: Signature) -> Iterator[Fact]:
         f"**{'taken' if signature.extras == 'inherited' else signature.extras}",
         *["*"] * signature.more_positional,
         *(f"{index}:{each}" for index, each in enumerate(positional)),
-        *(word for each in signature.parameters for word in each.names),
+        *signature.keywords,
         *(f"!{each.name}" for each in signature.parameters if each.is_required),
     ]
     return ((f"{name}()", word) for word in words)
@@ -181,6 +188,6 @@ def _members(package: Package, target: str, name: str) -> Iterator[Fact]:
         for member in filter(_is_public, found.members - seen) if found else ():
             seen.add(member)
             yield f"{name}:", member
-            if found and (method := found.methods.get(member)) and not {"property", "setter"} & {*method.decorators}:
+            if found and (method := found.methods.get(member)) and not _NOT_CALLED & {*method.decorators}:
                 module = owner.rpartition(".")[0]
                 yield from _call(f"{name}.{member}", signatures.of_function(package, module, method, is_method=True))

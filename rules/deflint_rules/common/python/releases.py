@@ -4,7 +4,7 @@
 was skipped. Each further line has a subject, then groups of words with the releases for which they hold. Only the
 lines that are asked for are parsed.
 
-    module      +  it exists      *  it may have other names     *modules  other packages add modules to it
+    module      +  it exists      *  it may have other names     *modules  or other modules
                 Name, or Name=canonical.Name; with ~ if it is imported only for the module's own use
     Class:      <Ancestor         +  its members are listed      *  it may have others      member
     callable()  keyword    !required    0:positional    *  more positional    **refused, **dropped or **taken
@@ -106,6 +106,16 @@ class Table:
         if not self.covers(dotted) or "._" in dotted:
             return Answer(Presence.UNLISTED)
         return self._answer(*self._held(dotted), release)
+
+    def has_module(self, dotted: str, release: Release) -> Answer:
+        """Whether `import dotted` works. No `__getattr__` can help with that."""
+        if not self.covers(dotted) or "._" in dotted:
+            return Answer(Presence.UNLISTED)
+        parents = [dotted[: dot.start()] for dot in re.finditer(r"\.", dotted)]
+        unlisted = 0
+        for parent in parents:
+            unlisted = unlisted & ~self._samples(parent, "+") | self._samples(parent, "*modules")
+        return self._answer(self._samples(dotted, "+"), unlisted, release)
 
     def has_keyword(self, dotted: str, keyword: str, release: Release) -> Answer:
         """Whether it names this parameter, whatever it does with others."""

@@ -1,30 +1,16 @@
-"""The `__all__` of crewai-tools 1.15.30, which cannot be installed beside the release behind `vendor`."""
+"""What each release of crewai-tools has."""
 
-# fmt: off
-TOOLS = ("AIMindTool", "ApifyActorsTool", "ArxivPaperTool", "AzureDocumentDBToolSchema",
-    "AzureDocumentDBVectorSearchConfig", "AzureDocumentDBVectorSearchTool", "BedrockInvokeAgentTool",
-    "BedrockKBRetrieverTool", "BraveImageSearchTool", "BraveLLMContextTool", "BraveLocalPOIsDescriptionTool",
-    "BraveLocalPOIsTool", "BraveNewsSearchTool", "BraveSearchTool", "BraveVideoSearchTool", "BraveWebSearchTool",
-    "BrightDataDatasetTool", "BrightDataSearchTool", "BrightDataWebUnlockerTool", "BrowserbaseLoadTool",
-    "CSVSearchTool", "CodeDocsSearchTool", "ComposioTool", "ContextualAICreateAgentTool", "ContextualAIParseTool",
-    "ContextualAIQueryTool", "ContextualAIRerankTool", "CouchbaseFTSVectorSearchTool", "CrewaiPlatformTools",
-    "DB2ToolSchema", "DB2VectorSearchTool", "DOCXSearchTool", "DallETool", "DatabricksQueryTool", "DaytonaExecTool",
-    "DaytonaFileTool", "DaytonaPythonTool", "DirectoryReadTool", "DirectorySearchTool", "E2BExecTool", "E2BFileTool",
-    "E2BPythonTool", "EXASearchTool", "EnterpriseActionTool", "ExaSearchTool", "FileCompressorTool", "FileReadTool",
-    "FileWriterTool", "FirecrawlCrawlWebsiteTool", "FirecrawlScrapeWebsiteTool", "FirecrawlSearchTool",
-    "GenerateCrewaiAutomationTool", "GithubSearchTool", "HyperbrowserLoadTool", "InvokeCrewAIAutomationTool",
-    "JSONSearchTool", "JinaScrapeWebsiteTool", "LinkupSearchTool", "LlamaIndexTool", "MCPServerAdapter",
-    "MDXSearchTool", "MergeAgentHandlerTool", "MongoDBVectorSearchConfig", "MongoDBVectorSearchTool", "MultiOnTool",
-    "MySQLSearchTool", "NL2SQLTool", "OCRTool", "OracleToolSchema", "OracleVectorSearchConfig",
-    "OracleVectorSearchQueryConfig", "OracleVectorSearchTool", "OxylabsAmazonProductScraperTool",
-    "OxylabsAmazonSearchScraperTool", "OxylabsGoogleSearchScraperTool", "OxylabsUniversalScraperTool", "PDFSearchTool",
-    "ParallelSearchTool", "PatronusEvalTool", "PatronusLocalEvaluatorTool", "PatronusPredefinedCriteriaEvalTool",
-    "QdrantVectorSearchTool", "RagTool", "S3ReaderTool", "S3WriterTool", "ScrapeElementFromWebsiteTool",
-    "ScrapeWebsiteTool", "ScrapegraphScrapeTool", "ScrapegraphScrapeToolSchema", "ScrapflyScrapeWebsiteTool",
-    "SeleniumScrapingTool", "SerpApiGoogleSearchTool", "SerpApiGoogleShoppingTool", "SerperDevTool",
-    "SerperScrapeWebsiteTool", "SerplyJobSearchTool", "SerplyNewsSearchTool", "SerplyScholarSearchTool",
-    "SerplyWebSearchTool", "SerplyWebpageToMarkdownTool", "SingleStoreSearchTool", "SnowflakeConfig",
-    "SnowflakeSearchTool", "SpiderTool", "StagehandTool", "TXTSearchTool", "TavilyExtractorTool",
-    "TavilyGetResearchTool", "TavilyResearchTool", "TavilySearchTool", "URLReadTool", "VisionTool", "WaitTool",
-    "WeaviateVectorSearchTool", "WebsiteSearchTool", "XMLSearchTool", "YoutubeChannelSearchTool",
-    "YoutubeVideoSearchTool", "ZapierActionTool", "ZapierActionTools")
+from functools import cache
+from pathlib import Path
+
+from deflint_rules.common.python.releases import Table
+from deflint_rules.common.requirements import Release
+
+TOOLS_TABLE = Table(Path(__file__).with_name("crewai-tools.txt"), "crewai-tools", roots=("crewai_tools",))
+
+
+@cache
+def library_tools() -> list[str]:
+    """The classes that the newest release exports."""
+    names = TOOLS_TABLE.names("crewai_tools", Release("crewai-tools", TOOLS_TABLE.newest))
+    return [name for name in names if name[0].isupper()]

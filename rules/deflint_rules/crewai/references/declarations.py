@@ -16,7 +16,7 @@ from deflint_rules.crewai.analysis.declared.python import TOOL_CLASS, Sources, i
 from deflint_rules.crewai.analysis.declared.teams import Team
 from deflint_rules.crewai.analysis.declared.tools import CUSTOM, library_tool, tool_classes, tool_files
 from deflint_rules.crewai.data import AGENTS, JSONC
-from deflint_rules.crewai.data.tools import TOOLS
+from deflint_rules.crewai.data.tools import library_tools
 from deflint_rules.crewai.definitions.declarations import Declaration, FlowFile, ProjectTable
 from deflint_rules.crewai.recognition.declarations import JSON_SUFFIXES
 from deflint_rules.crewai.shapes.crews import CALLABLE, MODEL_CLASS
@@ -81,7 +81,7 @@ def _tool(text: str, root: File) -> list[Referent]:
 
 
 def _tools(root: File) -> dict[str, str]:
-    return {CUSTOM + stem: "tool" for stem in tool_files(root)} | dict.fromkeys(TOOLS, "crewai_tools")
+    return {CUSTOM + stem: "tool" for stem in tool_files(root)} | dict.fromkeys(library_tools(), "crewai_tools")
 
 
 def _to_python(at: Node, sources: Sources, wanted: str, separator: str) -> Reference:

@@ -19,7 +19,7 @@ from deflint_rules.crewai.analysis.declared.python import (
 )
 from deflint_rules.crewai.analysis.declared.tools import class_problem
 from deflint_rules.crewai.data import AGENT, TASKS
-from deflint_rules.crewai.data.tools import TOOLS
+from deflint_rules.crewai.data.tools import library_tools
 from deflint_rules.crewai.definitions.base import Subject
 from deflint_rules.crewai.definitions.declarations import FlowFile, ProjectTable
 from deflint_rules.crewai.rules.examples import json_crew
@@ -111,7 +111,7 @@ def _bad_action(action: Action) -> Problem | None:
     if ref.text is None or action.call not in ("code", "tool") or action.is_hosted:
         return None
     problem = imported_problem(ref, CALLABLE if action.call == "code" else TOOL_CLASS)
-    if problem and ref.text in TOOLS:
+    if problem and ref.text in library_tools():
         return did_you_mean(problem, f"crewai_tools:{ref.text}")
     return problem or (_bad_call(action) if action.call == "code" else None)
 

@@ -7,7 +7,7 @@ from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.naming import joined_words
 from deflint_rules.crewai.analysis.declared.python import TOOL_CLASS, Sources, imported_problem
 from deflint_rules.crewai.data import AGENTS
-from deflint_rules.crewai.data.tools import TOOLS
+from deflint_rules.crewai.data.tools import library_tools
 from deflint_rules.crewai.recognition.declarations import json_file
 
 CUSTOM = "custom:"
@@ -16,7 +16,7 @@ CUSTOM = "custom:"
 def library_tool(text: str) -> str | None:
     """The class of `crewai_tools` that a name stands for."""
     pascal = "".join(word.capitalize() for word in text.split("_"))
-    return next((name for name in (text, f"{text}Tool", f"{pascal}Tool") if name in TOOLS), None)
+    return next((name for name in (text, f"{text}Tool", f"{pascal}Tool") if name in library_tools()), None)
 
 
 def name_problem(item: Node, root: File) -> Problem | None:
@@ -39,9 +39,9 @@ def name_problem(item: Node, root: File) -> Problem | None:
         return did_you_mean(problem, CUSTOM + own)
     if json_file(root.join(AGENTS), text):
         return problem._replace(help='it is an agent; remove it, and set "allow_delegation" to reach other agents')
-    if same := next((name for name in TOOLS if _folded(name) == _folded(text)), None):
+    if same := next((name for name in library_tools() if _folded(name) == _folded(text)), None):
         return did_you_mean(problem, near_miss(text, [same]) or same, is_built_in=True)
-    guess = suggest(text, TOOLS)
+    guess = suggest(text, library_tools())
     # The list grows, so a name that could be a class may be one.
     return did_you_mean(problem._replace(level=WARNING if text.isidentifier() else None), guess and guess.word)
 
@@ -73,7 +73,7 @@ def _absent_file(item: Node, stem: str, root: File) -> Problem | None:
     if own := _file_for(stem, root):
         return did_you_mean(problem, CUSTOM + own)
     guess = suggest(stem, tool_files(root))
-    return did_you_mean(problem, CUSTOM + guess.word if guess else stem if stem in TOOLS else None)
+    return did_you_mean(problem, CUSTOM + guess.word if guess else stem if stem in library_tools() else None)
 
 
 def class_problem(item: Node, root: File) -> Problem | None:
@@ -107,7 +107,7 @@ def tool_classes(file: File, root: File) -> list[str]:
         if symbol.kind == "class":
             return sources.may_derive(symbol, TOOL_CLASS) and not name.endswith(("Error", "Exception"))
         if symbol.kind == "external":
-            is_library = symbol.name.startswith("crewai_tools.") and symbol.name.rpartition(".")[2] in TOOLS
+            is_library = symbol.name.startswith("crewai_tools.") and symbol.name.rpartition(".")[2] in library_tools()
             return is_library or (symbol.name.endswith("Tool") and not symbol.name.startswith(("crewai.", "langchain")))
         return (
             symbol.kind in ("unknown", "instance") and name[0].isupper() and not name.isupper() and name != TOOL_CLASS
