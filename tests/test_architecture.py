@@ -72,7 +72,7 @@ def test_start_up_imports_no_more_of_a_dialect_than_recognition_needs():
     script = "import sys, deflint.config.catalog as c; c.built_in_dialects(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     inner = {name.split(".")[2] for name in loaded if name.startswith("deflint_rules.") and name.count(".") > 1}
-    assert inner <= {"recognition", "data", "dialect"}
+    assert inner <= {"recognition", "data", "dialect", "targets"}
 
 
 def test_one_agent_pays_for_no_other_dialect_and_no_idle_library(tmp_path):

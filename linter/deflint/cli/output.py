@@ -15,7 +15,7 @@ from deflint.config.finder import SettingsFinder
 from deflint.model.findings import Crash, Level, Result
 from deflint.model.tree import lone_file
 from deflint.report import FORMATS, is_report, render
-from deflint.report.common import summary_line
+from deflint.report.common import summary_lines
 
 FAIL_LEVELS = (*(level.value for level in Level), "never")
 FOR_PEOPLE = ("text", "concise")
@@ -53,10 +53,10 @@ def publish(result: Result, format_name: str, *, statistics: bool = False, to_st
     else:
         report = render(format_name, result, colour=wants_colour() and not to_stderr)
     if is_quiet() and format_name in ("text", "github") and not statistics:
-        report = report.rpartition(summary_line(result))[0].removesuffix("\n" if format_name == "text" else "")
+        report = report.rpartition(summary_lines(result)[0])[0].removesuffix("\n" if format_name == "text" else "")
     write(defuse(report) if format_name in FOR_PEOPLE else report, to_stderr=to_stderr)
     if (statistics or format_name == "concise") and not is_quiet():  # Their lines are all of one kind, for scripts.
-        write(f"{summary_line(result)}\n", to_stderr=True)
+        write(defuse("".join(f"{line}\n" for line in summary_lines(result))), to_stderr=True)
 
 
 def write_reports(result: Result, reports: Sequence[tuple[str, str]]) -> None:

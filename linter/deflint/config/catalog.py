@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import os
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from types import ModuleType
 
@@ -12,6 +12,7 @@ from deflint.base.errors import UsageError
 from deflint.base.suggest import suggest
 from deflint.base.values import quote
 from deflint.model.dialect import Definition, Dialect
+from deflint.model.files import File
 from deflint.model.parts import Part
 from deflint.model.rules import Rule, rules_below
 
@@ -49,6 +50,12 @@ def ids_of(rule_id: str, dialect: str | None = None) -> Sequence[str]:
     """A rule's id, and those that it took over: all of them, or one dialect's."""
     former = (old for old, new in redirects().items() if new == rule_id and dialect in (None, old.partition("/")[0]))
     return rule_id, *former
+
+
+@cache
+def unread_frameworks() -> Callable[[File, Collection[Dialect]], list[str]]:
+    """The function that names the frameworks which a Python file or a notebook uses, and no dialect checks there."""
+    return importlib.import_module(f"{_RULES_PACKAGE}.common.unread").frameworks_in  # type: ignore[no-any-return]
 
 
 class Catalog:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from deflint.model.findings import CheckedFile, Crash, Finding, Location
+from deflint.model.findings import CheckedFile, Crash, Finding, Location, Unchecked
 
 
 class BatchResult(NamedTuple):
@@ -17,10 +17,11 @@ class BatchResult(NamedTuple):
     notices: list[str]
     crashes: list[Crash]
     suppressed: set[tuple[object, ...]]
+    unchecked: list[Unchecked]
 
     @classmethod
     def empty(cls) -> BatchResult:
-        return cls([], {}, set(), set(), [], [], set())
+        return cls([], {}, set(), set(), [], [], set(), [])
 
     def add(self, later: BatchResult) -> None:
         self.findings.extend(later.findings)
@@ -30,6 +31,7 @@ class BatchResult(NamedTuple):
         self.notices.extend(later.notices)
         self.crashes.extend(later.crashes)
         self.suppressed.update(later.suppressed)
+        self.unchecked.extend(later.unchecked)
 
     def standing_findings(self) -> list[Finding]:
         """Each finding once, at its highest level, less those about comments for which another batch had a use."""

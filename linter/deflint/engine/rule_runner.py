@@ -50,6 +50,7 @@ class RuleRunner:
         self._run_rules(affected, only_effects=True)
         self._check_comments([*own, *affected])
         self._done.update(own)
+        self._result.unchecked.extend(self._scope.unchecked(batch))
         notices, crashes = project.drain()
         if notices or crashes:
             from deflint.engine.locating import masked_log

@@ -39,6 +39,7 @@ def run(
         sorted({notice for result in results for notice in result.notices}),
         sorted({crash for result in results for crash in result.crashes}),
         sum(result.suppressed for result in results),
+        unchecked=sorted({found for result in results for found in result.unchecked}),
     )
 
 
@@ -53,15 +54,23 @@ def _check_project(project: Workspace, named: Sequence[File], progress: Progress
     findings = total.standing_findings()
     one_for_each_rule = {finding.rule: project.file(finding.location.path) for finding in findings}
     rules = (project.settings_for(file).catalog.find(rule_id) for rule_id, file in one_for_each_rule.items())
+    accounted_for = total.loaded_by_others | {found.path for found in total.unchecked}
     unrecognised = [
         file.path
         for file in scope.named_files
-        if file.real.path not in total.files and file.path not in total.loaded_by_others and not file.is_outside
+        if file.real.path not in total.files and file.path not in accounted_for and not file.is_outside
     ]
     known = {rule.id: rule for rule in rules if rule}
     notices = [*total.notices, *project.settings.notices()]
     return Result(
-        findings, list(total.files.values()), known, unrecognised, notices, total.crashes, len(total.suppressed)
+        findings,
+        list(total.files.values()),
+        known,
+        unrecognised,
+        notices,
+        total.crashes,
+        len(total.suppressed),
+        unchecked=total.unchecked,
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -12,9 +12,11 @@ from deflint.base.errors import UsageError
 from deflint.base.paths import find_root
 from deflint.base.source import Kind, Source
 from deflint.config import Options, Settings
+from deflint.config.catalog import unread_frameworks
 from deflint.config.finder import SettingsFinder
 from deflint.model.dialect import Definition
 from deflint.model.files import File
+from deflint.model.findings import Unchecked
 from deflint.workspace import Workspace
 
 
@@ -157,6 +159,15 @@ class RunScope:
         )
         settled = set(own)
         return Work(own, [found for found in reached if found not in settled], [file.path for file in loaders])
+
+    def unchecked(self, batch: Sequence[File]) -> Iterator[Unchecked]:
+        """The uses of frameworks that no dialect reads, among some of the candidates."""
+        for file in () if self._options.dialect else batch:
+            if file.suffix in (".py", ".ipynb"):
+                settings, is_skipped = self._listed.get(file) or (self.project.settings_for(file), None)
+                for framework in unread_frameworks()(file, settings.catalog.dialects.values()):
+                    if file in self._explicit or not (is_skipped and is_skipped(file)):
+                        yield Unchecked(file.path, file.project_path, framework)
 
     def _loaders(self, files: Iterable[File]) -> dict[File, list[File]]:
         """For each of the files that others may load, those others."""

@@ -134,6 +134,14 @@ class CheckedFile(NamedTuple):
     parses: bool
 
 
+class Unchecked(NamedTuple):
+    """A file that uses an agent framework which no dialect reads there."""
+
+    path: str
+    project_path: str
+    framework: str
+
+
 class Crash(NamedTuple):
     """A bug in deflint or a plug-in, met while `step` (usually a rule) worked on `path`."""
 
@@ -159,6 +167,8 @@ class Result(NamedTuple):
     """How many findings suppression comments hide."""
     baselined: int = 0
     """How many findings a baseline hides."""
+    unchecked: Sequence[Unchecked] = ()
+    """The files that use a framework which is not read, each with its `path`, `project_path` and `framework`."""
 
     def count_levels(self) -> Counter[Level]:
         return Counter(finding.level for finding in self.findings)

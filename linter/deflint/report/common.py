@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from deflint.base.masking import mask
+from deflint.base.paths import shown_path
 from deflint.base.values import counted
 from deflint.model.findings import Finding, Level, Location, Repair, Result
 
@@ -52,6 +53,18 @@ def as_json(report: object) -> str:
 
     # The same JSON, but no command to an Actions runner.
     return json.dumps(report, indent=2).replace("##[", "#\\u0023[") + "\n"
+
+
+def summary_lines(result: Result) -> list[str]:
+    """What was checked and found, and then what was seen but could not be checked."""
+    paths: dict[str, list[str]] = {}
+    for found in result.unchecked:
+        paths.setdefault(found.framework, []).append(found.path)
+    uses = "; ".join(
+        f"{framework} in {shown_path(first)}" + (f" and {counted(len(more), 'more file')}" if more else "")
+        for framework, (first, *more) in sorted(paths.items())
+    )
+    return [summary_line(result), *([printable(f"Not checked: {uses}.")] if uses else [])]
 
 
 def summary_line(result: Result) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from deflint.model.findings import Finding, Level, Result
-from deflint.report.common import by_severity, full_message, place, printable, summary_line
+from deflint.report.common import by_severity, full_message, place, printable, summary_lines
 from deflint.report.placing import for_host
 
 _COMMANDS = {Level.ERROR: "error", Level.WARNING: "warning", Level.NOTE: "notice"}
@@ -14,7 +14,7 @@ _LONGEST_MESSAGE = 4000
 
 def render(result: Result, colour: bool) -> str:
     result = for_host(result)
-    return "".join(f"{line}\n" for line in (*map(annotation, by_severity(result.findings)), summary_line(result)))
+    return "".join(f"{line}\n" for line in (*map(annotation, by_severity(result.findings)), *summary_lines(result)))
 
 
 def annotation(finding: Finding) -> str:

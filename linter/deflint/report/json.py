@@ -19,9 +19,11 @@ def render(result: Result, colour: bool) -> str:
         "baselined": result.baselined,
         **({"internal_errors": len(result.crashes)} if result.crashes else {}),
     }
+    unchecked = [{"file": shown_path(found.path), "framework": found.framework} for found in result.unchecked]
     report = {
         "version": 1,
         "findings": [_finding(finding) for finding in result.findings],
+        **({"unchecked": unchecked} if unchecked else {}),
         "summary": summary,
         "unrecognised": [shown_path(path) for path in result.unrecognised],
         "notices": list(result.notices),

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from deflint.base.paths import shown_path
 from deflint.model.findings import Finding, Location, Result
-from deflint.report.common import by_severity, full_message, place, printable, summary_line
+from deflint.report.common import by_severity, full_message, place, printable, summary_lines
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;", "`": "&#96;"}
 # Besides the usual marks: what starts a formula, an emoji or a bare link. "_" within a word starts nothing.
@@ -22,7 +22,7 @@ Linker = Callable[[Location], str | None]
 
 def render(result: Result, colour: bool, *, most_bytes: int | None = None, link: Linker | None = None) -> str:
     """With `most_bytes`, the least severe findings give way to a line that counts them."""
-    head = f"## deflint\n\n{escape(summary_line(result))}\n"
+    head = "## deflint\n" + "".join(f"\n{escape(line)}\n" for line in summary_lines(result))
     if remarks := "".join(f"- Note: {escape(remark)}\n" for remark in _remarks(result)):
         head += f"\n{remarks}"
     rows = [_row(finding, link) for finding in by_severity(result.findings)]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from deflint.base.values import counted
 from deflint.model.findings import Excerpt, Finding, Level, Result
-from deflint.report.common import printable, summary_line
+from deflint.report.common import printable, summary_lines
 
 COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.NOTE: "1;36"}
 BOLD, _GUTTER = "1", "34"
@@ -19,7 +19,7 @@ _MAX_BEFORE = 60
 def render(result: Result, colour: bool) -> str:
     painter = _Painter(colour)
     blocks = ["\n".join(painter.finding(finding)) + "\n" for finding in result.findings]
-    return "\n".join([*blocks, "\n".join([summary_line(result), *_fix_advice(result)]) + "\n"])
+    return "\n".join([*blocks, "\n".join([*summary_lines(result), *_fix_advice(result)]) + "\n"])
 
 
 def _fix_advice(result: Result) -> list[str]:

@@ -121,7 +121,7 @@ def check(
         result = fixed.relabel(result)
     format_name = format_name or ("github" if in_github_actions() and not statistics else "text")
     # A runner shows whatever the hook prints, so that warnings are seen.
-    if not hook or result.findings or format_name not in (*FOR_PEOPLE, "github"):
+    if not hook or result.findings or result.unchecked or format_name not in (*FOR_PEOPLE, "github"):
         publish(result, format_name, statistics=statistics, to_stderr=is_filter)
     write_reports(result, report_files)
     tell_about(result, quiet_unrecognised=quiet_unrecognised or hook)

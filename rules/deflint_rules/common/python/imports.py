@@ -54,8 +54,12 @@ def is_test(file: File) -> bool:
 
 def written_imports(file: File) -> list[str]:
     """The dotted paths that a file's text seems to import. That picks the files to parse, and is no verdict."""
+    return imports_written_in(file.text)
+
+
+def imports_written_in(code: str) -> list[str]:
     found = []
-    for source, listed in _IMPORT.findall("\n" + file.text):
+    for source, listed in _IMPORT.findall("\n" + code):
         names = re.findall(r"(?:^|[(,])[\s\\]*([\w.]+)", re.sub("#.*", "", listed))
         package = source if source.endswith(".") else f"{source}."
         found += [source, *(package + name for name in names)] if source else names
