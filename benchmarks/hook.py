@@ -13,6 +13,10 @@ _OTHERS = {
     "Unrelated YAML": "package0/part0/*0.yaml",
     "Unrelated Python": "package0/part0/*3.py",
     "Python that LangGraph loads": "agents/langgraph/*/*.py",
+    "A crew in Python": "code/crewai/main.py",
+    "An ADK agent in Python": "code/adk/desk/agent.py",
+    "A graph in Python": "code/langgraph/graph.py",
+    "Constants that an agent imports": "code/adk/desk/prompts.py",
 }
 _OURS = {
     "ADK": "agents/adk/*/root_agent.yaml",

@@ -81,10 +81,10 @@ def compare(rounds: int, *jobs: Job) -> list[Timing]:
     return [Timing(*map(statistics.median, zip(*own, strict=True))) for own in runs]
 
 
-def faster(work: str, ours: Timing, against: str, other: Timing, *, target: float, aim: float) -> Row:
+def faster(work: str, ours: Timing, against: str, other: Timing, *, target: float) -> Row:
     ratio, on_processor = other.seconds / ours.seconds, other.processor_seconds / ours.processor_seconds
     outcome = f"{ratio:.1f}x as fast ({on_processor:.1f}x in processor time)"
-    return Row(work, _both(ours, against, other), outcome, f"at least {target}x; aim {aim}x", ratio >= target)
+    return Row(work, _both(ours, against, other), outcome, f"at least {target}x", ratio >= target)
 
 
 def slower(work: str, ours: Timing, against: str, other: Timing, *, target: float, aim: float | None = None) -> Row:

@@ -9,6 +9,8 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
+from benchmarks.python_projects import FRAMEWORKS
+
 TEMPLATE = Path(__file__).parent / "template"
 EXAMPLES = Path(__file__).parent.parent / "examples"
 _WORDS = "order invoice customer ticket account region status amount item payment report schedule owner label".split()  # noqa: SIM905
@@ -65,10 +67,12 @@ def _clauses(chance: random.Random, count: int) -> str:
 
 
 def write_repository(folder: Path, unrelated: int, examples: str) -> Path:
-    """A git repository with one commit: unrelated files, and a copy of a folder of `examples/` under `agents/`."""
+    """A git repository with one commit: unrelated files, some `examples/` as `agents/`, and Python in `code/`."""
     write_unrelated(folder, unrelated)
     write_files(folder, {"README.md": "# Shop\n"})
     shutil.copytree(EXAMPLES / examples, folder / "agents")
+    for name, make in FRAMEWORKS.items():
+        write_files(folder / "code" / name.lower(), make())
     git(folder, "init", "--quiet")
     git(folder, "add", ".")
     git(folder, "commit", "--quiet", "--message", "Start")
@@ -80,14 +84,14 @@ def git(folder: Path, *arguments: str) -> None:
     subprocess.run(["git", *(word for one in settings for word in ("-c", one)), *arguments], cwd=folder, check=True)
 
 
-def write_unrelated(folder: Path, count: int) -> None:
+def write_unrelated(folder: Path, count: int, *, only_python: bool = False) -> None:
     """YAML, JSON, TypeScript and Python of about 2 KB a file, 25 files to a folder, under a usual .gitignore."""
     chance = random.Random(0)
     writers = ((".yaml", _manifest), (".json", _data), (".ts", _module), (".py", _script))
     for number in range(count):
         own = folder / f"package{number // 500}" / f"part{number // 25}"
         own.mkdir(parents=True, exist_ok=True)
-        suffix, write = writers[number % len(writers)]
+        suffix, write = writers[-1 if only_python else number % len(writers)]
         (own / f"{chance.choice(_WORDS)}{number}{suffix}").write_text(write(chance), encoding="utf-8")
     ignored = ["node_modules/", "dist/", "build/", "coverage/", ".env", "*.log", "*.pyc", ".cache/", ".idea/", "*.tmp"]
     (folder / ".gitignore").write_text("\n".join(ignored) + "\n", encoding="utf-8")

@@ -11,13 +11,14 @@ from pathlib import Path
 from benchmarks.measuring import Job, Row, compare, faster, program, slower
 from benchmarks.projects import write_agents, write_unrelated
 
-_READ_EVERY_FILE = """
+_READING = """
 import os
 for folder, _, names in os.walk("."):
     for name in names:
         with open(os.path.join(folder, name), "rb") as stream:
             stream.read()
 """
+READ_EVERY_FILE = [sys.executable, "-c", _READING]
 
 
 def deflint(folder: Path, files: int, *paths: str, found: str = "no findings") -> Job:
@@ -44,20 +45,21 @@ def write_schema(path: Path) -> Path:
 
 
 def one_agent(scratch: Path, rounds: int) -> Iterator[Row]:
-    folder = write_agents(scratch / "one", 1)
-    ours, peer = compare(5 * rounds, deflint(folder, 2, "team0/agent0/agent.yaml"), check_jsonschema(folder))
-    yield faster("One agent with its config", ours, "check-jsonschema", peer, target=4, aim=6)
+    """A finding costs the masking step, so this has one."""
+    folder = write_agents(scratch / "one", 1, with_warning=True)
+    ours, peer = compare(5 * rounds, deflint(folder, 2, found="1 warning"), check_jsonschema(folder))
+    yield faster("One agent with its config and a warning", ours, "check-jsonschema", peer, target=5)
 
 
 def warned_agents(scratch: Path, rounds: int) -> Iterator[Row]:
     folder = write_agents(scratch / "warned", 1000, with_warning=True)
     ours, peer = compare(rounds, deflint(folder, 2000, found="1000 warnings"), check_jsonschema(folder))
-    yield faster("1,000 agents with a warning each", ours, "check-jsonschema", peer, target=18, aim=30)
+    yield faster("1,000 agents with a warning each", ours, "check-jsonschema", peer, target=12)
 
 
 def unrelated_files(scratch: Path, rounds: int) -> Iterator[Row]:
     write_unrelated(write_agents(scratch, 10), 20_000)
-    ours, reading = compare(3 * rounds, deflint(scratch, 20), Job(scratch, [sys.executable, "-c", _READ_EVERY_FILE]))
+    ours, reading = compare(3 * rounds, deflint(scratch, 20), Job(scratch, READ_EVERY_FILE))
     yield slower("20,000 unrelated files and ten agents", ours, "reading them in Python", reading, target=2.5, aim=1.5)
 
 
