@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from deflint.base.suggest import near_miss
-from deflint.base.values import quote
+from deflint.base.values import Unknown, quote
 from deflint.model.problems import Edit, Fix
 
 if TYPE_CHECKING:
@@ -45,11 +45,11 @@ def replace_value(node: Node, value: object, *, safe: bool) -> Fix | None:
 
 def replace_within(node: Node, start: int, end: int, text: str, *, title: str, safe: bool) -> Fix | None:
     """Replace part of a string. `text` is written as it is, so it must need no escaping."""
-    original = (node.text or "")[start:end]
+    original = (node.value.text if isinstance(node.value, Unknown) else node.text or "")[start:end]
     place = node.within(start, end)
-    if not original or place.text != original:
+    if not original or place.text != node._spelt_within(start, end, original):
         return None
-    return Fix(title, [Edit(place, text)], safe)
+    return Fix(title, [Edit(place, node._spelt_within(start, end, text))], safe)
 
 
 def wrap_value(node: Node, before: str, after: str, *, title: str, safe: bool) -> Fix | None:

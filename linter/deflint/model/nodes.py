@@ -203,6 +203,10 @@ class Node:
         span = trace(self.document, spot, text, start, end) if spot and text else None
         return self._place(spot, *span) if spot and span else self.place
 
+    def _spelt_within(self, start: int, end: int, text: str) -> str:
+        """A text as it must be written in place of a part of this string."""
+        return text
+
     def _place(self, spot: Spot, start: int, end: int) -> Place:
         return Place(self.document, start, end, self.path, spot.key[0] if spot.key else spot.start)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import re
 
 _COMMENT_OR_STRING = re.compile(r"#[^\r\n]*|(?:\b([A-Za-z]{1,2}))?(\"\"\"|'''|\"|')")
@@ -49,16 +50,28 @@ def _over(text: str, lead: str, filler: str = "[^\r\n]") -> str:
 
 
 def _older_string(text: str, opening: re.Match[str]) -> str:
-    """An f-string or a t-string as it is if that parses, else one with an unknown value of the same size."""
+    """An f-string or a t-string as it is if that parses, else with unknown fields, else as one unknown value."""
     text = re.sub("[tT]", "f", opening[1]) + text[len(opening[1]) :]
-    try:
-        ast.parse(text)
-    except SyntaxError:
-        head, newline, tail = text.partition("\n")
-        # What is not ASCII stays, since columns are counted in bytes.
-        first = _over(head.ljust(6) + newline, 'f"{_}', r"[\t -~]")
-        return (first + _over(re.sub(r"(?m)^(?=\r?$)", " ", tail), "", r"[\t -~]") if tail else first)[:-1] + '"'
-    return text
+    for form in (text, _with_blank_fields(text)):
+        with contextlib.suppress(SyntaxError):
+            ast.parse(form)
+            return form
+    head, newline, tail = text.partition("\n")
+    # What is not ASCII stays, since columns are counted in bytes.
+    first = _over(head.ljust(6) + newline, 'f"{_}', r"[\t -~]")
+    return (first + _over(re.sub(r"(?m)^(?=\r?$)", " ", tail), "", r"[\t -~]") if tail else first)[:-1] + '"'
+
+
+def _with_blank_fields(text: str) -> str:
+    """An f-string with `{_}` for each field that has a quote or a backslash in it, padded to as many bytes."""
+    pieces, kept, position = [], 0, 0
+    while found := _IN_STRING.search(text, position):
+        position = _field_end(text, found.end()) if found[0] == "{" else found.end()
+        if found[0] == "{" and re.search(r"[\"'\\]", inner := text[found.end() : position - 1]):
+            blank = re.sub(rb"[^\r\n]", b" ", inner.encode(errors="replace"))
+            pieces += [text[kept : found.end()], blank.replace(b" ", b"_", 1).decode()]
+            kept = position - 1
+    return "".join([*pieces, text[kept:]])
 
 
 def _is_template(opening: re.Match[str]) -> bool:

@@ -178,7 +178,8 @@ def _combined(left: Value, operator: ast.operator, right: Value, at: ast.AST, fr
     if isinstance(operator, ast.BitOr) and set(kinds) <= {"external", "class", "none"} and isinstance(at, ast.BinOp):
         sides = {0: Entry(left, at.left, frame.module), 1: Entry(right, at.right, frame.module)}
         return Value("external", at, frame, name="typing.Union", entries=sides)
-    return Value("text" if isinstance(operator, ast.Mod) and left.kind == "text" else "unknown", at, frame)
+    is_format = isinstance(operator, ast.Mod) and left.kind == "text"
+    return library.percent_formatted(left, at, frame) if is_format else unknown(at, frame)
 
 
 def _subscript(node: ast.Subscript, frame: Frame) -> Value:

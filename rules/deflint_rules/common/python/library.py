@@ -7,6 +7,7 @@ import contextlib
 import os
 import re
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from deflint.api import Unknown
@@ -28,8 +29,11 @@ from deflint_rules.common.python.meanings import (
 
 GAP = "${}"
 """Stands in a text for a piece that is not known. A variable of the environment is `${NAME}`."""
+TEMPLATE = "format"
+"""The `name` of a literal that goes through `str.format`."""
 _MAX_TEXT = 2**20
 _FIELD = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_PERCENT = re.compile(r"%(?:\(\w*\))?[-#+\d.*]*[a-zA-Z%]")
 _TRIMS = ("strip", "lstrip", "rstrip", "lower", "upper", "title", "replace", "removeprefix", "removesuffix")
 _COPIES: dict[str, Kind] = {"list": "list", "tuple": "tuple", "set": "set"}
 _SAME = {"typing.cast": 1, "copy.deepcopy": 0, "copy.copy": 0, "pydantic.SecretStr": 0, "pydantic.types.SecretStr": 0}
@@ -258,7 +262,8 @@ def _text_result(owner: Value, name: str, site: Site) -> Value | None:
 
 
 def _formatted(template: Value, site: Site) -> Value:
-    used, numbers = [template], iter(range(_MAX_TEXT))
+    marked = replace(template, literals=[replace(literal, name=TEMPLATE) for literal in template.literals])
+    used, numbers = [marked], iter(range(_MAX_TEXT))
 
     def filled(field: re.Match[str]) -> str:
         if field[1] is None:
@@ -268,6 +273,12 @@ def _formatted(template: Value, site: Site) -> Value:
         return known_text(used[-1])[: _MAX_TEXT // len(used)]
 
     return text_from(_FIELD.sub(filled, known_text(template)), used, site.at, site.frame)
+
+
+def percent_formatted(template: Value, at: ast.AST, frame: Frame) -> Value:
+    """`template % values`, with a gap for each."""
+    text = _PERCENT.sub(lambda field: "%" if field[0] == "%%" else GAP, known_text(template))
+    return text_from(text, [template, unknown(at, frame)], at, frame)
 
 
 def truth(value: Value) -> bool | None:

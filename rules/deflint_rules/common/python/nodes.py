@@ -13,9 +13,9 @@ from deflint_rules.common.python.library import is_whole, known_text
 from deflint_rules.common.python.meanings import LISTS, Entry, Frame, Kind, Value, container, one_of, possible, unknown
 from deflint_rules.common.python.resolve import LIKELY
 from deflint_rules.common.python.scopes import FunctionDef, Module, dotted, module_of
+from deflint_rules.common.python.strings import trace
 
 _ONE_STRING = re.compile(r"""(?s)([rRuU]?)('''|\"\"\"|'|")(?:\\.|(?!\2).)*+\2""")
-_FIELD = re.compile(r"\{\{|\}\}|(\{[^{}]*\})")
 _DATA = ("text", "number", "boolean", "none", "list", "tuple", "set", "mapping")
 
 
@@ -109,10 +109,15 @@ class PythonNode(Node):
 
     def within(self, start: int, end: int) -> Place:
         found = super().within(start, end)
-        needle = known_text(self.meaning)[start:end].partition("\n")[0]
-        if found != self.place or not needle.strip():
+        if found != self.place or not (traced := trace(self.meaning, start, end)):
             return found
-        return _among_literals(self, needle, known_text(self.meaning).count(needle, 0, start)) or found
+        literal, module = traced.literal, traced.literal.frame.module
+        home = self if module.file is self.file else node_of(literal, literal.at, module, self.key)
+        return home.place._replace(start=traced.start, end=traced.end)
+
+    def _spelt_within(self, start: int, end: int, text: str) -> str:
+        traced = trace(self.meaning, start, end)
+        return text.replace("{", "{{").replace("}", "}}") if traced and traced.doubles_braces else text
 
     @property
     def kind(self) -> Kind:
@@ -291,22 +296,3 @@ def _key_span(entry: Entry) -> Span | None:
     return (
         (end - len(at.attr), end) if isinstance(at, ast.Attribute) and isinstance(entry.at, ast.Call) else (start, end)
     )
-
-
-def _among_literals(node: PythonNode, needle: str, number: int) -> Place | None:
-    """The n-th occurrence of a part of a text in the strings that it is made from, if they have as many as it does."""
-    found: list[tuple[Value, int, int]] = []
-    for literal in {(each.at, each.frame): each for each in node.meaning.literals}.values():
-        start, end = literal.frame.module.span(literal.at)
-        source, spelt = literal.frame.module.file.text[start:end], needle
-        if isinstance(literal.at, ast.JoinedStr):
-            source = _FIELD.sub(lambda field: "\0" * len(field[0]) if field[1] else field[0], source)
-            spelt = needle.replace("{", "{{").replace("}", "}}")
-        found += ((literal, start + each.start(), start + each.end()) for each in re.finditer(re.escape(spelt), source))
-    if len(found) != known_text(node.meaning).count(needle) or number >= len(found):
-        return None
-    literal, start, end = found[number]
-    home = (
-        node if literal.frame.module.file is node.file else node_of(literal, literal.at, literal.frame.module, node.key)
-    )
-    return home.place._replace(start=start, end=end)

@@ -1,0 +1,56 @@
+"""The common rules point at the very characters inside a Python string, and their fixes keep its form."""
+
+import pytest
+
+from deflint.config.catalog import Catalog
+from deflint_rules.common.python.parts import prompt_parts
+
+RULES = [Catalog().find(f"common/{name}") for name in ("template-balance", "placeholder-balance", "hidden-characters")]
+HEAD = "from textwrap import dedent\nfrom inspect import cleandoc\nimport os\nWHO = 'Ann'\nday = os.getenv('DAY')\n"
+FORMS = {
+    "plain": '"Hi\\n\\té @ now"',
+    "raw": "r'Hi \\d @ now'",
+    "triple": '"""\\\nHi "you"\n  é @ now\n"""',
+    "joined": '("Hi "  # <<name> {name\n  \'é \' r"@"\n " now")',
+    "added": '"Hi " + WHO + ", @ now"',
+    "dedent": 'dedent("""\n    Hi\n      é @ now\n""").strip()',
+    "cleandoc": 'cleandoc("""Hi\n    @ now""")',
+    "listed": '"\\n".join(["Hi", "é @ now"])',
+    "beside an f-string": '(f"Hi {day} " "é @ now")',
+    "f-string": 'f"Hi {WHO}, {day!r:>9} é & now"',
+    "f-string of several lines": 'dedent(f"""\n    Hi {day}\n    é & now""")',
+    "raw f-string": 'rf"Hi \\d {day} & now"',
+    "format": '"Hi {who} é & now".format(who=WHO)',
+    "format, partly unknown": '"Hi {} é & now".format(day)',
+    "argument of format": '"Hi {}".format("é @ now")',
+    "escapes": 'f"\\N{BULLET} \\x41\\101 \\"{day}\\" a\\\nb & now"',
+    "newer f-string": 'f"Hi {os.environ["A"]} { {1: "}"}[1]} & now"',
+    "beside a whole one": '"{0} {{name}} <<name>>".format("é @ now")',
+    "percent": '"Hi %s é @ now" % WHO',
+}
+"""`@` stands for a text, and `&` for the same with its braces doubled."""
+
+
+def spelt(form, text):
+    return form.replace("@", text).replace("&", text.replace("{", "{{").replace("}", "}}"))
+
+
+def problems_in(made, expression):
+    node = made(f"{HEAD}Agent(x={expression})").node["x"]
+    return [found for part in prompt_parts(node, placeholders="{x}") for rule in RULES for found in rule.check(part)]
+
+
+@pytest.mark.parametrize(("fault", "mended"), [("<<name>", "<<name>>"), ("{name", "{name}"), ("\u202e", "")])
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_place_and_fix(made, form, fault, mended):
+    [problem] = problems_in(made, spelt(form, fault))
+    text = problem.at.document.text
+    assert text[: problem.at.start].endswith("Agent(x=" + form.replace("&", "@").partition("@")[0])
+    assert problem.at.text == spelt("&" if "&" in form else "@", fault)
+    [edit] = problem.fix.edits
+    assert f"{text[: edit.place.start]}{edit.text}{text[edit.place.end :]}".endswith(f"x={spelt(form, mended)})\n")
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_a_sound_text_is_clean(made, form):
+    assert problems_in(made, spelt(form, "{name} {a: {b}}")) == []
