@@ -44,7 +44,8 @@ def tool(name):
             {"shop/parts.py": "try:\n    from a import cost\nexcept ImportError:\n    cost = 0\n"},
             None,
         ),
-        ("shop.parts.cost", {"shop/parts.py": "def (:\n"}, None),
+        ("shop.parts.cost", {"shop/parts.py": "from .b import *\n", "shop/b.py": ""}, "error adk/missing-attribute"),
+        ("shop.parts.cost", {"shop/parts.py": "cost: int\n"}, "error adk/missing-attribute"),
         ("shop.parts.cost", {"shop/parts.py": "def price[T](item: T): ...\n"}, "error adk/missing-attribute"),
         ("shop.parts.price", {"shop/parts.py": "def price[T](item: T): ...\n"}, None),
         ("shop.price", {"shop/__init__.py": "from .parts import price\n"}, None),
@@ -111,6 +112,12 @@ def test_other_reference(lint, rest, expected):
 def test_agent_at_the_repository_root(lint, name, expected):
     files = {path.removeprefix("shop/"): text for path, text in tool(name).items()}
     assert lint(files) == ([f"root_agent.yaml:4:11 error adk/{expected}"] if expected else [])
+
+
+def test_a_module_that_cannot_be_imported_is_reported_where_it_is_broken(lint):
+    files = {**tool("shop.parts.price"), "shop/parts.py": "from common.money import price\n"}
+    found = lint({**files, "common/__init__.py": "", "common/money.py": "def price(:\n"}, "common/money.py")
+    assert found == ["common/money.py:1:11 error common/invalid-python"]
 
 
 def test_sub_agent_in_a_subfolder_imports_from_above_the_root(lint):

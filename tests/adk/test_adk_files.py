@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from deflint_rules.adk.analysis import families
+from deflint_rules.adk.analysis import file_trees
 
 ROOT = "shop/root_agent.yaml"
 LLM = "name: clerk\ninstruction: Help.\n"
@@ -171,9 +171,9 @@ def test_placeholder(lint, text, column):
 
 
 def test_long_chain_is_walked_once_without_recursion(lint, monkeypatch):
-    size, walks, walk = 1000, [], families.reachable
+    size, walks, walk = 1000, [], file_trees.reachable
     monkeypatch.setattr(
-        families, "reachable", lambda starts, *rest: walks.append(starts[0].name) or walk(starts, *rest)
+        file_trees, "reachable", lambda starts, *rest: walks.append(starts[0].name) or walk(starts, *rest)
     )
     files = {f"shop/a{n}.yaml": agent(f"a{n}", f"a{n + 1}.yaml" if n < size else "a1.yaml") for n in range(1, size + 1)}
     assert lint({ROOT: agent("clerk", "a1.yaml"), **files}) == [f"shop/a{size}.yaml:4:18 error adk/reference-cycle"]

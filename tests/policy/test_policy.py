@@ -275,9 +275,10 @@ def test_adk_model_in_code_and_address_in_options(breaches):
         "model_code: {name: shop.llms.big}\ngenerate_content_config: {http_options: {base_url: 'https://b.invalid'}}\n"
     )
     (path,) = (name for name in files if name.endswith("root_agent.yaml"))
-    files = {"shop/root_agent.yaml": files[path], "shop/llms.py": "big = LiteLlm(model='groq/x')\n"}
-    assert breaches(files) == ["shop/llms.py:1:21 groq/x", "shop/root_agent.yaml:4:52 b.invalid"]
-    assert breaches({"shop/llms.py": "big = choose()\n"})[0] == "shop/llms.py:1:7 ?"
+    code = "from google.adk.models import LiteLlm\nbig = LiteLlm(model='groq/x')\n"
+    files = {"shop/root_agent.yaml": files[path], "shop/llms.py": code}
+    assert breaches(files) == ["shop/llms.py:2:21 groq/x", "shop/root_agent.yaml:4:52 b.invalid"]
+    assert breaches({"shop/llms.py": "big = choose()\n"})[0] == "shop/llms.py:1:1 ?"
 
 
 def test_adk_1_gives_a_models_class_its_arguments(breaches):

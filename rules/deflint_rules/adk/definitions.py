@@ -16,7 +16,7 @@ from deflint.api import (
     Validation,
 )
 from deflint_rules.adk import advice
-from deflint_rules.adk.analysis.families import links_from
+from deflint_rules.adk.analysis.file_trees import links_from
 from deflint_rules.adk.analysis.graph import Graphs
 from deflint_rules.adk.analysis.parts import parts_of
 from deflint_rules.adk.analysis.releases import release_for, unless_older

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from deflint.api import Node, Reference, Referent
-from deflint_rules.adk.analysis.families import Family
+from deflint_rules.adk.analysis.file_trees import FileTree
 from deflint_rules.adk.analysis.graph import Vertex
 from deflint_rules.adk.analysis.outline import WANTED, Code, outline_of
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
-from deflint_rules.common.python.referring import modules_from, names_in, referents_of
-from deflint_rules.common.python.symbols import module_below
+from deflint_rules.common.python.imports import module_below
+from deflint_rules.common.python.navigation import modules_from, names_in, referents_of
 from deflint_rules.common.referring import Names, names, paths_from, to_name
 
 BRACES = re.compile(r"(?<![${\\])(\{++)([^{}]*+)\}+")
@@ -24,48 +24,48 @@ def references(agent: Agent) -> Iterator[Reference]:
         referents = [] if link.fault else [Referent(outline_of(link.target).root, link.role)]
         yield Reference(link.node, referents, partial(_files, agent, link.node))
     for code in agent.code:
-        found, name = agent.imports.find(code), (code.node.text or "").rpartition(".")[2]
-        yield Reference(code.node, referents_of(found.symbol, name) if found else [], partial(_dotted, agent, code))
+        found = agent.imports.find(code)
+        yield Reference(code.node, referents_of(found.symbol) if found else [], partial(_dotted, agent, code))
     for name_node in (tool["name"] for tool in agent.tools if not agent.outline.code_at(tool)):
-        referents = [Referent(None, "built-in tool")] * (name_node.text in adk.TOOL_SPELLINGS)
+        referents = [Referent(None, "built-in tool")] if name_node.text in adk.TOOL_SPELLINGS else []
         yield Reference(
-            name_node, referents, lambda: dict.fromkeys(adk.BUILT_IN_TOOLS, "built-in tool") | _homes(agent)
+            name_node, referents, lambda: dict.fromkeys(adk.BUILT_IN_TOOLS, "built-in tool") | _root_packages(agent)
         )
     yield from _nodes(agent)
-    keys = names((key, one) for family in agent.families for key, found in output_keys(family).items() for one in found)
+    keys = names((key, one) for tree in agent.trees for key, found in output_keys(tree).items() for one in found)
     for instruction in (body["instruction"] for body in agent.bodies("LlmAgent")):
         for match in BRACES.finditer(instruction.text or ""):
             if key := re.fullmatch(r"\s*([\w:]+)\??\s*", match[2]):
                 yield to_name(instruction.within(*(match.start(2) + offset for offset in key.span(1))), keys)
 
 
-def output_keys(family: Family) -> Names:
-    bodies = (body.node for file in family.files for body in outline_of(file).bodies)
+def output_keys(tree: FileTree) -> Names:
+    bodies = (body.node for file in tree.files for body in outline_of(file).bodies)
     return names((body["output_key"].text, Referent(body["output_key"], "state key")) for body in bodies)
 
 
 def _files(agent: Agent, path: Node) -> dict[str, str]:
-    """ADK refuses a path that leaves the folder."""
+    """The files that a path could name. ADK refuses one that leaves the folder."""
     folder, written = agent.source.parent, path.text or ""
     found = paths_from([folder], "" if ".." in written else written, "file", adk.YAML_SUFFIXES)
     return {name: label for name, label in found.items() if folder.join(name) is not agent.source}
 
 
-def _homes(agent: Agent) -> dict[str, str]:
-    return {home.name: "module" for home in agent.imports.homes}
+def _root_packages(agent: Agent) -> dict[str, str]:
+    return {root.name: "module" for root in agent.imports.root_folders}
 
 
 def _dotted(agent: Agent, code: Code) -> dict[str, str]:
-    """Imports start from the parent of the agent's folder, which may lie outside the project."""
+    """What could end a dotted path. It starts from the parent of the agent's folder, even outside the project."""
     first, dot, rest = (code.node.text or "").partition(".")
     if not dot:
-        return _homes(agent)
-    own = [agent.source.parent] if agent.imports.is_relative(code) else agent.imports.homes
-    folders = [folder for folder in own if first in ("", folder.name)] or [home.parent.join(first) for home in own]
+        return _root_packages(agent)
+    own = [agent.source.parent] if agent.imports.is_relative(code) else agent.imports.root_folders
+    folders = [folder for folder in own if first in ("", folder.name)] or [root.parent.join(first) for root in own]
     package, dot, _ = rest.rpartition(".")
     found = {f"{first}.{name}": label for name, label in modules_from(folders, rest).items()}
     for module in filter(None, (module_below(folder, package) for folder in folders)):
-        found |= names_in(module, agent.imports.python, WANTED[code.wanted][1], f"{first}.{package}{dot}")
+        found |= names_in(module, agent.imports.resolver, WANTED[code.wanted][1], f"{first}.{package}{dot}")
     return found
 
 

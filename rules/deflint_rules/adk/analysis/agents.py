@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import AgentFacts, Endpoint, Fact, File, Model, Node, Part, Tool
-from deflint_rules.adk.analysis.families import Family, links_from
+from deflint.api import AgentFacts, Endpoint, Fact, File, Model, Part, Tool
+from deflint_rules.adk.analysis.file_trees import FileTree, links_from
 from deflint_rules.adk.analysis.outline import Body, name_in
 from deflint_rules.adk.analysis.resolved import Resolved
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.common.agents import agent_facts, name_of, unknown_model
 from deflint_rules.common.graphs import reachable
 from deflint_rules.common.launchers import command_in
-from deflint_rules.common.python.clients import model_parts
-from deflint_rules.common.python.values import CALLEE, Values
+from deflint_rules.common.python.parts import CLIENTS, model_parts
 
 
 def facts_of(agent: Resolved) -> Iterator[AgentFacts]:
@@ -56,9 +55,7 @@ def _model_parts(agent: Resolved, body: Body) -> list[Part]:
     def parents(file: File) -> list[File]:
         above = file.derive(Resolved)
         found = _own_model(above, above.outline.bodies[0])
-        files = (
-            [] if found else [one for family in agent.families for one in family.derive(_parents).get(file.real, ())]
-        )
+        files = [] if found else [one for tree in agent.trees for one in tree.derive(_parents).get(file.real, ())]
         inherited.extend(found if found or files else [unknown_model(body.node["name"])])
         return files
 
@@ -74,23 +71,18 @@ def _own_model(agent: Resolved, body: Body) -> list[Part]:
     code = agent.outline.code_at(body.node["model_code"])
     if not code:
         return []
-    if given := {item["name"].text: item["value"] for item in body.node["model_code"]["args"].items()}:
+    if given := {item["name"].text or 0: item["value"] for item in body.node["model_code"]["args"].items()}:
         # ADK 1 calls the class with these.
-        callee = Node(code.node.document, code.node.path, str(code.node.text).rpartition(".")[2])
-        return list(
-            model_parts(
-                body.node["model_code"].overlay({key or 0: one for key, one in given.items()}).overlay({CALLEE: callee})
-            )
-        )
-    found = agent.imports.find(code)
-    symbol = found.symbol if found and found.symbol.kind not in ("absent", "external") else None
-    values = Values(agent.imports.python).named(symbol.name, symbol.files[-1]) if symbol else []
-    return [part for value in values for part in model_parts(value)] or [unknown_model(code.node)]
+        provider = CLIENTS.get(str(code.node.text).rpartition(".")[2])
+        arguments = body.node["model_code"].overlay({key: node for key, node in given.items()})  # noqa: C416
+        return [unknown_model(code.node)] if provider is None else list(model_parts(arguments, provider))
+    value = agent.imports.value(code)
+    return list(model_parts(value)) if value else [unknown_model(code.node)]
 
 
-def _parents(family: Family) -> dict[File, list[File]]:
+def _parents(tree: FileTree) -> dict[File, list[File]]:
     found: dict[File, list[File]] = {}
-    for file in family.files:
+    for file in tree.files:
         for link in links_from(file):
             if link.role == "sub-agent":
                 found.setdefault(link.target, []).append(file)

@@ -8,18 +8,26 @@ from typing import NamedTuple
 
 from deflint.api import File, Node, Validation, quote
 from deflint_rules.adk.analysis.chains import Chains, Mention
-from deflint_rules.adk.analysis.outline import name_in
-from deflint_rules.adk.analysis.python import given_name
+from deflint_rules.adk.analysis.outline import Code, name_in
 from deflint_rules.adk.analysis.resolved import Resolved
-from deflint_rules.common.python.symbols import Symbol
+from deflint_rules.common.python.defined import class_of
+from deflint_rules.common.python.resolve import Symbol
 
 # Two fan-outs in a row multiply. Past this many edges, a graph is left unjudged.
 _MAX_EDGES = 200_000
 
 
 class Vertex:
-    def __init__(self, at: Node, name: str | None, *, file: File | None = None, symbol: Symbol | None = None) -> None:
-        self.at = at
+    def __init__(
+        self,
+        at: Node,
+        name: str | None,
+        *,
+        file: File | None = None,
+        symbol: Symbol | None = None,
+        code: Code | None = None,
+    ) -> None:
+        self.at, self.code = at, code
         self.name = name
         """None where it cannot be known."""
         self.file = file
@@ -113,7 +121,7 @@ class Graphs:
                 name = symbol.name
             if not name and not symbol:
                 return None
-            return Vertex(node, self._if_valid(name), symbol=symbol)
+            return Vertex(node, self._if_valid(name), symbol=symbol, code=function)
         if link := self._links.get(node.path) or self._links.get(node["config_path"].path):
             return None if link.fault else Vertex(node, self._if_valid(name_in(link.target)), file=link.target)
         code = self._agent.outline.code_at(node["code"] if node.is_mapping else node)
@@ -121,16 +129,16 @@ class Graphs:
             return None
         symbol, dotted = self._agent.imports.symbol(code), self._agent.imports.dotted(code)
         if symbol.kind == "function":
-            return Vertex(node, dotted.rpartition(".")[2], symbol=symbol)
+            return Vertex(node, dotted.rpartition(".")[2], symbol=symbol, code=code)
         if symbol.kind not in ("instance", "unknown", "external") or "." not in dotted:
             return None
         identity = (symbol.files[-1], symbol.name) if symbol.files else dotted
-        return self._instances.setdefault(identity, Vertex(node, self._instance_name(symbol), symbol=symbol))
+        return self._instances.setdefault(identity, Vertex(node, self._instance_name(code), symbol=symbol))
 
-    def _instance_name(self, symbol: Symbol) -> str | None:
-        """Only ADK's own classes are sure to keep the name that they are given."""
-        maker = self._agent.imports.python.evaluate(getattr(symbol.definition, "func", None), symbol)
-        return given_name(symbol) if maker.kind == "external" and maker.name.startswith("google.adk.") else None
+    def _instance_name(self, code: Code) -> str | None:
+        """The name of an instance of one of ADK's own classes. Another class may not keep the one that it is given."""
+        value = self._agent.imports.value(code)
+        return value["name"].text if value and value.name.startswith("google.adk.") and not class_of(value) else None
 
     @staticmethod
     def _if_valid(name: str | None) -> str | None:

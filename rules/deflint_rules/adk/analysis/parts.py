@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from deflint.api import Command, Endpoint, Model, Node, Part, Prompt, Safeguard, Tool
-from deflint_rules.adk.analysis.families import Family
+from deflint_rules.adk.analysis.file_trees import FileTree
 from deflint_rules.adk.analysis.outline import outline_of
 from deflint_rules.adk.analysis.resolved import Resolved
 from deflint_rules.adk.data import vocabulary as adk
+from deflint_rules.common.code import PythonCode
 from deflint_rules.common.credentials import credentials_among, credentials_in
 from deflint_rules.common.templates.declared import OnDemand
 
@@ -17,7 +18,10 @@ _REFUSED_PREFIXES = {"google": "", "models": "", "claude": "anthropic", "aws": "
 
 
 def parts_of(agent: Resolved) -> Iterator[Part]:
-    state = OnDemand(lambda: {key for family in agent.families for key in family.derive(_output_keys)})
+    state = OnDemand(lambda: {key for tree in agent.trees for key in tree.derive(_output_keys)})
+    for code in agent.code:
+        if (found := agent.imports.find(code)) and found.is_certain:
+            yield PythonCode(code.node, module=found.symbol.files[0], name=str(code.node.text).rpartition(".")[2])
     for body in agent.outline.bodies:
         yield Prompt(body.node["description"])
     for node in agent.bodies("LlmAgent"):
@@ -35,8 +39,8 @@ def parts_of(agent: Resolved) -> Iterator[Part]:
             yield from credentials_among(server["args"].items(), advice=_ADVICE)
 
 
-def _output_keys(family: Family) -> list[str | None]:
-    return [body.node["output_key"].text for file in family.files for body in outline_of(file).bodies]
+def _output_keys(tree: FileTree) -> list[str | None]:
+    return [body.node["output_key"].text for file in tree.files for body in outline_of(file).bodies]
 
 
 def _model_parts(model: Node, config: Node) -> Iterator[Part]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import cached_property
 
 from deflint.api import File, Node
-from deflint_rules.adk.analysis.families import Family, families_of
+from deflint_rules.adk.analysis.file_trees import FileTree, trees_of
 from deflint_rules.adk.analysis.imports import Imports
 from deflint_rules.adk.analysis.outline import Body, Code, Link, outline_of
-from deflint_rules.adk.analysis.python import config_class
 from deflint_rules.adk.data import vocabulary as adk
+from deflint_rules.common.python.defined import class_of
 
 
 class Resolved:
@@ -19,23 +19,37 @@ class Resolved:
         """The file, with a final symlink not followed: paths start from this one's folder."""
 
     @cached_property
-    def families(self) -> list[Family]:
-        return families_of(self.source) or [Family(self.source.parent, [self.source])]
+    def trees(self) -> list[FileTree]:
+        return trees_of(self.source) or [FileTree(self.source.parent, [self.source])]
 
     @property
     def doubt(self) -> str | None:
         """Why ADK may never read this file, so that nothing in it can be an error."""
-        doubts = [family.doubt for family in self.families]
+        doubts = [tree.doubt for tree in self.trees]
         return doubts[0] if all(doubts) else None
 
     @cached_property
     def imports(self) -> Imports:
-        return Imports(self.source, [family.folder for family in self.families])
+        return Imports(self.source, [tree.folder for tree in self.trees])
 
     @cached_property
     def _custom_classes(self) -> dict[Body, str | None]:
-        named = (code for code in self.outline.code if code.wanted == "class")
-        return {code.body: config_class(self.imports.python, self.imports.symbol(code)) for code in named}
+        return {code.body: self._config_class(code) for code in self.outline.code if code.wanted == "class"}
+
+    def _config_class(self, code: Code) -> str | None:
+        """The built-in class whose keys a custom agent class takes, unless it declares its own."""
+        symbol, value = self.imports.symbol(code), self.imports.value(code)
+        own = class_of(value) if value and symbol.kind == "class" else None
+        if (
+            not own
+            or own.is_open
+            or len(own.external_bases) > 1
+            or any(map(own.defines, ("config_type", "from_config")))
+        ):
+            return None
+        built_in = adk.CLASS_SPELLINGS.get(own.base) if "." in own.base else None
+        is_patched = any(".config_type" in file.text for file in symbol.files)
+        return built_in if built_in in adk.AGENT_CLASSES and not is_patched else None
 
     def class_of(self, body: Body) -> str | None:
         """The built-in class whose keys a definition takes. None if only its own class can tell."""
@@ -53,8 +67,8 @@ class Resolved:
 
     @property
     def code(self) -> list[Code]:
-        if self.outline.code and self.families[0].port:
-            return []  # The other ports look names up in a registry.
+        if self.outline.code and self.trees[0].language:
+            return []  # The Java and Go editions look names up in a registry.
         return [code for code in self.outline.code if self._takes(code.body, code.key)]
 
     @property

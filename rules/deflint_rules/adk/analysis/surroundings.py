@@ -1,22 +1,25 @@
-"""What the project's scripts and set-up files say about how an agent is started. They are searched as text."""
+"""What the project's scripts and set-up files say about how an agent is started. They are mostly searched as text."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
 
 from deflint.api import File, Project
 from deflint_rules.adk.data.vocabulary import ROOT_NAME
 from deflint_rules.common.graphs import reachable
+from deflint_rules.common.python.importing import modules_imported
+from deflint_rules.common.python.imports import is_test
+from deflint_rules.common.python.recognition import imported_from
+from deflint_rules.common.python.resolve import LIKELY
+from deflint_rules.common.requirements import requires
 
 _SET_UP_SUFFIXES = ("", ".sh", ".ps1", ".bat", ".toml", ".cfg", ".ini", ".md", ".yaml", ".yml", ".example", ".json")
-_PORTS = {"pom.xml": "Java", "build.gradle": "Java", "build.gradle.kts": "Java", "go.mod": "Go"}
-_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "environment.yml")
+_BUILD_FILES = {"pom.xml": "Java", "build.gradle": "Java", "build.gradle.kts": "Java", "go.mod": "Go"}
 
 
 def _kept(files: Iterable[File]) -> list[File]:
-    """Less those that are on one machine only."""
+    """The files, less those that are on one machine only."""
     return [file for file in files if file.is_file and not file.is_ignored]
 
 
@@ -72,38 +75,11 @@ def scripts_naming(file: File) -> list[File]:
     ]
 
 
-def _scripts_by_module(project: Project) -> dict[str, list[File]]:
-    index: dict[str, list[File]] = {}
-    for script in project.files_with_suffix(".py"):
-        index.setdefault(script.parent.name if script.name == "__init__.py" else script.name[:-3], []).append(script)
-    return index
-
-
-def _imported_by(script: File) -> Iterator[File]:
-    """Going by the words in its imports. A module in another folder needs that folder's name among them too."""
-    above = set(script.ancestors())
-    for line in re.findall(r"(?m)^[ \t]*(?:from|import) (.*)", script.text):
-        words = re.findall(r"\w+", line)
-        for module in (each for word in words for each in script.project.derive(_scripts_by_module).get(word, ())):
-            folder = module.parent.parent if module.name == "__init__.py" else module.parent
-            if folder in above or folder.name in words:
-                yield module
-
-
-def _imports(_: Project) -> Callable[[File], list[File]]:
-    """Many agents reach the same scripts. What a file derives would keep its text in memory."""
-    return cache(lambda script: list(dict.fromkeys(_imported_by(script))))
-
-
-def _is_reader(_: Project) -> Callable[[File], bool]:
-    return cache(lambda script: _loads_with_adk(script) or _parses_yaml(script))
-
-
 def _readers_of_root(folder: File) -> list[File]:
     """Of the folder's Python agent and what it imports, the scripts that read YAML, if that may be root_agent.yaml."""
     module = agent_module(folder)
-    scripts = list(reachable([module], folder.project.derive(_imports))) if module else []
-    readers = list(filter(folder.project.derive(_is_reader), scripts)) if scripts else []
+    scripts = list(reachable([module], lambda script: script.derive(modules_imported))) if module else []
+    readers = [script for script in scripts if script.derive(_loads_with_adk) or script.derive(_parses_yaml)]
     naming = [*scripts[:1], *readers]
     names = {name for script in naming for name in _yaml_names(script)}
     is_computed = not names or any(re.search(r"""(?:[}*]|%s|["'](?=[._]))\w*\.ya?ml""", s.text) for s in naming)
@@ -127,17 +103,15 @@ def own_parser(file: File) -> File | None:
     if is_loaded_by_script(file):
         return None
     for script in _readers(file):
-        if not re.search(r"(^|/)(tests?/|test_|conftest)|_test\.py$", script.project_path) and _parses_yaml(script):
+        if not is_test(script) and _parses_yaml(script):
             return script
     return None
 
 
 def agent_module(folder: File) -> File | None:
     """The module in which the `adk` command finds an agent, before it looks for root_agent.yaml."""
-    from deflint_rules.common.python.names import module_names
-
     for module in map(folder.join, ("agent.py", "agent/__init__.py", "__init__.py")):
-        names = module_names(module).bindings if module.is_file else {}
+        names = LIKELY.names(module) if module.is_file else ()
         if "root_agent" in names or ("app" in names and "App" in names):
             return module
     return None
@@ -155,14 +129,14 @@ def words_read_by(parser: File, folder: File) -> set[str]:
     return {word for script in scripts for word in re.findall(r"""["'.](\w+)""", script.text)}
 
 
-def _port_built_in(folder: File) -> str | None:
-    builds = ((folder.join(name), language) for name, language in _PORTS.items())
+def _language_built_in(folder: File) -> str | None:
+    builds = ((folder.join(name), language) for name, language in _BUILD_FILES.items())
     return next((language for build, language in builds if build.is_file and "adk" in build.text), None)
 
 
-def port_of(folder: File) -> str | None:
-    """The language of the ADK port that an agent without any Python is built with."""
-    language = next(filter(None, (each.derive(_port_built_in) for each in _with_ancestors(folder))), None)
+def language_of(folder: File) -> str | None:
+    """The language of the ADK that builds an agent which has no Python."""
+    language = next(filter(None, (each.derive(_language_built_in) for each in _with_ancestors(folder))), None)
     return language if language and not folder.derive(_scripts_below) else None
 
 
@@ -185,29 +159,18 @@ def _extends_import_path(folder: File) -> bool:
 def may_be_import_root(folder: File) -> bool:
     """Whether the agent's own folder may be on the import path, which under the `adk` command it is not."""
     starts_itself = any(re.search(r"__main__|from_config|get_fast_api_app", s.text) for s in folder.derive(_scripts_in))
-    is_installable = any(folder.join(name).is_file for name in _MANIFESTS[:2])
+    is_installable = any(folder.join(name).is_file for name in ("pyproject.toml", "setup.py"))
     return starts_itself or is_installable or any(each.derive(_extends_import_path) for each in _with_ancestors(folder))
 
 
-def _packages_required_in(folder: File) -> set[str]:
-    manifests = _kept(f for f in folder.children() if f.name in _MANIFESTS or f.name.startswith("requirements"))
-    words = {word.replace("-", "_") for file in manifests for word in re.findall(r"[\w-]+", file.text)}
-    return words | {word.lower() for word in words}
-
-
-def _packages_imported_in(folder: File) -> set[str]:
-    texts = (script.text for script in folder.derive(_scripts_in))
-    return {name for text in texts for name in re.findall(r"(?m)^[ \t]*(?:from|import) (\w+)", text)}
-
-
 def is_required(package: str, folder: File) -> bool:
-    return any(package in each.derive(_packages_required_in) for each in _with_ancestors(folder))
+    return requires(folder.join(ROOT_NAME), package.lower().replace("_", "-"))
 
 
 def is_dependency(package: str, folder: File) -> bool:
     """Whether the project lists a package among its requirements, or imports it."""
-    imported = (each.derive(_packages_imported_in) for each in _with_ancestors(folder))
-    return is_required(package, folder) or any(package in names for names in imported)
+    scripts = (script for each in _with_ancestors(folder) for script in each.derive(_scripts_in))
+    return is_required(package, folder) or any(imported_from(script, [package]) for script in scripts)
 
 
 def scripts_around(folder: File) -> list[File]:

@@ -42,11 +42,11 @@ def validate(agent: Resolved) -> Validation:
 
 
 def _is_read_by_own_code(problem: Problem, agent: Resolved) -> bool:
-    return problem.tag == "unknown-key" and any(problem.at.path[-1] in each.own_keys for each in agent.families)
+    return problem.tag == "unknown-key" and any(problem.at.path[-1] in each.own_keys for each in agent.trees)
 
 
 def _called(node: Node) -> str:
-    """A label such as `an item of an item of "edges"` would help nobody."""
+    """What to call a node in a chain, where `an item of an item of "edges"` would help nobody."""
     return "this node" if node.parent.is_list and node.parent.parent.is_list else ""
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, File, Level, Problem, near_miss, quote, rule, suggest
@@ -15,12 +14,12 @@ from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
 from deflint_rules.adk.rules.examples import with_tool
 from deflint_rules.common.guesses import corrected, did_you_mean
-from deflint_rules.common.python.names import module_names
-from deflint_rules.common.python.symbols import Symbol, takes_one_argument
+from deflint_rules.common.python.defined import function_of
+from deflint_rules.common.python.resolve import Symbol
 
 _GOOD = with_tool("shop.tools.price")
 _FOUND = {"function": "a function", "class": "a class", "data": "plain data", "module": "a module"}
-_LITERALS_THAT_FIT = {"model": (ast.Constant, ast.JoinedStr), "schema": (ast.Dict,)}
+_LITERALS_THAT_FIT = {"model": "text", "schema": "mapping"}
 
 
 def _level(agent: Agent, code: Code, is_certain: bool = True) -> Level | None:
@@ -57,7 +56,7 @@ def blocked_module(agent: Agent) -> Iterator[Problem]:
     """
     for code in agent.code:
         if is_well_formed(agent.imports.dotted(code)) and (blocked := agent.imports.blocked(code)):
-            is_own = any(home.name == blocked for home in agent.imports.homes)
+            is_own = any(root.name == blocked for root in agent.imports.root_folders)
             help = "rename the agent's folder" if is_own else "wrap it in a function of your own, and name that"
             problem = Problem(
                 code.node, f"ADK refuses to import from {quote(blocked)}", help, level=_level(agent, code)
@@ -82,7 +81,7 @@ def missing_module(agent: Agent) -> Iterator[Problem]:
 
 
 def _in_adk(code: Code, dotted: str) -> Problem | None:
-    """Not all of ADK's modules are listed here, so only a slip in a known path is reported."""
+    """The problem with a path into ADK, if it is a slip in a known one."""
     guess = near_miss(dotted, adk.CLASS_SPELLINGS if code.wanted == "class" else adk.TOOL_SPELLINGS)
     if (
         guess is None
@@ -96,35 +95,35 @@ def _in_adk(code: Code, dotted: str) -> Problem | None:
 def _missing_module(agent: Agent, code: Code, dotted: str) -> Problem | None:
     imports, node = agent.imports, code.node
     path, _, name = dotted.rpartition(".")
-    first, home = path.partition(".")[0], imports.homes[0]
-    if imports.is_relative(code) and agent.source.parent not in imports.homes:
+    first, root = path.partition(".")[0], imports.root_folders[0]
+    if imports.is_relative(code) and agent.source.parent not in imports.root_folders:
         package = imports.package_path(agent.source.parent)
         message = f"the leading dot stands for {quote(first)}, which is not where imports start"
-        level = WARNING if home.derive(surroundings.may_be_import_root) else None
+        level = WARNING if root.derive(surroundings.may_be_import_root) else None
         return did_you_mean(
             Problem(node, message, "write the full path", level=level), package and f"{package}{node.text}"
         )
-    if first != home.name and (inside := imports.inside(path)):
+    if first != root.name and (inside := imports.inside(path)):
         return _missing_prefix(agent, code, *inside)
-    own = next((each for each in imports.homes if each.name == first), None)
+    own = next((each for each in imports.root_folders if each.name == first), None)
     if own:
         return _missing_in_package(code, own, path.split(".")[1:], name)
-    if surroundings.is_dependency(first, home):
+    if surroundings.is_dependency(first, root):
         return None
     message = f"the module {quote(path)} is not in the repository"
     rest = dotted.partition(".")[2]
-    if not home.parent.is_outside and (near_miss(first, [home.name]) or imports.inside(rest.rpartition(".")[0] or "-")):
-        return did_you_mean(Problem(node, message, level=WARNING), f"{home.name}.{rest}")
+    if not root.parent.is_outside and (near_miss(first, [root.name]) or imports.inside(rest.rpartition(".")[0] or "-")):
+        return did_you_mean(Problem(node, message, level=WARNING), f"{root.name}.{rest}")
     help = f"correct the path, or add {quote(first)} to the project's requirements"
     return Problem(node, message, help, level=WARNING)
 
 
 def _missing_prefix(agent: Agent, code: Code, module: File, folder: File) -> Problem:
-    home, node = agent.imports.homes[0], code.node
+    root, node = agent.imports.root_folders[0], code.node
     first = (node.text or "").partition(".")[0]
-    may_load = home.derive(surroundings.may_be_import_root) or not agent.families[0].has_root
-    if not may_load and agent.imports.python.lookup(module, (node.text or "").rpartition(".")[2]).kind == "absent":
-        may_load = surroundings.is_dependency(first, home)
+    may_load = root.derive(surroundings.may_be_import_root) or not agent.trees[0].has_root
+    if not may_load and agent.imports.resolver.exported(module, (node.text or "").rpartition(".")[2]).kind == "absent":
+        may_load = surroundings.is_dependency(first, root)
     help = f"put the name of the agent's folder first: {quote(f'<folder>.{node.text}')}"
     message = f"{node.shown} lacks the agent's folder: imports start from the folder above it"
     problem = Problem(node, message, help, level=WARNING if may_load else None, because=[module])
@@ -162,8 +161,8 @@ def _missing_in_package(code: Code, package: File, parts: list[str], name: str) 
 def missing_attribute(agent: Agent) -> Iterator[Problem]:
     """A dotted path names something that its module does not define.
 
-    Imports within the repository are followed. The rule keeps quiet about a module that has a star import or a
-    `__getattr__`, or that does not parse.
+    Imports within the repository are followed. The rule keeps quiet about a module that has a `__getattr__` or
+    a star import from outside.
     """
     for code in agent.code:
         found = agent.imports.find(code)
@@ -176,10 +175,14 @@ def missing_attribute(agent: Agent) -> Iterator[Problem]:
             elif len(symbol.files) > 1:
                 help = f"{symbol.files[-2].project_path} imports it from there"
             else:
-                guess = suggest(symbol.name, module_names(module).bindings)
+                guess = suggest(symbol.name, agent.imports.resolver.names(module))
             message = f"{module.name if module.is_file else 'the package'} defines no {quote(symbol.name)}"
             problem = Problem(
-                code.node, message, help, level=_level(agent, code, found.is_certain), because=symbol.files
+                code.node,
+                message,
+                help,
+                level=_level(agent, code, found.is_certain),
+                because=[*symbol.files, *symbol.consulted],
             )
             yield did_you_mean(problem, guess and (code.node.text or "").removesuffix(symbol.name) + guess.word)
 
@@ -200,7 +203,11 @@ def wrong_attribute(agent: Agent) -> Iterator[Problem]:
             is_class = symbol.kind == "class" and code.wanted in ("agent", "node")
             help = 'name an instance of it, or use it as an "agent_class"' if is_class else f"name {wanted}"
             yield Problem(node, f"{node.shown} is {found}, not {wanted}", help, level=level, because=symbol.files)
-        elif code.wanted == "factory" and symbol.arguments and not takes_one_argument(symbol.arguments):
+        elif (
+            code.wanted == "factory"
+            and (function := function_of(agent.imports.value(code) or node))
+            and not function.accepts(1)
+        ):
             message = f'with "args", ADK calls {node.shown} with one argument to make the tool, which it does not take'
             yield Problem(
                 node, message, 'remove "args"; the model supplies the arguments', level=level, because=symbol.files
@@ -209,8 +216,9 @@ def wrong_attribute(agent: Agent) -> Iterator[Problem]:
 
 def _misfit(agent: Agent, code: Code, symbol: Symbol) -> str | None:
     if symbol.kind in WANTED[code.wanted][1]:
-        return None if isinstance(symbol.definition, _LITERALS_THAT_FIT.get(code.wanted, ())) else _FOUND[symbol.kind]
+        value = agent.imports.value(code)
+        return None if value and value.kind == _LITERALS_THAT_FIT.get(code.wanted) else _FOUND[symbol.kind]
     if symbol.kind == "class" and code.wanted in ("class", "state"):
         origins = ("object", "pydantic.BaseModel") if code.wanted == "class" else ("object",)
-        return "an unrelated class" if agent.imports.python.lineage(symbol)[1] in origins else None
+        return "an unrelated class" if agent.imports.resolver.lineage(symbol)[1] in origins else None
     return None

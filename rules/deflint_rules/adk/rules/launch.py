@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from deflint.api import WARNING, Node, Problem, quote, rule
 from deflint_rules.adk.analysis import surroundings
-from deflint_rules.adk.analysis.families import Family, is_misnamed_root, rooted_families_above
+from deflint_rules.adk.analysis.file_trees import FileTree, is_misnamed_root, rooted_trees_above
 from deflint_rules.adk.analysis.releases import predates
 from deflint_rules.adk.data import releases
 from deflint_rules.adk.data import vocabulary as adk
@@ -18,11 +18,11 @@ _REMOTE = with_tool("McpToolset", "sse_connection_params: {url: 'https://example
 
 
 def _is_root(agent: Agent) -> bool:
-    return agent.source.name == adk.ROOT_NAME and agent.node.is_mapping and len(agent.families) == 1
+    return agent.source.name == adk.ROOT_NAME and agent.node.is_mapping and len(agent.trees) == 1
 
 
 def _applies(since: releases.Since, agent: Agent) -> bool:
-    return not agent.families[0].port and not predates(since, agent.file)
+    return not agent.trees[0].language and not predates(since, agent.file)
 
 
 @rule("adk/folder-name", WARNING, on=Agent, bad=agent(folder="my-shop"), good=agent(folder="my_shop"))
@@ -58,7 +58,7 @@ def shadowed(agent: Agent) -> Iterator[Problem]:
     The `adk` command prefers a `root_agent` or an `app` in `__init__.py` or `agent.py`, and then never reads the
     YAML. Errors in such files are lowered to warnings.
     """
-    module = agent.families[0].shadowed_by if _is_root(agent) else None
+    module = agent.trees[0].shadowed_by if _is_root(agent) else None
     if module and not surroundings.own_parser(agent.source):
         message = f"ADK never reads this file, because {module.name} defines the agent"
         yield Problem(
@@ -77,11 +77,11 @@ def unreferenced_file(agent: Agent) -> Iterator[Problem]:
     the folder are lowered to warnings. The rule keeps quiet if Python code names the file, or while another
     mistake may be hiding the reference.
     """
-    file, family = agent.source, agent.families[0]
-    is_misnamed = is_misnamed_root(file) and (file.name == "root_agent.yml" or not family.is_idle)
-    if not (family.is_idle or is_misnamed) or file in family.linked or surroundings.scripts_naming(file):
+    file, tree = agent.source, agent.trees[0]
+    is_misnamed = is_misnamed_root(file) and (file.name == "root_agent.yml" or not tree.is_idle)
+    if not (tree.is_idle or is_misnamed) or file in tree.linked or surroundings.scripts_naming(file):
         return
-    rooted = rooted_families_above(file)
+    rooted = rooted_trees_above(file)
     if is_misnamed:
         message = f"ADK does not look for {quote(file.name)}, so it finds no agent in this folder"
         yield Problem(agent.node.key_place, message, f"rename it to {quote(adk.ROOT_NAME)}")
@@ -90,8 +90,8 @@ def unreferenced_file(agent: Agent) -> Iterator[Problem]:
         yield Problem(agent.node.key_place, "no agent refers to this file, so ADK never reads it", help)
 
 
-def has_loose_ends(family: Family) -> bool:
-    return any(agent_in(file).has_loose_ends for file in family.files)
+def has_loose_ends(tree: FileTree) -> bool:
+    return any(agent_in(file).has_loose_ends for file in tree.files)
 
 
 @rule(

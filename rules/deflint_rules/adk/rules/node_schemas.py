@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from deflint.api import ERROR, File, Node, Problem, quote, quote_all, rule
 from deflint_rules.adk.analysis.graph import Vertex, label
-from deflint_rules.adk.analysis.python import is_model_class, parameters
 from deflint_rules.adk.definitions import Agent, agent_in
 from deflint_rules.adk.rules.examples import workflow
-from deflint_rules.common.python.symbols import Symbol
+from deflint_rules.common.python.defined import Class, Function, class_of, function_of
+from deflint_rules.common.python.nodes import PythonNode
 
 _NOT_FROM_STATE = ("ctx", "node_input", "self")
 
@@ -47,44 +46,46 @@ def node_schema(agent: Agent) -> Iterator[Problem]:
                 message = f"{label(source)} gives {given.shown}, but {label(target)} takes {taken.shown}"
                 because = [*source.sources, *target.sources, *given.files, *taken.files]
                 yield Problem(mention.node, message, "use the same schema for both", because=because)
-        if state := _named(agent, graph.at.parent, "state_schema"):
+        if state := _model_class(_named(agent, graph.at.parent, "state_schema")):
             yield from _missing_fields(agent, state, vertices)
 
 
-def _named(agent: Agent, body: Node, key: str) -> Symbol | None:
-    for written in (body[key], body[f"{key}_code"]):
-        if code := agent.outline.code_at(written):
-            return agent.imports.symbol(code)
-    return None
+def _named(agent: Agent, body: Node, key: str) -> PythonNode | None:
+    return agent.imports.value(agent.outline.code_at(body[key]) or agent.outline.code_at(body[f"{key}_code"]))
+
+
+def _model_class(value: PythonNode | None) -> Class | None:
+    own = class_of(value) if value and value.kind == "class" else None
+    return own if own and own.external_bases == ["pydantic.BaseModel"] and not own.is_open else None
+
+
+def _function(agent: Agent, vertex: Vertex) -> Function | None:
+    return function_of(agent.imports.value(vertex.code) or vertex.at)
 
 
 def _declared(agent: Agent, vertex: Vertex, key: str) -> Declared | None:
     owner = agent_in(vertex.file) if vertex.file else agent
     body = owner.node if vertex.file else vertex.at
-    symbol = _named(owner, body, key)
-    if symbol is None and body[key].is_mapping and body[key].value and not owner.validation.is_faulty(body[key]):
+    value = _named(owner, body, key)
+    if (
+        body[key].is_mapping
+        and body[key].value
+        and not (owner.outline.code_at(body[key]) or owner.validation.is_faulty(body[key]))
+    ):
         return Declared(body[key].value, "an inline schema", ())
-    if symbol is None and key not in body and vertex.symbol and vertex.symbol.kind == "function":
-        if body["parameter_binding"].text == "node_input":
-            return None
-        inputs = [each.annotation for each in parameters(vertex.symbol) if each.arg == "node_input"]
-        hint = (
-            getattr(vertex.symbol.definition, "returns", None) if key == "output_schema" else next(iter(inputs), None)
-        )
-        symbol = agent.imports.python.evaluate(hint, vertex.symbol)
-    if symbol is None or not is_model_class(owner.imports.python, symbol):
-        return None
-    return Declared(symbol.definition, quote(symbol.name), symbol.files)
+    is_annotated = not (key in body or f"{key}_code" in body or body["parameter_binding"].text == "node_input")
+    if is_annotated and (function := _function(agent, vertex)):
+        inputs = (each.annotation for each in function.parameters if each.name == "node_input")
+        value = function.return_annotation if key == "output_schema" else next(inputs, None)
+    own = _model_class(value)
+    return Declared(own, quote(own.name), (value.file, own.file)) if value and own else None
 
 
-def _missing_fields(agent: Agent, state: Symbol, vertices: list[Vertex]) -> Iterator[Problem]:
-    if not is_model_class(agent.imports.python, state):
-        return
-    parts = (part for definition in agent.imports.python.lineage(state)[0] for part in ast.walk(definition))
-    fields = {part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)}
+def _missing_fields(agent: Agent, state: Class, vertices: list[Vertex]) -> Iterator[Problem]:
     for vertex in vertices:
-        names = [each.arg for each in parameters(vertex.symbol)] if vertex.symbol else []
-        if missing := [name for name in names if name not in fields and name not in _NOT_FROM_STATE]:
+        function = _function(agent, vertex)
+        names = [each.name for each in function.parameters if "*" not in each.kind] if function else []
+        if missing := [name for name in names if name not in (*state.fields, *_NOT_FROM_STATE)]:
             message = f"{label(vertex)} takes {quote_all(missing, 'and')}, which the state schema does not have"
             help = f"add to {quote(state.name)} a field for each parameter"
-            yield Problem(vertex.at, message, help, because=[*state.files, *vertex.sources])
+            yield Problem(vertex.at, message, help, because=[*(each.file for each in state.lineage), *vertex.sources])

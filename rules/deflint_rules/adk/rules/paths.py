@@ -18,7 +18,7 @@ _MAX_SHOWN = 4
 
 
 def _level(agent: Agent, link: Link) -> Level | None:
-    """A class of the project's own may read its paths differently."""
+    """The level of a fault in a path. A class of the project's own may read its paths differently."""
     return None if agent.class_of(link.body) else WARNING
 
 
@@ -94,15 +94,15 @@ def reference_cycle(agent: Agent) -> Iterator[Problem]:
 
     The loader recurses until Python stops it. A sub-agent needs no reference to hand back to its parent.
     """
-    for *others, link in agent.families[-1].cycles.get(agent.source, ()):
+    for *others, link in agent.trees[-1].cycles.get(agent.source, ()):
         files = [each.target for each in (link, *others)]
         message = f"{link.node.shown} is this very file"
         if len(files) > 1:
             between = [quote(file.name) for file in files[1:-1][:_MAX_SHOWN]]
-            between += ["more"] * (len(files) - 2 > _MAX_SHOWN)
-            message = f"{link.node.shown} loads this file in turn" + f", through {join_words(between, 'and')}" * bool(
-                between
-            )
+            if len(files) - 2 > _MAX_SHOWN:
+                between.append("more")
+            through = f", through {join_words(between, 'and')}" if between else ""
+            message = f"{link.node.shown} loads this file in turn{through}"
         yield Problem(link.node, message, "remove one of the references", because=files)
 
 

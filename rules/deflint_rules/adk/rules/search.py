@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, File, Node, Problem, rule
-from deflint_rules.adk.analysis.families import Family
+from deflint_rules.adk.analysis.file_trees import FileTree
 from deflint_rules.adk.analysis.outline import Body, outline_of
 from deflint_rules.adk.analysis.releases import unless_older
 from deflint_rules.adk.data import releases
@@ -78,7 +78,7 @@ def _is_function(agent: Agent, tool: Node) -> bool:
 
 
 def _model(agent: Agent, body: Body) -> Node | None:
-    return _own_model(body.node, None if body.node.path else agent.families[0].derive(_inherited).get(agent.source))
+    return _own_model(body.node, None if body.node.path else agent.trees[0].derive(_inherited).get(agent.source))
 
 
 def _own_model(body: Node, inherited: Node | None) -> Node | None:
@@ -87,10 +87,10 @@ def _own_model(body: Node, inherited: Node | None) -> Node | None:
     return None if "model_code" in body else inherited
 
 
-def _inherited(family: Family) -> dict[File, Node | None]:
+def _inherited(tree: FileTree) -> dict[File, Node | None]:
     """By file, the model of the nearest LLM agent above it."""
     found: dict[File, Node | None] = {}
-    for file in family.files:  # A file comes after the one that first refers to it.
+    for file in tree.files:  # A file comes after the one that first refers to it.
         agent = agent_in(file)
         for link in agent.links:
             is_heir = link.role == "sub-agent" and not link.body.node.path and agent.class_of(link.body)

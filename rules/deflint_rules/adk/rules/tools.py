@@ -51,13 +51,15 @@ def unknown_tool(agent: Agent) -> Iterator[Problem]:
 
 def _own_function(agent: Agent, name: str) -> str | None:
     """The dotted path of a function of that name in the agent's folder."""
-    from deflint_rules.common.python.names import module_names
-
-    home = agent.imports.homes[0]
-    for folder in (home, home.join("tools")):
+    root = agent.imports.root_folders[0]
+    for folder in (root, root.join("tools")):
         for file in folder.children():
             is_candidate = file.suffix == ".py" and name.isidentifier() and f"def {name}(" in file.text
-            if is_candidate and name in module_names(file).bindings and (package := agent.imports.package_path(folder)):
+            if (
+                is_candidate
+                and name in agent.imports.resolver.names(file)
+                and (package := agent.imports.package_path(folder))
+            ):
                 return f"{package}.{file.name[:-3]}.{name}".replace(".__init__.", ".")
     return None
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 
 from deflint.api import ERROR, WARNING, File, Node, Problem, rule
-from deflint_rules.adk.analysis.families import Family, links_from, loaded_by
+from deflint_rules.adk.analysis.file_trees import FileTree, links_from, loaded_by
 from deflint_rules.adk.analysis.outline import outline_of
 from deflint_rules.adk.definitions import Agent, agent_in
 from deflint_rules.adk.rules.examples import agent, with_sub_agents
@@ -30,30 +30,30 @@ def duplicate_name(agent: Agent) -> Iterator[Problem]:
     It loads, but a transfer finds an agent by its name, so one of the two is never reached that way. An agent
     behind an `AgentTool` starts a tree of its own.
     """
-    for family in agent.families:
-        yield from family.derive(_duplicate_names).get(agent.source, ())
+    for tree in agent.trees:
+        yield from tree.derive(_duplicate_names).get(agent.source, ())
 
 
-def _duplicate_names(family: Family) -> ByFile:
+def _duplicate_names(tree: FileTree) -> ByFile:
     problems: ByFile = {}
     tree_of: dict[File, File] = {}
     placed: set[tuple[File, File]] = set()
     first: dict[tuple[File, str], Node] = {}
-    for file in family.files:  # A file comes after the one that first refers to it.
-        tree, name = tree_of.setdefault(file, file), outline_of(file).root["name"]
-        if name.text and (other := first.setdefault((tree, name.text), name)) is not name:
+    for file in tree.files:  # A file comes after the one that first refers to it.
+        top, name = tree_of.setdefault(file, file), outline_of(file).root["name"]
+        if name.text and (other := first.setdefault((top, name.text), name)) is not name:
             message = f"another agent in this tree is also called {name.shown}"
             problem = Problem(name, message, "rename one", related=[(other, "the other")], because=[other.file])
             problems.setdefault(file, []).append(problem)
         for link in links_from(file):
-            if link.role != "sub-agent" or link.body.node.path or family.cycles:
+            if link.role != "sub-agent" or link.body.node.path or tree.cycles:
                 continue
-            tree_of.setdefault(link.target, tree)
-            if (tree, link.target) in placed:
+            tree_of.setdefault(link.target, top)
+            if (top, link.target) in placed:
                 message = f"{link.node.shown} is already in this tree, so two agents have its name"
                 problem = Problem(link.node, message, 'use "AgentTool" to share an agent', because=[link.target])
                 problems.setdefault(file, []).append(problem)
-            placed.add((tree, link.target))
+            placed.add((top, link.target))
     return problems
 
 
@@ -70,16 +70,16 @@ def second_parent(agent: Agent) -> Iterator[Problem]:
     A `code` reference gives the same object each time, and an agent can have only one parent. That also rules out
     loading the file that holds the reference twice.
     """
-    for family in agent.families:
-        yield from family.derive(_second_parents).get(agent.source, ())
+    for tree in agent.trees:
+        yield from tree.derive(_second_parents).get(agent.source, ())
 
 
-def _second_parents(family: Family) -> ByFile:
+def _second_parents(tree: FileTree) -> ByFile:
     problems: ByFile = {}
-    is_one_load = len(family.starts) == 1 and not family.cycles
-    repeated = _loaded_twice(family) if is_one_load else set()
+    is_one_load = len(tree.starts) == 1 and not tree.cycles
+    repeated = _loaded_twice(tree) if is_one_load else set()
     first: dict[Hashable, Node] = {}
-    for file in family.files:
+    for file in tree.files:
         agent = agent_in(file)
         for code in agent.code:
             if code.key != "sub_agents" or not agent.class_of(code.body):
@@ -96,10 +96,10 @@ def _second_parents(family: Family) -> ByFile:
                 problems.setdefault(file, []).append(problem._replace(level=level, because=[other.file]))
             elif file in repeated:
                 message = f"this file is loaded twice, so {node.shown} gets two parents"
-                problems.setdefault(file, []).append(Problem(node, message, help, level=level, because=family.files))
+                problems.setdefault(file, []).append(Problem(node, message, help, level=level, because=tree.files))
     return problems
 
 
-def _loaded_twice(family: Family) -> set[File]:
-    counts = Counter(target for file in family.files for target in loaded_by(file))
+def _loaded_twice(tree: FileTree) -> set[File]:
+    counts = Counter(target for file in tree.files for target in loaded_by(file))
     return set(reachable((file for file, count in counts.items() if count > 1), loaded_by))

@@ -99,7 +99,7 @@ _ALIASES = {
 
 
 def _hints(name: str) -> dict[str, str]:
-    """For keys that are right elsewhere."""
+    """The help for each key that is right in another class."""
     if name == "LlmAgent":
         hints = dict.fromkeys(adk.PYTHON_ONLY_KEYS, 'only Python can set it; define the agent there and use "code"')
     else:

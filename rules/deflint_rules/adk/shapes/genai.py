@@ -32,7 +32,7 @@ def camel_case(key: str) -> str:
 
 
 def _model(keys: Mapping[str, Shape], hints: Mapping[str, str] | None = None) -> Shape:
-    """Every key is optional and may be in camelCase. That spelling is a pattern, so that it is never suggested."""
+    """A mapping whose keys are optional and may be in camelCase. That spelling is a pattern, and never suggested."""
     _KNOWN.update(keys)
     shape = s.mapping({f"{key}?": value for key, value in keys.items()}, aliases=_ALIASES, hints=hints)
     others = {f"^{camel_case(key)}$": s.nullable(value) for key, value in keys.items() if "_" in key}

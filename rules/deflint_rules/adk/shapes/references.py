@@ -11,7 +11,7 @@ ALIASES = dict.fromkeys(("path", "file", "config", "config_file", "$ref", "ref")
 
 
 def explained(shape: Shape, help: str) -> Shape:
-    """With a help for a value of the wrong type."""
+    """The shape, with a help for a value of the wrong type."""
     return {**shape, "x-help": {"type": help}}
 
 

@@ -25,6 +25,14 @@ def modules_behind(file: File) -> list[File]:
     return list(reachable([file.real], lambda each: each.derive(_imported_at_top)))
 
 
+def modules_imported(file: File) -> list[File]:
+    """The project's modules that a file may import, in a function or a branch too."""
+    module = module_of(file)
+    symbols = (each for alias in module.nodes[ast.alias] for each in LIKELY.followed(module, alias))
+    found = (each for symbol in symbols for each in (*symbol.files[1:], symbol.module))
+    return list(dict.fromkeys([*file.derive(_imported_at_top), *(each for each in found if each and each.is_file)]))
+
+
 def _imports_at_top(module: Module) -> Iterator[ast.alias]:
     for alias in module.nodes[ast.alias]:
         if module.scope_of(alias) is module.top and not module.branches(alias):

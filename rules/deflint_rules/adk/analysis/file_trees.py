@@ -1,7 +1,7 @@
 """The files that are loaded together.
 
 A reference cannot leave the folder of the file that holds it, so whatever loads a file lies beside or above it.
-Each folder's families are worked out once, which keeps a long chain of files linear.
+Each folder's trees are worked out once, which keeps a long chain of files linear.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ T = TypeVar("T")
 _LARGE = 100
 
 
-class Family:
+class FileTree:
     """The files that are reached from one or more entry points in a folder."""
 
     def __init__(self, folder: File, starts: list[File], *, is_idle: bool = False) -> None:
@@ -40,8 +40,8 @@ class Family:
                 self.files += reachable([start], loaded_by, self.members)
         if len(self.files) > _LARGE:
             # The engine drops parsed files between batches unless the project has an index. Each batch would
-            # then walk the whole family again.
-            folder.project.derive(_large_families).append(self)
+            # then walk the whole tree again.
+            folder.project.derive(_large_trees).append(self)
 
     @cached_property
     def cycles(self) -> dict[File, list[list[Link]]]:
@@ -51,7 +51,7 @@ class Family:
             found.setdefault(cycle[len(cycle) - 2].target, []).append(cycle)
         return found
 
-    def derive(self, compute: Callable[[Family], T]) -> T:
+    def derive(self, compute: Callable[[FileTree], T]) -> T:
         """`compute(self)`, worked out once for all the members."""
         if compute not in self._kept:
             self._kept[compute] = compute(self)
@@ -72,14 +72,14 @@ class Family:
         return surroundings.shadowing_module(self.folder) if self.has_root else None
 
     @cached_property
-    def port(self) -> str | None:
-        return surroundings.port_of(self.folder)
+    def language(self) -> str | None:
+        return surroundings.language_of(self.folder)
 
     @cached_property
     def doubt(self) -> str | None:
         """Why ADK for Python may never read these files."""
-        if self.port:
-            return f"ADK for {self.port} may accept it"
+        if self.language:
+            return f"ADK for {self.language} may accept it"
         if self.is_idle:
             return "nothing is known to load this file"
         if self.shadowed_by:
@@ -96,7 +96,7 @@ class Family:
         return surroundings.words_read_by(self.parser, self.folder) if self.parser else set()
 
 
-def _large_families(_: Project) -> list[Family]:
+def _large_trees(_: Project) -> list[FileTree]:
     return []
 
 
@@ -108,11 +108,11 @@ def loaded_by(file: File) -> Iterator[File]:
     return (link.target for link in links_from(file))
 
 
-def _rooted_family(folder: File) -> Family | None:
+def _rooted_tree(folder: File) -> FileTree | None:
     root = folder.join(ROOT_NAME)
     if not root.is_file or evidence.is_draft(root) or evidence.is_foreign(root):
         return None
-    return Family(folder, [root]) if evidence.has_known_key(root) or _is_left_to_adk(root) else None
+    return FileTree(folder, [root]) if evidence.has_known_key(root) or _is_left_to_adk(root) else None
 
 
 def _is_left_to_adk(root: File) -> bool:
@@ -129,8 +129,8 @@ def is_misnamed_root(file: File) -> bool:
     )
 
 
-def rooted_families_above(file: File) -> list[Family]:
-    return [family for folder in file.ancestors() if (family := folder.derive(_rooted_family))]
+def rooted_trees_above(file: File) -> list[FileTree]:
+    return [tree for folder in file.ancestors() if (tree := folder.derive(_rooted_tree))]
 
 
 def is_entry_point(file: File) -> bool:
@@ -142,14 +142,14 @@ def is_entry_point(file: File) -> bool:
     if is_misnamed_root(file) and evidence.has_only_known_keys(file):
         return True
     return evidence.has_agent_keys(file) and (
-        file.name == "root_agent.yml" or bool(rooted_families_above(file)) or surroundings.is_loaded_nearby(file)
+        file.name == "root_agent.yml" or bool(rooted_trees_above(file)) or surroundings.is_loaded_nearby(file)
     )
 
 
-def _loose_families(folder: File) -> list[Family]:
+def _loose_trees(folder: File) -> list[FileTree]:
     """The agents in a folder that no root_agent.yaml reaches: those in use, and those that seem not to be."""
-    rooted = rooted_families_above(folder.join(ROOT_NAME))
-    above = [*rooted, *(family for each in folder.ancestors() for family in each.derive(_loose_families))]
+    rooted = rooted_trees_above(folder.join(ROOT_NAME))
+    above = [*rooted, *(tree for each in folder.ancestors() for tree in each.derive(_loose_trees))]
     used: list[File] = []
     idle: list[File] = []
     for file in folder.children():
@@ -158,9 +158,9 @@ def _loose_families(folder: File) -> list[Family]:
                 used.append(file)
             elif file.name != ROOT_NAME and is_entry_point(file):
                 (idle if rooted and not surroundings.is_loaded_by_script(file) else used).append(file)
-    families = [Family(folder, _outermost_first(used))] if used else []
-    idle = [file for file in idle if not any(file in family.members for family in families)]
-    return families + ([Family(folder, _outermost_first(idle), is_idle=True)] if idle else [])
+    trees = [FileTree(folder, _outermost_first(used))] if used else []
+    idle = [file for file in idle if not any(file in tree.members for tree in trees)]
+    return trees + ([FileTree(folder, _outermost_first(idle), is_idle=True)] if idle else [])
 
 
 def _outermost_first(files: list[File]) -> list[File]:
@@ -168,10 +168,10 @@ def _outermost_first(files: list[File]) -> list[File]:
     return sorted(files, key=lambda file: file in linked)
 
 
-def families_of(file: File) -> list[Family]:
-    """The families that a file belongs to, the nearest first."""
-    found = [family for family in rooted_families_above(file) if file in family.members or file.real in family.members]
+def trees_of(file: File) -> list[FileTree]:
+    """The trees that a file belongs to, the nearest first."""
+    found = [tree for tree in rooted_trees_above(file) if file in tree.members or file.real in tree.members]
     if found:
         return found
-    loose = (family for folder in file.ancestors() for family in folder.derive(_loose_families))
-    return [family for family in loose if file in family.members]
+    loose = (tree for folder in file.ancestors() for tree in folder.derive(_loose_trees))
+    return [tree for tree in loose if file in tree.members]
