@@ -22,11 +22,11 @@ from deflint.cli import Exit
 from deflint.cli.console import write
 from deflint.cli.output import FAIL_LEVELS, exit_status, is_wrongly_empty, tell_about, write_reports
 from deflint.config import Options
-from deflint.engine.agents import AgentChange
 from deflint.engine.run import run
 from deflint.history.agents import changes_since
 from deflint.history.git import Repository
 from deflint.history.known import KnownFindings
+from deflint.history.waivers import waivers_since
 from deflint.model.findings import Level, Location, Result
 from deflint.report import github, inventory, markdown, text
 from deflint.report.common import by_severity
@@ -35,6 +35,7 @@ from deflint.report.placing import for_host
 _LARGEST_SUMMARY = 2**20  # GitHub discards a larger one whole.
 _SHOWN_AS_SOURCE = (".yaml", ".yml", ".json", ".toml", ".py", ".ts")  # A rendered file has no lines to link to.
 _EMPTY_RUN = 'no agent definition was recognised; correct "paths", or set "fail-on-empty: false" if that is expected'
+_NO_HISTORY = "\nTo see what a pull request does to the agents, give `actions/checkout` `fetch-depth: 0`.\n"
 _WRONG_CHECKOUT = (
     "what is checked out is not the pull request, as is the default under pull_request_target; "
     'run "on: pull_request" instead, or give actions/checkout the head commit as "ref" and "fetch-depth: 0"'
@@ -116,6 +117,14 @@ def base_ref(repository: Repository) -> str | None:
     return None
 
 
+def pull_request_base(repository: Repository) -> str | None:
+    """The base, if this is a pull request and the checkout reaches back to it."""
+    with suppress(UsageError):
+        if os.environ.get("GITHUB_BASE_REF") and (ref := base_ref(repository)) and repository.merge_base(ref):
+            return ref
+    return None
+
+
 def lacks_pull_request(repository: Repository, base: str, head: str) -> bool:
     if repository.holds("HEAD", head):
         return False
@@ -168,7 +177,7 @@ def linker(repository: Repository) -> markdown.Linker | None:
     return link
 
 
-def show(result: Result, changes: list[AgentChange] | None, link: markdown.Linker | None) -> None:
+def show(result: Result, review: str, link: markdown.Linker | None) -> None:
     result = for_host(result)
     token = secrets.token_hex(16)
     # Between these two lines, the runner obeys nothing that a checked file holds.
@@ -176,9 +185,8 @@ def show(result: Result, changes: list[AgentChange] | None, link: markdown.Linke
     tell_about(result)
     if annotations := "".join(f"{github.annotation(finding)}\n" for finding in by_severity(result.findings)):
         write(f"::group::Annotations\n{annotations}::endgroup::\n")
-    agents = "" if changes is None else "\n" + inventory.changes_in_markdown(changes, link, _LARGEST_SUMMARY // 4)
     add_to_summary(
-        markdown.render(result, False, most_bytes=_LARGEST_SUMMARY - len(agents.encode()), link=link) + agents
+        markdown.render(result, False, most_bytes=_LARGEST_SUMMARY - len(review.encode()), link=link) + review
     )
     levels = result.count_levels()
     set_outputs({"files": len(result.files), **{f"{level}s": levels[level] for level in Level}})
@@ -202,16 +210,25 @@ def check() -> Exit:
     sarif = os.path.join(tempfile.mkdtemp(prefix="deflint-", dir=os.environ["RUNNER_TEMP"]), "deflint.sarif")
     write_reports(result, [("sarif", sarif)])
     set_outputs({"sarif-file": sarif, "root": root})
-    changes = None
-    if is_new_only and (ref := base_ref(Repository(root, '"new-findings-only"'))):
+    repository, review = Repository(root, '"new-findings-only"'), ""
+    link = linker(repository)
+    if is_new_only and (ref := base_ref(repository)):
         result = KnownFindings(paths, chosen, Disk(), baseline=baseline, since=ref).remove_from(everything)
-        changes, listed = changes_since(ref, paths, chosen)
-        result = result._replace(crashes=sorted({*result.crashes, *listed.crashes}))
     elif is_new_only:
         result = result._replace(
             notices=[*result.notices, "this event has no change to compare, so every finding is shown"]
         )
-    show(result, changes, linker(Repository(root)))
+    elif not (ref := pull_request_base(repository)) and os.environ.get("GITHUB_BASE_REF"):
+        review = _NO_HISTORY
+    if ref:
+        try:
+            changes, today = changes_since(ref, paths, chosen)
+            waivers = waivers_since(ref, paths, chosen, baseline)
+            review = "\n" + inventory.changes_in_markdown(changes, waivers, today.agents, link, _LARGEST_SUMMARY // 2)
+            result = result._replace(crashes=sorted({*result.crashes, *today.crashes}))
+        except UsageError as error:  # The verdict does not depend on this.
+            review = f"\nWhat the change does to the agents is not known: {markdown.escape(error.one_line)}\n"
+    show(result, review, link)
     if is_wrongly_empty(result, paths, chosen, needs_files, default=True):
         return stop(_EMPTY_RUN, exit_status(result, fail_on) or Exit.FINDINGS)
     return exit_status(result, fail_on)

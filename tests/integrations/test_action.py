@@ -145,6 +145,18 @@ def test_summary_links_to_lines_and_says_what_became_of_the_agents(action, base,
     assert f"| altered | helper: model openai/gpt-4o to openai/o3 | [old.yaml:1]({blob}/old.yaml#L1) |" in summary
 
 
+def test_every_pull_request_with_the_history_gets_its_agents_and_waivers(action, base, commit, folder):
+    commit({"deflint.toml": 'exclude = ["old.yaml"]\n'})
+    event = {"pull_request": {"base": {"sha": base}}}
+    summary = action({}, event, GITHUB_BASE_REF="main").summary
+    assert re.search(
+        r'(?s)\| added \| helper.*## Waivers.*\| exclude \| excludes "old.yaml" \| deflint.toml:1', summary
+    )
+    git("clone", "--depth", "1", folder.as_uri(), "../shallow")
+    job = action({}, event, folder.parent / "shallow", GITHUB_BASE_REF="main")
+    assert (job.status, "## Agents" in job.summary, "fetch-depth: 0" in job.summary) == (1, False, True)
+
+
 def test_an_event_without_a_change_shows_everything(action, base):
     job = action({"new-findings-only": "true"}, {"schedule": "0 0 * * *"})
     assert len(job.annotations) == 2

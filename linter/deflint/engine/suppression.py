@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from deflint.config.catalog import Catalog
     from deflint.model.document import Document
 
-_MENTION = re.compile(r"(?:#|//|/\*)\s*(deflint:\s*(?:(ignore(?:-file)?)\s*\[([^\]\r\n]*)\])?)")
+MENTION = re.compile(r"(?:#|//|/\*)\s*(deflint:\s*(?:(ignore(?:-file)?)\s*\[([^\]\r\n]*)\])?)")
 
 
 class _Entry:
@@ -46,7 +46,7 @@ class Suppressions:
         for line in reversed([position(start)[0] for start, _ in comments if self._stands_alone(start)]):
             self._next_code_line[line] = self._next_code_line.get(line + 1, line + 1)
         for start, end in comments:
-            for match in _MENTION.finditer(document.text, start, end):
+            for match in MENTION.finditer(document.text, start, end):
                 self._read(match, start, end)
 
     def _stands_alone(self, start: int) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -9,12 +10,15 @@ from deflint.base.paths import shown_path
 from deflint.base.values import counted, join_words
 from deflint.engine.agents import LISTS, Agent, AgentChange
 from deflint.model.findings import Location
+from deflint.model.waiver import Waiver
 from deflint.report.common import as_json, printable
 from deflint.report.cyclonedx import bill_of_materials
 from deflint.report.markdown import Linker, cell, escape, table
 from deflint.report.mermaid import mermaid
+from deflint.report.pictures import pictures
 
 FORMATS = ("text", "json", "markdown", "mermaid", "cyclonedx")
+_ROOM_FOR_A_HEADING = 200
 _KINDS = ("added", "removed", "altered")
 _HEADINGS = {key: "other models" if key == "other_models" else f"{noun}s" for key, noun in LISTS.items()}
 _NOUNS = LISTS | {"steps": "step", "edges": "edge"}
@@ -37,30 +41,50 @@ def render_agents(format_name: str, agents: Sequence[Agent]) -> str:
     return f"## Agents\n\n{escape(total)}\n{table(headings, rows)}"
 
 
-def render_changes(format_name: str, changes: Sequence[AgentChange]) -> str:
+def render_changes(
+    format_name: str, changes: Sequence[AgentChange], waivers: Sequence[Waiver], everyone: Sequence[Agent]
+) -> str:
+    """`everyone` is today's inventory."""
     if format_name == "json":
         listed = {kind: [_change_data(change) for change in changes if change.kind == kind] for kind in _KINDS}
-        return as_json({"version": 1, **listed})
+        waived = [
+            {"kind": kind, "file": at.project_path, "line": at.line, "message": text} for at, kind, text in waivers
+        ]
+        return as_json({"version": 1, **listed, "waivers": waived})
     if format_name == "markdown":
-        return changes_in_markdown(changes)
+        return changes_in_markdown(changes, waivers, everyone)
     if format_name != "text":
         return render_agents(format_name, [change.after for change in changes if change.after])
-    lines = (f"{_shown(change.agent.location)}: {change.kind} {_sentence(change)}" for change in changes)
-    return _text([*lines, _total(changes)])
+    lines = [f"{_shown(change.agent.location)}: {change.kind} {_sentence(change)}" for change in changes]
+    lines.append(_total(changes))
+    if waivers:
+        lines += ["", *(f"{_shown(at)}: {text}" for at, _, text in waivers), _waiver_total(waivers)]
+    return _text(lines)
 
 
 def changes_in_markdown(
-    changes: Sequence[AgentChange], link: Linker | None = None, most_bytes: int | None = None
+    changes: Sequence[AgentChange],
+    waivers: Sequence[Waiver],
+    everyone: Sequence[Agent],
+    link: Linker | None = None,
+    most_bytes: int | None = None,
 ) -> str:
-    rows = [
-        [
-            change.kind,
-            escape(_sentence(change)),
-            cell(_place(change.agent.location), link(change.agent.location) if link and change.after else None),
-        ]
-        for change in changes
-    ]
-    return f"## Agents\n\n{_total(changes)}\n{table(('Change', 'Agent', 'Place'), rows, most_bytes)}"
+    """Of `most_bytes`, the agents, their pictures and the waivers each get a third."""
+
+    def place(location: Location, exists: bool) -> str:
+        return cell(_place(location), link(location) if link and exists else None)
+
+    room = most_bytes and most_bytes // 3 - _ROOM_FOR_A_HEADING
+    rows = [[one.kind, escape(_sentence(one)), place(one.agent.location, bool(one.after))] for one in changes]
+    text = f"## Agents\n\n{_total(changes)}\n{table(('Change', 'Agent', 'Place'), rows, room)}"
+    text += pictures(changes, everyone, room)
+    if rows := [[kind, escape(said), place(at, os.path.exists(at.path))] for at, kind, said in waivers]:
+        text += f"\n## Waivers\n\n{_waiver_total(waivers)}\n{table(('Kind', 'Waiver', 'Place'), rows, room)}"
+    return text
+
+
+def _waiver_total(waivers: Sequence[Waiver]) -> str:
+    return f"Waivers: {len(waivers)} added or widened."
 
 
 def _text(lines: Sequence[str]) -> str:

@@ -82,10 +82,8 @@ class _Painter:
         note = self._paint(f"{'':{margin}} =", _GUTTER)
         repair, help = finding.repair, printable(finding.help)
         if repair and help and _says_no_more(repair.title, finding):
-            repair, help = (
-                None,
-                f"{help} {self._paint('[--fix]' if repair.safe else '[--fix --unsafe-fixes]', _GUTTER)}",
-            )
+            help += self._paint(" [--fix]" if repair.safe else " [--fix --unsafe-fixes]", _GUTTER)
+            repair = None
         if help:
             yield f"{note} {self._paint('help:', BOLD)} {help}"
         if repair:

@@ -21,7 +21,7 @@ from deflint.report.inventory import FORMATS, render_agents, render_changes
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--format", "format_name", type=click.Choice(FORMATS), default="text", help="Default: text.")
 @click.option("--model", "models", metavar="GLOB", multiple=True, help="List only the agents that use such a model.")
-@click.option("--since", metavar="GIT-REF", help="List what was added, removed or altered since the merge base.")
+@click.option("--since", metavar="GIT-REF", help="List the agents and waivers that differ from the merge base.")
 @file_options
 def agents(
     paths: tuple[str, ...], format_name: str, models: tuple[str, ...], since: str | None, options: Options
@@ -36,9 +36,13 @@ def agents(
         report = render_agents(format_name, [*filter(is_wanted, inventory.agents)])
     else:
         from deflint.history.agents import changes_since
+        from deflint.history.waivers import waivers_since
 
         changes, inventory = changes_since(since, paths or [os.curdir], options)
-        report = render_changes(format_name, [change for change in changes if is_wanted(*change)])
+        wanted = [change for change in changes if is_wanted(*change)]
+        report = render_changes(
+            format_name, wanted, waivers_since(since, paths or [os.curdir], options), inventory.agents
+        )
     write(defuse(report) if format_name == "text" else report)
     for path in inventory.unparsed:
         warn(f"{shown_path(path)}: left out, because it does not parse; deflint check says why")
