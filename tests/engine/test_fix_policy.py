@@ -5,6 +5,9 @@ import json
 import pytest
 
 from deflint.api import suggest
+from deflint_rules.common.standard import changed
+from deflint_rules.crewai.rules.examples import bakery, flow
+from deflint_rules.dify.rules.examples import IF_ELSE, app
 from support import AGENT, REPOSITORY
 
 
@@ -74,3 +77,18 @@ def test_a_fix_that_brings_a_warning_is_left_out(cli, folder):
     run = cli("check", "--fix", files={"agent.yaml": text})
     assert (folder / "agent.yaml").read_text() == text
     assert "agent.yaml:5: a fix was left out, because it brings a new finding" in run.err
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        changed(flow(), "start: true", "_start: true"),
+        changed(app(IF_ELSE), "logical_operator: and", "logical_operator: nand"),
+        {
+            name: text.replace("baker", "writer_en").replace("agent: writer_en", "agent: writer_es")
+            for name, text in bakery().items()
+        },
+    ],
+)
+def test_another_word_is_not_taken_for_a_slip(check, files):
+    assert {finding.repair.safe for finding in check(files).findings if finding.repair} == {False}
