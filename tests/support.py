@@ -17,9 +17,9 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 CASES = REPOSITORY / "tests" / "cases"
 DEFLINT = shutil.which("deflint", path=Path(sys.executable).parent)
 
-AGENT = "name: helper\nmodel:\n  provider: openai\n  name: gpt-4o\ninstructions:\n  inline: Answer briefly.\n"
-"""A clean six-line HoloDeck agent, for tests of the engine."""
-HOT_AGENT = AGENT.replace("gpt-4o\n", "gpt-4o\n  temperature: 3\n")
+AGENT = "name: helper\nmodel:\n  provider: openai\n  name: gpt-4x\ninstructions:\n  inline: Answer briefly.\n"
+"""A clean six-line HoloDeck agent, for tests of the engine. Its model is made up, so that it never ends."""
+HOT_AGENT = AGENT.replace("gpt-4x\n", "gpt-4x\n  temperature: 3\n")
 """The same with one error: holodeck/invalid-value at 5:16."""
 
 

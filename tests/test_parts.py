@@ -51,7 +51,7 @@ def test_rules_do_not_see_a_part_that_is_unknown_or_faulted(name, lint):
     assert lint(with_rule_on("Model", holodeck.agent()), select=["acme"], plugins=True) == [
         "agent.yaml:4:9 note acme/part"
     ]
-    assert lint({"agent.yaml": AGENT.replace("gpt-4o", name)}, select=["acme"], plugins=True) == []
+    assert lint({"agent.yaml": AGENT.replace("gpt-4x", name)}, select=["acme"], plugins=True) == []
 
 
 def test_rule_with_a_dialects_prefix_keeps_to_that_dialect(lint):

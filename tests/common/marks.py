@@ -29,7 +29,7 @@ def block(text, indent=2):
     return "|\n" + "".join(f"{' ' * indent}{line}\n" for line in text.split("\n"))
 
 
-def holodeck(rest="", *, model="provider: openai, name: gpt-4o"):
+def holodeck(rest="", *, model="provider: openai, name: gpt-4x"):
     return {"agent.yaml": f"name: helper\nmodel: {{{model}}}\ninstructions:\n  inline: Help.\n{rest}"}
 
 

@@ -17,7 +17,7 @@ def inline(text):
     "files",
     [
         crew(goal=block(f"Bake.\n\n{S}verbose: true\n# At most\nmax_iter: '4'", 4)),
-        crew(goal=block(f"Bake.\n  {S}llm: gpt-4o", 4).replace("|", ">-")),
+        crew(goal=block(f"Bake.\n  {S}llm: gpt-4x", 4).replace("|", ">-")),
         adk(block(f"Help.\n{S}tools:\n- name: google_search")),
         inline(f"Help.\n{S}execution:\n  llm_timeout: ${{WAIT}}"),
         holodeck(f"description: |\r\n  Helps.\r\n  {S}author: Ann\r\n"),

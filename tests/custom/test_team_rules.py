@@ -15,7 +15,7 @@ DRAFT = "http://json-schema.org/draft-0{}/schema#"
 NAMED = {"type": "object", "properties": {"name": {"type": "string"}}, "additionalProperties": False}
 MISSPELT = '1:5 unknown key "nmae" in "a"; did you mean "name"?'
 EITHER = [{"required": ["owner"]}, {"required": ["team"]}]
-CONFIG = "providers:\n  openai: {provider: openai, name: gpt-4o}\n"
+CONFIG = "providers:\n  openai: {provider: openai, name: gpt-4x}\n"
 
 
 def keys(**properties):
@@ -168,7 +168,7 @@ def test_unusable_rule_is_bad_settings(cli, files, expected):
     ],
 )
 def test_unknown_value_is_never_the_fault(lint, model, is_reported):
-    files = {**project(keys(model=model), BY_DIALECT), "agent.yaml": AGENT.replace("gpt-4o", "${MODEL}")}
+    files = {**project(keys(model=model), BY_DIALECT), "agent.yaml": AGENT.replace("gpt-4x", "${MODEL}")}
     assert lint(files, select=["team"]) == ["agent.yaml:2:1 error team/policy"] * is_reported
 
 

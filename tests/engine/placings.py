@@ -2,7 +2,7 @@
 
 from support import AGENT
 
-MODEL = AGENT.replace("gpt-4o\n", "gpt-4o\n  temprature: 0.2\nLINES\n")
+MODEL = AGENT.replace("gpt-4x\n", "gpt-4x\n  temprature: 0.2\nLINES\n")
 SERVER = AGENT + "tools:\n  - name: a\n    type: mcp\n    command: npx\n    descripton: A.\nLINES\n"
 CONFIG = "execution:\n  verbos: true\nLINES\n"
 TOML = (

@@ -61,16 +61,16 @@ def test_paths_are_shown_from_the_working_directory_and_stored_from_the_git_root
 
 
 def test_standard_input_stands_in_for_a_file_and_sees_its_neighbours(cli, monkeypatch):
-    inheriting = AGENT.replace("  name: gpt-4o\n", "  top_p: 7\n")
+    inheriting = AGENT.replace("  name: gpt-4x\n", "  top_p: 7\n")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(inheriting.encode())))
-    config = {"a/config.yml": "providers:\n  openai: {provider: openai, name: gpt-4o}\n"}
+    config = {"a/config.yml": "providers:\n  openai: {provider: openai, name: gpt-4x}\n"}
     run = cli("check", "-", "--stdin-filename", "a/agent.yaml", files=config)
     assert run.out.startswith("a/agent.yaml:4:10: error[holodeck/invalid-value]")
     assert "1 error." in run.out
 
 
 def test_named_config_reports_what_it_breaks_and_nothing_else(lint):
-    files = {"agent.yaml": HOT_AGENT.replace("  name: gpt-4o\n", ""), "config.yml": "execution:\n  verbose: true\n"}
+    files = {"agent.yaml": HOT_AGENT.replace("  name: gpt-4x\n", ""), "config.yml": "execution:\n  verbose: true\n"}
     assert lint(files, "config.yml") == ["agent.yaml:2:1 error holodeck/missing-key"]
 
 

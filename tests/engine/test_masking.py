@@ -135,10 +135,10 @@ def test_harmless_text_stays_readable(cli, line):
 
 def test_a_described_field_and_an_ordinary_word_that_is_secret_elsewhere_stay_readable(cli):
     schema = "response_format: {type: object, properties: {password: {type: strng, minLength: 8}}}\n"
-    text = SERVER.replace("LINES", "    env: {A: openai, B: gpt-4o}").replace("provider: openai", "provider: opnai")
-    out = cli("check", files={"agent.yaml": text.replace("gpt-4o\n", "gpt-4o\n  top_p: gpt-4o\n") + schema}).out
+    text = SERVER.replace("LINES", "    env: {A: openai, B: gpt-4x}").replace("provider: openai", "provider: opnai")
+    out = cli("check", files={"agent.yaml": text.replace("gpt-4x\n", "gpt-4x\n  top_p: gpt-4x\n") + schema}).out
     assert 'did you mean "openai"?' in out
-    assert 'not the string "gpt-4o"' in out
+    assert 'not the string "gpt-4x"' in out
     assert schema in out
 
 

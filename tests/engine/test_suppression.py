@@ -27,7 +27,7 @@ def test_comment_suppresses(lint, line):
 
 
 def test_trailing_comment_does_not_reach_the_next_line(lint):
-    assert lint({"agent.yaml": HOT_AGENT.replace("gpt-4o", f"gpt-4o {IGNORE}")}) == [
+    assert lint({"agent.yaml": HOT_AGENT.replace("gpt-4x", f"gpt-4x {IGNORE}")}) == [
         "agent.yaml:4:34 warning deflint/unused-suppression",
         HOT,
     ]

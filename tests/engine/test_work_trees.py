@@ -10,7 +10,7 @@ from support import AGENT, HOT_AGENT, REPOSITORY, git, needs_posix, write_files
 
 HOT = "5:16 error holodeck/invalid-value"
 ONLY_AGENTS = "*\n!*/\n!agent.yaml\n"
-FIXABLE = AGENT.replace("gpt-4o\n", "gpt-4o\n  temprature: 0.2\n")
+FIXABLE = AGENT.replace("gpt-4x\n", "gpt-4x\n  temprature: 0.2\n")
 UNIQUELY_NAMED = (REPOSITORY / "examples/clean/caxton/sowing-calendar.toml").read_text("utf-8")
 
 

@@ -5,7 +5,7 @@ import re
 from support import AGENT
 
 _MARK = re.compile("«(?:(warning) )?([a-z-]+)»")
-CLAUDE = AGENT.replace("openai", "anthropic").replace("gpt-4o", "claude")
+CLAUDE = AGENT.replace("openai", "anthropic").replace("gpt-4x", "claude")
 FILES = {"docs.md": "# Docs\n", "shop.py": "LIMIT = 3\n\ndef price(item):\n    return 3\n"}
 
 

@@ -5,7 +5,7 @@ import pytest
 from holodeck.marked import FILES, tool, unmark
 from support import AGENT, write_files
 
-NAMELESS = AGENT.replace("  name: gpt-4o\n", "")
+NAMELESS = AGENT.replace("  name: gpt-4x\n", "")
 NEEDS_NAME = NAMELESS.replace("model", "«missing-key»model")
 PROVIDERS = "providers:\n  fast: {provider: openai, name: m, temperature: 1}\n"
 SERVERS = "mcp_servers:\n  - {name: t, description: d, type: mcp, command: npx}\n"
@@ -22,7 +22,7 @@ TO_GCP = AGENT + "deployment:\n  target: {provider: %sgcp, gcp: {project_id: acm
         (NAMELESS + "«missing-key»embedding_provider: {provider: openai}\n", PROVIDERS),
         (NEEDS_NAME.replace("openai", "ollama"), PROVIDERS),
         (NEEDS_NAME.replace("provider: openai", "top_p: 1"), PROVIDERS),
-        (AGENT.replace("gpt-4o", "«wrong-type»null"), PROVIDERS),
+        (AGENT.replace("gpt-4x", "«wrong-type»null"), PROVIDERS),
         (NAMELESS, PROVIDERS.replace("1}", "«invalid-value»9}")),
         (NAMELESS, PROVIDERS.replace("providers", "«unknown-key»provders")),
         (NAMELESS, "providers: a«syntax»: b\n"),
@@ -48,7 +48,7 @@ def test_an_agent_is_judged_after_merging(expect, agent, config):
 @pytest.mark.parametrize(
     ("agent", "config", "help"),
     [
-        (AGENT.replace("gpt-4o", "m\n  «unknown-key»temprature: 0"), PROVIDERS, 'did you mean "temperature"?'),
+        (AGENT.replace("gpt-4x", "m\n  «unknown-key»temprature: 0"), PROVIDERS, 'did you mean "temperature"?'),
         (AGENT.replace("  name", "  «unknown-key»nmae"), PROVIDERS, 'did you mean "name"?'),
         (AGENT + "«unknown-key»tols: []\n", SERVERS, 'did you mean "tools"?'),
         (NAMELESS.replace("openai", "«provider»fast"), PROVIDERS, 'write "openai"'),

@@ -8,7 +8,7 @@ from conformance.framework import frameworks
 from conformance.variants import variants
 from support import AGENT, places
 
-PROVIDERS = "providers:\n  main:\n    provider: openai\n    name: gpt-4o\n"
+PROVIDERS = "providers:\n  main:\n    provider: openai\n    name: gpt-4x\n"
 REAL = {
     "critic.yaml": AGENT + "description: Finds gaps.\n",
     "agent.yml": "name: a\nproviders: {default: openai}\ntools: [{name: t, type: plugin}]\nresponse_format: null\n",
@@ -35,7 +35,7 @@ def test_recognition_survives_any_one_key_being_wrong(check, name):
         ),
         ("any.yaml", AGENT + "broken: [\n", "agent"),
         ("any.yaml", "providers:\n  a: {provider: cohere, api_key: '${KEY}'}\n", "config"),
-        ("config.yml", "providers:\n  openai: {name: gpt-4o}\n", "config"),
+        ("config.yml", "providers:\n  openai: {name: gpt-4x}\n", "config"),
         ("any.yaml", "mcp_servers: [{type: mcp}]\n", "config"),
         ("config.yml", PROVIDERS + "\tbroken: 1\n", "config"),
         ("config.yml", PROVIDERS + "logging: debug\n", "config"),
@@ -50,7 +50,7 @@ def test_ours(check, name, text, kind):
     ("name", "text"),
     [
         ("agent.yaml", "apiVersion: v1\n" + AGENT),
-        ("agent.yaml", "name: a\nmodel: gpt-4o\ninstructions: Teach.\nresponse_format: auto\n"),
+        ("agent.yaml", "name: a\nmodel: gpt-4x\ninstructions: Teach.\nresponse_format: auto\n"),
         ("agent.yaml", "name: a\nmodel: {provider: openai}\nsystem: Teach.\nschedule: daily\n"),
         ("agent.yaml", "name: datadog\nlogs: [\n"),
         ("agent.yaml", ""),

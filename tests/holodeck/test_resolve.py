@@ -12,7 +12,7 @@ CONFIG = """\
 providers:
   openai:
     provider: openai
-    name: gpt-4o-mini
+    name: gpt-4x-mini
     api_key: ${OPENAI_API_KEY}
 vectorstores:
   main: {provider: qdrant, connection_string: "http://localhost:6333"}
@@ -29,7 +29,7 @@ def test_each_value_has_its_origin(cli):
         "name: helper                                    # agent.yaml:1\n"
         "model:\n"
         "  provider: openai                              # agent.yaml:3\n"
-        "  name: gpt-4o                                  # agent.yaml:4\n"
+        "  name: gpt-4x                                  # agent.yaml:4\n"
         "  api_key: ${OPENAI_API_KEY}                    # config.yml:5\n"
         "instructions:\n"
         "  inline: |                                     # agent.yaml:6\n"

@@ -137,12 +137,12 @@ def test_new_findings_only_still_uploads_the_full_scan(action, base, kind):
 
 
 def test_summary_links_to_lines_and_says_what_became_of_the_agents(action, base, commit):
-    head = commit({"old.yaml": HOT_AGENT.replace("gpt-4o", "o3"), "a (b).yaml": HOT_AGENT})
+    head = commit({"old.yaml": HOT_AGENT.replace("gpt-4x", "o9"), "a (b).yaml": HOT_AGENT})
     site = {"GITHUB_SERVER_URL": "https://git.example.com", "GITHUB_REPOSITORY": "o/r", "GITHUB_SHA": head}
     summary = action({"new-findings-only": "true"}, {"before": base}, **site).summary
     blob = f"https://git.example.com/o/r/blob/{head}"
     assert f"| error | [a (b).yaml:5:16]({blob}/a%20%28b%29.yaml#L5) |" in summary
-    assert f"| altered | helper: model openai/gpt-4o to openai/o3 | [old.yaml:1]({blob}/old.yaml#L1) |" in summary
+    assert f"| altered | helper: model openai/gpt-4x to openai/o9 | [old.yaml:1]({blob}/old.yaml#L1) |" in summary
 
 
 def test_every_pull_request_with_the_history_gets_its_agents_and_waivers(action, base, commit, folder):

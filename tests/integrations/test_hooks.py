@@ -14,8 +14,8 @@ from integrations.samples import PROMPTED
 from support import AGENT, HOT_AGENT, REPOSITORY, git, write_files
 
 PROGRAMS = Path(sys.executable).parent
-CONFIG = "providers:\n  openai:\n    provider: openai\n    name: gpt-4o\n"
-DELEGATING = AGENT.replace("openai", "anthropic").replace("gpt-4o", "claude-sonnet-4-5") + (
+CONFIG = "providers:\n  openai:\n    provider: openai\n    name: gpt-4x\n"
+DELEGATING = AGENT.replace("openai", "anthropic").replace("gpt-4x", "claude-sonnet-4-6") + (
     "claude:\n  agents: {aide: {description: Helps, prompt_file: prompt.md}}\n"
 )
 CREW = {

@@ -61,7 +61,7 @@ def test_paths_choose_the_agents(arguments, names, team, agents):
 def test_claude_subagents_are_agents(agents):
     more = "claude:\n  agents:\n    reader: {tools: [Read]}\n    writer: {model: opus}\n"
     main = "anthropic/claude-x"
-    found = agents({"agent.yaml": AGENT.replace("openai", "anthropic").replace("gpt-4o", "claude-x") + more})
+    found = agents({"agent.yaml": AGENT.replace("openai", "anthropic").replace("gpt-4x", "claude-x") + more})
     assert [*map(of_0_2, found)] == [
         row(
             "helper",
@@ -108,7 +108,7 @@ def test_credentials_are_masked(format_name, cli):
         "tools:\n  - {name: a, type: mcp, url: 'https://me:hunter2pass@a.invalid/hunter2path?key=hunter2key'}\n"
         "  - {name: b, type: mcp, command: uvx, args: [--from, 'git+https://me:hunter2git@b.invalid/r', serve]}\n"
     )
-    shown = cli("agents", "--format", format_name, files={"agent.yaml": AGENT.replace("gpt-4o", key) + servers}).out
+    shown = cli("agents", "--format", format_name, files={"agent.yaml": AGENT.replace("gpt-4x", key) + servers}).out
     assert ("a.invalid" in shown, "b.invalid" in shown, "hunter2" in shown, "a1B2" in shown) == (
         True,
         True,
@@ -123,7 +123,7 @@ def test_what_a_finding_masks_the_inventory_masks(agents):
 
 
 def test_names_stay_text(cli):
-    files = {"agent.yaml": AGENT.replace("helper", '"a|<b>\\e[1m"').replace("4o", "5.5")}
+    files = {"agent.yaml": AGENT.replace("helper", '"a|<b>\\e[1m"').replace("4x", "5.5")}
     assert cli("agents", files=files).out.startswith("agent.yaml:1: a|<b>\\x1b[1m (holodeck)\n")
     assert cli("agents", "--format", "markdown").out.endswith(
         "| Agent | Dialect | Place | Model | Written at | Variables |\n|---|---|---|---|---|---|\n"
@@ -141,7 +141,7 @@ def test_file_that_does_not_parse_is_named_and_not_taken_for_removed(commit, cli
 
 def test_since_says_what_a_change_did(commit, cli):
     named = {name: AGENT.replace("helper", name) for name in ("support", "gone", "moved", "same", "fresh")}
-    heir = AGENT.replace("  name: gpt-4o\n", "") + SHELL
+    heir = AGENT.replace("  name: gpt-4x\n", "") + SHELL
     config = "providers:\n  openai: {provider: openai, name: %s}\n"
     commit(
         {f"{name}.yaml": named[name] for name in list(named)[:4]}
@@ -150,31 +150,31 @@ def test_since_says_what_a_change_did(commit, cli):
     os.remove("gone.yaml")
     os.rename("moved.yaml", "elsewhere.yaml")
     files = {
-        "support.yaml": named["support"].replace("gpt-4o", "o3") + SHELL,
+        "support.yaml": named["support"].replace("gpt-4x", "o3") + SHELL,
         "same.yaml": "# A comment.\n" + named["same"].replace(" briefly", "\n    briefly"),
         "new/fresh.yaml": named["fresh"] + SHELL,
         "h/config.yaml": config % "'${MODEL}'",
         "h/agent.yaml": heir.removesuffix(SHELL),
     }
     assert cli("agents", "--since", "HEAD", files=files).out.replace(os.sep, "/").splitlines() == [
-        "gone.yaml:1: removed gone: model openai/gpt-4o, the variable OPENAI_API_KEY",
+        "gone.yaml:1: removed gone: model openai/gpt-4x, the variable OPENAI_API_KEY",
         "h/agent.yaml:1: altered helper: model openai/o1 to one set at run time, gains the variable MODEL, "
         "loses the tool shell",
-        "new/fresh.yaml:1: added fresh: model openai/gpt-4o, the tool shell, the variable OPENAI_API_KEY",
-        "support.yaml:1: altered support: model openai/gpt-4o to openai/o3, gains the tool shell",
+        "new/fresh.yaml:1: added fresh: model openai/gpt-4x, the tool shell, the variable OPENAI_API_KEY",
+        "support.yaml:1: altered support: model openai/gpt-4x to openai/o3, gains the tool shell",
         "Agents: 1 added, 1 removed, 2 altered.",
     ]
     report = json.loads(cli("agents", "--since", "HEAD", "--format", "json", "new", "support.yaml").out)
     ([added], [altered]) = report["added"], report["altered"]
     assert (report["version"], report["removed"]) == (1, [])
-    assert of_0_2(added) == row("fresh", "holodeck", "new/fresh.yaml:1", "openai/gpt-4o", tools=["shell"])
+    assert of_0_2(added) == row("fresh", "holodeck", "new/fresh.yaml:1", "openai/gpt-4x", tools=["shell"])
     assert of_0_2(altered) == row("support", "holodeck", "support.yaml:1", "openai/o3", tools=["shell"])
-    assert of_0_2(altered["before"]) == row("support", "holodeck", "support.yaml:1", "openai/gpt-4o")
-    assert altered["changes"] == ["model openai/gpt-4o to openai/o3", "gains the tool shell"]
+    assert of_0_2(altered["before"]) == row("support", "holodeck", "support.yaml:1", "openai/gpt-4x")
+    assert altered["changes"] == ["model openai/gpt-4x to openai/o3", "gains the tool shell"]
     assert cli("agents", "--since", "HEAD", "--model", "o1").out.splitlines()[1:] == ["Agents: 1 altered."]
     assert cli("agents", "--since", "HEAD", "--format", "mermaid").out.count("<b>") == 3
     assert (
-        "| removed | gone: model openai/gpt-4o, the variable OPENAI_API_KEY | gone.yaml:1 |"
+        "| removed | gone: model openai/gpt-4x, the variable OPENAI_API_KEY | gone.yaml:1 |"
         in cli("agents", "--since=HEAD", "--format=markdown").out
     )
 
@@ -200,16 +200,16 @@ def test_since_shows_a_new_prompt_and_a_password_but_not_their_text(commit, cli)
     )
 
 
-CLAUDE = AGENT.replace("openai", "anthropic").replace("gpt-4o\n", "claude-x\n  auth_provider: %s\n")
+CLAUDE = AGENT.replace("openai", "anthropic").replace("gpt-4x\n", "claude-x\n  auth_provider: %s\n")
 
 
 @pytest.mark.parametrize(
     ("files", "variables"),
     [
         ({"agent.yaml": AGENT + SERVER}, ["DB_PASSWORD", "FLAG", "OPENAI_API_KEY"]),
-        ({"agent.yaml": AGENT.replace("4o\n", "4o\n  api_key: ${OURS}\n")}, ["OURS"]),
-        ({"agent.yaml": AGENT.replace("4o\n", "4o\n  api_key: hunter2hunter2\n")}, []),
-        ({"agent.yaml": AGENT.replace("4o\n", "4o\n  endpoint: https://${A}/${B}\n")}, ["A", "B", "OPENAI_API_KEY"]),
+        ({"agent.yaml": AGENT.replace("4x\n", "4x\n  api_key: ${OURS}\n")}, ["OURS"]),
+        ({"agent.yaml": AGENT.replace("4x\n", "4x\n  api_key: hunter2hunter2\n")}, []),
+        ({"agent.yaml": AGENT.replace("4x\n", "4x\n  endpoint: https://${A}/${B}\n")}, ["A", "B", "OPENAI_API_KEY"]),
         ({"agent.yaml": AGENT.replace("briefly", "${NOT:-read} $NOR")}, ["OPENAI_API_KEY"]),
         (
             {
@@ -232,11 +232,11 @@ def test_variables(files, variables, agents):
     ("files", "line", "fields"),
     [
         (
-            {"agent.yaml": AGENT},
+            {"agent.yaml": AGENT.replace("4x", "4o")},
             "openai/gpt-4o (agent.yaml:4, ends 2027-01-14)",
             ("written", "agent.yaml", 4, "2027-01-14"),
         ),
-        ({"agent.yaml": AGENT.replace("gpt-4o", "${M}")}, "set at run time", ("run time", None, None, None)),
+        ({"agent.yaml": AGENT.replace("gpt-4x", "${M}")}, "set at run time", ("run time", None, None, None)),
         (objectstack.agent(""), "the default", ("default", None, None, None)),
         (
             {"a/root_agent.yaml": "agent_class: LoopAgent\nname: a\nsub_agents: []\n"},
@@ -253,10 +253,10 @@ def test_where_the_model_comes_from(files, line, fields, agents, cli):
 
 @pytest.mark.parametrize(
     ("globs", "names"),
-    [(["GPT-4*"], ["a", "c"]), (["openai/o3"], ["b", "c"]), (["azure/*"], []), (["o3", "gpt-4o"], ["a", "b", "c"])],
+    [(["GPT-4*"], ["a", "c"]), (["openai/o3"], ["b", "c"]), (["azure/*"], []), (["o3", "gpt-4x"], ["a", "b", "c"])],
 )
 def test_model_chooses_the_agents(globs, names, agents):
     files = {f"{name}.yaml": AGENT.replace("helper", name) for name in "abc"}
-    files["b.yaml"] = files["b.yaml"].replace("gpt-4o", "o3")
+    files["b.yaml"] = files["b.yaml"].replace("gpt-4x", "o3")
     files["c.yaml"] += "openai: {fallback_model: o3}\n"
     assert [agent["name"] for agent in agents(files, *(f"--model={glob}" for glob in globs))] == names

@@ -13,12 +13,12 @@ from deflint_rules.objectstack.rules import examples as objectstack
 from support import AGENT
 
 POLICY = """[policy]
-models = ["openai/gpt-4o*"]
+models = ["openai/gpt-4x*"]
 hosts = ["*.example.com"]
 servers = ["@acme/*"]
 """
 CONFIG = "providers:\n  openai: {provider: openai, name: o3}\n"
-HEIR = AGENT.replace("  name: gpt-4o\n", "")
+HEIR = AGENT.replace("  name: gpt-4x\n", "")
 FILES = "[{name: files, type: mcp, description: Files., command: npx, args: [%s]}]\n"
 
 
@@ -54,7 +54,7 @@ def test_the_agents_own_policy_holds_for_what_it_inherits(breaches):
 
 
 def test_only_the_kinds_with_a_list_are_judged(lint):
-    files = {"agent.yaml": AGENT.replace("gpt-4o", "${MODEL}") + "tools: " + FILES % "'${SERVER}'"}
+    files = {"agent.yaml": AGENT.replace("gpt-4x", "${MODEL}") + "tools: " + FILES % "'${SERVER}'"}
     files["deflint.toml"] = "[policy]\nmodels = []\n"
     assert lint(files, select=["policy"]) == ["agent.yaml:4:9 warning policy/unverifiable"]
     assert lint({"agent.yaml": AGENT}, select=["policy"]) == ["agent.yaml:4:9 error policy/model"]
@@ -64,20 +64,20 @@ def test_only_the_kinds_with_a_list_are_judged(lint):
     ("policy", "entry", "is_allowed"),
     [
         ('models = ["gemini/*"]', "llm: gemini-2.5-flash", True),
-        ('models = ["OpenAI/GPT-4o"]', "llm: gpt-4o", True),
-        ('models = ["openai/gpt-4o"]', "llm: gpt-4o-mini", False),
-        ('models = ["openai/*"]', "llm: azure/gpt-4o", False),
-        ('models = ["openai/*"]', "llm: {model: gpt-4o, llm_type: azure}", False),
-        ('models = ["openai/*"]', "llm: {model: gpt-4o, llm_type: litellm}", True),
-        ('models = ["gpt-4o*"]', "llm: gpt-4o", True),
-        ('models = ["gpt-4o*"]', "llm: azure/gpt-4o", False),
+        ('models = ["OpenAI/GPT-4x"]', "llm: gpt-4x", True),
+        ('models = ["openai/gpt-4x"]', "llm: gpt-4x-mini", False),
+        ('models = ["openai/*"]', "llm: azure/gpt-4x", False),
+        ('models = ["openai/*"]', "llm: {model: gpt-4x, llm_type: azure}", False),
+        ('models = ["openai/*"]', "llm: {model: gpt-4x, llm_type: litellm}", True),
+        ('models = ["gpt-4x*"]', "llm: gpt-4x", True),
+        ('models = ["gpt-4x*"]', "llm: azure/gpt-4x", False),
         ('models = ["anthropic:claude-*"]', "llm: claude-haiku-4-5", True),
-        ('models = ["a", "b", "c", "d", "e", "f"]', "llm: gpt-4o", False),
-        ('models = ["openai/*", "!openai/gpt-4o"]', "llm: gpt-4o", False),
-        ('models = ["openai/*", "!gpt-4o"]', "llm: gpt-4o-mini", True),
-        ('models = ["*", "!gpt-4*", "gpt-4o"]', "llm: gpt-4o", True),
-        ('models = ["gpt-4o", "!openai/*"]', "llm: gpt-4o", False),
-        ('models = ["!o3"]', "llm: gpt-4o", False),
+        ('models = ["a", "b", "c", "d", "e", "f"]', "llm: gpt-4x", False),
+        ('models = ["openai/*", "!openai/gpt-4x"]', "llm: gpt-4x", False),
+        ('models = ["openai/*", "!gpt-4x"]', "llm: gpt-4x-mini", True),
+        ('models = ["*", "!gpt-4*", "gpt-4x"]', "llm: gpt-4x", True),
+        ('models = ["gpt-4x", "!openai/*"]', "llm: gpt-4x", False),
+        ('models = ["!o3"]', "llm: gpt-4x", False),
         ('hosts = ["*", "!https://a.example.com/"]', "mcps: ['https://a.example.com/x']", False),
         ('servers = ["*", "!files@1.*"]', "mcps: [{command: npx, args: [files@1.2]}]", False),
         ('servers = ["*", "!python"]', "mcps: [{command: python3, args: [serve.py]}]", False),
@@ -123,7 +123,7 @@ def test_holodeck(more, expected, breaches):
 
 
 def test_holodeck_subagent_and_unknown_provider(breaches):
-    agent = AGENT.replace("openai", "anthropic").replace("gpt-4o", "${M}") + "claude: {agents: {a: {model: opus}}}\n"
+    agent = AGENT.replace("openai", "anthropic").replace("gpt-4x", "${M}") + "claude: {agents: {a: {model: opus}}}\n"
     assert breaches({"agent.yaml": agent}) == ["agent.yaml:4:9 ?", "agent.yaml:7:30 anthropic/claude-opus"]
     assert breaches({"agent.yaml": AGENT.replace("openai", "${P}")}) == ["agent.yaml:3:13 ?"]
 
@@ -132,7 +132,7 @@ def test_holodeck_subagent_and_unknown_provider(breaches):
     ("more", "expected"),
     [
         ("", ["config.yaml:2:36 openai/o3"]),
-        ("providers: {openai: {name: gpt-4o}}", []),
+        ("providers: {openai: {name: gpt-4x}}", []),
         ("providers: {openai: {name: o1}}\nmodel: {provider: openai}", ["agent.yaml:3:28 openai/o1"]),
         ("model: o1", ["agent.yaml:3:8 openai/o1"]),
     ],
@@ -149,16 +149,16 @@ def crew(keywords="", *, top="", members="", crew_keywords="", entry=""):
         f"    def baker(self): return Agent(config=self.agents_config['baker'],\n{keywords})\n"
         f"    def crew(self): return Crew(\n{crew_keywords})\n\n{textwrap.indent(members, '    ')}\n"
     )
-    return {"crew.py": code, "config/agents.yaml": crewai.BAKER + (entry or "  llm: gpt-4o\n"), "config/tasks.yaml": ""}
+    return {"crew.py": code, "config/agents.yaml": crewai.BAKER + (entry or "  llm: gpt-4x\n"), "config/tasks.yaml": ""}
 
 
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
         (crew("llm='o3'"), ["6:5 openai/o3"]),
-        (crew("llm='gpt-4o'", entry="  llm: o3\n"), []),
+        (crew("llm='gpt-4x'", entry="  llm: o3\n"), []),
         (crew("llm=LLM('mine', base_url='http://b.invalid')"), ["6:9 openai/mine", "6:26 b.invalid"]),
-        (crew("llm=LLM(model='gpt-4o', provider='azure')"), ["6:15 azure/gpt-4o"]),
+        (crew("llm=LLM(model='gpt-4x', provider='azure')"), ["6:15 azure/gpt-4x"]),
         (crew("llm=Chat(model_name='x')", top="from langchain_groq import ChatGroq as Chat"), ["6:21 groq/x"]),
         (crew("llm=Mine(model='o3')"), ["6:5 ?"]),
         (crew("llm=os.getenv('M', 'o3')"), ["6:5 ?"]),
@@ -220,9 +220,9 @@ def test_model_that_a_crew_imports_is_reported_when_only_its_module_is_named(top
         (crew(entry="\n"), ["1:1 ?"]),
         (crew("llm=None", entry="  llm: o3\n"), ["5:8 openai/o3"]),
         (crew("llm=self.agents_config['baker']['llm']", entry="  llm: o3\n"), ["5:8 openai/o3"]),
-        (crew(entry="  llm: gpt-4o\n  function_calling_llm: o3\n"), ["6:25 openai/o3"]),
-        (crew(entry="  llm: gpt-4o\n  memory: {llm: o3}\n"), ["6:17 openai/o3"]),
-        (crew(entry="  llm: gpt-4o\nspare:\n  role: Spare\n  llm: o3\n"), ["8:8 openai/o3"]),
+        (crew(entry="  llm: gpt-4x\n  function_calling_llm: o3\n"), ["6:25 openai/o3"]),
+        (crew(entry="  llm: gpt-4x\n  memory: {llm: o3}\n"), ["6:17 openai/o3"]),
+        (crew(entry="  llm: gpt-4x\nspare:\n  role: Spare\n  llm: o3\n"), ["8:8 openai/o3"]),
         ({"config/agents.yaml": crewai.BAKER + "  llm: o3\n"}, ["5:8 openai/o3"]),
         ({"config/agents.yaml": crewai.BAKER + "  llm: fast\n"}, ["5:8 ?"]),
     ],
@@ -235,13 +235,13 @@ def test_entries_of_a_crew(files, expected, breaches):
     ("code", "expected"),
     [
         ("Agent(llm='o3', config=load()['baker'])", ["app.py:2:11 openai/o3"]),
-        ("Agent(llm='gpt-4o', config=load()['baker'])", []),
+        ("Agent(llm='gpt-4x', config=load()['baker'])", []),
         ("import crewai.agent as c; c.Agent(llm='o3', config=load()['baker'])", ["app.py:2:39 openai/o3"]),
         ("a = Agent(config=load()['baker']); a.llm = 'o3'", ["app.py:2:44 openai/o3"]),
         ("import crewai; crewai.Crew(manager_llm='o3')", ["app.py:2:40 openai/o3", "config/agents.yaml:5:8 openai/o1"]),
         ("Agent(llm=LLM(c['llm']), config=c['baker'])", ["app.py:2:15 ?", "config/agents.yaml:5:8 openai/o1"]),
-        ("Agent(llm=c['llm'] if c else 'gpt-4o', config=c['baker'])", ["config/agents.yaml:5:8 openai/o1"]),
-        ("own = load()['baker']\ndef make(): return Agent(llm='gpt-4o', config=own)", []),
+        ("Agent(llm=c['llm'] if c else 'gpt-4x', config=c['baker'])", ["config/agents.yaml:5:8 openai/o1"]),
+        ("own = load()['baker']\ndef make(): return Agent(llm='gpt-4x', config=own)", []),
         (
             "def make():\n own = load()['baker']\n return Agent(llm=LLM('o3'), role=own['role'])",
             ["app.py:4:23 openai/o3"],
@@ -259,7 +259,7 @@ def test_crew_that_loads_its_own_file(code, expected, breaches):
 
 def test_project_inside_another_has_its_own_agents(breaches):
     files = {f"{folder}config/agents.yaml": crewai.BAKER + "  llm: o1\n" for folder in ("", "inner/")}
-    files["inner/app.py"] = "from crewai import Agent\nAgent(llm='gpt-4o', config=load()['baker'])\n"
+    files["inner/app.py"] = "from crewai import Agent\nAgent(llm='gpt-4x', config=load()['baker'])\n"
     assert breaches(files) == ["config/agents.yaml:5:8 openai/o1"]
 
 
@@ -293,7 +293,7 @@ def test_adk_1_gives_a_models_class_its_arguments(breaches):
 def test_adk_sub_agent_inherits_through_a_workflow_agent_but_a_tool_does_not(breaches):
     tool = "tools: [{name: AgentTool, args: {agent: {config_path: tool.yaml}}}]\n"
     files = {
-        "a/root_agent.yaml": "name: a\nmodel: gpt-4o\ninstruction: Go.\nsub_agents: [{config_path: b.yaml}]\n" + tool,
+        "a/root_agent.yaml": "name: a\nmodel: gpt-4x\ninstruction: Go.\nsub_agents: [{config_path: b.yaml}]\n" + tool,
         "a/b.yaml": "name: b\nagent_class: LoopAgent\nsub_agents: [{config_path: c.yaml}]\n",
         "a/c.yaml": "name: c\ninstruction: Go.\n",
         "a/tool.yaml": "name: t\ninstruction: Go.\n",
@@ -403,9 +403,9 @@ def test_graph_gets_the_models_that_it_uses_from_other_modules_and_no_others(cod
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
-        ("create_deep_agent('gpt-4o', subagents=[{'name': 'a'}, {'model': 'o3'}])", ["one.py:1:73 openai/o3"]),
+        ("create_deep_agent('gpt-4x', subagents=[{'name': 'a'}, {'model': 'o3'}])", ["one.py:1:73 openai/o3"]),
         (
-            "create_agent('gpt-4o', MultiServerMCPClient({'a': {'command': 'serve'}, 'b': {'url': 'http://b.invalid'}}))",
+            "create_agent('gpt-4x', MultiServerMCPClient({'a': {'command': 'serve'}, 'b': {'url': 'http://b.invalid'}}))",
             ["one.py:1:71 serve", "one.py:1:94 b.invalid"],
         ),
         ("build(MultiServerMCPClient(connections=load()))", ["langgraph.json:1:43 ?", "one.py:1:48 ?"]),

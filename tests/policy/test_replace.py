@@ -5,8 +5,8 @@ import pytest
 from deflint_rules.adk.rules import examples as adk
 from support import AGENT, places
 
-NAMED = "model:\n  provider: openai\n  name: gpt-4o\n"
-TO_CLAUDE = '"gpt-4o" = "claude-haiku-4-5"'
+NAMED = "model:\n  provider: openai\n  name: gpt-4x\n"
+TO_CLAUDE = '"gpt-4x" = "claude-haiku-4-5"'
 
 
 def replacing(entries):
@@ -17,16 +17,16 @@ def replacing(entries):
 @pytest.mark.parametrize(
     ("entries", "before", "after"),
     [
-        ('"openai/gpt-4o" = "openai/gpt-5.5"', NAMED, NAMED.replace("4o", "5.5")),
-        ('"gpt-4*" = "gpt-5"\n"gpt-5" = "gpt-5.5"', NAMED, NAMED.replace("4o", "5.5")),
-        ('"gpt-*" = "gpt-5.5"', NAMED, NAMED.replace("4o", "5.5")),
-        ('"gpt-4o" = "tuned-1"', NAMED, NAMED.replace("gpt-4o", "tuned-1")),
-        ('"gpt-4o" = "gpt-5"\n"gpt-5" = "gpt-4o"', NAMED, NAMED),
-        ('"gpt-4o-mini" = "gpt-5.5"', NAMED, NAMED),
+        ('"openai/gpt-4x" = "openai/gpt-5.5"', NAMED, NAMED.replace("4x", "5.5")),
+        ('"gpt-4*" = "gpt-5"\n"gpt-5" = "gpt-5.5"', NAMED, NAMED.replace("4x", "5.5")),
+        ('"gpt-*" = "gpt-5.5"', NAMED, NAMED.replace("4x", "5.5")),
+        ('"gpt-4x" = "tuned-1"', NAMED, NAMED.replace("gpt-4x", "tuned-1")),
+        ('"gpt-4x" = "gpt-5"\n"gpt-5" = "gpt-4x"', NAMED, NAMED),
+        ('"gpt-4x-mini" = "gpt-5.5"', NAMED, NAMED),
         (
             TO_CLAUDE,
-            "model: {name: 'gpt-4o', provider: \"openai\"}  # café, gpt-4o\n",
-            "model: {name: 'claude-haiku-4-5', provider: \"anthropic\"}  # café, gpt-4o\n",
+            "model: {name: 'gpt-4x', provider: \"openai\"}  # café, gpt-4x\n",
+            "model: {name: 'claude-haiku-4-5', provider: \"anthropic\"}  # café, gpt-4x\n",
         ),
     ],
 )
@@ -46,7 +46,7 @@ def test_fix_changes_the_name_and_nothing_else(entries, before, after, saved, cl
             'write "claude-haiku-4-5", and make "anthropic" the provider, with its key and address',
         ),
         (
-            '"gpt-4o" = "groq/qwen"',
+            '"gpt-4x" = "groq/qwen"',
             {"agent.yaml": AGENT},
             "agent.yaml:4:9",
             'write "qwen", and make "groq" the provider, with its key and address',
@@ -54,8 +54,8 @@ def test_fix_changes_the_name_and_nothing_else(entries, before, after, saved, cl
         (
             TO_CLAUDE,
             {
-                "agent.yaml": AGENT.replace("  name: gpt-4o\n", ""),
-                "config.yaml": "providers:\n  openai: {provider: openai, name: gpt-4o}\n",
+                "agent.yaml": AGENT.replace("  name: gpt-4x\n", ""),
+                "config.yaml": "providers:\n  openai: {provider: openai, name: gpt-4x}\n",
             },
             "config.yaml:2:36",
             'write "claude-haiku-4-5", and "anthropic" as the provider',
@@ -107,7 +107,7 @@ def test_tools(tools, files, found, lint):
 @pytest.mark.parametrize(
     ("models", "help"),
     [
-        ('"openai/*", "!gpt-4o"', 'use another, or have "!gpt-4o" taken out of "models" under [policy]'),
+        ('"openai/*", "!gpt-4x"', 'use another, or have "!gpt-4x" taken out of "models" under [policy]'),
         ('"google/*", "!gemini-1*"', 'use one that matches "google/*", or have it added to "models" under [policy]'),
         ('"!gemini-1*"', 'to allow all but the exceptions, start "models" under [policy] with "*"'),
     ],

@@ -100,7 +100,7 @@ def test_typescript_gets_its_own_kind_of_comment(opened):
     text = (
         'import { defineAgent } from "@objectstack/spec";\n'
         'export const desk = defineAgent({\n  name: "desk", label: "Desk", role: "Helper", instructions: "Help.",\n'
-        '  model: { provider: "opnai", model: "gpt-4o" },\n});\n'
+        '  model: { provider: "opnai", model: "gpt-4x" },\n});\n'
     )
     after = suppressed(
         opened,
@@ -131,7 +131,7 @@ def test_odd_characters_move_no_range(opened, text, expected):
 
 
 def test_closed_file_is_measured_without_its_bom(opened):
-    config = "\ufeffproviders: {é: {provider: openai, name: gpt-4o, temperature: 3}}\r\n"
+    config = "\ufeffproviders: {é: {provider: openai, name: gpt-4x, temperature: 3}}\r\n"
     assert ranges(opened("agent.yaml", AGENT, {"config.yaml": config}, "utf-8")) == ["0:62-0:63"]
 
 

@@ -90,7 +90,7 @@ async def test_unsaved_buffers_count_and_positions_are_the_editors(start):
 
 
 async def test_hover_explains_a_finding_and_says_what_is_inherited(start):
-    config = "providers:\n  openai:\n    provider: openai\n    name: gpt-4o\n    api_key: hunter2hunter2\n"
+    config = "providers:\n  openai:\n    provider: openai\n    name: gpt-4x\n    api_key: hunter2hunter2\n"
     editor = await start({"agent.yaml": HOT_AGENT, "config.yaml": config, "other.yaml": "a: b\n"})
     editor.open("agent.yaml")
     explained = (await editor.ask("hover", "agent.yaml", "temperature: |")).contents.value

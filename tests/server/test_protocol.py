@@ -9,7 +9,7 @@ from support import AGENT, HOT_AGENT, write_files
 pytestmark = pytest.mark.asyncio
 
 HOT = "4:15-4:16 holodeck/invalid-value"
-CONFIG = "providers:\n  openai:\n    provider: openai\n    name: gpt-4o\n    temperature: 3\n"
+CONFIG = "providers:\n  openai:\n    provider: openai\n    name: gpt-4x\n    temperature: 3\n"
 PLUGIN = '''
 from pathlib import Path
 from deflint.api import NOTE, Definition, Problem, rule
@@ -28,7 +28,7 @@ def name(definition):
 
 @pytest.mark.parametrize(("encoding", "start_column"), [(None, 28), ("utf-16", 28), ("utf-8", 31), ("utf-32", 27)])
 async def test_diagnostic_after_an_emoji_is_fixed_and_clears(start, encoding, start_column):
-    text = 'name: helper\nmodel: {name: "é🤖gpt-4oo", provder: openai}\ninstructions: {inline: Be brief.}\n'
+    text = 'name: helper\nmodel: {name: "é🤖gpt-4xo", provder: openai}\ninstructions: {inline: Be brief.}\n'
     general = types.GeneralClientCapabilities(position_encodings=encoding and [encoding])
     editor = await start({"agent.yaml": text}, "--stdio", capabilities=types.ClientCapabilities(general=general))
     editor.open("agent.yaml")
