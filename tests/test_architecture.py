@@ -76,12 +76,12 @@ def test_start_up_imports_no_more_of_a_dialect_than_recognition_needs():
 
 
 def test_one_agent_pays_for_no_other_dialect_and_no_idle_library(tmp_path):
-    script = "import sys; from deflint import cli; cli.invoke(['check', '--format=concise']); print(*sys.modules)"
-    output = subprocess.check_output([sys.executable, "-c", script], cwd=write_agents(tmp_path, 1), text=True)
+    script = "import atexit, sys, deflint.__main__ as m; atexit.register(lambda: print(*sys.modules)); m.main()"
+    output = subprocess.check_output([sys.executable, "-c", script, "check"], cwd=write_agents(tmp_path, 1), text=True)
     others = "|".join(dialect.name for dialect in built_in_dialects() if dialect.name != "holodeck")
     idle = (
         rf"deflint_rules\.(({others})\.(?!recognition|data)|policy\.|common\.python)|deflint\.syntax\.(python|typescript)"
-        r"|(socket|hashlib|rapidfuzz|yaml|ruamel|jsonschema|jinja2|packaging|tree_sitter)\b"
+        r"|(uuid|gettext|socket|hashlib|rapidfuzz|yaml|ruamel|jsonschema|jinja2|packaging|tree_sitter)\b"
     )
     assert "deflint_rules.holodeck.rules" in output
     assert [name for name in output.split() if re.match(idle, name)] == []

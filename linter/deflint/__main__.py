@@ -24,12 +24,34 @@ def main() -> None:
                 signal.signal(number, _unwind)
         # Nearly everything that a run allocates lives until its end, so frequent collection only costs time.
         gc.set_threshold(500_000, 20, 20)
+        _import_click()
         from deflint import cli
 
         cli.main()
     finally:
         if _received:
             _stop()
+
+
+def _import_click() -> None:
+    """Import click without what it would not use: no option takes a UUID, and no message is translated."""
+    from importlib import import_module
+
+    from deflint.base.postponing import postponed
+
+    def cleandoc(text: str) -> object:
+        return import_module("inspect").cleandoc(text) if "\n" in text else text
+
+    def ngettext(one: str, many: str, count: int) -> str:
+        return one if count == 1 else many
+
+    with (
+        postponed("uuid", UUID=object),
+        postponed("gettext", gettext=str, ngettext=ngettext),
+        postponed("inspect", cleandoc=cleandoc),
+    ):
+        import_module("click")
+        import_module("dataclasses")
 
 
 def _unwind(number: int, frame: object) -> None:

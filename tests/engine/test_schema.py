@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from deflint.api import TOML, Schema, Yaml
+from deflint.base.postponing import postponed
 from deflint.model.nodes import place_of
-from deflint.schema import _without_email
 from deflint_rules.common.lax import coerce
 from deflint_rules.common.shapes import (
     BOOLEAN,
@@ -236,8 +236,8 @@ def test_columns_are_named_only_where_they_matter():
 
 def test_the_stand_in_for_email_gives_way_to_the_real_module(monkeypatch):
     monkeypatch.delitem(sys.modules, "email.utils", raising=False)
-    monkeypatch.setattr("threading.active_count", lambda: 1)
-    with _without_email():
+    monkeypatch.setattr("_thread._count", lambda: 0)
+    with postponed("email.utils", parsedate_to_datetime=str):
         stand_in = importlib.import_module("email.utils")
         assert not hasattr(stand_in, "__file__")
         assert stand_in.parseaddr("A <a@example.invalid>") == ("A", "a@example.invalid")

@@ -26,15 +26,11 @@ Write a tagged union as `if`/`then` on its tag, so that only the chosen branch i
 
 from __future__ import annotations
 
-import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from deflint.base.postponing import postponed
 from deflint.model.nodes import Node
 from deflint.model.problems import KeyPath
 from deflint.model.validation import JsonSchema, KeyTests, Validation
@@ -59,7 +55,7 @@ class Schema:
     @cached_property
     def validator(self) -> jsonschema_rs.Validator:
         """Raises ValueError if the definition is not a usable schema."""
-        with _without_email():
+        with postponed("email.utils", parsedate_to_datetime=str):  # It parses the date of its own build.
             import jsonschema_rs
 
         try:
@@ -111,30 +107,6 @@ class Schema:
 
             self._keys[steps] = keys_at(self, steps)
         return self._keys[steps]
-
-
-@contextmanager
-def _without_email() -> Iterator[None]:
-    """jsonschema-rs imports `email.utils`, a tenth of a small run, only to parse the date of its own build."""
-
-    def real(attribute: str) -> object:
-        if attribute.startswith("__"):
-            raise AttributeError(attribute)
-        restore()
-        return getattr(import_module(name), attribute)
-
-    def restore() -> None:
-        if sys.modules.get(name) is stand_in:
-            del sys.modules[name]
-
-    stand_in = ModuleType(name := "email.utils")
-    vars(stand_in).update(parsedate_to_datetime=str, __getattr__=real)
-    if threading.active_count() == 1:
-        sys.modules.setdefault(name, stand_in)
-    try:
-        yield
-    finally:
-        restore()
 
 
 def _enforce_annotations(part: Any, copies: dict[int, Any]) -> Any:

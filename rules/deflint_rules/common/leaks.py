@@ -18,7 +18,7 @@ _DUMMY = (
 _WORDS = r"(?:(?:[a-z]{1,14}+\d{0,2}+|\d{1,4}+)(?:[-_]++|\Z))++"
 _SCHEME = r"(?i)^\s*+(?:(?:Bearer|Basic|Token)(?: ++|\Z))?"
 _CONNECTION_SECRET = r"(?i)(?:^|[; ])(?:password|pwd|accountkey)=([^; ]+)"
-_ENDING = re.compile(
+_ENDING = (
     r"(?:_KEY|_PAT|(?i:(?:api|access|secret|private|account|subscription|signing|license|master)[_-]?key"
     r"|secret|passw(?:or)?d|passphrase|pwd|token|credentials?|authorization|cookie))\Z"
 )
@@ -41,7 +41,7 @@ def _is_literal(value: str) -> bool:
 
 def is_credential_name(name: object) -> bool:
     """Whether a name ends as a credential's does. `password_hint` only mentions one."""
-    return isinstance(name, str) and bool(_ENDING.search(name[-40:]))
+    return isinstance(name, str) and bool(re.search(_ENDING, name[-40:]))
 
 
 def _is_secret(name: str, value: str, *, may_be_ordinary: bool = False) -> bool:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from deflint.api import TOML, File, Json, Node, Yaml
 
-_LOCK = re.compile(r"(uv|poetry|pdm|Pipfile)\.lock|pylock(\.[^.]+)?\.toml")
-_LIST = re.compile(r".*requirements.*\.(txt|in|lock)")
-_MAIN_LIST = re.compile(r"(requirements([-_.](lock|frozen|prod\w*))?|base|prod\w*)\.\w+")
-_INCLUDE = re.compile(r"\s*(?:-([rc])|--(r)equirement|--(c)onstraint)[\s=]*(\S+)")
-_PEP_508 = re.compile(r"\s*([A-Za-z0-9][\w.-]*+)\s*(?:\[([^\]]*)\])?([^;]*)(;?)")
+_LOCK = r"(uv|poetry|pdm|Pipfile)\.lock|pylock(\.[^.]+)?\.toml"
+_LIST = r".*requirements.*\.(txt|in|lock)"
+_MAIN_LIST = r"(requirements([-_.](lock|frozen|prod\w*))?|base|prod\w*)\.\w+"
+_INCLUDE = r"\s*(?:-([rc])|--(r)equirement|--(c)onstraint)[\s=]*(\S+)"
+_PEP_508 = r"\s*([A-Za-z0-9][\w.-]*+)\s*(?:\[([^\]]*)\])?([^;]*)(;?)"
 MANIFESTS = ("pyproject.toml", "Pipfile", "setup.py", "setup.cfg")
 _OTHERS = ("environment.yml", "environment.yaml", "uv.toml")
 _JSON, _YAML = Json(), Yaml("1.1")
@@ -40,7 +40,7 @@ def spellings(package: str) -> str:
 
 
 def is_lock(file: File) -> bool:
-    return _LOCK.fullmatch(file.name) is not None
+    return re.fullmatch(_LOCK, file.name) is not None
 
 
 def is_compiled(file: File) -> bool:
@@ -50,7 +50,7 @@ def is_compiled(file: File) -> bool:
 
 def is_main(file: File) -> bool:
     """Whether the project is installed from this file, and not from a variant such as `requirements-old.txt`."""
-    return not _is_list(file) or _MAIN_LIST.fullmatch(file.name) is not None
+    return not _is_list(file) or re.fullmatch(_MAIN_LIST, file.name) is not None
 
 
 def is_read(file: File) -> bool:
@@ -58,7 +58,9 @@ def is_read(file: File) -> bool:
 
 
 def _is_list(file: File) -> bool:
-    return bool(_LIST.fullmatch(file.name)) or (file.suffix in (".txt", ".in") and file.parent.name == "requirements")
+    return bool(re.fullmatch(_LIST, file.name)) or (
+        file.suffix in (".txt", ".in") and file.parent.name == "requirements"
+    )
 
 
 def files_in(folder: File) -> list[File]:
@@ -130,7 +132,7 @@ def _from_setup_call(file: File) -> list[str]:
 
 def _from_lines(lines: Iterable[str], file: File, role: str, seen: set[File]) -> Iterator[Requirement]:
     for line in lines:
-        if include := _INCLUDE.match(line):
+        if include := re.match(_INCLUDE, line):
             if (other := file.parent.join(include[4].removeprefix("file:"))) not in seen and len(seen) < 50:
                 seen.add(other)
                 kind = "constraint" if "c" in include.groups()[:3] else role
@@ -141,7 +143,7 @@ def _from_lines(lines: Iterable[str], file: File, role: str, seen: set[File]) ->
 
 def parsed(text: str, file: File) -> Requirement | None:
     """A requirement as PEP 508 writes it."""
-    if not (found := _PEP_508.match(text)):
+    if not (found := re.match(_PEP_508, text)):
         return None
     extras = frozenset(map(normalised, found[2].split(","))) if found[2] else frozenset()
     return Requirement(normalised(found[1]), extras, (found[3],), file, has_marker=bool(found[4]))

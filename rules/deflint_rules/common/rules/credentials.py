@@ -125,6 +125,8 @@ def _gives_credential(key: object, value: object) -> bool:
 
 @lru_cache(maxsize=256)
 def _is_local(host: str) -> bool:
+    if host == "localhost":
+        return True
     from ipaddress import ip_address, ip_network
 
     try:
