@@ -155,6 +155,20 @@ class Call:
             {use.found[:3] + use.found.step[1:2]: use for use in found}.values(), key=lambda use: use.found.order
         )
 
+    def strings_behind(self, *keywords: str | None) -> set[str]:
+        """The strings in some of its arguments, and in the variables that those read. None stands for `**`."""
+        given = [(each.value, self.frame) for each in getattr(self.at, "keywords", ()) if each.arg in keywords]
+        found = set()
+        for expression, frame in given:  # The list grows as it is walked.
+            for each in ast.walk(expression):
+                if isinstance(each, ast.Constant) and isinstance(each.value, str):
+                    found.add(each.value)
+                elif isinstance(each, ast.Name) and len(given) < 50:
+                    value = frame.value(each)
+                    if isinstance(value.at, ast.expr) and (value.at, value.frame) not in given:
+                        given.append((value.at, value.frame))
+        return found
+
     def nested(self, skip: Collection[Hashable] = ()) -> list[PythonNode]:
         """Its arguments, and those of the calls among them at any depth, but for what is under some keys."""
         calls: dict[Call, None] = {self: None}
@@ -169,6 +183,16 @@ class Call:
                     calls[call] = None
                     pending.append(call.node)
         return [call.node for call in calls]
+
+
+class Selector(NamedTuple):
+    """One `.name` or `[key]`."""
+
+    text: str | None
+    """None for a key that is not a known text."""
+    is_item: bool
+    place: Place
+    """That of the key, or of the expression up to the name."""
 
 
 class Use(NamedTuple):
@@ -201,6 +225,24 @@ class Use(NamedTuple):
             return node_of(Value("unknown", at, frame, Unknown()), at, frame.module, self.name)
         given = getattr(frame.module.parents[at], "value", None) or at
         return PythonNode(Entry(frame.value(at), given, frame.module, at), self.name)
+
+    @property
+    def selectors(self) -> list[Selector]:
+        """The attributes and items that its `name` is made of."""
+        (at, frame), found = self.found.step[:2], list[Selector]()
+        module = frame.module
+        while isinstance(parent := module.parents[at], ast.Attribute | ast.Subscript) and parent.value is at:
+            if isinstance(at := parent, ast.Attribute):
+                found.append(Selector(at.attr, False, module.place(at)))
+            else:
+                found.append(Selector(frame.value(at.slice).text, True, module.place(at.slice)))
+        return found if self.how in ("get", "set", "method") else []
+
+    @property
+    def further(self) -> list[Use]:
+        """What is done with the attribute or item that it gets, or with the result of its method."""
+        is_value = self.how in ("get", "method")
+        return [Use.of(each) for each in uses_of(Step(self.found.node, self.found.step.frame))] if is_value else []
 
     @property
     def runs_with_its_function(self) -> bool:

@@ -23,11 +23,13 @@ def keyword_problems(
     hints: Mapping[str, str] | None = None,
     supplied: Collection[str] | None = (),
     extras: str = "",
+    required: Collection[str] = (),
 ) -> Iterator[Problem]:
     """Those tagged `unknown-key` and `missing-key`, by the table of the project's release.
 
     `name` is what to look up, for a method at the end of a chain. `hints` maps a wrong keyword to the right one, or to
-    a help text. `supplied` are the keys that come from elsewhere, or None if any may. `extras` overrides the table's.
+    a help text. `supplied` are the keys that come from elsewhere, or None if any may. `extras` overrides the table's,
+    and `required` adds what a validator asks for.
     """
     name, own = name or call.name, class_called(call)
     table = framework.table_of(name)
@@ -37,7 +39,7 @@ def keyword_problems(
         own and (own.is_open or own.defines("model_config") or own.defines("Config"))
     ):
         return
-    signature = signature._replace(extras=extras or signature.extras)
+    signature = signature._replace(extras=extras or signature.extras, required=signature.required.union(required))
     if own:
         fields = own.fields
         defaults = {key for key, field in fields.items() if field.default}
@@ -140,7 +142,7 @@ def fits(value: PythonNode, takes: Takes, framework: Framework) -> bool:
     if value.kind != "instance" or takes.classes is None:
         return value.kind == "instance"
     if classes is None:
-        return not value.name.startswith(tuple(takes.refused))
+        return not value.name.startswith(tuple(takes.refused)) or bool(framework.is_a(value, *takes.classes))
     return not classes.isdisjoint(takes.classes) or ("function" in kinds and _is_callable(value))
 
 

@@ -15,7 +15,7 @@ from deflint_rules.common.python.meanings import Frame, Value, unknown
 from deflint_rules.common.python.mentions import mentions_of
 from deflint_rules.common.python.nodes import PythonNode, node_of, wrapped_by
 from deflint_rules.common.python.running import Runs, runs
-from deflint_rules.common.python.scopes import Callable, FunctionDef, Try, dotted, module_of, start_of
+from deflint_rules.common.python.scopes import Callable, FunctionDef, Loop, Try, dotted, module_of, start_of
 from deflint_rules.common.python.uses import Step, reads_of, uses_of
 
 
@@ -57,6 +57,11 @@ class _Defined:
         place = self._module.place(self._value.at)
         start = place.start + place.text.find(f" {self.name}") + 1
         return place._replace(start=start, end=start + len(self.name)) if f" {self.name}" in place.text else place
+
+    @property
+    def heading(self) -> Place:
+        """The line that starts with `def` or `class`."""
+        return self._module.place(self._value.at)
 
     @property
     def docstring(self) -> PythonNode | None:
@@ -153,6 +158,12 @@ class Function(_Defined):
     def returns(self) -> list[PythonNode]:
         """What each `return` gives, with its parameters unknown. See also `may_fall_through`."""
         return [node_of(value, at, self._module, "return") for value, at in results(self._run)]
+
+    def returns_for(self, argument: PythonNode) -> list[PythonNode]:
+        """As `returns`, given its first argument."""
+        run = Frame(self._scope, self._frame.evaluate, self._frame)
+        run.arguments |= {each.name: argument.meaning for each in self.parameters[:1]}
+        return [node_of(value, at, self._module, "return") for value, at in results(run)]
 
     @property
     def may_fall_through(self) -> bool:
@@ -266,6 +277,25 @@ class Class(_Defined):
                 )
         return found
 
+    @property
+    def classes(self) -> dict[str, Class]:
+        """Those in its own body."""
+        body, statements = self._frame.of(self._scope), getattr(self._value.at, "body", ())
+        return {each.name: Class(body.value(each)) for each in statements if isinstance(each, ast.ClassDef)}
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its body has no branch or loop, so that its fields, methods and classes are all that it has."""
+        compound = ast.If | ast.With | ast.Match | ast.Delete | Loop | Try
+        return not any(isinstance(each, compound) for each in getattr(self._value.at, "body", ()))
+
+    @property
+    def uses_of_self(self) -> list[Use]:
+        """What its own methods do with `self`."""
+        module = self._module
+        reads = (each for each in module.reads.get("self", ()) if self._value.at in module.ancestors(each))
+        return [Use.of(each) for each in uses_of(*(Step(each, frame_at(module, each)) for each in reads))]
+
     def defines(self, name: str) -> bool:
         """Whether it or an own base has a member of this name."""
         return any(name in each._scope.bindings or name in fields_of(each._value) for each in self.lineage)
@@ -300,8 +330,9 @@ def decorated_by(call: Call) -> Function | None:
     return Function(undecorated(wrapped)) if wrapped else None
 
 
-def function_around(call: Call) -> Function | None:
-    module, tree = call.frame.module, call.frame.scope.tree
+def function_around(code: Call | Use) -> Function | None:
+    frame = code.frame if isinstance(code, Call) else code.found.step.frame
+    module, tree = frame.module, frame.scope.tree
     return Function(undecorated(frame_at(module, tree).value(tree))) if isinstance(tree, Callable) else None
 
 

@@ -298,6 +298,12 @@ def _result(callee: Value, site: Site, call: ast.Call) -> Value:
         return returned(callee, called(callee, call, frame), call, frame)
     if callee.kind == "external" and callee.name == "super":
         return super_in(call, frame)
+    if callee.name == "functools.partial" and len(call.args) == 1 and frame.value(call.args[0]).kind == "external":
+        first, keywords = (
+            frame.value(call.args[0]),
+            {key: one for key, one in arguments_of(call, frame).items() if key != 0},
+        )
+        return Value("external", call, frame, name=first.name, keywords={**(first.keywords or {}), **keywords})
     owner = callee.owner if isinstance(call.func, ast.Attribute) else None
     if owner and owner.kind == "instance" and owner.name == "open" and isinstance(owner.at, ast.Call) and owner.at.args:
         return Value("text", call, frame, owner=owner.frame.value(owner.at.args[0]))

@@ -74,7 +74,8 @@ def arguments_of(call: ast.Call, frame: Frame) -> dict[Hashable, Entry]:
     found: dict[Hashable, Entry] = {}
     for index, entry in enumerate(items_in(call.args, frame)):
         found[index if entry.is_certain and (not index or index - 1 in found) else Unknown()] = entry
-    return found | entries_in([(each if each.arg else None, each.value) for each in call.keywords], frame)
+    keywords = entries_in([(each if each.arg else None, each.value) for each in call.keywords], frame)
+    return {**found, **(frame.value(call.func).keywords or {}), **keywords}
 
 
 def defaults_of(given: ast.arguments) -> dict[str, ast.expr]:

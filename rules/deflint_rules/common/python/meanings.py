@@ -117,6 +117,8 @@ class Value:
     key: Any = None
     """That attribute's name, or that item's key. For a module, its file."""
     size: int = 1
+    keywords: Mapping[Hashable, Entry] | None = None
+    """Those that `functools.partial` has given to an external class or function."""
 
     @property
     def text(self) -> str | None:
@@ -141,7 +143,7 @@ def one_of(values: Iterable[Value], at: ast.AST, frame: Frame) -> Value:
 
 
 def _identity(value: Value) -> object:
-    return value.name if value.kind == "external" and not value.entries else value
+    return value.name if value.kind == "external" and not (value.entries or value.keywords) else value
 
 
 def possible(value: Value) -> list[Value]:

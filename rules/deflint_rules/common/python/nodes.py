@@ -103,6 +103,11 @@ class PythonNode(Node):
         return found
 
     @property
+    def given_at(self) -> Place:
+        """The expression that gives it, up to the end of its first line."""
+        return self.entry.module.place(self.entry.at)
+
+    @property
     def key_place(self) -> Place:
         is_apart = self.entry.key_at and self.file is not self.entry.module.file
         return self.written.key_place if is_apart else super().key_place

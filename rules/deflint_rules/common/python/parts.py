@@ -137,7 +137,17 @@ def _named_values(module: Module) -> Iterator[tuple[str, ast.expr]]:
     pairs: list[tuple[object, ast.expr]] = [(each.arg, each.value) for each in module.nodes[ast.keyword]]
     for each in module.nodes[ast.Dict]:
         pairs += ((getattr(key, "value", None), value) for key, value in zip(each.keys, each.values, strict=True))
+    pairs += _set_in_environment(module)
+    return ((name, at) for name, at in pairs if isinstance(name, str) and secret_name(name))
+
+
+def _set_in_environment(module: Module) -> Iterator[tuple[object, ast.expr]]:
     for each in module.nodes[ast.Subscript]:
         if isinstance(parent := module.parents[each], ast.Assign) and dotted(each.value) == "os.environ":
-            pairs.append((getattr(each.slice, "value", None), parent.value))
-    return ((name, at) for name, at in pairs if isinstance(name, str) and secret_name(name))
+            yield getattr(each.slice, "value", None), parent.value
+
+
+def environment_of(file: File) -> dict[object, PythonNode]:
+    """What a module sets with `os.environ[NAME] = ...`."""
+    module = module_of(file)
+    return {name: node_of(frame_at(module, at).value(at), at, module, name) for name, at in _set_in_environment(module)}

@@ -16,6 +16,7 @@ from deflint_rules.common.python.mentions import mentions_of
 from deflint_rules.common.python.scopes import (
     Branch,
     FunctionDef,
+    Module,
     Scope,
     Try,
     dotted,
@@ -110,18 +111,17 @@ def _within(node: ast.AST, frame: Frame) -> Runs:
             if _EXPECTING_FAILURE.fullmatch(dotted(getattr(item.context_expr, "func", each)).rpartition(".")[2]):
                 return Runs.NEVER
     here = module.branches(node)
-    for jump in module.all(ast.Return, ast.Raise, ast.Break, ast.Continue) if frame.scope.parent or here else ():
-        if (
-            end_of(jump) <= start_of(node)
-            and start_of(jump) >= _start(frame.scope)
-            and module.scope_of(jump) is frame.scope
-        ):
-            found = min(found, _after(jump, here, frame))
+    jumps = _jumps_in(module).get(frame.scope, ()) if frame.scope.parent or here else ()
+    return min([found, *(_after(jump, here, frame) for jump in jumps if end_of(jump) <= start_of(node))])
+
+
+def _jumps_in(module: Module) -> dict[Scope, list[ast.stmt]]:
+    if _jumps_in not in module.kept:
+        module.kept[_jumps_in] = {}
+        for jump in module.all(ast.Return, ast.Raise, ast.Break, ast.Continue):
+            module.kept[_jumps_in].setdefault(module.scope_of(jump), []).append(jump)
+    found: dict[Scope, list[ast.stmt]] = module.kept[_jumps_in]
     return found
-
-
-def _start(scope: Scope) -> tuple[int, int]:
-    return start_of(scope.tree) if scope.parent else (0, 0)
 
 
 def _after(jump: ast.stmt, here: tuple[Branch, ...], frame: Frame) -> Runs:
