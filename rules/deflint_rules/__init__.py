@@ -1,5 +1,11 @@
 """What deflint knows about frameworks. Every folder with a `DIALECT` is found by the engine."""
 
+REDIRECTS = {
+    "holodeck/credential": "common/credential",
+    "holodeck/template-balance": "common/template-balance",
+}
+"""The ids of dialects' rules that were merged into another. Users' settings, comments and baselines may name them."""
+
 
 def data_date() -> str:
     """How recent the facts are that change with time, for `--version`."""

@@ -3,7 +3,7 @@
 import pytest
 
 from deflint.config.catalog import Catalog
-from deflint_rules.redirects import REDIRECTS
+from deflint_rules import REDIRECTS
 from support import AGENT
 
 LEAKY = AGENT.replace("instructions", "  api_key: 4f9Qx7Lm2Zp8Rt5V\ninstructions")

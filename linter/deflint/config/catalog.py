@@ -42,7 +42,7 @@ def families() -> list[str]:
 @cache
 def redirects() -> Mapping[str, str]:
     """For the id of each dialect's rule that was merged into another, the id of that one."""
-    return dict(importlib.import_module(f"{_RULES_PACKAGE}.redirects").REDIRECTS)
+    return dict(importlib.import_module(_RULES_PACKAGE).REDIRECTS)
 
 
 @cache
