@@ -21,6 +21,14 @@ from conformance.releases.wheels import releases, wheel
 
 Fact = tuple[str, str]
 """The subject of a line, and one word on it."""
+_FOREIGN_MEMBERS = {
+    "BaseModel": "construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json validate"
+    " update_forward_refs model_computed_fields model_config model_construct model_copy model_dump model_dump_json"
+    " model_extra model_fields model_fields_set model_json_schema model_parametrized_name model_post_init"
+    " model_rebuild model_validate model_validate_json model_validate_strings",
+    "Enum": "name value",
+    "str": " ".join(name for name in dir(str) if name[0] != "_"),
+}
 _NOT_CALLED = {"property", "cached_property", "setter", "field_validator", "model_validator", "field_serializer"}
 
 
@@ -181,7 +189,9 @@ def _call(name: str, signature: Signature) -> Iterator[Fact]:
 def _members(package: Package, target: str, name: str) -> Iterator[Fact]:
     lineage = signatures.classes(package, target)
     yield f"{name}:", "+"
-    if not all(each and "__getattr__" not in each.methods for each in lineage.values()):
+    foreign = [_FOREIGN_MEMBERS.get(owner.rpartition(".")[2]) for owner, found in lineage.items() if not found]
+    yield from ((f"{name}:", f"~{member}") for members in foreign for member in (members or "").split())
+    if None in foreign or any(each and "__getattr__" in each.methods for each in lineage.values()):
         yield f"{name}:", "*"
     seen: set[str] = set()
     for owner, found in lineage.items():

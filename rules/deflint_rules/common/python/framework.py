@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar
 
 from deflint.api import ERROR, PYTHON, AgentFacts, Definition, File, Node, Part, Problem, Rule, Validation, quote
@@ -17,6 +17,7 @@ from deflint_rules.common.python.defined import class_called, class_of
 from deflint_rules.common.python.importing import modules_behind
 from deflint_rules.common.python.imports import is_test
 from deflint_rules.common.python.nodes import PythonNode
+from deflint_rules.common.python.offered import unoffered
 from deflint_rules.common.python.parts import credentials_of
 from deflint_rules.common.python.recognition import imported_from, is_below
 from deflint_rules.common.python.releases import Table
@@ -35,6 +36,8 @@ class Framework:
     """The dotted names, in each spelling, of the decorators whose functions it is certain to run."""
     results: Mapping[str, str] = field(default_factory=dict)
     """For its functions and methods that make one of its objects, the class of that object. All names are canonical."""
+    replaced: Mapping[str, str] = field(default_factory=dict)
+    """For a module or a name that is gone, as it was imported, the dotted name to use or a help text."""
 
     def table_of(self, name: str) -> Table | None:
         return next((table for table in self.tables if table.covers(name)), None)
@@ -139,7 +142,10 @@ class PythonFile(PythonDefinition):
         yield from credentials_of(self.file)
         if not is_test(self.file):
             imported = imported_from(self.file, self.framework.modules)
-            yield PythonCode(self.node, module=self.file, imported=imported, undefined=self._undefined_names)
+            lacking = partial(unoffered, self.file, self.framework)
+            yield PythonCode(
+                self.node, module=self.file, imported=imported, undefined=self._undefined_names, unoffered=lacking
+            )
 
     def _undefined_names(self) -> Iterator[Problem]:
         module = module_of(self.file)

@@ -6,7 +6,7 @@ lines that are asked for are parsed.
 
     module      +  it exists      *  it may have other names     *modules  or other modules
                 Name, or Name=canonical.Name; with ~ if it is imported only for the module's own use
-    Class:      <Ancestor         +  its members are listed      *  it may have others      member
+    Class:      <Ancestor         +  its members are listed      *  it may have others      member, ~foreign
     callable()  keyword    !required    0:positional    *  more positional    **refused, **dropped or **taken
 """
 
@@ -216,7 +216,7 @@ class Table:
         unlisted = unlisted & ~has_owner | self._samples(owner, "*", *["*modules"] * name.islower())
         if not_module := has_owner & ~self._samples(owner, "+"):
             members = f"{self._resolve(owner, -1)}:"
-            held |= not_module & self._samples(members, name)
+            held |= not_module & self._samples(members, name, f"~{name}")
             unlisted |= not_module & (~self._samples(members, "+") | self._samples(members, "*"))
         return held, unlisted
 

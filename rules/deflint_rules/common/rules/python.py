@@ -59,6 +59,25 @@ def missing_import(code: PythonCode) -> Iterable[Problem]:
     return import_problems(code.module, code.name, code.imported)
 
 
+@rule(
+    "common/not-in-release",
+    ERROR,
+    on=PythonCode,
+    bad={path: text.replace("adk.agents", "adk.agent") for path, text in _in_python().items()},
+    good=_in_python(),
+    fixable=True,
+)
+def not_in_release(code: PythonCode) -> Iterable[Problem]:
+    """The project's release of the framework has no such module, name or method.
+
+    It is an error if another release or another module has it, or if it is a near miss. It is a warning if deflint has
+    never seen it, if the release is newer than deflint knows or lies between two that differ, and if the project may
+    be using an earlier one that has it. Left alone are imports under `try` or `TYPE_CHECKING`, private names, modules
+    whose names cannot be listed, and a project that has its own module of that name.
+    """
+    return code.unoffered()
+
+
 @rule("common/undefined-name", ERROR, on=PythonCode, bad=_in_python(instruction="BREIF"), good=_in_python())
 def undefined_name(code: PythonCode) -> Iterable[Problem]:
     """A call of the framework uses a name that nothing binds, or that is bound only further down.
