@@ -11,6 +11,7 @@ from deflint_rules.common.python.calls import Call
 from deflint_rules.common.python.defined import class_called, class_of, function_of
 from deflint_rules.common.python.framework import Framework
 from deflint_rules.common.python.nodes import PythonNode
+from deflint_rules.common.python.offered import doubt_about, history_of
 from deflint_rules.common.python.releases import Presence, Signature, Table
 from deflint_rules.common.requirements import Release, unless_newer
 
@@ -98,14 +99,13 @@ def _by_release(problem: Problem, table: Table, name: str, release: Release, sig
     if signature.extras == "taken" or answer.presence in (Presence.PRESENT, Presence.UNLISTED):
         return
     problem = problem._replace(because=[problem.at.document.file, *release.files])
-    in_use = release.in_use if release.ranges else f"the newest is {table.newest}"
+    history = history_of(answer, release)
     if answer.since:
-        help = f"it came with {release.package} {answer.since}, and {in_use}: upgrade, or remove it"
-        problem = problem._replace(help=help, fix=None, meant=None)
+        problem = problem._replace(help=f"{history}: upgrade, or remove it", fix=None, meant=None)
     elif answer.last:
-        problem = problem._replace(help=f"{problem.help} ({release.package} {answer.last} had it, and {in_use})")
-    if answer.presence is Presence.UNSURE and not release.is_newer and problem.level is None:
-        problem = as_warning(problem, "the project's release lies between two that differ")
+        problem = problem._replace(help=f"{problem.help} ({history})")
+    if not release.is_newer and problem.level is None and (doubt := doubt_about(answer, release)):
+        problem = as_warning(problem, doubt)
     yield unless_newer(problem, release)
 
 
