@@ -125,7 +125,8 @@ def stale_tables(dialect: str) -> Iterator[str]:
 
 
 def main(argv: Sequence[str]) -> int:
-    known = {name: framework for name, framework in frameworks().items() if framework.watch}
+    folders = frameworks()  # DIALECT-python has the pins of DIALECT.
+    known = {name: each for name, each in folders.items() if name not in (f"{other}-python" for other in folders)}
     parser = argparse.ArgumentParser(prog="python -m conformance drift", description=__doc__)
     parser.add_argument("dialects", nargs="*", metavar="DIALECT", help=f"of {', '.join(known)}; by default all")
     parser.add_argument("--pin", action="append", default=[], metavar="PACKAGE==RELEASE", help="compare with this one")

@@ -68,7 +68,7 @@ class Framework:
     keep: Sequence[str] = ()
     python: str = ""
     target: float = 0.99
-    watch: Sequence[str] = ()
+    watch: Sequence[str] = ("*",)
     environment: Mapping[str, str] = field(default_factory=dict)
     exceptions: Sequence[Excuse] = ()
 
