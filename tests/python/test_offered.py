@@ -71,6 +71,12 @@ def test_quiet(folder, code, requirements, others):
     assert problems(folder, code, requirements, **others) == []
 
 
+def test_the_release_is_that_of_whichever_package_is_required(folder):
+    write_files(folder, {"main.py": "", "requirements.txt": "pydantic-ai-slim\n"})
+    table = Table(sources()["pydantic-ai-slim"].path, "pydantic-ai", "pydantic-ai-slim", roots=("pydantic_ai",))
+    assert [file.name for file in table.release(open_file("main.py", Options())).files] == ["requirements.txt"]
+
+
 @pytest.mark.parametrize(
     ("code", "fixed"),
     [

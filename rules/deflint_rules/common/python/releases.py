@@ -83,7 +83,7 @@ class Table:
 
     def release(self, file: File) -> Release:
         found = [release_of(file, package, self.newest) for package in self.packages]
-        return next((each for each in found if each.ranges), found[0])
+        return max(found, key=lambda each: (bool(each.ranges), bool(each.files)))
 
     def canonical(self, dotted: str) -> str:
         """The one name of all its aliases, in any release."""
