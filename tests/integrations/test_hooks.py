@@ -148,12 +148,13 @@ def test_the_hook_sees_the_commit(install, folder):
     assert (went_through, "agent.yaml:7:1: warning[holodeck/duplicate-key]" in output) == (True, True), output
 
 
-def test_the_whole_project_hook_sees_a_deletion(install, folder):
+def test_the_whole_project_hook_sees_a_deletion_and_shows_warnings(install, folder):
     install({"agent.yaml": PROMPTED, "prompt.md": "Be brief.", "spare.md": "Unused."}, id="deflint-project")
     (folder / "prompt.md").unlink()
     blocks({}, "agent.yaml:6:9: error[holodeck/missing-file]")
     (folder / "spare.md").unlink()
-    passes({})
+    went_through, output = attempt({"agent.yaml": PROMPTED + "name: again\n"})
+    assert (went_through, "warning[holodeck/duplicate-key]" in output) == (True, True), output
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from deflint.model.findings import Crash, Level
 from deflint.report import FORMATS, markdown, render
 from reports.actions_log import commands
-from support import AGENT, HOT_AGENT, git
+from support import AGENT, HOT_AGENT, git, needs_posix
 
 PROJECT = {"a/agent.yaml": AGENT + "name: again\n", "b/agent.yaml": HOT_AGENT, "c/agent.yaml": AGENT}
 
@@ -170,6 +170,7 @@ def test_a_report_replaces_none_of_the_users_files(cli, folder, name):
     before = {path: path.read_bytes() for path in folder.rglob("*.*")}
     done = cli("check", "--fix", "--report", "json:new.json", "--report", f"json:{name}")
     assert (done.status, f"{name} exists and is not a report" in done.err) == (2, True)
+    assert name.startswith(".") or cli("baseline", "--baseline", name).status == 2
     assert {path: path.read_bytes() for path in folder.rglob("*.*")} == before
 
 
@@ -177,3 +178,11 @@ def test_a_report_replaces_none_of_the_users_files(cli, folder, name):
 def test_a_report_replaces_an_earlier_one(cli, files):
     reports = [f"--report={name}:{name}.out" for name in FORMATS]
     assert cli("check", *reports, files=files).status == cli("check", *reports).status != 2
+
+
+@needs_posix
+def test_a_report_to_a_stream_adds_to_the_log_behind_it(cli, folder):
+    with open("log", "a") as log:
+        print("Earlier.", file=log, flush=True)
+        cli("check", f"--report=text:/dev/fd/{log.fileno()}", files={"agent.yaml": AGENT})
+    assert (folder / "log").read_text() == "Earlier.\nChecked 1 file (1 holodeck): no findings.\n"

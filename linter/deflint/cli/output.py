@@ -34,9 +34,14 @@ def parse_reports(requests: Sequence[str]) -> list[tuple[str, str]]:
     return reports
 
 
+def _is_stream(path: str) -> bool:
+    """/dev/stdout may stand for a log, which is to be added to."""
+    return os.path.abspath(path).startswith(("/dev/std", "/dev/fd/"))
+
+
 def _may_replace(path: str) -> bool:
-    """A slip on the command line must not cost a file. /dev/stdout may stand for a log, but is not one of those."""
-    if not os.path.isfile(path) or os.path.abspath(path).startswith(("/dev/std", "/dev/fd/")):
+    """A slip on the command line must not cost a file."""
+    if not os.path.isfile(path) or _is_stream(path):
         return True
     try:
         with open(path, encoding="utf-8", errors="replace") as stream:
@@ -65,7 +70,8 @@ def write_reports(result: Result, reports: Sequence[tuple[str, str]]) -> None:
         try:
             os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)
             # In place, since the path may be a device or a pipe.
-            with open(path, "w", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
+            mode = "a" if _is_stream(path) else "w"
+            with open(path, mode, encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
                 stream.write(render(name, result))
         except BaseException as error:
             if is_new and os.path.isfile(path):
