@@ -35,7 +35,6 @@ from deflint.report.placing import for_host
 _LARGEST_SUMMARY = 2**20  # GitHub discards a larger one whole.
 _SHOWN_AS_SOURCE = (".yaml", ".yml", ".json", ".toml", ".py", ".ts")  # A rendered file has no lines to link to.
 _EMPTY_RUN = 'no agent definition was recognised; correct "paths", or set "fail-on-empty: false" if that is expected'
-_NO_HISTORY = "\nTo see what a pull request does to the agents, give `actions/checkout` `fetch-depth: 0`.\n"
 _WRONG_CHECKOUT = (
     "what is checked out is not the pull request, as is the default under pull_request_target; "
     'run "on: pull_request" instead, or give actions/checkout the head commit as "ref" and "fetch-depth: 0"'
@@ -103,7 +102,7 @@ def base_ref(repository: Repository) -> str | None:
         commit, head = pull_request_commit("base"), pull_request_commit("head")
         ref = commit if not repository.commit(f"origin/{branch}") and repository.commit(commit) else f"origin/{branch}"
         if lacks_pull_request(repository, ref, head):
-            raise UsageError(f'"new-findings-only" would compare the base with itself, because {_WRONG_CHECKOUT}')
+            raise UsageError(f"the base would be compared with itself, because {_WRONG_CHECKOUT}")
         return ref
     if "merge_group" in event:
         return str(event["merge_group"]["base_sha"])
@@ -114,14 +113,6 @@ def base_ref(repository: Repository) -> str | None:
         default = event.get("repository", {}).get("default_branch")
         if default and event.get("ref") != f"refs/heads/{default}":
             return f"origin/{default}"
-    return None
-
-
-def pull_request_base(repository: Repository) -> str | None:
-    """The base, if this is a pull request and the checkout reaches back to it."""
-    with suppress(UsageError):
-        if os.environ.get("GITHUB_BASE_REF") and (ref := base_ref(repository)) and repository.merge_base(ref):
-            return ref
     return None
 
 
@@ -210,7 +201,7 @@ def check() -> Exit:
     sarif = os.path.join(tempfile.mkdtemp(prefix="deflint-", dir=os.environ["RUNNER_TEMP"]), "deflint.sarif")
     write_reports(result, [("sarif", sarif)])
     set_outputs({"sarif-file": sarif, "root": root})
-    repository, review = Repository(root, '"new-findings-only"'), ""
+    repository, review = Repository(root, "comparing with the base"), ""
     link = linker(repository)
     if is_new_only and (ref := base_ref(repository)):
         result = KnownFindings(paths, chosen, Disk(), baseline=baseline, since=ref).remove_from(everything)
@@ -218,16 +209,15 @@ def check() -> Exit:
         result = result._replace(
             notices=[*result.notices, "this event has no change to compare, so every finding is shown"]
         )
-    elif not (ref := pull_request_base(repository)) and os.environ.get("GITHUB_BASE_REF"):
-        review = _NO_HISTORY
-    if ref:
-        try:
+    try:
+        if (is_new_only or os.environ.get("GITHUB_BASE_REF")) and (ref := base_ref(repository)):
             changes, today = changes_since(ref, paths, chosen)
             waivers = waivers_since(ref, paths, chosen, baseline)
             review = "\n" + inventory.changes_in_markdown(changes, waivers, today.agents, link, _LARGEST_SUMMARY // 2)
             result = result._replace(crashes=sorted({*result.crashes, *today.crashes}))
-        except UsageError as error:  # The verdict does not depend on this.
-            review = f"\nWhat the change does to the agents is not known: {markdown.escape(error.one_line)}\n"
+    except UsageError as error:  # The verdict does not depend on this.
+        reason = markdown.escape(error.one_line.removeprefix("--since: "))
+        review = f"\nWhat the change does to the agents is not shown: {reason}\n"
     show(result, review, link)
     if is_wrongly_empty(result, paths, chosen, needs_files, default=True):
         return stop(_EMPTY_RUN, exit_status(result, fail_on) or Exit.FINDINGS)

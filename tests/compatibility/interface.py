@@ -58,7 +58,8 @@ def signatures():
         modules = [module for module in (deflint, api) if name in module.__all__]
         yield from (f"python {module.__name__}.{name}" for module in modules)
         value = getattr(modules[0], name)
-        if inspect.isfunction(value) or hasattr(value, "_fields") or f"- `{name}(" in section:
+        is_record = hasattr(value, "_fields") and deflint not in modules  # A program reads results, and makes none.
+        if inspect.isfunction(value) or is_record or f"- `{name}(" in section:
             yield from parameters(name, value)
         listed = set(re.findall(r"(?m)^- `(\w+)", section)) - {name}
         mentioned = {*re.findall(r"`(\w+)`", section), *re.findall(r"\.([a-z]\w+)", guide)}

@@ -31,9 +31,6 @@ class Options(NamedTuple):
     """Named files are read as this dialect, and folders are searched for it alone."""
     dialect_options: Mapping[str, Mapping[str, object]] = MappingProxyType({})
     config: str | None = None
-    exclude: tuple[str, ...] | None = None
-    """Patterns in place of the settings' own: names, or absolute paths."""
-    extend_exclude: tuple[str, ...] = ()
     force_exclude: bool = False
     plugins: bool | None = False
     """Whether to run the plug-ins that the settings name. With None, settings that name any are a usage error."""
@@ -41,6 +38,9 @@ class Options(NamedTuple):
     """The most processes to use; 0 is one for each core."""
     settings_source: Source | None = None
     """Where settings and baselines are looked for, if not on the disk: a hook takes those of the commit."""
+    exclude: tuple[str, ...] | None = None
+    """Patterns in place of the settings' own: names, or absolute paths."""
+    extend_exclude: tuple[str, ...] = ()
 
 
 class Layer(NamedTuple):
