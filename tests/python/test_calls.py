@@ -129,3 +129,20 @@ def test_class_has_the_fields_of_its_own_bases(made):
     own = class_of(call.node["x"])
     assert (own.base, list(own.fields), own.fields["b"].default.value) == ("kit.Base", ["a", "b"], 2)
     assert (own.keywords["total"].value, own.is_open) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("loop", "expected"),
+    [
+        ("for n, size in [('a', 1), ('b', 2)]:\n    Agent(f'{n}{size}')", ["a1", "b2"]),
+        ("SIZES = {'a': 'x'}\nfor n in SIZES:\n    for m in 'y', 'z':\n        Agent(SIZES[n] + m)", ["xy", "xz"]),
+        ("for n in ['a', *more()]:\n    Agent(n)", [None]),
+    ],
+)
+def test_a_loop_over_known_items_is_unrolled(loop, expected, made):
+    assert [turn.node[0].text for turn in made(loop).turns] == expected
+
+
+def test_a_value_escapes_to_a_method_that_a_subclass_overrides(made):
+    base = "class A:\n    def fill(self, a): ...\n    def run(self):\n        self.fill(Agent())\n"
+    assert [use.how for use in made(base + "class B(A):\n    def fill(self, a): ...").uses] == ["escapes"]

@@ -11,12 +11,14 @@ from deflint.api import File, Node, Place, Unknown
 from deflint_rules.common.python.classes import external_base
 from deflint_rules.common.python.evaluate import frame_at
 from deflint_rules.common.python.functions import is_off
-from deflint_rules.common.python.meanings import Entry, Frame, Value
+from deflint_rules.common.python.meanings import LISTS, Entry, Frame, Value, key_of
 from deflint_rules.common.python.mentions import has_parameters, runs_of
 from deflint_rules.common.python.nodes import PythonNode, arguments_at, made_at, node_of, possible_nodes
 from deflint_rules.common.python.running import Runs, runs, runs_with_its_function
-from deflint_rules.common.python.scopes import Module, dotted, module_of, start_of
+from deflint_rules.common.python.scopes import Module, dotted, end_of, module_of, start_of
 from deflint_rules.common.python.uses import Found, How, Step, uses_of
+
+_MAX_TURNS = 2000
 
 
 class Call:
@@ -52,6 +54,10 @@ class Call:
         return dotted(
             getattr(self._callee, "value", self._callee) if isinstance(self._callee, ast.Subscript) else self._callee
         ).rpartition(".")[2]
+
+    @property
+    def result(self) -> PythonNode:
+        return node_of(self.frame.value(self.at), self.at, self.frame.module)
 
     @property
     def receiver(self) -> PythonNode | None:
@@ -99,6 +105,16 @@ class Call:
         is_open = not frame.caller and has_parameters(frame.scope) and self._reads_variables()
         return [call_at(self.at, run) for run in runs_of(frame)] if is_open else []
 
+    @property
+    def turns(self) -> list[Call]:
+        """The same call for each item of the `for` loops around it, as far as their items are known."""
+        frames = [self.frame]
+        for loop, side in self.frame.module.branches(self.at):
+            if isinstance(loop, ast.For) and side:
+                turns = [turn for frame in frames for turn in _turns(loop, frame)]
+                frames = turns if len(turns) <= _MAX_TURNS else frames
+        return [call_at(self.at, frame) for frame in frames]
+
     def _reads_variables(self) -> bool:
         names = (each.id for each in ast.walk(self.at) if isinstance(each, ast.Name))
         return any(name in self.frame.scope.bindings and name != "self" for name in names)
@@ -131,7 +147,9 @@ class Call:
         module = frame.module
         is_first = start_of(one) < start_of(other) or other in module.ancestors(one)
         is_first = is_first and one not in module.ancestors(other)
-        is_sure = module.always_precedes(module.branches(one), module.branches(other))
+        is_sure = module.always_precedes(module.branches(one), module.branches(other)) or (
+            isinstance(self.frame, _Turn) and one is self.at and self.runs_with_its_function
+        )
         return (
             is_first
             and is_sure
@@ -253,7 +271,34 @@ class Use(NamedTuple):
 
 
 def _path(at: ast.AST, frame: Frame) -> list[tuple[ast.AST, Frame]]:
-    return [*reversed([(each.at, each.frame) for each in frame.callers()]), (at, frame)]
+    steps = [*reversed([(each.at, each.frame) for each in frame.callers()]), (at, frame)]
+    return [(node, run.whole if isinstance(run, _Turn) else run) for node, run in steps]
+
+
+class _Turn(Frame):
+    """The run of a scope during one turn of a loop."""
+
+    def __init__(self, around: Frame, loop: ast.For, item: Value) -> None:
+        super().__init__(around.scope, around.evaluate, around.outer, around.caller)
+        self._around, self._loop = around, loop
+        self.whole: Frame = around.whole if isinstance(around, _Turn) else around
+        self.values[loop.target] = item
+
+    def value(self, node: ast.AST) -> Value:
+        is_inside = start_of(self._loop) <= start_of(node) < end_of(self._loop)
+        return super().value(node) if is_inside else self._around.value(node)
+
+
+def _turns(loop: ast.For, frame: Frame) -> list[Frame]:
+    kept = frame.module.kept
+    if (loop, frame) not in kept:
+        whole = frame.value(loop.iter)
+        entries = whole.entries if whole.kind in (*LISTS, "mapping") and whole.entries else {}
+        items = (key_of(key, each) if whole.kind == "mapping" else each.value for key, each in entries.items())
+        is_known = entries and all(each.is_certain for each in entries.values())
+        kept[loop, frame] = [_Turn(frame, loop, item) for item in items] if is_known else [frame]
+    found: list[Frame] = kept[loop, frame]
+    return found
 
 
 def call_at(at: ast.expr, frame: Frame) -> Call:

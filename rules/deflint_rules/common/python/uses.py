@@ -208,7 +208,7 @@ def _into_function(callee: Value, call: ast.Call, key: Hashable, step: Step) -> 
     home = callee.frame.module
     run = run_of(callee, call, step.frame, home.scope(function)) if function in home.parents and function else None
     given: ast.arguments | None = getattr(function, "args", None)
-    if run and given:
+    if run and given and not _may_be_overridden(callee, call, step.frame):
         positional = [*given.posonlyargs, *given.args][bool(callee.owner or callee.kind == "class") :]
         named = (each for each in (*positional, *given.kwonlyargs) if each.arg == key)
         is_plain = isinstance(key, int) and not any(isinstance(each, ast.Starred) for each in call.args)
@@ -216,6 +216,14 @@ def _into_function(callee: Value, call: ast.Call, key: Hashable, step: Step) -> 
             yield from reads_of(parameter, parameter.arg, step._replace(frame=run))
             return
     yield Found("escapes", key, call, step)
+
+
+def _may_be_overridden(method: Value, call: ast.Call, frame: Frame) -> bool:
+    """Whether `self.name(...)` may run a subclass's method in place of this one."""
+    if dotted(call.func) != f"self.{method.name}":
+        return False
+    definitions = (each for module in modules_using(frame.module, method.name) for each in module.all(ast.FunctionDef))
+    return any(each.name == method.name and each is not method.at for each in definitions)
 
 
 def _returned(step: Step) -> Iterator[Step | Found]:
