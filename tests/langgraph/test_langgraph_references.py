@@ -82,8 +82,8 @@ def test_where_a_python_graph_is(graph, files, expected, check):
         ("if __name__ == '__main__':\n    graph = make()", "error missing-name"),
         ("_graph = make()\ndef __getattr__(name): ...", "error missing-name"),
         ("from shop.desk import compiled as graph", "error missing-name"),
+        ("from shop import *\nfrom again import *", "error missing-name"),
         ("one = a.compile()\ntwo = b.compile()", "error missing-name"),
-        ("graph = (", "warning missing-name"),
         ("graph = None", "error wrong-kind"),
         ("graph = {}", "error wrong-kind"),
         ("from shop import desk as graph", "error wrong-kind"),
@@ -96,7 +96,14 @@ def test_where_a_python_graph_is(graph, files, expected, check):
     ],
 )
 def test_what_a_python_graph_is(code, expected, check):
-    assert brief(check(python(code=code, files=PACKAGE))) == [f"2:17 {expected}"] * bool(expected)
+    files = {**PACKAGE, "again.py": "from shop import *", "parts.py": COMPILED}
+    assert brief(check(python(code=code, files=files))) == [f"2:17 {expected}"] * bool(expected)
+
+
+@pytest.mark.parametrize("code", ["graph = (", GRAPH + "graph = (", "from parts import graph"])
+def test_module_that_does_not_parse_is_one_error(code, check):
+    (finding,) = check(python(code=code, files={"parts.py": "graph = ("})).findings
+    assert (finding.rule, finding.level, finding.location.column) == ("common/invalid-python", "error", 9)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +160,6 @@ def test_relative_import_is_mended_by_naming_the_module(check):
         "export * from './folder/index.js';",
         "export * from 'installed';",
         "export { graph } from 'installed';",
-        "export * from './agent';",
         "module.exports = make();",
         "export const graph = <Panel />;",
     ],
@@ -174,6 +180,8 @@ def test_typescript_export_is_found_or_cannot_be_known(code, check):
         ("export const { graph: desk } = make();", ""),
         ("export default function graph() {}", ""),
         ("export interface graph {}\nexport type { graph };\nexport { type graph };", ""),
+        ("export * from './agent';", ""),
+        ("export * from './parts';\nexport * from './again';", "desk"),
         ("export * as all from './parts';", ""),
         ("export * from './parts';", "desk"),
         ("export { graph } from './parts';", ""),
@@ -181,7 +189,7 @@ def test_typescript_export_is_found_or_cannot_be_known(code, check):
     ],
 )
 def test_typescript_export_is_missing(code, fix, check):
-    files = {"parts.ts": "export const desk = await createReactAgent({});"}
+    files = {"parts.ts": "export const desk = await createReactAgent({});", "again.ts": "export * from './parts';"}
     found = brief(check(typescript(code=code, files=files)))
     assert found == ["2:17 error missing-name" + f' -> "./agent.ts:{fix}"' * bool(fix)]
 

@@ -6,9 +6,6 @@ import pytest
 
 import deflint
 from conformance.changes import changes
-from deflint.api import Options, open_file
-from deflint.base.source import Disk
-from deflint_rules.langgraph import DIALECT
 from deflint_rules.langgraph.rules.examples import COMPILED, GRAPH
 from langgraph.projects import TS_GRAPH, brief, config, python, typescript
 from support import DEFLINT, REPOSITORY, git, needs_posix, write_files
@@ -79,14 +76,9 @@ def test_naming_a_requirement_reports_what_its_release_changes(check):
     assert brief(check(files, "requirements.txt")) == ['4:17 warning invalid-value -> "bookworm"']
 
 
-def test_unrelated_python_file_costs_no_look_at_other_folders(folder, monkeypatch):
-    listed, entries = set(), Disk.entries
-    monkeypatch.setattr(Disk, "entries", lambda disk, path: listed.add(path) or entries(disk, path))
-    files = {"tools/clean.py": "import os\n", **{f"elsewhere/{name}": text for name, text in python(code="").items()}}
-    write_files(folder, files)
-    assert DIALECT.dependents(open_file("tools/clean.py", Options())) == []
-    assert listed
-    assert not [path for path in listed if path.endswith("elsewhere")]
+def test_naming_a_module_brings_in_the_configs_that_import_it_however_indirectly(check):
+    files = python(code="import steps\ngraph = make()", files={"steps.py": "from names import A", "names.py": "B = 1"})
+    assert brief(check(files, "names.py"))[0].startswith("1:19 error common/missing-import")
 
 
 @needs_posix

@@ -97,7 +97,10 @@ def test_tools_come_from_skills_tasks_and_code(agents):
 )
 def test_tools_of_a_graph(code, tools, agents):
     config = '{"dependencies": ["."], "graphs": {"a": "./a.py:graph"}}'
-    [agent] = agents({"langgraph.json": config, "a.py": f"def search(): ...\nTOOLS = [search]\ngraph = {code}\n"})
+    imports = "from langchain.agents import create_agent\nfrom langgraph.prebuilt import ToolNode\n"
+    [agent] = agents(
+        {"langgraph.json": config, "a.py": f"{imports}def search(): ...\nTOOLS = [search]\ngraph = {code}\n"}
+    )
     assert agent["tools"] == tools
 
 

@@ -370,6 +370,7 @@ def test_langgraph(breaches):
         "store": {"index": {"embed": "cohere:e", "dims": 3}},
     }
     code = "class Step:\n    def run(self): return ChatOllama(model='m')\ngraph = build()\n"
+    code += "from langchain_ollama import ChatOllama\n"
     assert breaches(
         {"langgraph.json": json.dumps(config, indent=1), "one.py": code, "two.py": "graph = build()\n"}
     ) == [
@@ -400,16 +401,23 @@ def test_graph_gets_the_models_that_it_uses_from_other_modules_and_no_others(cod
     assert breaches(files) == breaches({}, "models.py") == ["models.py:2:18 groq/big"]
 
 
+def test_default_of_a_variable_is_judged(breaches):
+    code = "import os\nfrom langchain.agents import create_agent\ngraph = create_agent(os.getenv('M', 'groq:llama3'))"
+    assert breaches({**GRAPH, "one.py": code}) == ["one.py:3:22 ?", "one.py:3:37 groq/llama3"]
+
+
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
-        ("create_deep_agent('gpt-4x', subagents=[{'name': 'a'}, {'model': 'o3'}])", ["one.py:1:73 openai/o3"]),
+        ("create_deep_agent('gpt-4x', subagents=[{'name': 'a'}, {'model': 'o3'}])", ["one.py:3:73 openai/o3"]),
         (
             "create_agent('gpt-4x', MultiServerMCPClient({'a': {'command': 'serve'}, 'b': {'url': 'http://b.invalid'}}))",
-            ["one.py:1:71 serve", "one.py:1:94 b.invalid"],
+            ["one.py:3:71 serve", "one.py:3:94 b.invalid"],
         ),
-        ("build(MultiServerMCPClient(connections=load()))", ["langgraph.json:1:43 ?", "one.py:1:48 ?"]),
+        ("build(MultiServerMCPClient(connections=load()))", ["langgraph.json:1:43 ?", "one.py:3:48 ?"]),
     ],
 )
 def test_sub_agents_and_servers_of_a_graph(code, expected, breaches):
-    assert breaches({**GRAPH, "one.py": f"graph = {code}"}) == expected
+    imports = "from deepagents import create_deep_agent; from langchain.agents import create_agent\n"
+    imports += "from langchain_mcp_adapters.client import MultiServerMCPClient\n"
+    assert breaches({**GRAPH, "one.py": f"{imports}graph = {code}"}) == expected

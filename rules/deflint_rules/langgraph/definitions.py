@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from deflint.api import AgentFacts, Definition, Endpoint, File, Model, Node, Part, Problem, Prompt, Validation
+from deflint_rules.common.code import PythonCode
 from deflint_rules.common.credentials import credentials_in
 from deflint_rules.langgraph import advice
 from deflint_rules.langgraph.analysis.application import application_in
@@ -29,6 +30,7 @@ class Config(Definition):
 
     def parts(self) -> Iterator[Part]:
         root = self.node
+        yield from (PythonCode(one.node, module=one.file, name=one.name) for one in self.app.references if one.file)
         # The server offers each graph to other agents as a tool with this description.
         yield from (Prompt(graph["description"]) for graph in root["graphs"].entries())
         if ".py:" not in ((embed := root.get("store", "index", "embed")).text or ""):

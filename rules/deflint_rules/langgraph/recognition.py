@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from deflint.api import File, near_miss
+from deflint_rules.common.python.imports import with_importers
 from deflint_rules.common.requirements import folder_served_by, may_set_release
 from deflint_rules.langgraph.data import CLI, FILE_NAME, JSON, SERVER, vendor
 
@@ -37,24 +38,16 @@ def configs_that_depend_on(file: File) -> list[File]:
     """Those above the file are always looked for. The tree is listed only if the file may well concern one."""
     if may_set_release(file, CLI) or may_set_release(file, SERVER):
         return [config for config in _all_configs(file) if folder_served_by(file) in config.ancestors()]
-    found = [config for folder in file.ancestors() for config in folder.derive(_configs_in)]
-    if re.search(_LIBRARIES, file.text):
+    files = with_importers(file)
+    found = [config for each in files for folder in each.ancestors() for config in folder.derive(_configs_in)]
+    if any(re.search(_LIBRARIES, each.text) for each in files):
         found += _all_configs(file)
     if not found:
         return []
-    return [config for config in dict.fromkeys(found) if file.real in config.derive(_code_of)]
-
-
-def _code_of(config: File) -> set[File]:
-    """Only a policy looks further than the references."""
     from deflint_rules.langgraph.analysis.application import application_in
 
-    app = application_in(config)
-    if not config.options("policy"):
-        return app.consulted
-    from deflint_rules.langgraph.analysis.agents import modules_of
-
-    return app.consulted | modules_of(app)
+    real = {each.real for each in files}
+    return [config for config in dict.fromkeys(found) if not real.isdisjoint(application_in(config).consulted)]
 
 
 def _configs_in(folder: File) -> list[File]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from deflint.api import Reference, Referent
-from deflint_rules.common.python.referring import modules_from, referents_of
+from deflint_rules.common.python.navigation import modules_from, referents_of
 from deflint_rules.common.referring import paths_from, to_path
-from deflint_rules.langgraph.analysis.references import Reference as Code
+from deflint_rules.langgraph.analysis.references import CodeName
 from deflint_rules.langgraph.data import vendor
 from deflint_rules.langgraph.definitions import Config
 
@@ -16,7 +16,7 @@ from deflint_rules.langgraph.definitions import Config
 def references(config: Config) -> Iterator[Reference]:
     app, root = config.app, config.node
     for code in app.references:
-        suffixes = (".py",) * app.has_python + tuple(vendor.JS_SUFFIXES)
+        suffixes = (".py", *vendor.JS_SUFFIXES) if app.has_python else vendor.JS_SUFFIXES
         module = [Referent(code.file)] if code.file else []
         yield Reference(code.node.within(*code.where_span), _named(code) or module, partial(_files, code, suffixes))
         if code.name:
@@ -28,9 +28,9 @@ def references(config: Config) -> Iterator[Reference]:
     yield from (to_path(node, [app.folder]) for node in (root["env"], root["pip_config_file"], *root["ui"].entries()))
 
 
-def _named(code: Code) -> list[Referent]:
-    if code.target:
-        return referents_of(code.target.symbol, code.name)
+def _named(code: CodeName) -> list[Referent]:
+    if code.symbol:
+        return referents_of(code.symbol)
     return [Referent(code.lookup.place)] if code.lookup and code.lookup.place else []
 
 
@@ -39,12 +39,12 @@ def _dotted(path: str) -> str:
     return path if "/" in path else "./"
 
 
-def _files(code: Code, suffixes: tuple[str, ...]) -> dict[str, str]:
+def _files(code: CodeName, suffixes: tuple[str, ...]) -> dict[str, str]:
     paths = paths_from([code.folder], _dotted(code.where), "file", suffixes)
     return paths if code.is_js or "/" in code.where else paths | modules_from(code.roots, code.where)
 
 
-def _names(code: Code) -> dict[str, str]:
+def _names(code: CodeName) -> dict[str, str]:
     return dict.fromkeys(code.fitting_names, code.slot.kind) | {
         name: "" for name in code.possible_names if name not in code.fitting_names and not name.startswith("_")
     }

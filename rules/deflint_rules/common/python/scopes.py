@@ -269,6 +269,17 @@ def module_of(file: File) -> Module:
     return file.real.derive(Module)
 
 
+def paths_imported_at_top(file: File) -> list[tuple[str, Place]]:
+    """The module that each unconditional import names, with its dots, and the place of the statement."""
+    module, found = module_of(file), list[tuple[str, Place]]()
+    for each in module.tree.body:
+        if isinstance(each, ast.Import):
+            found += ((alias.name, module.place(each)) for alias in each.names)
+        elif isinstance(each, ast.ImportFrom):
+            found.append(("." * each.level + (each.module or ""), module.place(each)))
+    return found
+
+
 def start_of(node: Any) -> tuple[int, int]:
     return node.lineno, node.col_offset
 

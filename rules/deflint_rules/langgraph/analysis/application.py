@@ -7,7 +7,7 @@ from functools import cached_property
 
 from deflint.api import File, Node
 from deflint_rules.common.requirements import Release, release_of
-from deflint_rules.langgraph.analysis.references import Reference, is_js
+from deflint_rules.langgraph.analysis.references import CodeName, is_js
 from deflint_rules.langgraph.analysis.slots import filled_slots, graph_paths
 from deflint_rules.langgraph.data import CLI, FILE_NAME, JSON, SERVER, vendor
 
@@ -73,13 +73,13 @@ class Application:
         return self.folder.join(source["root"].text or ".") if source["kind"].text == "uv" else None
 
     @cached_property
-    def references(self) -> list[Reference]:
+    def references(self) -> list[CodeName]:
         """Modules are sought in this folder, in each dependency, and under `src` where installing puts that first."""
         named = (self.folder.join(item.text) for item in self.root["dependencies"].items() if item.text)
         folders = [self.folder, *(folder for folder in (*named, self.uv_root) if folder and folder.is_folder)]
         roots = list(dict.fromkeys([*folders, *(folder.join("src") for folder in folders if is_installable(folder))]))
         slots = filled_slots(self.root)
-        return [Reference(node, slot, roots, in_js_project=not self.has_python) for node, slot in slots]
+        return [CodeName(node, slot, roots, in_js_project=not self.has_python) for node, slot in slots]
 
     @cached_property
     def consulted(self) -> set[File]:

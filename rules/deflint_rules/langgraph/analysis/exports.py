@@ -65,8 +65,8 @@ def _find(file: File, name: str, seen: dict[tuple[File, str], None]) -> Found:
     is_new, seen[file, name] = (file, name) not in seen, None
     exports = file.derive(_read)
     export = exports.named.get(name)
-    if not is_new or len(seen) > _MAX_STEPS:
-        return Found(file, name, export)
+    if not is_new or len(seen) > _MAX_STEPS:  # Had the first visit found it, the search would have ended.
+        return Found(file, name, export, is_absent=not (is_new or export))
     if export:
         path, original = export.origin or ("", "")
         if not (source := _source(file, path)):

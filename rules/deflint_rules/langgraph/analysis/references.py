@@ -5,16 +5,17 @@ Nothing here is a verdict. The rules decide what is a fault, and an editor can u
 
 from __future__ import annotations
 
-import ast
 import posixpath
 import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from deflint.api import File, Node, Place, python_module
-from deflint_rules.common.python.symbols import module_below
-from deflint_rules.common.python.targets import Finder, Target
+from deflint.api import File, Node, Place
+from deflint_rules.common.python.importing import import_problems
+from deflint_rules.common.python.imports import module_below
+from deflint_rules.common.python.nodes import PythonNode, exported_value
+from deflint_rules.common.python.resolve import Resolver, Symbol
 from deflint_rules.common.references import is_absolute
 from deflint_rules.langgraph.analysis import exports, values
 from deflint_rules.langgraph.analysis.slots import Slot
@@ -45,40 +46,32 @@ class Lookup(NamedTuple):
     """If `file` imports the name from a module of the project that is not there: the files that this could be."""
 
 
-def _lost(stem: File, *endings: str) -> list[File]:
-    """Empty if it may be there in another form, or be made later."""
-    files = [stem.parent.join(stem.name + ending) for ending in endings]
+def _lost_in_js(importer: File, path: str) -> list[File]:
+    """The files that a missing import could be. Empty if it may be there in another form, or be made later."""
+    if not path.startswith(".") or not _BUILD_FOLDERS.isdisjoint(path.split("/")):
+        return []
+    stem = importer.parent.join(posixpath.splitext(path)[0] if is_js(path) else path)
+    files = [stem.parent.join(stem.name + ending) for ending in (".ts", ".js", "/index.ts", "/index.js")]
     has_kin = any(f"{child.name}.".startswith(f"{stem.name}.") for child in stem.parent.children())
     return [] if has_kin or any(file.is_ignored or file.is_outside for file in files) else files
 
 
-def _lost_in_js(importer: File, path: str) -> list[File]:
-    if not path.startswith(".") or not _BUILD_FOLDERS.isdisjoint(path.split("/")):
-        return []
-    stem = importer.parent.join(posixpath.splitext(path)[0] if is_js(path) else path)
-    return _lost(stem, ".ts", ".js", "/index.ts", "/index.js")
+def _lost_in_python(symbol: Symbol) -> Sequence[File]:
+    """For a name that is imported from a module of the project that is not there, the files that this could be."""
+    if symbol.kind != "external" or not (statement := symbol.place):
+        return ()
+    faults = (each for each in import_problems(symbol.files[-1]) if each.at.document is statement.document)
+    here = (each for each in faults if isinstance(each.at, Place) and each.at.line == statement.line)
+    return next((each.because for each in here if not each.subject), ())
 
 
-def _lost_in_python(target: Target, roots: Sequence[File]) -> list[File]:
-    importer, statement = target.symbol.files[-1], target.statement
-    is_certain = target.symbol.kind == "external" and statement in getattr(python_module(importer), "body", ())
-    if not (isinstance(statement, ast.ImportFrom) and statement.module and is_certain):
-        return []
-    starts = importer.ancestors()[statement.level - 1 : statement.level] if statement.level else roots
-    stems = (start.join(statement.module.replace(".", "/")) for start in starts)
-    for stem in stems if statement.level or "." in statement.module else ():
-        if (package := stem.parent.join("__init__.py")).is_file:
-            return [] if "__path__" in package.text else _lost(stem, ".py", "/__init__.py")
-    return []
-
-
-class Reference:
+class CodeName:
     """One string that names code. Its spans are offsets into that string, for `Node.within`."""
 
     def __init__(self, node: Node, slot: Slot, roots: Sequence[File], *, in_js_project: bool) -> None:
         self.node, self.slot, self.roots = node, slot, roots
         self.folder = roots[0]
-        self.finder = Finder(roots, _INSTALLED)
+        self.resolver = Resolver(roots, _INSTALLED)
         self.text = text = node.text or ""
         self.is_js = in_js_project or is_js(text.partition(":")[0])
         where, self.separator, self.name = text.rpartition(":") if ":" in text else (text, "", "")
@@ -118,7 +111,7 @@ class Reference:
         """The source that it refers to. Of several modules, the one that has the name."""
         found = [] if self.is_generated else [file for file in self.sought if file.is_file]
         if len(found) > 1:
-            found.sort(key=lambda file: self._find(file, self.name).symbol.kind == "absent")
+            found.sort(key=lambda file: self._find(file, self.name).kind == "absent")
         return next((file for file in found if self.is_js or file.suffix == ".py"), None)
 
     @cached_property
@@ -129,13 +122,18 @@ class Reference:
         found = (module_below(root, dotted) for dotted in outer for root in self.roots) if self.sought else ()
         return next((file.parent for file in found if file and file.name == "__init__.py"), None)
 
-    def _find(self, file: File, name: str) -> Target:
-        return self.finder.find(file, name, by_getattr=self.slot.by_getattr)
+    def _find(self, file: File, name: str) -> Symbol:
+        return self.resolver.exported(file, name, by_getattr=self.slot.by_getattr)
 
     @cached_property
-    def target(self) -> Target | None:
+    def symbol(self) -> Symbol | None:
         """The Python symbol that it refers to."""
         return self._find(self.file, self.name) if self.file and self.name and not self.is_js else None
+
+    @cached_property
+    def value(self) -> PythonNode | None:
+        """The Python value that it most likely refers to."""
+        return exported_value(self.file, self.name) if self.file and self.symbol else None
 
     @cached_property
     def lookup(self) -> Lookup | None:
@@ -143,10 +141,10 @@ class Reference:
             found = exports.find_export(self.file, self.name or "default")
             place, lost = found.export and found.export.place, _lost_in_js(found.file, found.unread)
             return Lookup(found.file, found.name, place, found.is_absent, [*found.consulted, *lost], lost)
-        if target := self.target:
-            symbol, lost = target.symbol, _lost_in_python(target, self.roots)
-            consulted = [*target.consulted, *lost]
-            return Lookup(symbol.files[-1], symbol.name, target.place, symbol.kind == "absent", consulted, lost)
+        if symbol := self.symbol:
+            lost = list(_lost_in_python(symbol))
+            consulted = [*symbol.consulted, *lost]
+            return Lookup(symbol.files[-1], symbol.name, symbol.place, symbol.kind == "absent", consulted, lost)
         return None
 
     @cached_property
@@ -154,31 +152,30 @@ class Reference:
         """The names that its file offers."""
         if self.file is None:
             return []
-        return exports.exported_names(self.file) if self.is_js else self.finder.names(self.file)
-
-    @cached_property
-    def _targets(self) -> dict[str, Target]:
-        return {name: self._find(self.file, name) for name in self.names} if self.file else {}
+        return exports.exported_names(self.file) if self.is_js else self.resolver.names(self.file)
 
     @cached_property
     def possible_names(self) -> list[str]:
         """Those of `names` that are the project's own, and not certainly of the wrong kind."""
-        if self.is_js:
+        if self.is_js or not self.file:
             return self.names
-        own = {name: target for name, target in self._targets.items() if target.symbol.kind != "external"}
-        return [name for name, target in own.items() if not values.misfit(target, self.slot, self.finder)]
+        symbols = {name: self._find(self.file, name) for name in self.names}
+        return [
+            name for name, each in symbols.items() if each.kind != "external" and not values.misfit(each, self.slot)
+        ]
 
     @cached_property
     def fitting_names(self) -> list[str]:
         """Those of `names` that look like what this key wants. For a graph, the compiled ones if there are any."""
-        kind = self.slot.kind
-        if self.is_js and self.file:
-            found = {name: exports.find_export(self.file, name).export for name in self.names}
+        kind, file = self.slot.kind, self.file
+        if file is None:
+            return []
+        if self.is_js:
+            found = {name: exports.find_export(file, name).export for name in self.names}
             return [name for name, export in found.items() if export and values.js_kind(export.value) == kind]
-        symbols = {name: target.symbol for name, target in self._targets.items()}
-        fitting = [name for name, symbol in symbols.items() if values.python_kind(symbol, self.finder) == kind]
-        made = [name for name in fitting if (call := values.making_call(symbols[name])) and values.makes_a_graph(call)]
-        return made or fitting
+        calls = {name: values.making_call(exported_value(file, name)) for name in self.names}
+        fitting = {name: call for name, call in calls.items() if call and values.python_kind(call) == kind}
+        return [name for name, call in fitting.items() if values.makes_a_graph(call)] or [*fitting]
 
     @property
     def consulted(self) -> list[File]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import ast
 import re
 
-from deflint_rules.common.python.symbols import Symbol, attribute_path
-from deflint_rules.common.python.targets import Finder, Target
+from deflint_rules.common.python.calls import Call, call_of
+from deflint_rules.common.python.defined import decorated_by
+from deflint_rules.common.python.nodes import PythonNode, exported_value
+from deflint_rules.common.python.resolve import Symbol
 from deflint_rules.langgraph.analysis.slots import Kind, Slot
 
 _CLASSES: dict[str, Kind] = {
@@ -19,35 +20,23 @@ _CLASSES: dict[str, Kind] = {
     "Priority": "priority",
 }
 _MAKES_A_GRAPH = r"compile|create_?(\w*_)?([Rr]eact|[Dd]eep)?([Aa]gent|[Ss]upervisor|[Ss]warm)"
-_KEEP_THE_SIGNATURE = ("asynccontextmanager", "contextmanager", "cache", "lru_cache")
 
 
-def making_call(symbol: Symbol) -> ast.Call | None:
-    """The call that makes an instance, less any `.with_config(...)` after it."""
-    call = symbol.definition if symbol.kind == "instance" else None
-    while isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute) and call.func.attr == "with_config":
-        call = call.func.value
-    return call if isinstance(call, ast.Call) else None
+def making_call(value: PythonNode | None) -> Call | None:
+    """The call that makes a value, less any `.with_config(...)` after it."""
+    call = call_of(value) if value else None
+    while call and call.word == "with_config" and call.receiver:
+        call = call_of(call.receiver)
+    return call
 
 
-def makes_a_graph(call: ast.Call) -> bool:
-    path = attribute_path(call.func)
-    return path != ["re", "compile"] and bool(re.fullmatch(_MAKES_A_GRAPH, path[-1]))
+def makes_a_graph(call: Call) -> bool:
+    return call.name != "re.compile" and bool(re.fullmatch(_MAKES_A_GRAPH, call.word))
 
 
-def class_of(call: ast.Call, within: Symbol, finder: Finder) -> str | None:
-    """The name under which an installed package has what is called."""
-    head, *rest = attribute_path(call.func)
-    origin = finder.find(within.files[-1], head).symbol
-    return [*origin.name.split("."), *rest][-1] if origin.kind == "external" else None
-
-
-def python_kind(symbol: Symbol, finder: Finder) -> Kind | None:
-    """A likely kind, good enough for a guess."""
-    call = making_call(symbol)
-    if call is None:
-        return None
-    return "graph" if makes_a_graph(call) else _CLASSES.get(class_of(call, symbol, finder) or "")
+def python_kind(call: Call) -> Kind | None:
+    """The likely kind of a call's result, good enough for a guess."""
+    return "graph" if makes_a_graph(call) else _CLASSES.get(call.name.rpartition(".")[2])
 
 
 def js_kind(value: str) -> Kind | None:
@@ -58,39 +47,22 @@ def js_kind(value: str) -> Kind | None:
     return "graph" if re.match(rf"(await )?(\w+\s*\.)?({_MAKES_A_GRAPH})\b", value) else None
 
 
-def function_of(symbol: Symbol) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
-    """The definition of a function, unless a decorator may have changed its parameters."""
-    function = symbol.definition
-    if not isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef):
-        return None
-    return function if all(_decorator(each)[-1] in _KEEP_THE_SIGNATURE for each in function.decorator_list) else None
-
-
-def _decorator(decorator: ast.expr) -> list[str]:
-    return attribute_path(decorator.func if isinstance(decorator, ast.Call) else decorator)
-
-
-def misfit(target: Target, slot: Slot, finder: Finder) -> str | None:
-    """What the target is, if it is certainly not what the slot wants."""
-    symbol, call = target.symbol, making_call(target.symbol)
-    if symbol.kind == "module" or (symbol.kind == "external" and isinstance(target.statement, ast.Import)):
-        return "a module"
-    if symbol.kind == "data":
-        return "None" if getattr(symbol.definition, "value", "") is None else "plain data"
-    made = (call and class_of(call, symbol, finder)) or ""
+def misfit(symbol: Symbol, slot: Slot) -> str | None:
+    """What a symbol is, if it is certainly not what the slot wants."""
+    if symbol.kind in ("module", "external"):
+        is_module = symbol.kind == "module" or (symbol.place and symbol.place.text.startswith("import "))
+        return "a module" if is_module else None
+    value = exported_value(symbol.files[-1], symbol.name)
+    if value and symbol.kind == "data":
+        return "None" if value.kind == "none" else "plain data"
+    call = making_call(value) if symbol.definition else None
+    made = call.name.rpartition(".")[2] if call and call.callee.kind == "external" else ""
     if _CLASSES.get(made, slot.kind) != slot.kind or (made == "APIRouter" and slot.kind == "app"):
         return f"an instance of {made}"
     if slot.is_called:
         return None
-    if symbol.kind == "class":
-        return "a class"
-    return "a function" if function_of(symbol) or _is_handler(symbol, slot, finder) else None
-
-
-def _is_handler(symbol: Symbol, slot: Slot, finder: Finder) -> bool:
-    """Whether it is a function that is registered with the wanted object, as by `@auth.authenticate`."""
-    function = symbol.definition
-    if not isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef):
-        return False
-    owner = finder.find(symbol.files[-1], _decorator(function.decorator_list[0])[0])
-    return python_kind(owner.symbol, finder) == slot.kind
+    if symbol.kind in ("class", "function"):
+        return f"a {symbol.kind}"
+    # A function that is registered with the wanted object, as by `@auth.authenticate`.
+    is_handler = value and call and decorated_by(call) and f".{slot.kind}." in value.name.lower()
+    return "a function" if is_handler else None

@@ -35,7 +35,7 @@ def _numbers(text: str) -> tuple[int, ...]:
 def _python(node: Node, written: str, _: bool) -> Problem | None:
     numbers, least = _numbers(written), _numbers(vendor.MIN_PYTHON)
     if not re.fullmatch(r"[0-9]+\.[0-9]+(-[^.]*)?", written):
-        suffix = "-bookworm" * written.endswith("-bookworm")
+        suffix = "-bookworm" if written.endswith("-bookworm") else ""
         meant = ".".join(map(str, max(numbers[:2], least) if len(numbers) > 1 else least)) + suffix
         return _problem(node, "must be a major and a minor version", meant)
     if numbers < least:

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 
 from deflint.api import (
     ERROR,
-    PYTHON,
     WARNING,
     File,
     Problem,
@@ -19,10 +18,10 @@ from deflint.api import (
     rule,
     suggest,
 )
-from deflint_rules.common.python.names import module_names
+from deflint_rules.common.python.scopes import module_of
 from deflint_rules.common.references import similar_path
 from deflint_rules.langgraph.advice import by_release
-from deflint_rules.langgraph.analysis.references import Reference, is_js
+from deflint_rules.langgraph.analysis.references import CodeName, is_js
 from deflint_rules.langgraph.analysis.values import misfit
 from deflint_rules.langgraph.data import vendor
 from deflint_rules.langgraph.definitions import Config
@@ -37,12 +36,12 @@ def _judged(config: Config, problems: Iterable[Problem | None]) -> Iterator[Prob
         yield by_release(problem, config.app, str(problem.at.path[0]))
 
 
-def _rewritten(problem: Problem, reference: Reference, text: str, *, safe: bool = False) -> Problem:
-    fix = replace_value(reference.node, text, safe=safe)
-    return problem._replace(help=f"{'write' if safe else 'did you mean'} {quote(text)}{'?' * (not safe)}", fix=fix)
+def _rewritten(problem: Problem, reference: CodeName, text: str, *, safe: bool = False) -> Problem:
+    help = f"write {quote(text)}" if safe else f"did you mean {quote(text)}?"
+    return problem._replace(help=help, fix=replace_value(reference.node, text, safe=safe))
 
 
-def _with_name(problem: Problem, reference: Reference) -> Problem:
+def _with_name(problem: Problem, reference: CodeName) -> Problem:
     """The problem with the name that is likely meant: a slip, else the only one of the right kind."""
     fitting = reference.fitting_names
     slip = suggest(reference.name, fitting) or near_miss(reference.name, reference.possible_names)
@@ -64,7 +63,7 @@ def reference_form(config: Config) -> Iterator[Problem]:
     return _judged(config, (_form_of_where(each) or _form_of_name(each) for each in config.app.references))
 
 
-def _form_of_where(reference: Reference) -> Problem | None:
+def _form_of_where(reference: CodeName) -> Problem | None:
     node, where, kind = reference.node, reference.where, reference.slot.kind
     if kind == "priority" and is_js(where):
         return Problem(node, "a priority callback must be Python", "write it in a Python file")
@@ -86,7 +85,7 @@ def _form_of_where(reference: Reference) -> Problem | None:
     return None
 
 
-def _form_of_name(reference: Reference) -> Problem | None:
+def _form_of_name(reference: CodeName) -> Problem | None:
     node, is_graph = reference.node, reference.slot.kind == "graph"
     if reference.name or (reference.is_js and reference.separator):
         return None
@@ -120,7 +119,7 @@ def missing_file(config: Config) -> Iterator[Problem]:
     yield from _judged(config, map(_no_source, config.app.references))
 
 
-def _no_source(reference: Reference) -> Problem | None:
+def _no_source(reference: CodeName) -> Problem | None:
     if not ((lookup := reference.lookup) and lookup.lost):
         return None
     source = lookup.lost[0].project_path
@@ -128,7 +127,7 @@ def _no_source(reference: Reference) -> Problem | None:
     return Problem(reference.node, message, "correct the import, or add that file", because=lookup.consulted)
 
 
-def _no_file(reference: Reference) -> Problem | None:
+def _no_file(reference: CodeName) -> Problem | None:
     node, folder, file = reference.node, reference.folder, reference.sought[0]
     path = reference.where.replace("\\", "/")
     if reference.is_generated or file.is_outside:
@@ -163,7 +162,7 @@ def _code_below(folder: File) -> list[File]:
     return folder.project.files_with_suffix(".py", *vendor.JS_SUFFIXES, below=folder)
 
 
-def _no_module(reference: Reference) -> Problem | None:
+def _no_module(reference: CodeName) -> Problem | None:
     node, where, package = reference.node, reference.where, reference.package
     stem = where.replace(".", "/")
     if any(root.join(stem).is_folder for root in reference.roots) and not package:
@@ -180,11 +179,11 @@ def _no_module(reference: Reference) -> Problem | None:
     return _rewritten(problem, reference, f"{meant}{reference.separator}{reference.name}") if meant else problem
 
 
-def _may_supply(package: File, reference: Reference) -> bool:
+def _may_supply(package: File, reference: CodeName) -> bool:
     """Whether a package may have the module although its source is not there."""
     source, stem = package.join("__init__.py"), reference.where.rpartition(".")[2]
     is_compiled = any(child.name.startswith(f"{stem}.") for child in package.children())
-    is_open = module_names(source).is_dynamic or "__path__" in source.text
+    is_open = module_of(source).is_dynamic or "__path__" in source.text
     return is_open or is_compiled or any(file.is_ignored and package in file.ancestors() for file in reference.sought)
 
 
@@ -200,21 +199,14 @@ def missing_name(config: Config) -> Iterator[Problem]:
     """The file that a reference names does not define, or does not export, that name.
 
     The code is parsed, never run. Imports and re-exports are followed through the project. A name that is set only
-    inside a function or under `if __name__ == "__main__":` does not count. Python that does not parse is a warning.
+    inside a function or under `if __name__ == "__main__":` does not count.
     """
     return _judged(config, map(_no_name, config.app.references))
 
 
-def _no_name(reference: Reference) -> Problem | None:
+def _no_name(reference: CodeName) -> Problem | None:
     node, file, lookup = reference.node, reference.file, reference.lookup
-    if not (file and lookup):
-        return None
-    if not reference.is_js and (faults := file.read(PYTHON).problems):
-        message = f"{quote(reference.name)} cannot be looked up, because {file.name} does not parse"
-        return Problem(
-            node, message, faults[0].message, related=[(faults[0].at, "here")], level=WARNING, because=[file]
-        )
-    if not lookup.is_absent:
+    if not (file and lookup and lookup.is_absent):
         return None
     lacks, name = "exports no" if reference.is_js else "defines no", quote(lookup.name)
     problem = Problem(node, f"{file.name} {lacks} {name}", because=lookup.consulted)
@@ -224,7 +216,7 @@ def _no_name(reference: Reference) -> Problem | None:
     if "." in lookup.name:
         return _with_name(problem._replace(help="a name has no dots: bind the value to a top-level name"), reference)
     help = "export it there" if reference.is_js else "define it at the top level of that file"
-    written = {} if reference.is_js else module_names(file).bindings
+    written = {} if reference.is_js else module_of(file).top.bindings
     if lookup.name in written:
         return problem._replace(message=f"{problem.message} when it is imported", help=f"{help}, outside any guard")
     if "__getattr__" in written:
@@ -251,13 +243,13 @@ def wrong_kind(config: Config) -> Iterator[Problem]:
     return _judged(config, map(_misfit, config.app.references))
 
 
-def _misfit(reference: Reference) -> Problem | None:
-    target = reference.target
-    if not (target and (found := misfit(target, reference.slot, reference.finder))):
+def _misfit(reference: CodeName) -> Problem | None:
+    symbol = reference.symbol
+    if not (symbol and (found := misfit(symbol, reference.slot))):
         return None
     message = f"{quote(reference.name)} is {found}, not {reference.slot.wanted}"
-    related = [(target.place, "it is defined here")] if target.place else []
+    related = [(symbol.place, "it is defined here")] if symbol.place else []
     problem = Problem(
-        reference.node, message, f"name {reference.slot.wanted}", related=related, because=target.consulted
+        reference.node, message, f"name {reference.slot.wanted}", related=related, because=symbol.consulted
     )
     return _with_name(problem, reference)

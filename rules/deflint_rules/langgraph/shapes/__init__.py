@@ -45,7 +45,7 @@ def _from_vendor(form: Any, path: str) -> Shape:
     if isinstance(form, dict):
         keys = {key: _from_vendor(part, f"{path}.{key.rstrip('?')}") for key, part in form.items()}
         required = _REQUIRED.get(path, ())
-        return s.mapping({key + "*" * (key in required): part for key, part in keys.items()}, unknown="report")
+        return s.mapping({f"{key}*" if key in required else key: part for key, part in keys.items()}, unknown="report")
     name, *parts = form
     if name == "choice":
         return s.choice(*parts)
@@ -73,7 +73,7 @@ def _config(*, is_js: bool) -> Shape:
     for key, example in _EXAMPLES.items():
         optional[key] = {**optional[key], "x-help": {"type": f"write it as {example}"}}
     del optional["graphs"], optional["dependencies"]
-    keys = {key + "?" * (not is_js and key not in NEVER_EMPTY): shape for key, shape in optional.items()}
+    keys = {key if is_js or key in NEVER_EMPTY else f"{key}?": shape for key, shape in optional.items()}
     shape = s.mapping(
         {"graphs*": graphs, "dependencies": s.STRINGS, **keys}, unknown="report", aliases=_ALIASES, hints=_HINTS
     )
