@@ -298,7 +298,7 @@ def test_adk_sub_agent_inherits_through_a_workflow_agent_but_a_tool_does_not(bre
         "a/c.yaml": "name: c\ninstruction: Go.\n",
         "a/tool.yaml": "name: t\ninstruction: Go.\n",
     }
-    assert breaches(files) == ["a/tool.yaml:1:7 ?"]
+    assert breaches(files) == ["a/tool.yaml:1:7 google/gemini-3.5-flash", "a/tool.yaml:1:7 ?"]
 
 
 def test_caxton(breaches):

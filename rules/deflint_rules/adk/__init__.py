@@ -1,4 +1,4 @@
-"""Google ADK: `root_agent.yaml`, every file that it reaches, and the Python that they name."""
+"""Google ADK: agents in Python, `root_agent.yaml`, every file that it reaches, and the Python that they name."""
 
 from __future__ import annotations
 
@@ -6,34 +6,40 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from deflint.api import File, JsonSchema, Rule
 from deflint_rules.adk.data import CLUES
-from deflint_rules.common.dialect import BuiltIn
+from deflint_rules.common.dialect import WithPython
 from deflint_rules.common.targets import target_option
 
 _WORTH_A_LOOK = frozenset(("instruction", "agent_class", "sub_agents"))
 
 
-class Adk(BuiltIn):
+class Adk(WithPython):
     name = "adk"
     title = "Google ADK"
-    suffixes = (".yaml", ".yml")
+    suffixes = (".yaml", ".yml", ".py")
+    modules = ("google.adk",)
+    packages = ("google-adk",)
     options = target_option(name, "google-adk")
 
     def may_recognise(self, file: File) -> bool:
+        if file.suffix == ".py":
+            return "adk" in file.text or _may_hold_root(file)
         return _is_worth_a_look(file)
 
     def recognise(self, file: File) -> bool:
-        if not _is_worth_a_look(file):
+        if not self.may_recognise(file):
             return False
-        from deflint_rules.adk.recognition import is_agent
+        if file.suffix == ".py" and (self.imported_by(file) or not _may_hold_root(file)):
+            return bool(self.imported_by(file))
+        from deflint_rules.adk.recognition import has_adk_behind, is_agent
 
-        return is_agent(file)
+        return has_adk_behind(file) if file.suffix == ".py" else is_agent(file)
 
     def dependents(self, file: File) -> Iterable[File]:
         if not self._may_be_loaded(file):
-            return ()
+            return super().dependents(file)
         from deflint_rules.adk.recognition import agents_that_may_load
 
-        return agents_that_may_load(file)
+        return [*super().dependents(file), *agents_that_may_load(file)]
 
     def _may_be_loaded(self, file: File) -> bool:
         if file.suffix == ".py" or _may_set_release(file):
@@ -43,9 +49,9 @@ class Adk(BuiltIn):
         return (file.suffix in self.suffixes and "name" in file.top_keys) or any(map(_holds_root, file.ancestors()))
 
     def rules(self) -> Sequence[Rule]:
-        from deflint_rules.adk.rules import RULES
+        from deflint_rules.common.doubt import unless_in_doubt
 
-        return RULES
+        return [unless_in_doubt(rule) for rule in super().rules()]
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.adk.shapes.agents import editor_schema
@@ -58,6 +64,10 @@ def _is_worth_a_look(file: File) -> bool:
     if file.name.lower().startswith("root") or not _WORTH_A_LOOK.isdisjoint(keys):
         return True
     return "name" in keys and ("AgentConfig.json" in file.text or "config_path" in file.text)
+
+
+def _may_hold_root(file: File) -> bool:
+    return file.name == "agent.py" and "root_agent" in file.text
 
 
 def _may_set_release(file: File) -> bool:

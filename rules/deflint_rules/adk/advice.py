@@ -18,7 +18,7 @@ _GENAI_KEYS = ("generate_content_config", "static_instruction", "examples")
 def refine(problem: Problem, file: File) -> Problem:
     at = problem.at
     if problem.tag == "unknown-key" and any(key in _GENAI_KEYS for key in at.path[:-1]):
-        return problem if genai.is_mistake(at.path[-1]) else _perhaps_newer(problem, file)
+        return for_genai(problem, file)
     if problem.tag == "wrong-type" and isinstance(at, Node) and at.text and (key := _key_for_bare_string(at)):
         is_item = at.parent.is_list
         before, after = (f"{key}: ", "") if is_item else (f"{{{key}: ", "}")
@@ -31,7 +31,10 @@ def refine(problem: Problem, file: File) -> Problem:
     return problem
 
 
-def _perhaps_newer(problem: Problem, file: File) -> Problem:
+def for_genai(problem: Problem, file: File) -> Problem:
+    """An unknown key of google-genai's, as a warning if a newer release may have it."""
+    if genai.is_mistake(problem.at.path[-1]):
+        return problem
     release = release_of(file, GENAI, NEWEST_GENAI)
     if release.is_before(NEXT_GENAI):
         return problem._replace(because=release.files)

@@ -7,16 +7,15 @@ from collections.abc import Iterator
 from functools import partial
 
 from deflint.api import Node, Reference, Referent
-from deflint_rules.adk.analysis.file_trees import FileTree
 from deflint_rules.adk.analysis.graph import Vertex
 from deflint_rules.adk.analysis.outline import WANTED, Code, outline_of
+from deflint_rules.adk.analysis.programs import programs_of
+from deflint_rules.adk.analysis.state import BRACES, output_keys
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.definitions import Agent
 from deflint_rules.common.python.imports import module_below
 from deflint_rules.common.python.navigation import modules_from, names_in, referents_of
-from deflint_rules.common.referring import Names, names, paths_from, to_name
-
-BRACES = re.compile(r"(?<![${\\])(\{++)([^{}]*+)\}+")
+from deflint_rules.common.referring import names, paths_from, to_name
 
 
 def references(agent: Agent) -> Iterator[Reference]:
@@ -32,16 +31,12 @@ def references(agent: Agent) -> Iterator[Reference]:
             name_node, referents, lambda: dict.fromkeys(adk.BUILT_IN_TOOLS, "built-in tool") | _root_packages(agent)
         )
     yield from _nodes(agent)
-    keys = names((key, one) for tree in agent.trees for key, found in output_keys(tree).items() for one in found)
+    found_keys = (program.derive(output_keys) for member in agent.members[:1] for program in programs_of(member))
+    keys = names((key, one) for each in found_keys for key, referents in each.items() for one in referents)
     for instruction in (body["instruction"] for body in agent.bodies("LlmAgent")):
         for match in BRACES.finditer(instruction.text or ""):
             if key := re.fullmatch(r"\s*([\w:]+)\??\s*", match[2]):
                 yield to_name(instruction.within(*(match.start(2) + offset for offset in key.span(1))), keys)
-
-
-def output_keys(tree: FileTree) -> Names:
-    bodies = (body.node for file in tree.files for body in outline_of(file).bodies)
-    return names((body["output_key"].text, Referent(body["output_key"], "state key")) for body in bodies)
 
 
 def _files(agent: Agent, path: Node) -> dict[str, str]:

@@ -157,7 +157,7 @@ def _loose_trees(folder: File) -> list[FileTree]:
             if file.project.assigned_dialect(file) == "adk":
                 used.append(file)
             elif file.name != ROOT_NAME and is_entry_point(file):
-                (idle if rooted and not surroundings.is_loaded_by_script(file) else used).append(file)
+                (idle if rooted and not surroundings.scripts_loading(file) else used).append(file)
     trees = [FileTree(folder, _outermost_first(used))] if used else []
     idle = [file for file in idle if not any(file in tree.members for tree in trees)]
     return trees + ([FileTree(folder, _outermost_first(idle), is_idle=True)] if idle else [])

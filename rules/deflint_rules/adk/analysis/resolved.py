@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import TypeVar
 
 from deflint.api import File, Node
 from deflint_rules.adk.analysis.file_trees import FileTree, trees_of
@@ -10,6 +11,15 @@ from deflint_rules.adk.analysis.imports import Imports
 from deflint_rules.adk.analysis.outline import Body, Code, Link, outline_of
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.common.python.defined import class_of
+
+T = TypeVar("T", Link, Code)
+
+
+def _by_body(references: list[T]) -> dict[Body, list[T]]:
+    found: dict[Body, list[T]] = {}
+    for each in references:
+        found.setdefault(each.body, []).append(each)
+    return found
 
 
 class Resolved:
@@ -61,14 +71,28 @@ class Resolved:
     def _takes(self, body: Body, key: str) -> bool:
         return key in adk.KEYS_OF.get(self.class_of(body) or "", ("agent_class", "sub_agents"))
 
-    @property
+    @cached_property
+    def has_own_loader(self) -> bool:
+        """Whether the project's own code parses the file, and so decides what its paths mean."""
+        return all(tree.parser for tree in self.trees)
+
+    @cached_property
     def links(self) -> list[Link]:
-        return [link for link in self.outline.links if self._takes(link.body, link.key)]
+        links = (link for link in self.outline.links if self._takes(link.body, link.key))
+        return [link for link in links if not (link.fault and self.has_own_loader)]
+
+    @cached_property
+    def links_by_body(self) -> dict[Body, list[Link]]:
+        return _by_body(self.links)
+
+    @cached_property
+    def code_by_body(self) -> dict[Body, list[Code]]:
+        return _by_body(self.code)
 
     @property
     def code(self) -> list[Code]:
-        if self.outline.code and self.trees[0].language:
-            return []  # The Java and Go editions look names up in a registry.
+        if self.outline.code and (self.trees[0].language or self.has_own_loader):
+            return []  # ADK for Java or Go looks names up in a registry, and another loader may.
         return [code for code in self.outline.code if self._takes(code.body, code.key)]
 
     @property

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable
 
 from deflint.api import File, Project
-from deflint_rules.adk.data.vocabulary import ROOT_NAME
+from deflint_rules.adk.data.vocabulary import ROOT_NAME, STDIO_VARIABLE
 from deflint_rules.common.graphs import reachable
 from deflint_rules.common.python.importing import modules_imported
-from deflint_rules.common.python.imports import is_test
+from deflint_rules.common.python.imports import is_test, with_importers
 from deflint_rules.common.python.recognition import imported_from
 from deflint_rules.common.python.resolve import LIKELY
 from deflint_rules.common.requirements import requires
@@ -94,13 +94,14 @@ def _parses_yaml(script: File) -> bool:
     return re.search(r"(?i)safe_load|yaml\w*(\(\))?\.\w*load|OmegaConf\.load", script.text) is not None
 
 
-def is_loaded_by_script(file: File) -> bool:
-    return any(map(_loads_with_adk, _readers(file)))
+def scripts_loading(file: File) -> list[File]:
+    """The scripts that hand a file to ADK's `from_config`."""
+    return list(filter(_loads_with_adk, _readers(file)))
 
 
 def own_parser(file: File) -> File | None:
     """A script that reads the file as plain YAML, unless another hands it to ADK. Tests do not count."""
-    if is_loaded_by_script(file):
+    if scripts_loading(file):
         return None
     for script in _readers(file):
         if not is_test(script) and _parses_yaml(script):
@@ -120,7 +121,7 @@ def agent_module(folder: File) -> File | None:
 def shadowing_module(folder: File) -> File | None:
     """The module whose agent the `adk` command takes in place of the folder's root_agent.yaml."""
     module = agent_module(folder)
-    return module if module and not is_loaded_by_script(folder.join(ROOT_NAME)) else None
+    return module if module and not scripts_loading(folder.join(ROOT_NAME)) else None
 
 
 def words_read_by(parser: File, folder: File) -> set[str]:
@@ -150,17 +151,39 @@ def is_started_with_adk(folder: File) -> bool:
     return any(each.derive(_runs_adk) for each in _with_ancestors(folder))
 
 
+def is_imported_or_run(module: File) -> bool:
+    """Whether code outside a package's `__init__.py` imports a module, or it starts an agent by itself."""
+    users = (each for each in with_importers(module)[1:] if each is not module.parent.join("__init__.py"))
+    return re.search(r"Runner\b|AdkApp|to_a2a|__main__", module.text) is not None or not all(map(is_test, users))
+
+
+def _allows_stdio(folder: File) -> bool:
+    suffixes = {*_SET_UP_SUFFIXES, ".py"} - {".json"}  # A baseline quotes the message.
+    files = _kept(file for file in folder.children() if file.suffix in suffixes or ".env" in file.name)
+    return any(re.search(rf"{STDIO_VARIABLE}\W{{1,20}}(value\W+)?(1|true)\b", file.text) for file in files)
+
+
+def allows_stdio_servers(folder: File) -> bool:
+    """Whether a committed file beside or above an agent sets the variable that allows them."""
+    return any(each.derive(_allows_stdio) for each in _with_ancestors(folder))
+
+
 def _extends_import_path(folder: File) -> bool:
     files = _kept(file for file in folder.children() if file.suffix in (*_SET_UP_SUFFIXES, ".py"))
     texts = ((file.text, file.suffix) for file in files)
     return any("PYTHONPATH" in text or (suffix == ".py" and "sys.path" in text) for text, suffix in texts)
 
 
+def has_longer_path(folder: File) -> bool:
+    """Whether the project installs the agent's folder, or adds to the import path."""
+    is_installable = any(folder.join(name).is_file for name in ("pyproject.toml", "setup.py"))
+    return is_installable or any(each.derive(_extends_import_path) for each in _with_ancestors(folder))
+
+
 def may_be_import_root(folder: File) -> bool:
     """Whether the agent's own folder may be on the import path, which under the `adk` command it is not."""
     starts_itself = any(re.search(r"__main__|from_config|get_fast_api_app", s.text) for s in folder.derive(_scripts_in))
-    is_installable = any(folder.join(name).is_file for name in ("pyproject.toml", "setup.py"))
-    return starts_itself or is_installable or any(each.derive(_extends_import_path) for each in _with_ancestors(folder))
+    return starts_itself or has_longer_path(folder)
 
 
 def is_required(package: str, folder: File) -> bool:
@@ -177,8 +200,3 @@ def scripts_around(folder: File) -> list[File]:
     """The Python files in or below an agent's folder, and those directly in the folders above."""
     above = [script for each in folder.ancestors() for script in each.derive(_scripts_in)]
     return [*folder.derive(_scripts_below), *above]
-
-
-def possible_state_keys(script: File) -> set[str]:
-    """The words that a script quotes or passes as keywords."""
-    return {quoted or keyword for quoted, keyword in re.findall(r"[\"']([\w:]+)[\"']|\b(\w+)=", script.text)}

@@ -13,6 +13,14 @@ PATHS_OUTSIDE = ("1.39.1", "2.4")
 BLOCKED_MODULES = STDIO_SERVERS = ("1.39.1", "2.7")
 SEARCH_WITH_SUB_AGENTS = ("2", "2.8")
 NULLS = ("2", "2.9")
+FOLDER_NAMES = ("1.28", "2")
+CALLBACKS_BY_POSITION, THINKING_IN_CONFIG = "2.9", "1.23"
+DEFAULT_MODELS = (
+    ("2.3", "google/gemini-3.5-flash"),
+    ("2.2", "google/gemini-3-flash-preview"),
+    ("1.22", "google/gemini-2.5-flash"),
+)
+"""Each with its first release. Earlier releases have none."""
 ONCE_NULLABLE = (
     "sub_agents",
     "tools",

@@ -9,6 +9,7 @@ from deflint_rules.adk.data import vendor
 
 SYNTAX = Yaml("1.1")
 ROOT_NAME = "root_agent.yaml"
+STDIO_VARIABLE = "ADK_ALLOW_CONFIG_STDIO_MCP_SERVERS"
 YAML_SUFFIXES = (".yaml", ".yml")
 
 COMMON_KEYS = vendor.COMMON_KEYS
@@ -40,6 +41,9 @@ CLASS_SPELLINGS = {
 }
 CLASS_SPELLINGS = {spelling: "LlmAgent" if name == "Agent" else name for spelling, name in CLASS_SPELLINGS.items()}
 _TELLTALE_KEYS = {"edges": "Workflow", "max_iterations": "LoopAgent", "func_code": "FunctionNode"}
+
+RUN_ALL = ("SequentialAgent", "ParallelAgent", "LoopAgent")
+"""The classes that call no model, and run each of their sub-agents."""
 
 MCP_TOOLSETS = ("McpToolset", "MCPToolset")
 MCP_CONNECTIONS = (

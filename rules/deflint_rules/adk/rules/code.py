@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, File, Level, Problem, near_miss, quote, rule, suggest
+from deflint.api import ERROR, WARNING, Edit, File, Fix, Level, Problem, near_miss, quote, rule, suggest
 from deflint_rules.adk.analysis import surroundings
 from deflint_rules.adk.analysis.imports import is_well_formed
 from deflint_rules.adk.analysis.outline import WANTED, Code
 from deflint_rules.adk.analysis.releases import unless_older
 from deflint_rules.adk.data import releases
 from deflint_rules.adk.data import vocabulary as adk
-from deflint_rules.adk.definitions import Agent
+from deflint_rules.adk.definitions import AdkDefinition, Agent
 from deflint_rules.adk.rules.examples import with_tool
 from deflint_rules.common.guesses import corrected, did_you_mean
 from deflint_rules.common.python.defined import function_of
+from deflint_rules.common.python.importing import modules_behind, sibling_imports
 from deflint_rules.common.python.resolve import Symbol
 
 _GOOD = with_tool("shop.tools.price")
@@ -64,20 +65,50 @@ def blocked_module(agent: Agent) -> Iterator[Problem]:
             yield unless_older(problem, agent.file, releases.BLOCKED_MODULES)
 
 
-@rule("adk/missing-module", ERROR, on=Agent, bad=with_tool("tools.price"), good=_GOOD, fixable=True)
-def missing_module(agent: Agent) -> Iterator[Problem]:
-    """A dotted path leads to no module.
+@rule("adk/missing-module", ERROR, on=AdkDefinition, bad=with_tool("tools.price"), good=_GOOD, fixable=True)
+def missing_module(agent: AdkDefinition) -> Iterator[Problem]:
+    """A dotted path, or an import in an agent's folder, leads to no module.
 
     Imports start from the parent of the agent's folder, so a path to your own code begins with that folder's
     name. It is a warning where the module may yet be found: it may be installed, or the project sets
-    `PYTHONPATH` or starts from a script. A package that the project requires or imports is taken on trust.
+    `PYTHONPATH` or starts from a script. A package that the project requires or imports is taken on trust. In Python,
+    `from tools import x` needs a dot before `tools`, unless the folder's own script is what starts the agent.
     """
+    if agent.kind == "module" and agent.file.name == "agent.py":
+        yield from _sibling_imports(agent.file)
+    if not isinstance(agent, Agent):
+        return
     for code in agent.code:
         dotted = agent.imports.dotted(code)
         if is_well_formed(dotted) and not agent.imports.blocked(code) and not agent.imports.find(code):
             problem = _in_adk(code, dotted) if dotted.startswith("google.") else _missing_module(agent, code, dotted)
             if problem:
                 yield problem._replace(level=problem.level or _level(agent, code))
+
+
+def _sibling_imports(file: File) -> Iterator[Problem]:
+    folder = file.parent
+    found = [
+        (module, *each)
+        for module in modules_behind(file)
+        if folder in module.ancestors()
+        for each in sibling_imports(module, folder)
+    ]
+    if not found or surroundings.agent_module(folder) is not file or surroundings.has_longer_path(folder):
+        return
+    is_asked = surroundings.is_started_with_adk(folder)
+    has_script = surroundings.may_be_import_root(folder) or surroundings.is_imported_or_run(file)
+    if any("sys.path" in module.text for module in modules_behind(file)) or (has_script and not is_asked):
+        return
+    for module, place, path, holder in found:
+        message = f"{quote(path)} is not found under the adk command: imports start from the folder above the agent's"
+        dots = "." * (module.ancestors().index(holder) + 1)
+        is_from = module.text[: place.start].rstrip().endswith("from")
+        package, _, name = path.rpartition(".")
+        help = f"write {quote(dots + path if is_from else f'from {dots}{package} import {name}')}"
+        fix = Fix("Make the import relative", [Edit(place, dots + path)], safe=False) if is_from else None
+        is_package = folder.join("__init__.py").is_file
+        yield Problem(place, message, help, fix, level=None if is_asked and is_package and not has_script else WARNING)
 
 
 def _in_adk(code: Code, dotted: str) -> Problem | None:

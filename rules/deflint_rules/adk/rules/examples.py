@@ -12,6 +12,10 @@ def agent(rest: str = "", files: Example | None = None, *, name: str = "clerk", 
     return {f"{folder}/root_agent.yaml": f"name: {name}\ninstruction: Help the customer.\n{rest}", **(files or {})}
 
 
+def in_python(code: str) -> Example:
+    return {"shop/agent.py": f"from google.adk.agents import Agent\n\n\n{code}"}
+
+
 def with_tool(name: str, args: str = "") -> Example:
     return agent(f"tools:\n  - name: {name}\n" + (f"    args:\n      {args}\n" if args else ""), TOOLS)
 

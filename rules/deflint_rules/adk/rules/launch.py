@@ -11,7 +11,7 @@ from deflint_rules.adk.analysis.file_trees import FileTree, is_misnamed_root, ro
 from deflint_rules.adk.analysis.releases import predates
 from deflint_rules.adk.data import releases
 from deflint_rules.adk.data import vocabulary as adk
-from deflint_rules.adk.definitions import Agent, agent_in
+from deflint_rules.adk.definitions import AdkDefinition, Agent, agent_in
 from deflint_rules.adk.rules.examples import REFUNDS, agent, with_sub_agents, with_tool
 
 _REMOTE = with_tool("McpToolset", "sse_connection_params: {url: 'https://example.invalid/sse'}")
@@ -22,27 +22,35 @@ def _is_root(agent: Agent) -> bool:
 
 
 def _applies(since: releases.Since, agent: Agent) -> bool:
-    return not agent.trees[0].language and not predates(since, agent.file)
+    return not (agent.trees[0].language or agent.has_own_loader) and not predates(since, agent.file)
 
 
-@rule("adk/folder-name", WARNING, on=Agent, bad=agent(folder="my-shop"), good=agent(folder="my_shop"))
-def folder_name(agent: Agent) -> Iterator[Problem]:
+@rule("adk/folder-name", WARNING, on=AdkDefinition, bad=agent(folder="my-shop"), good=agent(folder="my_shop"))
+def folder_name(definition: AdkDefinition) -> Iterator[Problem]:
     """The `adk` command refuses the name of the agent's folder.
 
     It takes ASCII letters, digits and underscores, and no leading `__`. A folder that is the project root is not
-    judged, since a clone can have any name.
+    judged, since a clone can have any name. An agent in Python is judged if a README or a script gives the command.
     """
-    folder = agent.source.parent
-    if not _is_root(agent) or folder.parent.is_outside or re.fullmatch(r"(?!__)[A-Za-z0-9_]+", folder.name):
+    folder, node = definition.file.parent, definition.node
+    if isinstance(definition, Agent):
+        folder = definition.source.parent
+    if folder.parent.is_outside or re.fullmatch(r"(?!__)[A-Za-z0-9_]+", folder.name):
         return
-    if not agent.doubt and not surroundings.is_loaded_by_script(agent.source):
+    if isinstance(definition, Agent):
+        is_refused = _is_root(definition) and not (definition.doubt or surroundings.scripts_loading(definition.source))
+    else:
+        is_root = definition.kind == "module" and surroundings.agent_module(folder) is definition.file
+        is_refused = (
+            is_root
+            and surroundings.is_started_with_adk(folder)
+            and not surroundings.is_imported_or_run(definition.file)
+        )
+    if is_refused and not predates(releases.FOLDER_NAMES, definition.file):
         meant = re.sub(r"[^A-Za-z0-9]+", "_", folder.name).strip("_") or "my_agent"
         message = f"the adk command refuses an agent in a folder called {quote(folder.name)}"
-        yield Problem(
-            agent.node.document.place(0, 0) if agent.node.key_place.line > 1 else agent.node.key_place,
-            message,
-            f"rename the folder to {quote(meant)}",
-        )
+        at = node.key_place if isinstance(definition, Agent) and node.key_place.line == 1 else node.document.place(0, 0)
+        yield Problem(at, message, f"rename the folder to {quote(meant)}")
 
 
 @rule(
@@ -104,16 +112,19 @@ def has_loose_ends(tree: FileTree) -> bool:
 def stdio_server(agent: Agent) -> Iterator[Problem]:
     """An MCP toolset starts a local process, which ADK allows only on request.
 
-    The file is refused unless `ADK_ALLOW_CONFIG_STDIO_MCP_SERVERS=1` is set where the agent runs. Turn the rule
-    off if it is.
+    The file is refused unless `ADK_ALLOW_CONFIG_STDIO_MCP_SERVERS=1` is set where the agent runs. The rule keeps
+    quiet once a committed file beside or above the agent sets it, such as a Dockerfile, `.env.example` or a README.
     """
     for tool in agent.tools:
         for entry in tool["args"].entries() if adk.tool_of(tool) in adk.MCP_TOOLSETS else ():
-            if entry.key in adk.MCP_CONNECTIONS[:2] and entry.is_mapping and _applies(releases.STDIO_SERVERS, agent):
-                message = "ADK refuses a stdio MCP server unless ADK_ALLOW_CONFIG_STDIO_MCP_SERVERS=1 is set"
-                yield Problem(
-                    entry.key_place, message, "set that variable, use a remote server, or make the toolset in Python"
-                )
+            if entry.key in adk.MCP_CONNECTIONS[:2] and entry.is_mapping and _refuses_stdio(agent):
+                message = f"ADK refuses a stdio MCP server unless {adk.STDIO_VARIABLE}=1 is set"
+                help = "set it in a committed file, such as a Dockerfile or .env.example, or use a remote server"
+                yield Problem(entry.key_place, message, help)
+
+
+def _refuses_stdio(agent: Agent) -> bool:
+    return _applies(releases.STDIO_SERVERS, agent) and not surroundings.allows_stdio_servers(agent.source.parent)
 
 
 @rule(
@@ -166,7 +177,7 @@ def unexpanded_variable(agent: Agent) -> Iterator[Problem]:
     ADK does not expand environment variables, so the text is used as it stands. The command line of a stdio
     server is not judged, since a shell may read it.
     """
-    if "${" not in agent.file.text:
+    if "${" not in agent.file.text or agent.has_own_loader:
         return
     values = [body["model"] for body in agent.bodies("LlmAgent")]
     for tool in agent.tools:

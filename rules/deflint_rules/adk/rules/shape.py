@@ -8,17 +8,19 @@ from collections.abc import Iterator
 from deflint.api import ERROR, WARNING, Node, Problem, quote, quote_all, replace_value, rule
 from deflint_rules.adk.analysis.releases import reads_workflows, release_for, unless_newer
 from deflint_rules.adk.data import vocabulary as adk
-from deflint_rules.adk.definitions import Agent
+from deflint_rules.adk.data.releases import THINKING_IN_CONFIG
+from deflint_rules.adk.definitions import AdkDefinition, Agent
 from deflint_rules.adk.rules.examples import agent, of_class
 from deflint_rules.adk.shapes.genai import camel_case
 from deflint_rules.common.guesses import did_you_mean
+from deflint_rules.common.python.nodes import PythonNode, possible_values
 from deflint_rules.common.standard import DEEP_LIST, standard_rules
 
 _SUB_AGENT = "sub_agents:\n  - config_path: refunds.yaml\n"
 _BELONGS_IN = {"tools": "tools", "system_instruction": "instruction", "response_schema": "output_schema"}
 
 STANDARD = standard_rules(
-    Agent,
+    AdkDefinition,
     agent("include_contents: none\ntools:\n  - name: google_search\n"),
     {
         "syntax": ("Help the", "Help: the"),
@@ -64,14 +66,16 @@ def agent_class(agent: Agent) -> Iterator[Problem]:
             yield Problem(entry, message, 'require "google-adk>=2.9", or write it in Python', because=release.files)
 
 
-@rule("adk/agent-name", ERROR, on=Agent, bad=agent(name="shop-clerk"), good=agent(name="shop_clerk"), fixable=True)
-def agent_name(agent: Agent) -> Iterator[Problem]:
+@rule(
+    "adk/agent-name", ERROR, on=AdkDefinition, bad=agent(name="shop-clerk"), good=agent(name="shop_clerk"), fixable=True
+)
+def agent_name(definition: AdkDefinition) -> Iterator[Problem]:
     """A name is not a Python identifier, or an agent is called `user`.
 
     The fix is unsafe, since instructions and workflow edges may use the name.
     """
-    for body in agent.outline.bodies:
-        entry, class_name = body.node["name"], agent.class_of(body)
+    for member in definition.members:
+        entry, class_name = member.node["name"], member.kind
         name = entry.text
         if name is None or (class_name == "FunctionNode" and not name):
             continue
@@ -149,19 +153,21 @@ def _exactly_one(agent: Agent, args: Node, keys: tuple[str, ...]) -> Iterator[Pr
 @rule(
     "adk/misplaced-setting",
     ERROR,
-    on=Agent,
+    on=AdkDefinition,
     bad=agent("generate_content_config:\n  system_instruction: Be brief.\n"),
     good=agent("generate_content_config:\n  temperature: 0.2\n"),
 )
-def misplaced_setting(agent: Agent) -> Iterator[Problem]:
+def misplaced_setting(definition: AdkDefinition) -> Iterator[Problem]:
     """`generate_content_config` sets something that ADK wants on the agent or its model.
 
     Tools, the system instruction and the response schema are keys of the agent. A base URL belongs to a model
-    object.
+    object. Before google-adk 1.23, `thinking_config` belongs to a planner.
     """
-    for body in agent.bodies("LlmAgent"):
-        config = body["generate_content_config"]
-        for key, home in _BELONGS_IN.items():
+    for member in definition.members_of("LlmAgent"):
+        config, homes = member.config, _BELONGS_IN
+        if "thinking_config" in config and release_for(member.file).is_before(THINKING_IN_CONFIG):
+            homes = {**homes, "thinking_config": "planner"}
+        for key, home in homes.items():
             for entry in _set_in(config, key):
                 message = f'{entry.label} cannot be set in "generate_content_config"'
                 yield Problem(entry.key_place, message, f"use the agent's own {quote(home)}")
@@ -169,29 +175,34 @@ def misplaced_setting(agent: Agent) -> Iterator[Problem]:
             url for options in _set_in(config, "http_options") for url in _set_in(options, "base_url") if url.text
         ):
             message = f'{entry.label} cannot be set in "generate_content_config"'
-            yield Problem(entry.key_place, message, 'set it on a model object in Python, and name that in "model_code"')
+            named = "" if member.call else ' in Python, and name that in "model_code"'
+            yield Problem(entry.key_place, message, f"set it on a model object{named}")
 
 
 def _set_in(mapping: Node, key: str) -> list[Node]:
-    return [entry for entry in mapping.entries() if entry.key in (key, camel_case(key)) and entry.value]
+    """The entries under a key, in either spelling, that are certainly not empty."""
+    entries = (mapping.arguments if isinstance(mapping, PythonNode) else mapping).entries()
+    named = (entry for entry in entries if entry.key in (key, camel_case(key)) and entry.value)
+    return [entry for entry in named if not isinstance(entry, PythonNode) or entry.kind != "unknown"]
 
 
 @rule(
     "adk/model-name",
     WARNING,
-    on=Agent,
+    on=AdkDefinition,
     bad=agent("model: gemeni-2.5-flash\n"),
     good=agent("model: gemini-3.5-flash\n"),
     fixable=True,
 )
-def model_name(agent: Agent) -> Iterator[Problem]:
+def model_name(definition: AdkDefinition) -> Iterator[Problem]:
     """A model's name is nearly that of a Gemini model.
 
     ADK looks the name up on the first turn, not at load, and knows Gemini models by the prefix `gemini-`.
     Other names pass, since code can register more.
     """
-    for body in agent.bodies("LlmAgent"):
-        entry = body["model"]
+    for entry in (
+        each for member in definition.members_of("LlmAgent") for each in possible_values(member.node["model"])
+    ):
         if (meant := adk.gemini_meant(entry.text or "")) and meant != entry.text:
             yield did_you_mean(Problem(entry, f"ADK knows no model {entry.shown}"), meant)
 
@@ -199,15 +210,16 @@ def model_name(agent: Agent) -> Iterator[Problem]:
 @rule(
     "adk/unbounded-loop",
     WARNING,
-    on=Agent,
+    on=AdkDefinition,
     bad=of_class("LoopAgent", _SUB_AGENT),
     good=of_class("LoopAgent", f"max_iterations: 5\n{_SUB_AGENT}"),
 )
-def unbounded_loop(agent: Agent) -> Iterator[Problem]:
+def unbounded_loop(definition: AdkDefinition) -> Iterator[Problem]:
     """A `LoopAgent` has no `max_iterations`.
 
     It then calls the model until a sub-agent escalates, as with `exit_loop`, which may never happen.
     """
-    for body in agent.bodies("LoopAgent"):
-        if body["agent_class"].text in adk.CLASS_SPELLINGS and agent.lacks(body, "max_iterations"):
-            yield Problem(body["agent_class"], "this loop has no limit", 'add "max_iterations"')
+    for member in definition.members_of("LoopAgent"):
+        is_named = member.call or member.class_node.text in adk.CLASS_SPELLINGS
+        if member.is_built_in and is_named and definition.lacks(member.node, "max_iterations"):
+            yield Problem(member.class_node, "this loop has no limit", 'add "max_iterations"')

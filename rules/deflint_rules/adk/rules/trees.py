@@ -3,103 +3,143 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 
-from deflint.api import ERROR, WARNING, File, Node, Problem, rule
-from deflint_rules.adk.analysis.file_trees import FileTree, links_from, loaded_by
-from deflint_rules.adk.analysis.outline import outline_of
-from deflint_rules.adk.definitions import Agent, agent_in
+from deflint.api import ERROR, WARNING, Node, Problem, quote, rule
+from deflint_rules.adk.analysis.members import Child, Member
+from deflint_rules.adk.analysis.programs import Program, programs_of
+from deflint_rules.adk.data.framework import FRAMEWORK
+from deflint_rules.adk.definitions import AdkDefinition
 from deflint_rules.adk.rules.examples import agent, with_sub_agents
 from deflint_rules.common.graphs import reachable
+from deflint_rules.common.python.importing import modules_behind
+from deflint_rules.common.python.program import runs_on_import
 
-ByFile = dict[File, list[Problem]]
+ByMember = dict[Member, list[Problem]]
 _HELPER = {"shop/helpers.py": "from google.adk.agents import Agent\n\nrefunds = Agent(name='refunds')\n"}
 _BY_CODE = "  - code: shop.helpers.refunds\n"
+
+
+def _problems(definition: AdkDefinition, find: Callable[[Program], ByMember]) -> Iterator[Problem]:
+    for member in definition.members:
+        # A problem in Python is left to the parent, so that an agent without children starts no search.
+        for program in programs_of(member) if member.sub_agents or not member.call else ():
+            yield from program.derive(find).get(member, ())
+
+
+def _shown(child: Child) -> str:
+    name = child.member.node["name"].text if child.member else None
+    return child.node.shown if child.node.text else quote(name) if name else "this agent"
 
 
 @rule(
     "adk/duplicate-name",
     WARNING,
-    on=Agent,
+    on=AdkDefinition,
     bad=with_sub_agents("refunds.yaml", files={"shop/refunds.yaml": "name: clerk\ninstruction: Handle refunds.\n"}),
     good=with_sub_agents("refunds.yaml"),
 )
-def duplicate_name(agent: Agent) -> Iterator[Problem]:
+def duplicate_name(definition: AdkDefinition) -> Iterator[Problem]:
     """Two agents in one tree of `sub_agents` have the same name.
 
     It loads, but a transfer finds an agent by its name, so one of the two is never reached that way. An agent
     behind an `AgentTool` starts a tree of its own.
     """
-    for tree in agent.trees:
-        yield from tree.derive(_duplicate_names).get(agent.source, ())
+    return _problems(definition, _duplicate_names)
 
 
-def _duplicate_names(tree: FileTree) -> ByFile:
-    problems: ByFile = {}
-    tree_of: dict[File, File] = {}
-    placed: set[tuple[File, File]] = set()
-    first: dict[tuple[File, str], Node] = {}
-    for file in tree.files:  # A file comes after the one that first refers to it.
-        top, name = tree_of.setdefault(file, file), outline_of(file).root["name"]
+def _duplicate_names(program: Program) -> ByMember:
+    problems: ByMember = {}
+    top_of: dict[Member, Member] = {}
+    listing: dict[Member, tuple[Member, Child]] = {}
+    placed: set[tuple[Member, Member]] = set()
+    first: dict[tuple[Member, str], Node] = {}
+    for member in program.members:
+        top, name = top_of.setdefault(member, member), member.node["name"]
         if name.text and (other := first.setdefault((top, name.text), name)) is not name:
+            parent, child = listing[member]
             message = f"another agent in this tree is also called {name.shown}"
-            problem = Problem(name, message, "rename one", related=[(other, "the other")], because=[other.file])
-            problems.setdefault(file, []).append(problem)
-        for link in links_from(file):
-            if link.role != "sub-agent" or link.body.node.path or tree.cycles:
-                continue
-            tree_of.setdefault(link.target, top)
-            if (top, link.target) in placed:
-                message = f"{link.node.shown} is already in this tree, so two agents have its name"
-                problem = Problem(link.node, message, 'use "AgentTool" to share an agent', because=[link.target])
-                problems.setdefault(file, []).append(problem)
-            placed.add((top, link.target))
+            at = child.node if member.call and other.place == name.place else name
+            problem = Problem(at, message, "rename one", related=[(other, "the other")], because=[other.file])
+            problems.setdefault(parent.site if member.call else member, []).append(problem)
+        for child in () if program.tree and program.tree.cycles else member.sub_agents:
+            if child.member and child.is_certain:
+                top_of.setdefault(child.member, top)
+                listing.setdefault(child.member, (member, child))
+                if (top, child.member) in placed and not child.identity:
+                    message = f"{child.node.shown} is already in this tree, so two agents have its name"
+                    help, because = 'use "AgentTool" to share an agent', [child.member.file]
+                    problems.setdefault(member, []).append(Problem(child.node, message, help, because=because))
+                placed.add((top, child.member))
     return problems
 
 
 @rule(
     "adk/second-parent",
     ERROR,
-    on=Agent,
+    on=AdkDefinition,
     bad=agent(f"sub_agents:\n{_BY_CODE}{_BY_CODE}", _HELPER),
     good=agent(f"sub_agents:\n{_BY_CODE}", _HELPER),
 )
-def second_parent(agent: Agent) -> Iterator[Problem]:
+def second_parent(definition: AdkDefinition) -> Iterator[Problem]:
     """An agent from Python is made a sub-agent twice.
 
-    A `code` reference gives the same object each time, and an agent can have only one parent. That also rules out
-    loading the file that holds the reference twice.
+    An agent can have only one parent. A variable or a `code` reference gives the same object each time, which also
+    rules out loading the file that holds the reference twice. `clone()`, or another call of a factory, gives a new one.
     """
-    for tree in agent.trees:
-        yield from tree.derive(_second_parents).get(agent.source, ())
+    return _problems(definition, _second_parents)
 
 
-def _second_parents(tree: FileTree) -> ByFile:
-    problems: ByFile = {}
-    is_one_load = len(tree.starts) == 1 and not tree.cycles
-    repeated = _loaded_twice(tree) if is_one_load else set()
-    first: dict[Hashable, Node] = {}
-    for file in tree.files:
-        agent = agent_in(file)
-        for code in agent.code:
-            if code.key != "sub_agents" or not agent.class_of(code.body):
-                continue
-            node, symbol = code.node, agent.imports.symbol(code)
-            if symbol.kind not in ("instance", "unknown", "external"):
-                continue
-            level = None if symbol.kind == "instance" else WARNING
-            identity = (symbol.files[-1], symbol.name) if symbol.kind == "instance" else node.text
-            other = first.setdefault((identity, None if is_one_load else file), node)
-            help = 'make a second instance in Python, or share it through "AgentTool"'
-            if other is not node:
-                problem = Problem(node, f"{node.shown} is already a sub-agent", help, related=[(other, "first here")])
-                problems.setdefault(file, []).append(problem._replace(level=level, because=[other.file]))
-            elif file in repeated:
-                message = f"this file is loaded twice, so {node.shown} gets two parents"
-                problems.setdefault(file, []).append(Problem(node, message, help, level=level, because=tree.files))
+def _second_parents(program: Program) -> ByMember:
+    problems: ByMember = {}
+    tree, help = program.tree, 'make a second instance in Python, or share it through "AgentTool"'
+    if any("parent_agent =" in module.text for module in program.modules):
+        return problems
+    is_one_load = not tree or (len(tree.starts) == 1 and not tree.cycles)
+    repeated = _loaded_twice(program) if is_one_load else set()
+    listings: dict[Hashable, list[tuple[Member, Child]]] = {}
+    for member in (each for each in program.members if each.kind):
+        for child in member.sub_agents:
+            if child.identity and (child.is_certain or not member.call):
+                key = (child.identity, None if is_one_load or member.call else member.file)
+                listings.setdefault(key, []).append((member, child))
+    for listed in listings.values():
+        for index, (member, child) in enumerate(listed):
+            earlier = (
+                other
+                for place, (parent, other) in enumerate(listed)
+                if place != index and _is_before(parent, member, is_listed_first=place < index)
+            )
+            problem = Problem(child.node, "", help, level=None if child.is_certain else WARNING, because=program.files)
+            if other := next(earlier, None):
+                message = f"{_shown(child)} is already a sub-agent"
+                problem = problem._replace(message=message, related=[(other.node, "first here")])
+            elif member in repeated:
+                problem = problem._replace(message=f"this file is loaded twice, so {child.node.shown} gets two parents")
+            judged = FRAMEWORK.judged(problem, member.call) if member.call and problem.message else problem
+            problems.setdefault(member.site, []).extend([judged] if judged and problem.message else [])
     return problems
 
 
-def _loaded_twice(tree: FileTree) -> set[File]:
-    counts = Counter(target for file in tree.files for target in loaded_by(file))
-    return set(reachable((file for file, count in counts.items() if count > 1), loaded_by))
+def _is_before(one: Member, other: Member, *, is_listed_first: bool) -> bool:
+    """Whether an agent has certainly been made by the time that another is."""
+    if one is other or not (one.call or other.call):
+        return is_listed_first
+    if not (one.call and other.call):
+        return bool(one.call and runs_on_import(one.call))
+    mine, theirs = ([each.file, *each.callers][-1] for each in (one.call, other.call))
+    if mine is theirs and runs_on_import(other.call):
+        return one.call.is_sure_before(other.call)
+    if not runs_on_import(one.call):
+        return one.call.is_sure_before(other.call)
+    if mine in modules_behind(theirs):
+        return mine is not theirs or one.call.is_sure_before(other.call) or not other.call.runs_with_its_function
+    return is_listed_first and runs_on_import(other.call) and theirs not in modules_behind(mine)
+
+
+def _loaded_twice(program: Program) -> set[Member]:
+    def files_below(member: Member) -> list[Member]:
+        return [child.member for child in member.children if child.member and not (child.member.call or member.call)]
+
+    counts = Counter(each for member in program.members for each in files_below(member))
+    return set(reachable((each for each, count in counts.items() if count > 1), files_below))

@@ -86,7 +86,7 @@ _KEYS: dict[str, dict[str, Shape]] = {
     "BaseNode": _NODE,
 }
 _STRICT = ("LlmAgent", "SequentialAgent", "ParallelAgent", "LoopAgent")
-_ALIASES = {
+ALIASES = {
     **dict.fromkeys(("prompt", "system_prompt", "system_instruction"), "instruction"),
     **dict.fromkeys(("agents", "children", "steps"), "sub_agents"),
     **dict.fromkeys(("generation_config", "model_config", "model_settings"), "generate_content_config"),
@@ -112,8 +112,8 @@ def _hints(name: str) -> dict[str, str]:
 
 def _shape(name: str, is_custom: bool = False) -> Shape:
     if name in _STRICT:
-        return s.mapping(_KEYS[name], aliases=_ALIASES, hints=_hints(name))
-    shape = s.mapping(_KEYS[name], unknown="allow" if is_custom else "report", aliases=_ALIASES, hints=_hints(name))
+        return s.mapping(_KEYS[name], aliases=ALIASES, hints=_hints(name))
+    shape = s.mapping(_KEYS[name], unknown="allow" if is_custom else "report", aliases=ALIASES, hints=_hints(name))
     return {**shape, "x-string-keys": True}
 
 

@@ -191,6 +191,24 @@ def _may_appear(package: File | None, name: str) -> bool:
     return bool(is_open or has_kin or is_generated or not source.is_absent or not package.join(name).is_absent)
 
 
+def sibling_imports(module: File, folder: File) -> Iterator[tuple[Place, str, File]]:
+    """The imports that are found from a folder or from the module's own, but not from that folder's parent.
+
+    Each has the place of its dotted path, that path, and the folder from which it is found.
+    """
+    parsed = module_of(module)
+    for alias in _imports_at_top(parsed):
+        path = path_of(parsed, alias) or alias.name
+        top = path.partition(".")[0]
+        if not top or top in sys.stdlib_module_names or module_below(folder.parent, top):
+            continue
+        holders = (each for each in (module.parent, folder) if (own := module_below(each, path)) and own.is_file)
+        if (holder := next(holders, None)) and not requires(module, top.lower().replace("_", "-")):
+            start, end = parsed.span(parsed.parents[alias] if path_of(parsed, alias) else alias)
+            start = max(module.text.find(path, start + 4 * bool(path_of(parsed, alias)), end), start)
+            yield module.read(PYTHON).place(start, start + len(path)), path, holder
+
+
 def hiding_problems(file: File, imported: Sequence[str]) -> Iterator[Problem]:
     """A script's own folder comes first on the import path, so a file there wins over an installed package."""
     if file.parent.join("__init__.py").is_file:

@@ -1,14 +1,15 @@
-"""The definition that ADK's rules judge: one agent file."""
+"""What ADK's rules judge, and the definition of one agent file."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from deflint.api import (
     WARNING,
     AgentFacts,
     Definition,
+    Fact,
     File,
     Node,
     Part,
@@ -16,13 +17,16 @@ from deflint.api import (
     Validation,
 )
 from deflint_rules.adk import advice
+from deflint_rules.adk.analysis import inventory, parts
 from deflint_rules.adk.analysis.file_trees import links_from
 from deflint_rules.adk.analysis.graph import Graphs
-from deflint_rules.adk.analysis.parts import parts_of
+from deflint_rules.adk.analysis.lookup import members_in
+from deflint_rules.adk.analysis.members import Member
 from deflint_rules.adk.analysis.releases import release_for, unless_older
 from deflint_rules.adk.analysis.resolved import Resolved
 from deflint_rules.adk.analysis.validation import validate
 from deflint_rules.adk.data import releases
+from deflint_rules.common.code import PythonCode
 from deflint_rules.common.requirements import allow_for_newer
 
 
@@ -30,13 +34,28 @@ def agent_in(file: File) -> Agent:
     return file.derive(Agent)
 
 
-class Agent(Definition, Resolved):
+class AdkDefinition(Definition):
     dialect = "adk"
+
+    @cached_property
+    def members(self) -> Sequence[Member]:
+        """The agents that it defines."""
+        return ()
+
+    def members_of(self, kind: str) -> list[Member]:
+        return [member for member in self.members if member.kind == kind]
+
+
+class Agent(AdkDefinition, Resolved):
     kind = "agent"
 
     def __init__(self, file: File) -> None:
         Resolved.__init__(self, file)
         Definition.__init__(self, self.outline.root)
+
+    @cached_property
+    def members(self) -> Sequence[Member]:
+        return members_in(self.source)
 
     def loads(self) -> Iterable[Definition]:
         return [agent_in(link.target) for link in links_from(self.source)]
@@ -66,17 +85,26 @@ class Agent(Definition, Resolved):
         return Graphs(self, self.validation)
 
     def parts(self) -> Iterator[Part]:
-        return parts_of(self)
+        for code in self.code:
+            if (found := self.imports.find(code)) and found.is_certain:
+                yield PythonCode(code.node, module=found.symbol.files[0], name=str(code.node.text).rpartition(".")[2])
+        for member in self.members:
+            yield from parts.written_parts(member)
 
     def parts_in_force(self) -> Iterable[Part]:
-        from deflint_rules.adk.analysis import agents
+        return (part for member in self.members for part in parts.parts_in_force(member))
 
-        return agents.parts_in_force(self)
+    def agents(self) -> Iterator[AgentFacts]:
+        for member in self.members:
+            if not member.node.path:
+                yield inventory.facts_of(member, self._edges())
+            elif member.kind == "LlmAgent":
+                yield inventory.facts_of(member)
 
-    def agents(self) -> Iterable[AgentFacts]:
-        from deflint_rules.adk.analysis import agents
-
-        return agents.facts_of(self)
+    def _edges(self) -> Iterator[tuple[Fact, Fact, str]]:
+        for source, target, mention in self.graphs.graphs[-1].edges if self.graphs.graphs else ():
+            route = ", ".join(map(str, mention.routes or ()))
+            yield inventory.step_name(source.name, source.at), inventory.step_name(target.name, target.at), route
 
     @cached_property
     def has_loose_ends(self) -> bool:

@@ -1,0 +1,162 @@
+"""The definitions in a Python module: the module, each agent, and each other object of ADK's that it makes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+
+from deflint.api import AgentFacts, Definition, Fact, File, Node, Part, Problem, quote
+from deflint_rules.adk import advice
+from deflint_rules.adk.analysis import inventory, parts
+from deflint_rules.adk.analysis.lookup import member_of
+from deflint_rules.adk.analysis.members import Member
+from deflint_rules.adk.analysis.models import LITE_LLM_FROM, MCP_FROM
+from deflint_rules.adk.analysis.python_members import PythonMember, arguments_of
+from deflint_rules.adk.analysis.releases import release_for
+from deflint_rules.adk.data import vocabulary as adk
+from deflint_rules.adk.data.framework import AGENT, APP, FRAMEWORK, LITE_LLM, MCP_TOOLSETS, TABLE
+from deflint_rules.adk.data.releases import PACKAGE
+from deflint_rules.adk.definitions import AdkDefinition
+from deflint_rules.adk.shapes import python as shapes
+from deflint_rules.common.code import Package
+from deflint_rules.common.python.calls import Call, call_of
+from deflint_rules.common.python.checks import keyword_problems, kind_problems
+from deflint_rules.common.python.defined import class_called, class_of
+from deflint_rules.common.python.framework import Made, PythonFile
+from deflint_rules.common.python.nodes import PythonNode
+from deflint_rules.common.python.parts import tool_name
+from deflint_rules.common.python.releases import Presence
+from deflint_rules.common.requirements import allow_for_newer
+
+_APP_OPTIONS = ("name", "plugins", "events_compaction_config", "context_cache_config", "resumability_config")
+
+
+def definitions_in(file: File) -> list[Definition]:
+    found: list[Definition] = [Module(file)]
+    for call in FRAMEWORK.calls_in(file):
+        own = class_called(call)
+        # A class with its own `__init__` makes the call there.
+        if TABLE.is_class(call.name) and not (own and call.word != "__init__" and own.defines("__init__")):
+            found.append(PythonAgent(call) if member_of(call) else Instance(call))
+    return found
+
+
+class Module(PythonFile, AdkDefinition):
+    framework = FRAMEWORK
+
+
+class Instance(Made, AdkDefinition):
+    """A call of one of ADK's classes."""
+
+    framework = FRAMEWORK
+    kind = "instance"
+
+    def __init__(self, call: Call) -> None:
+        super().__init__(call)
+        self.node, self.classes, self.own_class = arguments_of(call), TABLE.ancestors(call.name), class_called(call)
+
+    def shape_problems(self) -> Iterator[Problem]:
+        own = self.own_class
+        methods = (method for each in (own.lineage if own else ()) for method in each.methods.values())
+        if any("validator" in mark.word for method in methods for mark in method.decorators):
+            return  # The class may take anything.
+        is_workflow = bool(self.members) and self.members[0].kind in adk.RUN_ALL
+        yield from keyword_problems(self.call, FRAMEWORK, hints=shapes.WORKFLOW_HINTS if is_workflow else shapes.HINTS)
+        taken = next((taken for name, taken in shapes.TAKEN.items() if name in self.classes), {})
+        signature = TABLE.signature(self.call.name, release_for(self.file))
+        keys = signature.keywords.difference(own.fields if own else ()) if signature else frozenset()
+        yield from kind_problems(self.node, {key: taken[key] for key in taken if key in keys}, FRAMEWORK)
+        if self.members:
+            yield from _agent_problems(self.node, keys)
+        elif APP in self.classes:
+            yield from _app_problems(self.node)
+
+    def refine(self, problem: Problem) -> Problem:
+        is_ours = problem.tag != "unknown-key" and problem.level is None
+        return allow_for_newer(problem, release_for(self.file)) if is_ours else problem
+
+    def held(self) -> Iterator[Part]:
+        if LITE_LLM in self.classes:
+            yield self._needs(LITE_LLM_FROM)
+        elif not self.classes.isdisjoint(MCP_TOOLSETS):
+            yield from parts.server_parts(self.node, "read it from the environment")
+            if not release_for(self.file).is_before("2"):
+                yield self._needs(MCP_FROM)
+
+    def _needs(self, packages: tuple[str, ...]) -> Package:
+        at = Node(self.call.callee.document, self.call.callee.path, self.call.name.rpartition(".")[2])
+        judged = partial(FRAMEWORK.judged, cause=self.call)
+        return Package(at, framework=PACKAGE, any_of=packages, user=self.file, judged=judged)
+
+
+class PythonAgent(Instance):
+    kind = "agent"
+
+    @cached_property
+    def members(self) -> list[Member]:
+        return list(filter(None, [member_of(self.call)])) if self.is_live else []
+
+    def held(self) -> Iterator[Part]:
+        return parts.written_parts(self.members[0])
+
+    def parts_in_force(self) -> Iterable[Part]:
+        return parts.parts_in_force(self.members[0]) if self.is_live and self.call.site is self.call else ()
+
+    def facts(self) -> Iterator[AgentFacts]:
+        """A factory that is given the name makes one agent for each call."""
+        made = [] if self.node["name"].text else list(filter(None, map(member_of, self.call.variants)))
+        named = {member.node["name"].text: member for member in made}
+        for member in named.values() if any(named) else self.members:
+            edges = member.edges if isinstance(member, PythonMember) else ()
+            yield inventory.facts_of(member, ((_step(source), _step(target), route) for source, target, route in edges))
+
+
+def _step(value: PythonNode) -> Fact:
+    member = member_of(value)
+    return inventory.step_name(member.node["name"].text if member else tool_name(value, "name"), value)
+
+
+def _agent_problems(node: PythonNode, keys: frozenset[str]) -> Iterator[Problem]:
+    yield from (each for each in shapes.VALUES.check(node).problems if each.at.path[-1:] and each.at.path[-1] in keys)
+    config = _as_data(node["generate_content_config"])
+    if "generate_content_config" in keys and config.is_mapping:
+        for problem in shapes.GENERATION.check(config).problems:
+            yield advice.for_genai(problem, node.file) if problem.tag == "unknown-key" else problem
+    for tool in node["tools"].items() if "tools" in keys else ():
+        if FRAMEWORK.is_a(tool, AGENT):
+            help = f'write AgentTool(agent={tool.word or "..."}), or move it to "sub_agents"'
+            yield Problem(tool.written, "an agent cannot be a tool", help, tag="wrong-type")
+        elif tool.kind == "external" and _is_module(tool):
+            help = f"import the tool from {quote(tool.name)}"
+            yield Problem(tool.written, f"{quote(tool.word)} is a module, not a tool", help, tag="wrong-type")
+
+
+def _is_module(value: PythonNode) -> bool:
+    is_plain = TABLE.canonical(value.name) == value.name
+    return is_plain and TABLE.has_module(value.name, release_for(value.file)).presence is Presence.PRESENT
+
+
+def _as_data(value: PythonNode) -> Node:
+    """A value with the arguments of each of google-genai's classes in place of the instance."""
+    call = call_of(value)
+    is_model = call and call.name.startswith("google.genai.") and call.word[:1].isupper() and not class_of(value)
+    given = value.arguments if is_model else value
+    if given.is_list:
+        return given.with_items([*map(_as_data, given.items())])
+    return given.overlay({each.key: _as_data(each) for each in given.entries()}) if given.is_mapping else given
+
+
+def _app_problems(node: PythonNode) -> Iterator[Problem]:
+    name, release = node["name"], release_for(node.file)
+    pattern = r"[A-Za-z][A-Za-z0-9_-]*" if not release.is_before("2") else r"(?!\d)\w+"
+    if (
+        name.text is not None
+        and not release.is_before("1.19")
+        and (name.text == "user" or not re.fullmatch(pattern, name.text))
+    ):
+        help = 'start with a letter, use letters, digits and underscores, and avoid "user"'
+        yield Problem(name, f"an app cannot be called {name.shown}", help, tag="invalid-value", because=release.files)
+    is_sound = node.is_complete and all(entry.key in _APP_OPTIONS for entry in node.entries())
+    if is_sound and not release.is_before("2"):  # Its declaration has a default, which a validator refuses.
+        yield Problem(node, 'an App needs "root_agent"', "add root_agent=...", tag="missing-key")
