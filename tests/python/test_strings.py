@@ -54,3 +54,15 @@ def test_place_and_fix(made, form, fault, mended):
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 def test_a_sound_text_is_clean(made, form):
     assert problems_in(made, spelt(form, "{name} {a: {b}}")) == []
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_fix_of_an_agent_on_disk(cli, folder, form, newline):
+    def agent(text):
+        call = f"root_agent = LlmAgent(name='desk', model='gemini-3.5-flash', instruction={spelt(form, text)})"
+        return f"\ufefffrom google.adk.agents import LlmAgent\n{HEAD}{call}\n".replace("\n", newline)
+
+    select = ",".join(rule.id for rule in RULES)
+    cli("check", "--fix", "--unsafe-fixes", "--select", select, files={"desk/agent.py": agent("<<who>\u202e {topic")})
+    assert (folder / "desk/agent.py").read_bytes().decode() == agent("<<who>> {topic}")
