@@ -66,3 +66,17 @@ def test_fix_of_an_agent_on_disk(cli, folder, form, newline):
     select = ",".join(rule.id for rule in RULES)
     cli("check", "--fix", "--unsafe-fixes", "--select", select, files={"desk/agent.py": agent("<<who>\u202e {topic")})
     assert (folder / "desk/agent.py").read_bytes().decode() == agent("<<who>> {topic}")
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_a_prompt_from_another_module_is_reported_there(lint, form):
+    key = "sk-" + "q7Wm2Xk9Tb4Zr8Lc5Vn3Hd6F"
+    prompts = f"{HEAD}TEXT = {spelt(form, f'<<who> {key}')}\n"
+    agent = "from google.adk.agents import LlmAgent\nfrom .prompts import TEXT\n"
+    agent += "root_agent = LlmAgent(name='desk', model='gemini-3.5-flash', instruction=TEXT)\n"
+    found = lint({"desk/agent.py": agent, "desk/prompts.py": prompts}, select=["common/"])
+    lines = prompts.partition("<<who>")[0].split("\n")
+    assert found == [
+        f"desk/prompts.py:{len(lines)}:{len(lines[-1]) + 1} warning common/template-balance",
+        f"desk/prompts.py:{len(lines)}:{len(lines[-1]) + 8} error common/credential",
+    ]

@@ -113,12 +113,13 @@ class PythonNode(Node):
         return self.written.key_place if is_apart else super().key_place
 
     def within(self, start: int, end: int) -> Place:
-        found = super().within(start, end)
-        if found != self.place or not (traced := trace(self.meaning, start, end)):
+        found, whole = super().within(start, end), self.place
+        if (found.start, found.end) != (whole.start, whole.end) or not (traced := trace(self.meaning, start, end)):
             return found
         literal, module = traced.literal, traced.literal.frame.module
         home = self if module.file is self.file else node_of(literal, literal.at, module, self.key)
-        return home.place._replace(start=traced.start, end=traced.end)
+        spot = home.spot
+        return home._place(spot, traced.start, traced.end) if spot else found
 
     def _spelt_within(self, start: int, end: int, text: str) -> str:
         traced = trace(self.meaning, start, end)
