@@ -24,7 +24,11 @@ ROWS = [
     Row("google", "gemini-1", "2029-01-01", "gemini-2", is_rerouted=True),
     Row("google", "gemini-2"),
     Row("vertex_ai", "gemini-1", "2030-02-01", "gemini-2"),
+    Row("google", "gemini-0", "2029-01-01", "gemini-0b"),
+    Row("google", "gemini-0b"),
+    Row("vertex_ai", "gemini-0b", "2030-02-01", "gemini-2"),
     Row("vertex_ai", "gemini-2"),
+    Row("vertex_ai", "gemini-3"),
     Row("groq", "meta/llama-1", "2029-01-01", "llama-2"),
     Row("groq", "llama-2"),
 ]
@@ -54,6 +58,12 @@ def adk(model):
     return {"desk/root_agent.yaml": f"name: desk\nmodel: {model}\ninstruction: Help.\n"}
 
 
+def python(arguments):
+    imports = "import os; from google.genai.types import GenerateContentConfig as Config\n"
+    imports += "from google.adk.agents import Agent; from google.adk.models.lite_llm import LiteLlm\n"
+    return {"agent.py": f'{imports}a=Agent(name="a", {arguments})\n'}
+
+
 CLAUDE = "provider: anthropic, model: claude-ode-1-5"
 ENDED = 'OpenAI set 2030-01-10 as the end of "gpt-1"; write "gpt-3"'
 
@@ -77,10 +87,18 @@ ENDED = 'OpenAI set 2030-01-10 as the end of "gpt-1"; write "gpt-3"'
         (objectstack("model: gpt-1"), f"5:16 retired-model {ENDED}"),
         (
             adk("gemini/gemini-1"),
-            '2:8 retired-model Google set 2029-01-01 as the end of "gemini-1"; write "gemini/gemini-2", '
-            "since calls are sent on to another model",
+            '2:8 retired-model Google set 2029-01-01 as the end of "gemini-1", and sends its calls to another model; '
+            'write "gemini/gemini-2"',
         ),
         (adk("gemini-1"), '2:8 retiring-model Vertex AI set 2030-02-01 as the end of "gemini-1"; write "gemini-2"'),
+        (adk("gemini-0"), '2:8 retired-model Google set 2029-01-01 as the end of "gemini-0"; write "gemini-2"'),
+        (adk("gemini-3"), None),
+        (python('model=os.getenv("MODEL", "gpt-1")'), f"3:44 retired-model {ENDED}"),
+        (python('model=LiteLlm("gpt-1", api_base=os.environ["PROXY"])'), None),
+        (
+            python('model=LiteLlm("anthropic/claude-ode-1-5"), generate_content_config=Config(top_k=3)'),
+            '3:99 model-setting "claude-ode-1-5" refuses "top_k"; remove it',
+        ),
         (
             adk("groq/meta/llama-1"),
             '2:8 retired-model Groq set 2029-01-01 as the end of "meta/llama-1"; write "groq/llama-2"',
@@ -122,6 +140,37 @@ def test_successor_is_an_unsafe_fix_and_gives_way_to_the_teams(settings, name, c
     for flags, expected in (([], "gpt-1"), (["--unsafe-fixes"], name)):
         cli("check", "--select", "common/", "--fix", *flags, files={"deflint.toml": settings, **holodeck("'gpt-1'")})
         assert (folder / "agent.yaml").read_text() == holodeck(f"'{expected}'")["agent.yaml"]
+
+
+@pytest.mark.parametrize(
+    ("variable", "default", "is_shown"),
+    [
+        ("MODEL", "gpt-4", True),
+        ("LLM_KEY", "gpt-4", False),
+        ("X", "gpt-4", False),
+        ("MODEL", "a1b2c3d4e5f6a7b8", False),
+    ],
+)
+def test_variables_default_is_masked_unless_it_is_a_models_name(variable, default, is_shown, cli):
+    files = python(f'model=os.getenv("{variable}", "{default}"), nmae=1')
+    assert (default in cli("check", files=files).out) == is_shown
+    if is_shown:
+        assert (
+            "set at run time, else openai/gpt-4 (agent.py:3, ends 2026-10-23)\n  variables: MODEL" in cli("agents").out
+        )
+
+
+def test_agent_that_names_no_model_is_judged_by_its_releases_default(check, cli):
+    files = {**python('instruction="Help."'), "requirements.txt": "google-adk==2.0.0\n"}
+    (finding,) = check(files).findings
+    assert (finding.rule, finding.location.line, finding.repair) == ("common/retired-model", 3, None)
+    assert finding.message.startswith(
+        "no model is named, so the agent gets the default of google-adk 2.0.0; Google set"
+    )
+    assert "model: google/gemini-2.5-flash by default (ends 2026-12-01)" in cli("agents").out
+    policy = {"deflint.toml": '[policy]\nmodels = ["openai/*"]\n'}
+    assert [one.level for one in check(policy, select=["policy/model"]).findings] == ["warning"]
+    assert check({"requirements.txt": "google-adk==2.17.1\n", "deflint.toml": ""}).findings == []
 
 
 @pytest.mark.usefixtures("fixed_table")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from fnmatch import fnmatchcase
 
 from deflint.api import Edit, File, Fix, Model, Node, Problem, quote, replace_within
+from deflint_rules.common.model_table import PROVIDERS
 from deflint_rules.common.models import DefaultModel, has_own_key, model_name, spelt
 
 
@@ -25,7 +26,7 @@ def move(model: Model, new: str, *, safe: bool) -> tuple[str, Fix | None]:
     old, text, apart = model_name(model), (model.node.text or "").rstrip(), model.provider
     provider, _, name = new.partition("/") if "/" in new else (old.provider if old else "", "", new)
     if not old or isinstance(model, DefaultModel):
-        return f"name a model, such as {quote(new)}", None
+        return f"name a model, such as {quote(name)} of {PROVIDERS.get(provider, provider)}", None
     start, spelling = len(text) - len(old.name), (model.providers or {}).get(provider)
     # A bare name tells its provider by its family.
     if provider == old.provider and (apart or old.prefix or spelt(name) == new or model.default_provider == provider):

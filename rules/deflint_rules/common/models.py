@@ -116,16 +116,25 @@ def has_own_key(model: Model) -> bool:
     return has_setting(model, "api_?key$")
 
 
+def may_be_vertex(model: Model) -> bool:
+    """Whether the environment decides between the Gemini API and Vertex AI."""
+    named, apart = model_name(model), model.provider.text if model.provider else ""
+    return bool(named and named.provider == "google" and not re.search("gemini|gla", f"{named.prefix} {apart}"))
+
+
 def listed(model: Model) -> Row | None:
-    """Its row of the table, if its calls go to the provider's own service."""
+    """Its row of the table, if its calls go to the provider's own service. Of two services, the later end counts."""
     if model.is_rerouted or not (named := model_name(model)) or not (row := table().find(named.provider, named.name)):
         return None
-    said = f"{named.prefix} {model.provider.text if model.provider else ''}"
-    if named.provider == "google" and row.ends and not re.search("gemini|gla", said):
-        # The environment decides between the Gemini API and Vertex AI.
-        other = table().find("vertex_ai", named.name)
-        return other if other and other.ends > row.ends else row
-    return row
+    other = table().find("vertex_ai", named.name) if row.ends and may_be_vertex(model) else None
+    return other if other and other.ends > row.ends else row
+
+
+def successor_of(model: Model, row: Row) -> str | None:
+    """One that is live wherever the model may be served."""
+    name = table().live_successor(row)
+    other = table().find("vertex_ai", name) if name and may_be_vertex(model) else None
+    return table().live_successor(other) or name if other and not table().is_live(other) else name
 
 
 def spelt(written: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from deflint.api import WARNING, Definition, Example, Model, Node, Problem, quote, remove, replace_value, rule
 from deflint_rules.common.model_moves import as_default, move, replacement
 from deflint_rules.common.model_table import PROVIDERS, Row, table
-from deflint_rules.common.models import DefaultModel, assumed, listed, model_name, settings_of
+from deflint_rules.common.models import DefaultModel, assumed, listed, model_name, settings_of, successor_of
 from deflint_rules.common.rules.examples import agent
 
 _MAXIMUMS = ("max_tokens", "max_output_tokens", "max_completion_tokens", "maxTokens", "maxOutputTokens")
@@ -26,12 +26,12 @@ def _ending(definition: Definition, rule_id: str, *, has_ended: bool) -> Iterato
         if table().is_live(row) or (row.ends <= table().date) != has_ended:
             continue
         message = f"{PROVIDERS[row.provider]} set {row.ends} as the end of {quote(row.name)}"
+        if row.is_rerouted and has_ended:
+            message += ", and sends its calls to another model"
         help, fix = f"choose another at {row.source}" if row.source else "choose another", None
-        old, successor = model_name(model), table().live_successor(row)
+        old, successor = model_name(model), successor_of(model, row)
         if old and (new := replacement(definition.file, str(old)) or (successor and f"{old.provider}/{successor}")):
             help, fix = move(model, new, safe=False)
-        if row.is_rerouted:
-            help += ", since calls are sent on to another model"
         because = [(model.provider or model.node).file]
         problem = Problem(model.node, message, help, fix, because=because, subject=row.name)
         yield as_default(problem, model) if isinstance(model, DefaultModel) else problem

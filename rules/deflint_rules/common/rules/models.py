@@ -9,7 +9,7 @@ from functools import lru_cache
 from deflint.api import WARNING, Definition, Model, Problem, quote, rule
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.model_table import PROVIDERS, table
-from deflint_rules.common.models import ModelName, model_name, vendor_of
+from deflint_rules.common.models import ModelName, may_be_vertex, model_name, vendor_of
 from deflint_rules.common.rules.characters import is_in_curly_quotes
 from deflint_rules.common.rules.examples import agent
 
@@ -129,6 +129,8 @@ def unknown_model(definition: Definition) -> Iterator[Problem]:
     for model in definition.models_in_force:
         named = None if "common/unknown-model" in model.exempt_from else _direct(model, (*_VENDORS, "groq"))
         if not (named and named.provider) or table().find(named.provider, named.name):
+            continue
+        if may_be_vertex(model) and table().find("vertex_ai", named.name):
             continue
         is_tuned = named.name.startswith(("ft:", "tunedModels/", "projects/"))
         if not (is_tuned or any(model_id.check(model)) or any(model_provider.check(model))):
