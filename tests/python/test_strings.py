@@ -80,3 +80,10 @@ def test_a_prompt_from_another_module_is_reported_there(lint, form):
         f"desk/prompts.py:{len(lines)}:{len(lines[-1]) + 1} warning common/template-balance",
         f"desk/prompts.py:{len(lines)}:{len(lines[-1]) + 8} error common/credential",
     ]
+
+
+def test_the_last_fault_in_a_module_of_constants_is_fixed_too(cli, folder):
+    agent = "from google.adk.agents import LlmAgent\nfrom .prompts import TEXT\n"
+    agent += "root_agent = LlmAgent(name='desk', model='gemini-3.5-flash', instruction=TEXT)\n"
+    cli("check", "--fix", "--unsafe-fixes", files={"desk/agent.py": agent, "desk/prompts.py": "TEXT = 'Hi <<who>'\n"})
+    assert (folder / "desk/prompts.py").read_text() == "TEXT = 'Hi <<who>>'\n"

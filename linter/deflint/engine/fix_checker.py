@@ -100,8 +100,9 @@ class FixChecker:
 
 def _broken(before: State, after: State) -> list[Regression]:
     parsed, parses = ({file.path: file.parses for file in state.asked.files} for state in (before, after))
-    # A prompt file is listed only while it has a finding.
-    parses = {file.path: True for file in before.asked.files if file.kind == "prompt"} | parses
+    # A prompt file, or a module of constants, is listed only while it has a finding.
+    prompts = (file.path for file in before.asked.files if file.kind == "prompt")
+    parses = dict.fromkeys((*prompts, *(path for path in after.changes if path.endswith(".py"))), True) | parses
     return [
         Regression(
             path, 1, "the result would not parse" if path in parses else "the file would no longer be recognised"
