@@ -52,7 +52,7 @@ def _suppresses(snapshot: Snapshot, finding: Finding, insertion: Insertion) -> b
     result = run(snapshot.named_for(path), snapshot.options, source)
     before = _tally(snapshot.findings[path])
     after = _tally(other for other in result.findings if other.location.path == path)
-    parses = any(file.path == path and file.parses for file in result.files)
+    parses = all(file.parses for file in result.files if file.path == path)
     return parses and after <= before - _tally([finding])
 
 
