@@ -27,6 +27,7 @@ _WINDOWS_ONLY = r"[\\:]|(?<=[^./])[. ]+(?=/|\Z)"
 _BLOCK_KEY = re.compile(r"\n[\"']?([\w$][\w$-]*)[\"']?[ \t]*[:=]")
 _ANY_KEY = re.compile(r"[\n{,][ \t]*[\"']?([\w$][\w$-]*)[\"']?[ \t]*[:=]")
 _STARTS_OFF_MARGIN = re.compile(r"(?:\s*+(?:#[^\n]*+|%[^\n]*+|---)(?=\s))*+(?:\s*\{|(?:[ \t\r]*\n)*+[ \t]+\S)")
+_STATES: Mapping[object, str] = {"file": "file", "folder": "folder", None: "absent"}
 
 
 class File:
@@ -34,12 +35,12 @@ class File:
 
     __slots__ = (
         "_defect",
-        "_is_file",
         "_kept",
         "_keys",
         "_kind",
         "_parent",
         "_real",
+        "_state",
         "_text",
         "name",
         "path",
@@ -50,14 +51,14 @@ class File:
     suffix: str
     """The last extension in lower case, with its dot."""
 
-    def __init__(self, project: Tree, path: str, name: str, kind: Kind | Missing = MISSING) -> None:
+    def __init__(self, project: Tree, path: str, name: str, kind: Kind | Missing | None = MISSING) -> None:
         self.project: Project = project  # type: ignore[assignment]  # No rule sees a lone file, which has only a tree.
         self.path = path
         self.name = name
         self.suffix = name[dot:].lower() if (dot := name.rfind(".")) > 0 else ""
         self._kind: Kind | Missing | None = kind
-        self._real: File | None = self if kind in ("file", "folder") else None
-        self._is_file = kind == "file"  # Only a walk gives the kind, and it stays inside the project.
+        self._real: File | None = self if kind in _STATES else None
+        self._state = _STATES.get(kind, "")  # Only a walk gives the kind, and it stays inside the project.
         self._parent: File | None = None
         self._text: str | None = None
         self._keys: frozenset[str] | None = None
@@ -81,7 +82,7 @@ class File:
     def join(self, relative: str) -> File:
         """The file that a path written in this folder refers to."""
         if _BARE_NAME.fullmatch(relative):  # The usual case, in which there is nothing to normalise.
-            return self.project.file(f"{self.path.removesuffix(os.sep)}{os.sep}{relative}")
+            return self.project.child(self, relative)
         if os.sep == "\\" and not os.path.splitdrive(relative)[0]:
             # The agent may run on Linux, where these are part of a name. No file has the stand-in.
             relative = re.sub(_WINDOWS_ONLY, "\uf000", relative)
@@ -89,8 +90,8 @@ class File:
 
     def ancestors(self) -> list[File]:
         """The folders above this file, nearest first, up to the project root."""
-        found, folder = [], self
-        while folder.path != self.project.root and self.project.contains(folder.path):
+        found, folder, root = [], self, self.project.root
+        while folder.path != root and (found or self.project.contains(folder.path)):
             folder = folder.parent
             found.append(folder)
         return found
@@ -117,26 +118,34 @@ class File:
     @property
     def is_outside(self) -> bool:
         """Whether it lies outside the project, in a locked folder or in one not checked out. Nothing is known of it."""
-        return not self.project.may_read(self.real.path) or self.real._own_kind() in UNKNOWN
+        return (self._state or self._find_state()) == "outside"
 
     @property
     def is_file(self) -> bool:
         """Whether it is a regular file inside the project."""
-        return self._is_file or (self.project.may_read(self.real.path) and self.real._own_kind() == "file")
+        return (self._state or self._find_state()) == "file"
 
     @property
     def is_folder(self) -> bool:
-        return not self.is_outside and self.real._own_kind() == "folder"
+        return (self._state or self._find_state()) == "folder"
 
     @property
     def is_absent(self) -> bool:
         """Whether it is certain that no file or folder is there."""
-        return not self.is_outside and self.real._own_kind() not in ("file", "folder")
+        return (self._state or self._find_state()) == "absent"
 
     @property
     def is_ignored(self) -> bool:
         """Whether a .gitignore covers it, untracked. Such a file may exist on its author's machine alone."""
         return self.project.is_ignored(self)
+
+    def _find_state(self) -> str:
+        real = self.real
+        if not self.project.may_read(real.path):
+            return "outside"  # Not kept, since the user may yet turn out to have asked for it.
+        kind = real._own_kind()
+        self._state = "outside" if kind in UNKNOWN else _STATES.get(kind, "absent")
+        return self._state
 
     def _own_kind(self) -> Kind | None:
         if self._kind is MISSING:

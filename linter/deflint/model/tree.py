@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import deque
+from collections.abc import Mapping
 from contextlib import suppress
 
 from deflint.base.source import UNKNOWN, Disk, Kind, Source
+from deflint.base.values import MISSING
 from deflint.model.files import File
 
 _MAX_TEXT = 2**26
@@ -39,6 +41,8 @@ class Tree:
         self._files: dict[str, File] = {}
         self._direct = {root: True}
         self._trusted: set[str] = set()
+        self.listed: dict[str, Mapping[str, Kind]] = {}
+        """The entries of the folders that a walk has entered."""
         self._names: dict[str, set[str]] = {}
         self._may_fold_case: bool | None = None
 
@@ -54,6 +58,18 @@ class Tree:
         file = self._files.get(path)
         if file is None:
             file = self._files[path] = File(self, path, name, kind)
+        return file
+
+    def child(self, folder: File, name: str) -> File:
+        """As `file`, for a name in a folder. One that a walk has listed need not ask the source again."""
+        path = f"{folder.path.removesuffix(os.sep)}{os.sep}{name}"
+        file = self._files.get(path)
+        if file is None:
+            entries = self.listed.get(folder.path)
+            is_known = entries and name.isascii() and entries.get(name) not in UNKNOWN  # An accent has two spellings.
+            kind = entries.get(name) if entries and is_known else MISSING
+            file = self._files[path] = File(self, path, name, kind)
+            file._parent = folder
         return file
 
     def trusted_file(self, path: str) -> File:

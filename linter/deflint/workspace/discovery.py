@@ -119,6 +119,7 @@ class Discovery:
         except OSError as error:
             project.note_unreadable(project.file(path), f"the folder cannot be read: {error.strerror}")
             return None
+        project.listed[path] = entries
         names = entries.keys()
         if not is_start and not names.isdisjoint(_ENVIRONMENT_MARKS):
             return None

@@ -19,6 +19,9 @@ def module_below(root: File, dotted: str) -> File | None:
     """A module's source, or its folder if it is a package without `__init__.py`."""
     if not dotted:
         return source if (source := root.join("__init__.py")).is_file else root
+    first, dot, _ = dotted.partition(".")
+    if dot and root.join(first).is_absent:
+        return None
     stem = root.join(dotted.replace(".", "/"))
     if stem.is_folder and (source := stem.join("__init__.py")).is_file:
         return source
@@ -49,7 +52,7 @@ def modules_named(dotted: str, importer: File, roots: Iterable[File]) -> list[Fi
 
 
 def is_test(file: File) -> bool:
-    return _TESTS.search(file.project_path) is not None
+    return "test" in file.path and _TESTS.search(file.project_path) is not None
 
 
 def written_imports(file: File) -> list[str]:

@@ -30,12 +30,13 @@ class PythonNode(Node):
     call gives its arguments, so that a mapping and a settings object read alike.
     """
 
-    __slots__ = ("container", "entry", "meaning")
+    __slots__ = ("_asked", "container", "entry", "meaning")
 
     def __init__(
         self, entry: Entry, key: Hashable = None, container: PythonNode | None = None, *, is_root: bool = False
     ) -> None:
         self.entry, self.meaning, self.container = entry, entry.value, container
+        self._asked: dict[Hashable, PythonNode] = {}
         module = _home(entry)[0]
         data = entry.value.data
         if container and container.file is module.file:
@@ -46,6 +47,11 @@ class PythonNode(Node):
         super().__init__(document, () if is_root else (key,), data)
 
     def __getitem__(self, key: Hashable) -> PythonNode:
+        if key not in self._asked:
+            self._asked[key] = self._child(key)
+        return self._asked[key]
+
+    def _child(self, key: Hashable) -> PythonNode:
         entries = self.meaning.entries if self.kind != "external" else None
         if entries is None and made_at(self.meaning):
             return self.arguments[key]

@@ -67,9 +67,11 @@ class Resolver:
             self._roots and path[0] != "." and "sys.path" in importer.text
         ):
             return None
-        return next(
-            iter(modules_named(path, importer, likely_roots(importer) if self._roots is None else self._roots)), None
-        )
+        found, key = importer.parent.derive(_modules_found), (self, path)
+        if key not in found:
+            roots = likely_roots(importer) if self._roots is None else self._roots
+            found[key] = next(iter(modules_named(path, importer, roots)), None)
+        return found[key]
 
     def exported(self, module: File, name: str, *, by_getattr: bool = True) -> Symbol:
         """What importing a module leaves under a name. Without `by_getattr`, the loader reads its `__dict__`."""
@@ -101,9 +103,9 @@ class Resolver:
 
     def is_unbound(self, module: Module, name: ast.Name) -> bool:
         """Whether reading a variable is certain to fail, since nothing binds it."""
-        found = self.meanings(module, name.id, name)[0]
-        is_hidden = "*" in module.top.bindings or name.id in module.type_parameters
-        return found.kind == "absent" and not (is_hidden or module.bindings_of(name.id, name))
+        if "*" in module.top.bindings or module.bindings_of(name.id, name):
+            return False
+        return self.meanings(module, name.id, name)[0].kind == "absent" and name.id not in module.type_parameters
 
     def names(self, module: File) -> list[str]:
         """The names that a module is seen to have once it is imported, those from star imports included."""
@@ -204,6 +206,10 @@ class Resolver:
             return [
                 Symbol("external", f"{path}.{name}", files) if len(foreign) == 1 else Symbol("unknown", name, files)
             ]
+        if len(bindings) == 1 and not visits and len(files) == 1:  # A name is used far more often than it is bound.
+            if (key := (self, name, bindings[0])) not in module.kept:
+                module.kept[key] = _less_fallbacks(module, bindings, [self._followed(files, name, bindings[0], visits)])
+            return list(module.kept[key])
         each_found = [self._followed(files, name, binding, visits) for binding in bindings]
         return _less_fallbacks(module, bindings, each_found)
 
@@ -242,6 +248,10 @@ class Resolver:
 
 
 LIKELY = Resolver()
+
+
+def _modules_found(folder: File) -> dict[tuple[Resolver, str], File | None]:
+    return {}
 
 
 def path_of(module: Module, alias: ast.AST) -> str:

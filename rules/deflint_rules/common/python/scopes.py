@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from deflint.api import PYTHON, File, Place, Span, python_module
 
@@ -19,6 +19,8 @@ Loop = ast.For | ast.AsyncFor | ast.While
 Try = ast.Try | ast.TryStar
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_SCOPES = frozenset((*_DEFINITIONS, ast.Lambda))
+_BRANCHING = frozenset(get_args(Try | Loop | Comprehension | ast.If | ast.Match | ast.IfExp | ast.BoolOp))
 _CAPTURES = (ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
 _LEAVES = (ast.Name, ast.Constant, ast.alias)
 _WHOLE_STATEMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.NamedExpr)
@@ -62,7 +64,9 @@ class Scope:
 
     def reaching(self, name: str, use: ast.AST | None) -> list[ast.AST]:
         """The bindings that may hold at a node of this scope, or at its end after an import, the last first."""
-        module, bindings = self.module, self.bindings.get(name, [])
+        module, bindings = self.module, self.bindings.get(name)
+        if not bindings:
+            return []
         count = bisect_right(bindings, start_of(use), key=module.bound_at) if use else len(bindings)
         here, found = module.branches(use) if use else (), list[ast.AST]()
         for binding in (bindings[index] for index in range(count - 1, -1, -1)):
@@ -199,7 +203,7 @@ class Module:
     def scope_of(self, node: ast.AST) -> Scope:
         """The scope in which a node is evaluated."""
         while parent := self.parents.get(node):
-            if _opens(parent, node):
+            if type(parent) in _SCOPES and _opens(parent, node):
                 return self.scope(parent)
             node = parent
         return self.top
@@ -234,8 +238,8 @@ class Module:
         """Those between a node and its scope, the outermost first."""
         if node not in self._branches:
             found, child = [], node
-            while (parent := self.parents.get(child)) and not _opens(parent, child):
-                if (side := _side(parent, child)) is not None:
+            while (parent := self.parents.get(child)) and not (type(parent) in _SCOPES and _opens(parent, child)):
+                if type(parent) in _BRANCHING and (side := _side(parent, child)) is not None:
                     found.append(Branch(parent, side))
                 child = parent
             self._branches[node] = tuple(reversed(found))
