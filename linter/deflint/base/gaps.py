@@ -58,6 +58,10 @@ class Gaps:
             return "unfetched"
         return self._kinds.get(path, on_disk)
 
+    def unfetched(self) -> list[str]:
+        paths = (path for path, kind in self._kinds.items() if kind == "unfetched")
+        return [path for path in paths if self._kinds.get(os.path.dirname(path)) != "unfetched"]
+
     def read(self, path: str, limit: int) -> bytes:
         return self._git.content(self.blobs[path], limit)
 

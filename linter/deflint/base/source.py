@@ -145,6 +145,10 @@ class Disk:
     def _gaps(self) -> dict[str, Gaps | None]:
         return {}
 
+    def unfetched(self, checkout: str) -> list[str]:
+        """The outermost paths of a checkout that git has not fetched."""
+        return gaps.unfetched() if (gaps := self._gaps_in(checkout)) else []
+
     @property
     def reads_from_git(self) -> bool:
         return any(gaps and gaps.blobs for gaps in self._gaps.values())

@@ -8,13 +8,14 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import closing
 
 from deflint.base.paths import outermost_root
-from deflint.base.source import UNKNOWN, Disk
+from deflint.base.source import Disk
 from deflint.config import Options
 from deflint.engine.agents import Agent, AgentChange
 from deflint.engine.inventory import Inventory, take_inventory
 from deflint.engine.scope import open_projects
 from deflint.history.git import Repository
 from deflint.history.revision import Revision
+from deflint.history.views import Restored
 
 _LIKENESSES: tuple[Callable[[Agent], Hashable], ...] = (
     lambda agent: (agent.location.path, agent.name, _traits(agent)),
@@ -38,9 +39,9 @@ def changes_since(ref: str, paths: Sequence[str], options: Options) -> tuple[lis
         repository = Repository(root)
         with closing(Revision(repository, repository.merge_base(ref))) as then:
             present = [path for path in wanted if then.kind(then.resolve(path)) in ("file", "folder")]
-            past = take_inventory(present, options, then)
-        seen = (agent for agent in past.agents if disk.kind(agent.location.path) not in UNKNOWN)
-        earlier += (agent for agent in seen if agent.location.path not in today.unparsed)
+            # What is unknown today must be so then, or it would seem to have changed.
+            past = take_inventory(present, options, Restored(then, disk, disk.unfetched(root)))
+        earlier += (agent for agent in past.agents if agent.location.path not in today.unparsed)
         today.crashes.extend(past.crashes)
     return _compare(earlier, today.agents), today
 
