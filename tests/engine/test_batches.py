@@ -1,5 +1,6 @@
 """However a run is divided, it gives the same result."""
 
+import ast
 import json
 import multiprocessing
 import operator
@@ -7,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+import weakref
 from functools import partial
 
 import pytest
@@ -126,3 +128,16 @@ def test_texts_that_were_only_searched_do_not_pile_up(folder, monkeypatch):
     files[0].read(Yaml("1.2"))
     texts = [file.text for file in files]
     assert [file.text is text for file, text in zip(files[::-1], texts[::-1], strict=True)] == [True, True, False, True]
+
+
+def test_large_modules_are_not_held_in_memory_together(check, monkeypatch):
+    def parse(code, real=ast.parse):
+        held.append(len(trees))
+        trees.add(tree := real(code))
+        return tree
+
+    held, trees = [], weakref.WeakSet()
+    monkeypatch.setattr(ast, "parse", parse)
+    code = 'from google.adk import Agent\nroot_agent = Agent(name="a b", model="gemini-flash-latest")\n' + "#" * 600_000
+    assert len(check({f"a{number}/agent.py": code for number in range(3)}).findings) == 3
+    assert held == [0, 0, 0]

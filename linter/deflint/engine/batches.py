@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import time
@@ -9,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Generic, Literal, TypeVar
 
+from deflint.base.limits import MAX_PYTHON
 from deflint.base.source import Disk
 from deflint.engine.scope import RunScope
 from deflint.model.files import File
@@ -18,6 +20,8 @@ Prepare = Callable[[RunScope], Callable[[Sequence[File]], R]]
 """Gives what to do with each batch. Another process has to find it by its name."""
 
 BATCH_SIZE = 200
+_LARGE_MODULE = 2**16
+"""Characters. A syntax tree takes up to 200 times the size of its text."""
 START_METHOD: Literal["fork", "spawn"] = "fork" if sys.platform == "linux" else "spawn"
 """Elsewhere forking is unsafe or impossible."""
 SECONDS_PER_PROCESS = {"fork": 0.12, "spawn": 0.5}
@@ -28,8 +32,20 @@ class _Work(Generic[R]):
     def __init__(self, prepare: Prepare[R], scope: RunScope) -> None:
         self._prepare, self._scope, self._do = prepare, scope, prepare(scope)
 
-    def __call__(self, paths: Sequence[str]) -> R:
-        return self._do([*map(self._scope.project.file, paths)])
+    def __call__(self, paths: Sequence[str]) -> list[R]:
+        """The results for a batch, which is cut where its large modules add up to the limit for one."""
+        project, results, files, size = self._scope.project, list[R](), list[File](), 0
+        for file in map(project.file, paths):
+            length = len(file.text) if file.suffix == ".py" else 0
+            length = length if _LARGE_MODULE < length <= MAX_PYTHON else 0
+            if size + length > MAX_PYTHON:
+                results.append(self._do(files))
+                files, size = [], 0
+                project.forget(even_indexes=True)
+                gc.collect()  # What is worked out about a module refers to itself.
+            files.append(file)
+            size += length
+        return [*results, self._do(files)]
 
     def __reduce__(self) -> tuple[object, ...]:
         return _Work, (self._prepare, self._scope)
@@ -37,6 +53,10 @@ class _Work(Generic[R]):
 
 def in_batches(prepare: Prepare[R], scope: RunScope) -> Iterator[tuple[int, R]]:
     """The results in order, each with the number of candidates done."""
+    return ((done, result) for done, results in _by_batch(prepare, scope) for result in results)
+
+
+def _by_batch(prepare: Prepare[R], scope: RunScope) -> Iterator[tuple[int, list[R]]]:
     work, paths = _Work(prepare, scope), [file.path for file in scope.candidates]
     # The first two are short: one pays for the imports, and the other shows the pace.
     trial = max(BATCH_SIZE // 4, 1)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, product
 from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 from deflint.base.errors import UsageError
 from deflint.base.limits import MAX_FINDINGS
@@ -36,7 +37,7 @@ class RuleRunner:
         self._fix_policy = FixPolicy()
         self._seen: set[tuple[object, ...]] = set()
         self._counts: Counter[tuple[str, File]] = Counter()
-        self._done: set[Definition] = set()
+        self._done = WeakSet["Definition"]()
         self._comments: dict[File, Suppressions | None] = {}
         self._result = BatchResult.empty()
 
@@ -44,7 +45,6 @@ class RuleRunner:
         """Check some of the scope's candidates."""
         project, work = self._project, self._scope.definitions(batch)
         self._result = BatchResult.empty()._replace(loaded_by_others=set(work.loaded_by_others))
-        self._comments, self._locator = {}, None
         own, affected = ([found for found in listed if found not in self._done] for listed in (work.own, work.affected))
         self._run_rules(own, only_effects=False)
         self._run_rules(affected, only_effects=True)
@@ -56,8 +56,8 @@ class RuleRunner:
             from deflint.engine.locating import masked_log
 
             notices, crashes = masked_log(notices, crashes, {found.file for found in (*own, *affected)})
-        if project.forget():
-            self._done.clear()
+        project.forget()
+        self._comments, self._locator = {}, None
         return self._result._replace(notices=notices, crashes=crashes)
 
     def _run_rules(self, definitions: Sequence[Definition], *, only_effects: bool) -> None:

@@ -72,15 +72,15 @@ class Index(Recognition):
         files = {file.real: file for file in (*everything, *filter(self.dialect_of, self.named))}
         return sorted(files.values(), key=_PATH)
 
-    def forget(self) -> bool:
+    def forget(self, *, even_indexes: bool = False) -> None:
         """Drop all that was parsed, to bound the memory of a long run. Not while an index holds on to it."""
-        if self._kept:
-            return False
+        if self._kept and not even_indexes:
+            return
+        self._kept.clear()
         for file in self.holding:
             file.release(even_if_parsed=True)
         self.holding.clear()
         self._definitions.clear()
-        return True
 
 
 def _walk_order(file: File) -> tuple[list[str], str]:
