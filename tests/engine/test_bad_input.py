@@ -200,7 +200,7 @@ def test_only_the_outer_fence_goes_and_no_text_with_it(cli, folder):
 def test_typescript_may_hold_bytes_that_are_not_utf8_and_a_fix_keeps_them(lint, cli, folder):
     text = "// café\n" + WHOLE_TYPESCRIPT.replace("label:", "/* “déjà” */ lable:").replace("Clerk", "Employé")
     assert lint({"a.ts": text.encode("cp1252")}) == ["a.ts:3:59 error objectstack/unknown-key"]
-    assert cli("check", "--fix").status == 0
+    assert cli("check", "--fix", "--unsafe-fixes").status == 0
     assert (folder / "a.ts").read_bytes() == text.replace("lable", "label").encode("cp1252")
 
 

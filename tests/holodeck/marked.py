@@ -4,7 +4,7 @@ import re
 
 from support import AGENT
 
-_MARK = re.compile("«(?:(warning) )?([a-z-]+)»")
+_MARK = re.compile("«(?:(warning) )?([a-z/-]+)»")
 CLAUDE = AGENT.replace("openai", "anthropic").replace("gpt-4x", "claude")
 FILES = {"docs.md": "# Docs\n", "shop.py": "LIMIT = 3\n\ndef price(item):\n    return 3\n"}
 
@@ -16,7 +16,8 @@ def unmark(files):
         plain[name] = _MARK.sub("", text)
         for mark in _MARK.finditer(text):
             lines = _MARK.sub("", text[: mark.start()]).split("\n")
-            expected.append(f"{name}:{len(lines)}:{len(lines[-1]) + 1} {mark[1] or 'error'} holodeck/{mark[2]}")
+            rule = mark[2] if "/" in mark[2] else f"holodeck/{mark[2]}"
+            expected.append(f"{name}:{len(lines)}:{len(lines[-1]) + 1} {mark[1] or 'error'} {rule}")
     return plain, expected
 
 

@@ -30,14 +30,14 @@ def test_variables(expect, text):
 @pytest.mark.parametrize(
     "text",
     [
-        model(f"api_key: «warning credential»{SECRET}"),
-        tool("vectorstore", STORE % f"«warning credential»'postgresql://app:{SECRET}@db/x'"),
-        tool("vectorstore", STORE % f"«warning credential»'postgresql://app:{SECRET}@${{HOST}}/x'"),
-        tool("vectorstore", STORE % f"«warning credential»'Server=db;Password={SECRET};'"),
-        tool("mcp", f"command: npx, env: {{GITHUB_TOKEN: «warning credential»{SECRET}}}"),
-        tool("mcp", f"command: npx, headers: {{Authorization: «warning credential»Bearer {SECRET}}}"),
-        tool("mcp", f"command: npx, args: [--api-key, «warning credential»{SECRET}]"),
-        tool("mcp", f"command: npx, args: [«warning credential»--token={SECRET}]"),
+        model(f"api_key: «warning common/credential»{SECRET}"),
+        tool("vectorstore", STORE % f"«warning common/credential»'postgresql://app:{SECRET}@db/x'"),
+        tool("vectorstore", STORE % f"«warning common/credential»'postgresql://app:{SECRET}@${{HOST}}/x'"),
+        tool("vectorstore", STORE % f"«warning common/credential»'Server=db;Password={SECRET};'"),
+        tool("mcp", f"command: npx, env: {{GITHUB_TOKEN: «warning common/credential»{SECRET}}}"),
+        tool("mcp", f"command: npx, headers: {{Authorization: «warning common/credential»Bearer {SECRET}}}"),
+        tool("mcp", f"command: npx, args: [--api-key, «warning common/credential»{SECRET}]"),
+        tool("mcp", f"command: npx, args: [«warning common/credential»--token={SECRET}]"),
     ],
 )
 def test_a_credential_is_reported_but_not_repeated(expect, text):

@@ -50,7 +50,7 @@ async def test_diagnostic_after_an_emoji_is_fixed_and_clears(start, encoding, st
 async def test_fix_all_keeps_bom_and_crlf(start, client):
     clean = "\ufeff" + AGENT.replace("\n", "\r\n")
     editor = await start({}, capabilities=client_capabilities(client))
-    editor.open("new folder/é.yaml", clean.replace("name: helper", "nmae: helper").replace("openai", "opneai"))
+    editor.open("new folder/é.yaml", clean.replace("name: helper", "Name: helper").replace("openai", "opneai"))
     mark = 3 if editor.encoding == "utf-8" else 1
     assert await editor.shown("new folder/é.yaml") == [
         f"0:{mark}-0:{mark + 4} holodeck/unknown-key",
