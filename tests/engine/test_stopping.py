@@ -80,7 +80,7 @@ def test_code_that_swallows_ctrl_c_cannot_keep_the_run_alive(folder):
 
 
 @needs_posix
-@pytest.mark.parametrize("module", ["click", "deflint.model.findings"])
+@pytest.mark.parametrize("module", ["click.core", "deflint.model.findings"])
 def test_ctrl_c_during_start_up_gives_no_traceback(folder, module):
     hook = f"lambda event, details: event == 'import' and details[0] == {module!r} and os.kill(os.getpid(), 2)"
     write_files(folder, {"sitecustomize.py": f"import os, sys\nsys.addaudithook({hook})\n"})

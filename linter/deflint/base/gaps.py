@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from deflint.base.errors import UsageError
@@ -70,12 +71,17 @@ def gaps_of(root: str) -> Gaps | None:
     """A checkout's gaps, if it has any. For most, a glance at the index shows that it has none, without running git."""
     git = Git(root)
     with suppress(UsageError, OSError):
-        if os.path.isfile(index := git.stored("index")):
-            with open(index, "rb") as stream:
-                if any(map(stream.read().__contains__, _UNUSUAL_INDEX)):
-                    gaps = Gaps(git, list_files(git, "--stage", "-t")[0])
-                    return gaps if gaps.entries else None
+        status = os.stat(index := git.stored("index"))
+        if os.path.isfile(index) and _is_unusual(index, (status.st_ino, status.st_size, status.st_mtime_ns)):
+            gaps = Gaps(git, list_files(git, "--stage", "-t")[0])
+            return gaps if gaps.entries else None
     return None
+
+
+@lru_cache(maxsize=8)  # A run has several views of the disk.
+def _is_unusual(index: str, stamp: object) -> bool:
+    with open(index, "rb") as stream:
+        return any(map(stream.read().__contains__, _UNUSUAL_INDEX))
 
 
 def _holds_target(path: str, object_name: str) -> bool:

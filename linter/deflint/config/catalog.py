@@ -58,6 +58,11 @@ def unread_frameworks() -> Callable[[File, Collection[Dialect]], list[str]]:
     return importlib.import_module(f"{_RULES_PACKAGE}.common.unread").frameworks_in  # type: ignore[no-any-return]
 
 
+@cache  # Each settings file has a catalog of its own.
+def _rules_of(dialect: Dialect) -> Sequence[Rule]:
+    return dialect.rules()
+
+
 class Catalog:
     """A dialect's rules are imported only when a file, a selector or a setting calls for them."""
 
@@ -83,7 +88,8 @@ class Catalog:
         if prefix not in self._by_prefix:
             own: Sequence[Rule] = ()
             if prefix in self.dialects:
-                own = self.dialects[prefix].rules()
+                dialect = self.dialects[prefix]
+                own = _rules_of(dialect) if dialect in built_in_dialects() else dialect.rules()
             elif prefix in families():
                 own = rules_below(f"{_RULES_PACKAGE}.{prefix}.rules")
             elif prefix == ENGINE_PREFIX:

@@ -43,11 +43,13 @@ class Project(Tree, ABC):
         """Files that are being checked, and that count even though a search may skip them."""
 
     @abstractmethod
-    def search(self, dialect: str, *, below: File | None = None, holding: Collection[str] = ()) -> Sequence[File]:
+    def search(
+        self, dialect: str, *, below: File | None = None, holding: Collection[str] = (), suffixes: tuple[str, ...] = ()
+    ) -> Sequence[File]:
         """Every file of a dialect in the project. This reads all that have its suffixes, so narrow it if you can.
 
         `below` keeps to one folder's tree. With `holding`, files with none of these words in their name or text may
-        be left out.
+        be left out, and with `suffixes`, so may those that have another.
         """
 
     @abstractmethod

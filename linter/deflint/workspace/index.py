@@ -45,8 +45,10 @@ class Index(Recognition):
         result: T = self._kept[compute]
         return result
 
-    def search(self, dialect: str, *, below: File | None = None, holding: Collection[str] = ()) -> Sequence[File]:
-        query = self._query(below, holding)._replace(dialect=dialect)
+    def search(
+        self, dialect: str, *, below: File | None = None, holding: Collection[str] = (), suffixes: tuple[str, ...] = ()
+    ) -> Sequence[File]:
+        query = self._query(below, holding)._replace(dialect=dialect, suffixes=suffixes)
         if query not in self._kept:
             searched = () if self._search.checks_everything else sorted(self._search.find(query), key=_walk_order)
             files = {file.real: file for file in (*searched, *_under(query.below, self._checked))}.values()

@@ -23,7 +23,7 @@ class Query(NamedTuple):
     """If there are any, a file needs one of them in its name or text."""
     suffixes: tuple[str, ...] = ()
     dialect: str = ""
-    """In place of suffixes: the files that this dialect may recognise, or that are assigned to it."""
+    """The files that this dialect may recognise, by default with any of its suffixes, or that are assigned to it."""
 
 
 class FileSearch:
@@ -54,7 +54,7 @@ class FileSearch:
         settings = project.settings.for_folder(project.root)
         if settings.assigns_dialects or query.dialect not in settings.catalog.dialects:
             return None
-        endings = (*settings.catalog.dialects[query.dialect].suffixes, *FILE_NAMES)
+        endings = (*(query.suffixes or settings.catalog.dialects[query.dialect].suffixes), *FILE_NAMES)
         found = project.source.shortlist(project.root, endings, (*query.words, "dialect"))
         folders = (project.discovery.reach(project.file(p).parent) for p in found or () if p.endswith(FILE_NAMES))
         return None if any(folder and folder.settings.assigns_dialects for folder in folders) else found
@@ -85,7 +85,7 @@ class FileSearch:
     def _among(self, query: Query, folder: Folder, names: Collection[str]) -> Iterator[File]:
         prefix, entries, settings, kept, _ = folder
         dialect = settings.catalog.dialects.get(query.dialect)
-        suffixes, listed_file = dialect.suffixes if dialect else query.suffixes, self._project.listed_file
+        suffixes, listed_file = query.suffixes or (dialect.suffixes if dialect else ()), self._project.listed_file
         assigned = set()
         if dialect and settings.assigns_dialects:
             assigned = {name for name in names if settings.assigned_dialect(prefix + name) == dialect.name}

@@ -43,7 +43,7 @@ class Adk(WithPython):
 
     def _may_be_loaded(self, file: File) -> bool:
         if file.suffix == ".py" or _may_set_release(file):
-            return bool(file.project.search(self.name, holding=CLUES))
+            return bool(file.project.search(self.name, holding=CLUES, suffixes=(".yaml", ".yml")))
         if dialect := file.project.dialect_of(file):
             return dialect is self
         return (file.suffix in self.suffixes and "name" in file.top_keys) or any(map(_holds_root, file.ancestors()))

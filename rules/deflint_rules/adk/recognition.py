@@ -43,7 +43,7 @@ def agents_that_may_load(file: File) -> list[File]:
 def _agents_by_reach(project: Project) -> dict[File | str, dict[File, None]]:
     """Entry points by their folder, and by each word of the dotted paths in the files that they load."""
     index: dict[File | str, dict[File, None]] = {}
-    agents = project.search("adk", holding=CLUES)
+    agents = project.search("adk", holding=CLUES, suffixes=(".yaml", ".yml"))
     for tree in dict.fromkeys(tree for file in agents if file.suffix != ".py" for tree in trees_of(file)):
         paths = [code.node.text or "" for file in tree.files for code in outline_of(file).code]
         keys: set[File | str] = {tree.folder, *(word for path in paths for word in path.split(".")[:-1])}

@@ -11,6 +11,7 @@ from deflint_rules.common.graphs import reachable
 
 _IMPORT = re.compile(r"\n[ \t]*+(?:from[ \t]++([\w.]++)[ \t]*+)?import\b[ \t]*+(\([^)]*+|(?:[^\n\\#]|\\\r?\n)*+)")
 _TESTS = re.compile(r"(?:^|/)(?:tests?/|(?:test_[^/]*|[^/]*_test|conftest)\.py$)")
+_MAX_NEIGHBOURS = 12
 _MAX_SEARCHES = 3
 """After so many searches for one module's name, it is quicker to list the imports of every file."""
 
@@ -83,7 +84,7 @@ def with_importers(file: File) -> list[File]:
 class _Importers:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._searched: set[str] = set()
+        self._searched: list[set[str]] = []
         self._paths: dict[str, dict[tuple[File, str], None]] = {}
         """By a word in an import: each file with that import's path up to the word."""
         self._found: dict[str, dict[File, dict[File, None]]] = {}
@@ -91,7 +92,7 @@ class _Importers:
     def of(self, stem: File) -> Iterable[File]:
         word = stem.name
         if word not in self._found:
-            self._search(word)
+            self._search(stem)
             found = self._found[word] = {}
             for file, dotted in self._paths.get(word, ()):
                 path = dotted.lstrip(".")
@@ -100,11 +101,13 @@ class _Importers:
                     found.setdefault(root.join(path.replace(".", "/")), {})[file] = None
         return self._found[word].get(stem, ())
 
-    def _search(self, word: str) -> None:
-        if len(self._searched) <= _MAX_SEARCHES:
-            self._searched.add(word)
-            words = [word] if len(self._searched) <= _MAX_SEARCHES else []
-            for file in self._project.files_with_suffix(".py", holding=words):
+    def _search(self, stem: File) -> None:
+        """A module's importers are mostly its neighbours, whose own importers come next, so one search serves all."""
+        if len(self._searched) <= _MAX_SEARCHES and not any(stem.name in words for words in self._searched):
+            near = [file.name[:-3] for file in stem.parent.children() if file.suffix == ".py" and file.name[0] != "_"]
+            self._searched.append(words := {stem.name, stem.parent.name, *near[:_MAX_NEIGHBOURS]})
+            is_last = len(self._searched) > _MAX_SEARCHES
+            for file in self._project.files_with_suffix(".py", holding=() if is_last else words):
                 self._list(file)
 
     def _list(self, file: File) -> None:
