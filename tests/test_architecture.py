@@ -11,9 +11,14 @@ import pytest
 
 from benchmarks.projects import write_agents
 from deflint.config.catalog import Catalog, built_in_dialects
+from deflint_rules.common.dialect import OnlyPython
 from support import REPOSITORY
 
 each_dialect = pytest.mark.parametrize("dialect", built_in_dialects(), ids=lambda dialect: dialect.name)
+
+
+def folder_of(dialect):
+    return REPOSITORY / "rules" / "deflint_rules" / dialect.name.replace("-", "_")
 
 
 def imports_of(path):
@@ -49,15 +54,24 @@ def rule_tags(shape):
 
 @each_dialect
 def test_every_problem_of_a_reader_or_schema_has_a_rule(dialect):
-    tags = {"syntax", "limit", "missing-key", "wrong-type", "invalid-value", *rule_tags(dict(dialect.schemas()))}
+    if isinstance(dialect, OnlyPython):
+        # `common/invalid-python` reports the reader's, and without a release table nothing else is judged.
+        tags = ["unknown-key", "missing-key", "wrong-type"] if (folder_of(dialect) / "data").is_dir() else []
+        assert not dialect.schemas()
+    else:
+        tags = {"syntax", "limit", "missing-key", "wrong-type", "invalid-value", *rule_tags(dict(dialect.schemas()))}
     assert [tag for tag in tags if not Catalog().find(f"{dialect.name}/{tag}")] == []
 
 
 @each_dialect
 def test_folder_has_the_one_shape(dialect):
-    folder = REPOSITORY / "rules" / "deflint_rules" / dialect.name
+    folder = folder_of(dialect)
     names = {path.relative_to(folder).parts[0].removesuffix(".py") for path in folder.rglob("*.py")}
     required = {"__init__", "recognition", "loading", "references", "definitions", "shapes", "rules"}
+    if isinstance(dialect, OnlyPython):
+        assert {"__init__", "definitions"} <= names <= required - {"loading", "references"} | {"data", "analysis"}
+        assert ("rules" in names) == (folder / "rules" / "examples.py").is_file()
+        return
     assert required <= names <= required | {"advice", "data", "analysis", "commands"}
     assert (folder / "rules" / "examples.py").is_file()
 
@@ -78,7 +92,7 @@ def test_start_up_imports_no_more_of_a_dialect_than_recognition_needs():
 def test_one_agent_pays_for_no_other_dialect_and_no_idle_library(tmp_path):
     script = "import atexit, sys, deflint.__main__ as m; atexit.register(lambda: print(*sys.modules)); m.main()"
     output = subprocess.check_output([sys.executable, "-c", script, "check"], cwd=write_agents(tmp_path, 1), text=True)
-    others = "|".join(dialect.name for dialect in built_in_dialects() if dialect.name != "holodeck")
+    others = "|".join(folder_of(dialect).name for dialect in built_in_dialects() if dialect.name != "holodeck")
     idle = (
         rf"deflint_rules\.(({others})\.(?!recognition|data)|policy\.|common\.python)|deflint\.syntax\.(python|typescript)"
         r"|(uuid|gettext|socket|hashlib|rapidfuzz|yaml|ruamel|jsonschema|jinja2|packaging|tree_sitter)\b"

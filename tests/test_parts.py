@@ -6,6 +6,7 @@ import pytest
 
 from deflint.api import Options, open_file
 from deflint.config.catalog import Catalog
+from deflint_rules.common.code import Package, PythonCode
 from deflint_rules.holodeck.rules import examples as holodeck
 from support import AGENT, REPOSITORY, write_files
 
@@ -30,7 +31,8 @@ def test_sample_declares_its_parts(dialect, folder):
     write_files(folder, SAMPLES[dialect])
     project, found = open_file(next(iter(SAMPLES[dialect])), Options()).project, {}
     for part in (part for definition in project.definitions(dialect) for part in definition.sound_parts):
-        found.setdefault(type(part).__name__, set()).add(part.text)
+        if not isinstance(part, PythonCode | Package):
+            found.setdefault(type(part).__name__, set()).add(part.text)
     assert {kind: sorted(texts) for kind, texts in found.items()} == DECLARED[dialect]
 
 

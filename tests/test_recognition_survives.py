@@ -6,13 +6,16 @@ import pytest
 
 import deflint
 from deflint.api import Options, entry_span, open_file
+from deflint.config.catalog import Catalog
+from deflint_rules.common.dialect import OnlyPython
 from support import CASES
 from test_cases import copy_case
 
 VALID = [
     path.parent
     for path in sorted(CASES.glob("*/*/expect.json"))
-    if not any(fault["level"] == "error" for fault in json.loads(path.read_bytes())["faults"])
+    if not isinstance(Catalog().dialects.get(path.parent.parent.name), OnlyPython)
+    and not any(fault["level"] == "error" for fault in json.loads(path.read_bytes())["faults"])
 ]
 
 NOTHING_DISTINCTIVE_IS_LEFT = {

@@ -36,7 +36,7 @@ def test_good_example_is_checked_and_clean(rule, check):
 
 @each_rule
 def test_rule_is_named_and_documented(rule):
-    assert re.fullmatch(r"[a-z]+/[a-z]+(-[a-z]+)*", rule.id)
+    assert re.fullmatch(r"[a-z]+(-[a-z]+)?/[a-z]+(-[a-z]+)*", rule.id)
     assert rule.summary.endswith(".")
     assert rule.explanation
 

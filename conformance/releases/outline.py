@@ -272,7 +272,9 @@ def _class(node: ast.ClassDef) -> Class:
     methods: dict[str, Function] = {}
     members: set[str] = set()
     by_position = settings.get("kw_only") != "True"
-    for statement, _ in _flattened(node.body):
+    for statement, is_hint in _flattened(node.body):
+        if is_hint and getattr(statement, "name", "") == "__init__":
+            continue
         members |= {name for name, _ in _assigned(statement)}
         settings |= _pydantic_settings(statement)
         if isinstance(statement, _Def | ast.ClassDef):

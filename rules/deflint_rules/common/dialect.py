@@ -69,6 +69,21 @@ class WithPython(BuiltIn):
         return [rule._replace(check=partial(_as_run, rule)) for rule in super().rules()]
 
 
+class OnlyPython(WithPython):
+    """A framework without files of its own. Its folder needs only `definitions`, which has `load`."""
+
+    kinds = ("agent", "call", "module")
+
+    def load(self, file: File) -> Iterable[Definition]:
+        definitions: Iterable[Definition] = import_module(f"{self.__module__}.definitions").load(file)
+        return definitions
+
+    def rules(self) -> Sequence[Rule]:
+        from importlib.util import find_spec
+
+        return super().rules() if find_spec(f"{self.__module__}.rules") else ()
+
+
 def _as_run(rule: Rule, judged: Definition | Part) -> Iterable[Problem]:
     if not isinstance(judged, Definition) or judged.file.suffix != ".py":
         return rule.check(judged)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from deflint.api import WARNING, Edit, Fix, Problem, join_words, quote, rename_key, suggest
@@ -72,6 +72,24 @@ def keyword_problems(
     for key in lacking:
         help, because = f"add {key}=...", [call.file, *release.files]
         yield Problem(node, f"{title} needs {quote(key)}", help, tag="missing-key", subject=key, because=because)
+
+
+def key_problems(
+    settings: PythonNode, framework: Framework, name: str, *, extras: str, is_legal: Callable[[str], bool] | None = None
+) -> Iterator[Problem]:
+    """As `keyword_problems`, for the keys of a mapping that stands for a call of a class, or of such a call."""
+    table, given = framework.table_of(name), settings.arguments
+    release = table and table.release(settings.entry.module.file)
+    if table and release and (signature := table.signature(name, release)):
+        signature = signature._replace(extras=extras)
+        for entry in given.entries():
+            if (
+                isinstance(entry.key, str)
+                and entry.key not in signature.keywords
+                and not (is_legal and is_legal(entry.key))
+            ):
+                problem = _unknown(entry.written, given, name.rpartition(".")[2], signature, "", ())
+                yield from _by_release(problem, table, name, release, signature)
 
 
 def _unknown(

@@ -46,6 +46,12 @@ class Framework:
         """One name for all the aliases of a class, a function or a method."""
         return table.canonical(name) if (table := self.table_of(name)) else name
 
+    def called(self, name: str) -> str:
+        """As `canonical`, and for the method at the end of a chain, by the class that `results` gives it."""
+        owner, _, word = name.rpartition(".")
+        made = self.results.get(self.called(owner)) if "." in owner else None
+        return self.canonical(f"{made}.{word}" if made else name)
+
     def classes_of(self, value: Node) -> frozenset[str] | None:
         """The canonical names of a class, or an instance's class, and its ancestors. None if they are unknown."""
         if not isinstance(value, PythonNode):
@@ -53,7 +59,7 @@ class Framework:
         if own := class_of(value):
             bases = [self._ancestors(name) for name in own.external_bases]
             return None if own.is_open or None in bases else frozenset().union(*filter(None, bases))
-        name = self.canonical(value.name)
+        name = self.called(value.name)
         return self._ancestors(self.results.get(name, name) if value.kind == "instance" else name)
 
     def _ancestors(self, name: str) -> frozenset[str] | None:
@@ -219,13 +225,15 @@ class Made(PythonDefinition):
         return ()
 
 
-def definitions_in(file: File, whole: type[PythonFile], kinds: Mapping[str, type[Made]]) -> list[Definition]:
+def definitions_in(
+    file: File, whole: type[PythonFile], kinds: Mapping[str, type[Made]], otherwise: type[Made] | None = None
+) -> list[Definition]:
     """The file, then one for each call whose canonical name, or the nearest ancestor's, is among `kinds`."""
     framework, found = whole.framework, list[Definition]([whole(file)])
     for call in framework.calls_in(file):
-        name, own = framework.canonical(call.name), class_called(call)
+        name, own = framework.called(call.name), class_called(call)
         ancestors = table.ancestors(name) if (table := framework.table_of(name)) else ()
-        kind = kinds.get(name) or next((kind for each, kind in kinds.items() if each in ancestors), None)
+        kind = kinds.get(name) or next((kind for each, kind in kinds.items() if each in ancestors), otherwise)
         # A class with its own `__init__` makes the call there.
         if kind and not (own and call.word != "__init__" and own.defines("__init__")):
             found.append(kind(call))

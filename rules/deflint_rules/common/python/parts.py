@@ -4,10 +4,23 @@ from __future__ import annotations
 
 import ast
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from deflint.api import PLAIN_TEXT, Credential, Endpoint, File, Model, Node, Part, Prompt, Tool, Unknown, secret_name
+from deflint.api import (
+    PLAIN_TEXT,
+    Command,
+    Credential,
+    Endpoint,
+    File,
+    Model,
+    Node,
+    Part,
+    Prompt,
+    Tool,
+    Unknown,
+    secret_name,
+)
 from deflint_rules.common.credentials import credentials_in
 from deflint_rules.common.leaks import leaked_forms
 from deflint_rules.common.python.calls import call_of
@@ -38,6 +51,7 @@ CLIENTS = {name: provider for provider, names in _PROVIDER_OF.items() for name i
 """Each external class with the provider that it calls, which is empty if the model's name decides."""
 _NAME_KEYS = ("model", "model_name", "model_id", "id", "deployment_name", "azure_deployment", 0)
 _ADDRESS_KEYS = ("base_url", "api_base", "endpoint", "azure_endpoint", "openai_api_base")
+_SERVER_KEYS = ("url", "server_url", "params", "server_params", "client", "commands", "script_path", "server", 0)
 _ADVICE = 'read it from the environment, as in os.environ["NAME"], and replace the one that was committed'
 
 
@@ -62,13 +76,24 @@ def text_file(value: PythonNode) -> File | None:
 
 
 def model_parts(
-    value: Node, provider: str | None = None, *, takes_prefix: bool = False, **fields: Any
+    value: Node,
+    provider: str | None = None,
+    *,
+    takes_prefix: bool = False,
+    clients: Iterable[Node] = (),
+    **fields: Any,
 ) -> Iterator[Part]:
     """For each name, mapping or client that a value may be, its model and then its addresses.
 
     `provider` is that of a client which is not among `CLIENTS`. With `takes_prefix`, a prefix in the name wins over the
-    class, as when only the name is used. `fields` go to each `Model`.
+    class, as when only the name is used. `clients` make its calls, and hold further addresses and keys. `fields` go to
+    each `Model`.
     """
+    holders = [holder for client in clients for holder in _client_settings(client)]
+    beyond = [one for holder in holders for one in _addresses(holder)]
+    fields["settings"] = [*holders, *fields.get("settings", ())]
+    if any(one.value is not None for one in beyond) or not all(each.is_complete for each in holders):
+        fields["is_rerouted"] = True
     for each in possible_values(value):
         call = call_of(each)
         if not (call or each.is_mapping):
@@ -78,7 +103,7 @@ def model_parts(
         implied = provider if provider is not None or not call else CLIENTS.get(call.name.rpartition(".")[2])
         is_readable = not call or (implied is not None and not class_of(each))
         name = next((given[key] for key in _NAME_KEYS if key in given and given[key].value is not None), missing)
-        addresses = [one for key in _ADDRESS_KEYS for one in possible_values(given[key]) if key in given]
+        addresses = _addresses(given)
         is_rerouted = any(one.value is not None for one in addresses) or not given.is_complete
         own = {
             "is_rerouted": is_rerouted or fields.get("is_rerouted", False),
@@ -89,6 +114,45 @@ def model_parts(
             named = Node(given.document, given.path, implied) if is_implied else _written_provider(given)
             yield Model(one, **{**fields, **own, "provider": named})
         yield from map(Endpoint, addresses)
+    yield from map(Endpoint, beyond)
+
+
+def _addresses(given: Node) -> list[Node]:
+    """A client that is not known stands for its address."""
+    written = (one for key in _ADDRESS_KEYS if key in given for one in possible_values(given[key]))
+    return [given] if given.is_unknown else list(written)
+
+
+def _client_settings(client: Node, depth: int = 3) -> Iterator[Node]:
+    """The arguments of a client, and of those inside it. An own class may send its calls anywhere."""
+    for each in possible_values(client) if client.exists else ():
+        call = call_of(each)
+        given = call.node if call and call.name and not class_of(each) else each
+        if given.is_mapping or given.is_unknown:
+            yield given
+            inner = (one for one in given.entries() if str(one.key).endswith("_client") and one.key != "http_client")
+            yield from (holder for one in inner if depth for holder in _client_settings(one, depth - 1))
+
+
+def mcp_parts(server: PythonNode, depth: int = 4) -> Iterator[Part]:
+    """The command or the address of an MCP server, through any transport, parameters or function around it."""
+    for each in possible_nodes(server):
+        call, function = call_of(each), function_of(each)
+        given = call.node if call else each
+        inner = [given[key] for key in _SERVER_KEYS if key in given and given[key].value is not None]
+        first = given["command"] if given["command"].is_set or given["command"].is_unknown else None
+        if first is None and call and "stdio" in call.word.lower() and ("args" in given or 1 in given):
+            first = given[0]
+        if first and given.is_mapping:
+            arguments = given["args" if "args" in given else 1]
+            for one in possible_nodes(first):
+                yield Command(one, args=[arguments] if arguments.is_unknown else arguments.items())
+        elif depth and (inner := function.returns if function else each.items() or inner[:1]):
+            yield from (part for one in inner for part in mcp_parts(one, depth - 1))
+        elif each.text and "://" not in each.text:
+            yield Command(each)
+        elif each.kind in ("text", "unknown"):
+            yield Endpoint(each, serves="server")
 
 
 def _written_provider(given: Node) -> Node | None:

@@ -96,7 +96,10 @@ class Table:
         return frozenset({name, *(word[1:] for word in words if word[0] == "<")})
 
     def is_class(self, dotted: str) -> bool:
-        return self.covers(name := self.canonical(dotted)) and bool(self._line(f"{name}:"))
+        """A class without ancestors or members has only the line of its call."""
+        name = self.canonical(dotted)
+        subjects = (f"{name}:", f"{name}()") if name.rpartition(".")[2][:1].isupper() else (f"{name}:",)
+        return self.covers(name) and any(map(self._line, subjects))
 
     def derives(self, dotted: str, base: str) -> bool:
         return self.canonical(base) in self.ancestors(dotted)

@@ -1,0 +1,50 @@
+"""A call that is judged by its signature in the project's release, and by a table of what its keywords take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
+
+from deflint.api import Problem
+from deflint_rules.common.python.calls import Call
+from deflint_rules.common.python.checks import Takes, keyword_problems, kind_problems
+from deflint_rules.common.python.defined import class_called
+from deflint_rules.common.python.framework import Made
+from deflint_rules.common.python.nodes import PythonNode
+
+
+class Tabled(Made):
+    """Its node has the positional arguments under their names. The tables are by canonical name."""
+
+    kind = "call"
+    takes: ClassVar[Mapping[str, Mapping[str, Takes]]]
+    hints: ClassVar[Mapping[str, Mapping[str, str]]]
+    """See `keyword_problems`."""
+
+    def __init__(self, call: Call) -> None:
+        super().__init__(call)
+        table = self.framework.tables[0]
+        self.called = self.framework.called(call.name)
+        self.release = table.release(call.file)
+        signature = table.signature(self.called, self.release)
+        self.node = call.bind(*signature.positional if signature else ())
+
+    def shape_problems(self) -> Iterator[Problem]:
+        yield from self.keyword_problems()
+        yield from self.kind_problems()
+
+    def keyword_problems(self) -> Iterator[Problem]:
+        return keyword_problems(self.call, self.framework, name=self.called, hints=self.hints.get(self.called))
+
+    def kind_problems(self) -> Iterator[Problem]:
+        """An own subclass may declare a field anew, or change it before it is checked."""
+        own = class_called(self.call)
+        wanted = {
+            key: takes for key, takes in self.takes.get(self.called, {}).items() if not (own and own.defines(key))
+        }
+        for problem in () if own and own.defines("__post_init__") else kind_problems(self.node, wanted, self.framework):
+            yield self.advised(problem, problem.at) if isinstance(problem.at, PythonNode) else problem
+
+    def advised(self, problem: Problem, value: PythonNode) -> Problem:
+        """The problem of a value of the wrong kind, with better help."""
+        return problem

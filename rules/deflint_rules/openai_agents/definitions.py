@@ -1,0 +1,246 @@
+"""The SDK's calls and agents, and the models that their runs give them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from deflint.api import Definition, File, Model, Node, Part, Problem, Tool, quote_all, rename_key
+from deflint_rules.common.code import Package
+from deflint_rules.common.doubt import as_warning
+from deflint_rules.common.guesses import unknown_name
+from deflint_rules.common.python.agents import PythonAgent, calls_around
+from deflint_rules.common.python.calls import Call, call_of
+from deflint_rules.common.python.checks import key_problems, keyword_problems
+from deflint_rules.common.python.defined import class_of
+from deflint_rules.common.python.framework import Framework, PythonDefinition, PythonFile, definitions_in
+from deflint_rules.common.python.nodes import PythonNode, possible_nodes
+from deflint_rules.common.python.parts import mcp_parts, model_parts, prompt_parts, tool_part
+from deflint_rules.common.python.tabled import Tabled
+from deflint_rules.openai_agents import data
+from deflint_rules.openai_agents.data import AGENT, AS_TOOL, CLONE, HANDOFF, LIBRARIES, RUNS
+from deflint_rules.openai_agents.shapes import TAKES
+
+SDK = Framework("the OpenAI Agents SDK", ("agents",), [data.TABLE], results=data.RESULTS)
+_IN_FRONT = {"openai": "", "anthropic": "litellm/anthropic/", "google": "litellm/gemini/", "groq": "litellm/groq/"}
+
+
+class _Sdk(PythonDefinition):
+    dialect = "openai-agents"
+    framework = SDK
+
+
+class Module(_Sdk, PythonFile):
+    pass
+
+
+class SdkCall(_Sdk, Tabled):
+    takes, hints = TAKES, data.HINTS
+
+    def advised(self, problem: Problem, value: PythonNode) -> Problem:
+        if value.container and value.container.key == "tools" and not problem.fix:
+            value = self.node["tools"][value.key]
+            if value.kind == "function":
+                return problem._replace(
+                    help=f"decorate it with @function_tool, or write function_tool({value.word or '...'})"
+                )
+            if SDK.is_a(value, AGENT):
+                return problem._replace(help="write .as_tool(name, description) after it, or list it under handoffs")
+            if SDK.is_a(value, "agents.Handoff", "agents.mcp.MCPServer"):
+                return problem._replace(help=f"list it under {'mcp_servers' if 'MCP' in value.name else 'handoffs'}")
+        elif value.key == "prompt" and value.kind == "text":
+            entry = self.node["prompt"].written
+            fix = None if "instructions" in self.node else rename_key(entry, "instructions", safe=False)
+            return problem._replace(at=entry.key_place, fix=fix)
+        elif self.called in (AGENT, CLONE) and self.release.is_before(data.CHECKS_TYPES):
+            return as_warning(problem, f"{self.release.in_use}, which does not check it", self.release.files)
+        return problem
+
+
+class Reach(NamedTuple):
+    """The runs in which an agent takes part, itself or through the agents that lead to it."""
+
+    runs: list[Call]
+    is_whole: bool
+    """False if it may be run in other ways too."""
+
+
+class Agent(SdkCall, PythonAgent):
+    kind = "agent"
+
+    @cached_property
+    def original(self) -> Agent | None:
+        """That of a clone."""
+        made = self.call.receiver if self.called == CLONE else None
+        return Agent(call) if made and (call := call_of(made)) else None
+
+    def given(self, key: str) -> PythonNode:
+        is_inherited = key not in self.node and self.node.is_complete
+        return self.original.given(key) if self.original and is_inherited else super().given(key)
+
+    def keyword_problems(self) -> Iterator[Problem]:
+        if self.called != CLONE:
+            yield from super().keyword_problems()
+        elif self.original and self.original.called in (AGENT, CLONE) and not class_of(self.call.receiver or self.node):
+            yield from keyword_problems(self.call, SDK, name=AGENT, hints=data.HINTS[AGENT], supplied=None)
+
+    def shape_problems(self) -> Iterator[Problem]:
+        yield from super().shape_problems()
+        behaviour, settings = self.node["tool_use_behavior"], self.node["model_settings"]
+        if behaviour.text is not None and behaviour.text not in data.BEHAVIOURS:
+            message = f"{behaviour.label} cannot be {behaviour.shown}"
+            problem = Problem(behaviour, message, f"write {quote_all(data.BEHAVIOURS)}", tag="invalid-value")
+            yield self.advised(unknown_name(problem, data.BEHAVIOURS, is_built_in=True), behaviour)
+        if settings.is_mapping and self.release.is_before("0.19"):
+            message = f"{settings.label} must be a ModelSettings before 0.19, and {self.release.in_use}"
+            yield Problem(
+                settings.written, message, "write ModelSettings(...)", tag="wrong-type", because=self.release.files
+            )
+        elif settings.is_mapping:
+            yield from key_problems(settings, SDK, "agents.ModelSettings", extras="refused")
+
+    @cached_property
+    def reach(self) -> Reach:
+        calls, runs, is_whole = [self.call], list[Call](), True
+        for use in (use for call in calls for use in call.uses):  # The list grows as it is walked.
+            name = SDK.called(use.call.name) if use.call else ""
+            if use.call and name in RUNS:
+                runs.append(use.call)
+            elif use.call and (name in (HANDOFF, AS_TOOL) or (name in (AGENT, CLONE) and use.how == "passed")):
+                calls += [] if use.call in calls else [use.call]
+                runs += [use.call] if "run_config" in use.call.node else []
+            elif use.how == "escapes" or (use.how == "passed" and name != "print"):
+                is_whole = False
+        return Reach(runs, is_whole and bool(runs))
+
+    def configured(self, key: str) -> list[PythonNode | None]:
+        """What each of its runs may have for a key of `RunConfig`. None stands for a run that does not set it."""
+        found: list[PythonNode | None] = [] if self.reach.is_whole else [None]
+        for config in (one for run in self.reach.runs for one in possible_nodes(run.node["run_config"])):
+            given = config.arguments
+            if given.is_unknown:
+                found += [None, config]
+            else:
+                found += (one if one.exists and one.kind != "none" else None for one in possible_nodes(given[key]))
+        return found
+
+    @cached_property
+    def model_values(self) -> list[PythonNode | None]:
+        """A run's model wins over its own. None stands for the default."""
+        own: list[PythonNode | None] = [*self.values("model")] or [None]
+        given = self.configured("model")
+        return [*(own if None in given else ()), *{(one.file, one.place.start): one for one in given if one}.values()]
+
+    @cached_property
+    def has_own_provider(self) -> bool:
+        """Whether names may be looked up by another provider than the SDK's."""
+        others = calls_around(self.file, "model_provider")
+        is_elsewhere = (
+            not self.reach.is_whole or SDK.called(call.name) != "agents.RunConfig"
+            for call in others
+            if "model_provider" in call.node
+        )
+        return any(self.configured("model_provider")) or any(is_elsewhere)
+
+    def models(self) -> Iterator[Part]:
+        defaults = (
+            call
+            for call in calls_around(self.file, "set_default_openai_client")
+            if call.name.endswith("_openai_client")
+        )
+        clients = [
+            *(call.bind("client")["client"] for call in defaults),
+            *filter(None, self.configured("model_provider")),
+        ]
+        settings = [self.given("model_settings"), *filter(None, self.configured("model_settings"))]
+        for model in self.model_values:
+            if model is None:
+                yield from self._default(clients, settings)
+            elif call := call_of(model):
+                name, client = SDK.called(call.name), call.bind("model", "openai_client")["openai_client"]
+                provider = "azure" if "Azure" in client.name else data.PROVIDERS.get(name)
+                yield from model_parts(model, provider, clients=[client], settings=settings)
+                yield from self._package(
+                    model.written, {data.LITELLM: "litellm", data.ANY_LLM: "any-llm"}.get(name, "")
+                )
+            else:
+                prefix, is_own = (model.text or "").partition("/")[0], self.has_own_provider
+                through = [] if prefix in LIBRARIES else clients
+                yield from model_parts(
+                    model,
+                    clients=through,
+                    default_provider="openai",
+                    is_rerouted=is_own,
+                    providers=_IN_FRONT,
+                    settings=settings,
+                )
+                yield from self._package(model, "" if is_own else prefix)
+
+    def _default(self, clients: list[PythonNode], settings: list[PythonNode]) -> Iterator[Part]:
+        release = self.release
+        name = next(name for since, name in data.DEFAULT_MODELS.items() if not release.is_before(since))
+        of = str(release) if release.ranges else f"openai-agents {release.newest_known}"
+        model = self.default(f"openai/{name}", of, variable="OPENAI_DEFAULT_MODEL", because=release.files)
+        found, *addresses = model_parts(model.node, clients=clients, settings=settings)
+        assert isinstance(found, Model)
+        model.settings, model.is_rerouted = found.settings, found.is_rerouted
+        yield from (model, *addresses)
+
+    def _package(self, at: PythonNode, library: str) -> Iterator[Part]:
+        if library in LIBRARIES:
+            any_of = [f"openai-agents[{library}]", LIBRARIES[library][1]]
+            judged = partial(SDK.judged, cause=self.call)
+            yield Package(at, framework="openai-agents", any_of=any_of, user=self.file, judged=judged)
+
+    def prompts(self) -> Iterator[Part]:
+        return (part for key in ("instructions", "handoff_description") for part in prompt_parts(self.given(key)))
+
+    def servers(self) -> Iterator[Part]:
+        hosted = (
+            each.arguments
+            for tool in self.listed("tools")
+            if tool.name.endswith(".HostedMCPTool")
+            for each in tool.arguments.entries()[:1]
+        )
+        return (part for server in (*self.listed("mcp_servers"), *hosted) for part in mcp_parts(server))
+
+    def tools(self) -> Iterable[Tool]:
+        return map(tool_of, self.listed("tools"))
+
+    def members(self) -> Iterator[PythonNode]:
+        tools = (each for each in self.listed("tools") if SDK.called(each.name) == AS_TOOL)
+        return map(agent_behind, (*self.listed("handoffs"), *tools))
+
+
+class RealtimeAgent(Agent):
+    def models(self) -> Iterator[Part]:
+        """Its session chooses the model."""
+        yield self.default()
+
+
+def agent_behind(value: PythonNode) -> PythonNode:
+    """The agent that a handoff or a tool leads to."""
+    if (call := call_of(value)) and call.word == "as_tool" and call.receiver:
+        return call.receiver
+    return call.bind("agent")["agent"] if call and call.name.endswith("handoff") else value
+
+
+def tool_of(tool: PythonNode) -> Tool:
+    call = call_of(tool)
+    if call and SDK.called(call.name) == AS_TOOL:
+        name, agent = call.bind("tool_name")["tool_name"], call_of(agent_behind(tool))
+        written = Agent(agent).given("name").text if agent and name.kind == "none" else None
+        return Tool(Node(tool.document, tool.path, function_style(written) if written else name.value))
+    return tool_part(tool, "name_override", "name")
+
+
+def function_style(name: str) -> str:
+    """An agent's name as the SDK spells it in that of a tool."""
+    return re.sub(r"[^a-zA-Z0-9_]", "_", name).lower()
+
+
+def load(file: File) -> list[Definition]:
+    kinds = {AGENT: Agent, CLONE: Agent, "agents.realtime.RealtimeAgent": RealtimeAgent}
+    return definitions_in(file, Module, kinds, SdkCall)
