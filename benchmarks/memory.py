@@ -34,8 +34,8 @@ def _jobs(scratch: Path) -> Iterator[tuple[str, Job]]:
         os.link(table, folder / f"table{number}.py")
     yield "Every faulty example beside 200 Python files of 5 MB", faulty_check(folder, "crewai/", is_capped=True)
 
-    table = "TABLE = [" + "(1, 2)," * (9 * 2**20 // 70) + "]\n"
-    graph = f'from langchain.agents import create_agent\n{table}graph = create_agent("groq:llama3")\n'
+    rows = "TABLE = [" + "(1, 2)," * (9 * 2**20 // 70) + "]\n"
+    graph = f'from langchain.agents import create_agent\n{rows}graph = create_agent("groq:llama3")\n'
     config = json.dumps({"dependencies": ["."], "graphs": {f"g{n}": f"./graph{n}.py:graph" for n in range(6)}})
     files = {"langgraph.json": config, "deflint.toml": '[policy]\nmodels = ["anthropic/*"]\n'}
     folder = write_files(scratch / "modules", files | {f"graph{number}.py": graph for number in range(6)})

@@ -90,7 +90,7 @@ class File:
 
     def ancestors(self) -> list[File]:
         """The folders above this file, nearest first, up to the project root."""
-        found, folder, root = [], self, self.project.root
+        found, folder, root = list[File](), self, self.project.root
         while folder.path != root and (found or self.project.contains(folder.path)):
             folder = folder.parent
             found.append(folder)

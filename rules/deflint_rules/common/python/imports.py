@@ -11,7 +11,6 @@ from deflint_rules.common.graphs import reachable
 
 _IMPORT = re.compile(r"\n[ \t]*+(?:from[ \t]++([\w.]++)[ \t]*+)?import\b[ \t]*+(\([^)]*+|(?:[^\n\\#]|\\\r?\n)*+)")
 _TESTS = re.compile(r"(?:^|/)(?:tests?/|(?:test_[^/]*|[^/]*_test|conftest)\.py$)")
-_MAX_NEIGHBOURS = 12
 _MAX_SEARCHES = 3
 """After so many searches for one module's name, it is quicker to list the imports of every file."""
 
@@ -102,10 +101,8 @@ class _Importers:
         return self._found[word].get(stem, ())
 
     def _search(self, stem: File) -> None:
-        """A module's importers are mostly its neighbours, whose own importers come next, so one search serves all."""
         if len(self._searched) <= _MAX_SEARCHES and not any(stem.name in words for words in self._searched):
-            near = [file.name[:-3] for file in stem.parent.children() if file.suffix == ".py" and file.name[0] != "_"]
-            self._searched.append(words := {stem.name, stem.parent.name, *near[:_MAX_NEIGHBOURS]})
+            self._searched.append(words := _with_neighbours(stem))
             is_last = len(self._searched) > _MAX_SEARCHES
             for file in self._project.files_with_suffix(".py", holding=() if is_last else words):
                 self._list(file)
@@ -114,6 +111,15 @@ class _Importers:
         for dotted in set(written_imports(file)):
             for word in re.finditer(r"\w+", dotted):
                 self._paths.setdefault(word[0], {})[file, dotted[: word.end()]] = None
+
+
+def _with_neighbours(stem: File) -> set[str]:
+    """A module's name, and those of the modules beside it that seem to import it. Their importers are wanted next."""
+    imported: dict[str, list[str]] = {}
+    for file in (file for file in stem.parent.children() if file.suffix == ".py"):
+        for word in set(re.findall(r"\w+", " ".join(written_imports(file)))):
+            imported.setdefault(word, []).append(stem.parent.name if file.name == "__init__.py" else file.name[:-3])
+    return set(reachable([stem.name], lambda word: imported.get(word, ())))
 
 
 @lru_cache(maxsize=2)  # Not `Project.derive`, which would keep all that was parsed in memory.
