@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from deflint.base.source import Kind
 
 _UNUSUAL_ENTRY = rb"\0(?!H 100)(.) (\d+) (\w+) \d\t([^\0]+)"
-_UNUSUAL_INDEX = (b"DIRC\0\0\0\3", b"DIRC\0\0\0\4", b"\0\0\xa0\0", b"\0\0\xe0\0", b"link\0\0")
+_UNUSUAL_INDEX = (rb"\ADIRC\0\0\0[^\x02]", rb"\xa0\0(?<=\0\0..)", rb"\xe0\0(?<=\0\0..)", rb"link\0\0")
 """The versions that can mark a file as sparse, the modes of a link and a submodule, and the mark of a split index."""
 
 
@@ -81,7 +81,8 @@ def gaps_of(root: str) -> Gaps | None:
 @lru_cache(maxsize=8)  # A run has several views of the disk.
 def _is_unusual(index: str, stamp: object) -> bool:
     with open(index, "rb") as stream:
-        return any(map(stream.read().__contains__, _UNUSUAL_INDEX))
+        data = stream.read()
+    return any(re.search(pattern, data) for pattern in _UNUSUAL_INDEX)
 
 
 def _holds_target(path: str, object_name: str) -> bool:

@@ -36,8 +36,7 @@ class Listing:
     def doubtful(self, folder: str, names: Iterable[str]) -> list[str]:
         """A folder's names less those that are plainly listed files. Far quicker than asking about each."""
         prefix = self._name_of(os.path.join(folder, ""))
-        below = set(self._names[bisect_left(self._names, prefix) : bisect_left(self._names, f"{prefix}\U0010ffff")])
-        return [name for name in names if prefix + name.lower() not in below]
+        return [name for name in names if self._first_from(listed := prefix + name.lower()) != listed]
 
     def _name_of(self, path: str) -> str:
         return _folded(path[self._start :].replace(os.sep, "/"))

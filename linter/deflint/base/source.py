@@ -82,7 +82,7 @@ class Disk:
         return found | tracked if tracked else found
 
     def read(self, path: str, limit: int) -> bytes:
-        if (gaps := self._gaps_in(os.path.dirname(path))) and path in gaps.blobs:
+        if (gaps := self._gaps_in(path.rpartition(os.sep)[0])) and path in gaps.blobs:
             return gaps.read(path, limit)
         descriptor = os.open(path, _READ_FLAGS)
         try:

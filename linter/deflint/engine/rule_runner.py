@@ -44,13 +44,14 @@ class RuleRunner:
     def check(self, batch: Sequence[File]) -> BatchResult:
         """Check some of the scope's candidates."""
         project, work = self._project, self._scope.definitions(batch)
-        self._result = BatchResult.empty()._replace(loaded_by_others=set(work.loaded_by_others))
+        self._result = BatchResult.empty()._replace(
+            loaded_by_others=set(work.loaded_by_others), unchecked=work.unchecked
+        )
         own, affected = ([found for found in listed if found not in self._done] for listed in (work.own, work.affected))
         self._run_rules(own, only_effects=False)
         self._run_rules(affected, only_effects=True)
         self._check_comments([*own, *affected])
         self._done.update(own)
-        self._result.unchecked.extend(self._scope.unchecked(batch))
         notices, crashes = project.drain()
         if notices or crashes:
             from deflint.engine.locating import masked_log

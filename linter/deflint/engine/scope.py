@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -71,6 +71,7 @@ class Work(NamedTuple):
     affected: list[Definition]
     """Of these, only what a named file breaks is reported."""
     loaded_by_others: list[str]
+    unchecked: list[Unchecked]
 
 
 class RunScope:
@@ -147,7 +148,12 @@ class RunScope:
 
     def definitions(self, batch: Sequence[File]) -> Work:
         """What some of the candidates call for."""
-        entries = list(filter(self.is_entry, batch))
+        entries, unchecked = [], []
+        for file in batch:
+            if self.is_entry(file):
+                entries.append(file)
+            if file.suffix in (".py", ".ipynb") and not self._options.dialect:
+                unchecked += self._unchecked(file)
         loaders = self._loaders([*filter(self._explicit.__contains__, batch), *(() if self._covers_root else entries)])
         others = dict.fromkeys(other for found in loaders.values() for other in found)
         reached = self._load(other for other in others if not self.is_entry(other) and not self.hides(other))
@@ -158,16 +164,16 @@ class RunScope:
             ]
         )
         settled = set(own)
-        return Work(own, [found for found in reached if found not in settled], [file.path for file in loaders])
+        affected = [found for found in reached if found not in settled]
+        return Work(own, affected, [file.path for file in loaders], unchecked)
 
-    def unchecked(self, batch: Sequence[File]) -> Iterator[Unchecked]:
-        """The uses of frameworks that no dialect reads, among some of the candidates."""
-        for file in () if self._options.dialect else batch:
-            if file.suffix in (".py", ".ipynb"):
-                settings, is_skipped = self._listed.get(file) or (self.project.settings_for(file), None)
-                for framework in unread_frameworks()(file, settings.catalog.dialects.values()):
-                    if file in self._explicit or not (is_skipped and is_skipped(file)):
-                        yield Unchecked(file.path, file.project_path, framework)
+    def _unchecked(self, file: File) -> list[Unchecked]:
+        """The frameworks that a candidate uses, and that no dialect reads there."""
+        settings, is_skipped = self._listed.get(file) or (self.project.settings_for(file), None)
+        frameworks = unread_frameworks()(file, settings.catalog.dialects.values())
+        if not frameworks or (file not in self._explicit and is_skipped and is_skipped(file)):
+            return []
+        return [Unchecked(file.path, file.project_path, framework) for framework in frameworks]
 
     def _loaders(self, files: Iterable[File]) -> dict[File, list[File]]:
         """For each of the files that others may load, those others."""

@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from importlib import import_module
 from typing import ClassVar
 
 from deflint.api import Definition, Dialect, File, Part, Problem, Reference, Rule, rules_below
 
 _AFFECTING_PYTHON = (".py", ".md", ".txt", ".prompt", ".toml", ".lock", ".in")
+
+
+@lru_cache(maxsize=1)  # The dialects ask in turn.
+def words_in_imports(file: File) -> frozenset[str]:
+    """The top-level modules that a Python file seems to import, with some other words of those lines."""
+    text = file.text
+    end = text.find("\n", max(text.rfind("import"), 0)) + 1 or len(text)
+    found = re.findall(r"\n[ \t]*+(?:from[ \t]++(\w++)|import\b([^\n#]*+))", "\n" + text[:end])
+    return frozenset([word for top, listed in found for word in ([top] if top else re.findall(r"\w+", listed))])
 
 
 class BuiltIn(Dialect):
@@ -37,15 +47,14 @@ class WithPython(BuiltIn):
     """The names under which a project requires the framework."""
 
     def may_recognise(self, file: File) -> bool:
-        text = file.text
-        return file.suffix != ".py" or any(f"from {name}" in text or f"import {name}" in text for name in self._tops)
+        return file.suffix != ".py" or not self._tops.isdisjoint(words_in_imports(file))
 
     @cached_property
     def _tops(self) -> set[str]:
         return {module.partition(".")[0] for module in self.modules}
 
     def recognise(self, file: File) -> bool:
-        return bool(self.imported_by(file))
+        return not self._tops.isdisjoint(words_in_imports(file)) and bool(self.imported_by(file))
 
     def imported_by(self, file: File) -> list[str]:
         """The dotted names that a file imports from the framework."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from deflint.api import Dialect, File
-from deflint_rules.common.dialect import BuiltIn, WithPython
+from deflint_rules.common.dialect import BuiltIn, WithPython, words_in_imports
 
 _FRAMEWORKS = {
     **dict.fromkeys(("autogen", "autogen_agentchat", "autogen_core", "autogen_ext"), "AutoGen"),
@@ -16,7 +16,6 @@ _FRAMEWORKS = {
     "agent_framework": "Microsoft Agent Framework",
     "haystack": "Haystack",
 }
-_HINTS = ("autogen", "llama_index", "smolagents", "semantic_kernel", "agent_framework", "haystack")
 _FOR_DJANGO = r"haystack\.(indexes|query|forms|views|generic_views|signals|backends|models|connections|inputs|fields)\b"
 """django-haystack, a search library, has the same name."""
 
@@ -27,7 +26,7 @@ def frameworks_in(file: File, dialects: Collection[Dialect]) -> list[str]:
     if file.suffix == ".ipynb":
         read = (dialect for dialect in dialects if isinstance(dialect, WithPython))
         titles = titles | {module: dialect.title for dialect in read for module in dialect.modules}
-    elif not any(map(file.text.__contains__, _HINTS)):
+    elif words_in_imports(file).isdisjoint(titles):
         return []
     if not all(isinstance(dialect, BuiltIn) for dialect in file.project.dialects_of(file)):  # A plug-in reads it.
         return []
