@@ -64,6 +64,10 @@ def python(arguments):
     return {"agent.py": f'{imports}a=Agent(name="a", {arguments})\n'}
 
 
+def with_setup(line):
+    return {**python('model="gpt-1"'), "main.py": f"import os, agent\n{line}\n"}
+
+
 CLAUDE = "provider: anthropic, model: claude-ode-1-5"
 ENDED = 'OpenAI set 2030-01-10 as the end of "gpt-1"; write "gpt-3"'
 
@@ -94,6 +98,10 @@ ENDED = 'OpenAI set 2030-01-10 as the end of "gpt-1"; write "gpt-3"'
         (adk("gemini-0"), '2:8 retired-model Google set 2029-01-01 as the end of "gemini-0"; write "gemini-2"'),
         (adk("gemini-3"), None),
         (python('model=os.getenv("MODEL", "gpt-1")'), f"3:44 retired-model {ENDED}"),
+        (with_setup('os.environ["OPENAI_API_BASE"] = "http://localhost:8080"'), None),
+        (with_setup('os.environ.setdefault("OPENAI_BASE_URL", "http://localhost:8080")'), None),
+        (with_setup('# os.environ["OPENAI_BASE_URL"] = "http://localhost:8080"'), f"3:25 retired-model {ENDED}"),
+        (with_setup('print(os.environ["OPENAI_BASE_URL"] == "")'), f"3:25 retired-model {ENDED}"),
         (python('model=LiteLlm("gpt-1", api_base=os.environ["PROXY"])'), None),
         (
             python('model=LiteLlm("anthropic/claude-ode-1-5"), generate_content_config=Config(top_k=3)'),
@@ -147,17 +155,15 @@ def test_successor_is_an_unsafe_fix_and_gives_way_to_the_teams(settings, name, c
     [
         ("MODEL", "gpt-4", True),
         ("LLM_KEY", "gpt-4", False),
-        ("X", "gpt-4", False),
+        ("X", "gpt-4", True),
         ("MODEL", "a1b2c3d4e5f6a7b8", False),
     ],
 )
 def test_variables_default_is_masked_unless_it_is_a_models_name(variable, default, is_shown, cli):
-    files = python(f'model=os.getenv("{variable}", "{default}"), nmae=1')
+    files = python(f'tols=[], model=os.getenv("{variable}", "{default}")')
     assert (default in cli("check", files=files).out) == is_shown
     if is_shown:
-        assert (
-            "set at run time, else openai/gpt-4 (agent.py:3, ends 2026-10-23)\n  variables: MODEL" in cli("agents").out
-        )
+        assert "set at run time, else openai/gpt-4 (agent.py:3, ends 2026-10-23)\n" in cli("agents").out
 
 
 def test_agent_that_names_no_model_is_judged_by_its_releases_default(check, cli):
@@ -211,7 +217,7 @@ def test_the_table_dates_the_names_in_tutorials():
 
 def test_nothing_recommends_a_model_that_has_ended_or_is_ending():
     """Only a rule's faulty example, and the page about moving off them, may name one."""
-    rows = (row for row in table().rows() if row.provider != "vertex_ai" and re.search(r"\d", row.name))
+    rows = (row for row in table().rows() if row.provider != "vertex_ai" and "-" in row.name)  # Not `ada`, `o1`.
     dead = {row.name for row in rows if not table().is_live(row)}
     texts = {rule.id: rule.doc + "".join(rule.good.values()) for rule in Catalog().rules()}
     for pattern in ("*.md", "docs/*.md", "examples/**/*.*", "linter/**/*.py", "rules/**/*.py", "action*"):

@@ -17,7 +17,6 @@ _ONE_VARIABLE = (
     r"(?:\.(?:get|setdefault|pop))?[(\[]\s*+[\"'][^\"'\n]*+[\"']\s*+(?:,|[)\]] *+(?:=(?!=)|or\b|\?\?|\|\|))\s*+"
     r"|\.[\w-]++ *+(?:=(?!=)|\?\?|\|\|) *+"
 )
-_OF_A_MODEL = r"(?i)\b(?=\w*?(?:model|llm))\w++"
 _MODEL_NAME = r"(?:default ?= ?)?[\"'](?:[a-z\d]{1,12}+[-./:_]){0,9}+[a-z\d]{1,12}+[\"']"
 """Short words, which findings and the inventory have to name."""
 _ONE_WORD = r"[\"']?[\w$][^\s=:(]*+(?![=(]|:(?!//)[^\r\n])"
@@ -81,7 +80,8 @@ def _after_secret_name(start: int, end: int, lead: str, values: Extents) -> Span
 def _after_variables(start: int, end: int, lead: str, values: Extents) -> Spans:
     """What follows `env` or `headers`."""
     if value := values.end_of(_ONE_VARIABLE, end):
-        is_model = any(not secret_name(name) for name in re.findall(_OF_A_MODEL, values.text[end:value]))
+        names = re.findall(r"\w++", f"{lead} {values.text[end:value]}")
+        is_model = any(re.search("(?i)model|llm", name) for name in names) and not any(map(secret_name, names))
         return [] if is_model and values.match(_MODEL_NAME, value) else values.value(start, value)
     if values.text.startswith("-", start) and (value := values.end_of(f"=|{_AFTER_A_FLAG}", end)):
         return [span for a, b in values.argument(value) for span in in_entries(values.text, a, b, are_variables=True)]

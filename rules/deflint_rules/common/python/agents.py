@@ -13,6 +13,7 @@ from deflint_rules.common.python.framework import Made
 from deflint_rules.common.python.importing import modules_behind
 from deflint_rules.common.python.imports import is_test, with_importers
 from deflint_rules.common.python.nodes import PythonNode, possible_items, possible_nodes
+from deflint_rules.common.python.parts import environment_of
 
 _OTHER_AGENTS = ("handoffs", "members", "nodes", "agent")
 
@@ -93,6 +94,15 @@ def calls_around(file: File, word: str) -> list[Call]:
     holders = [each for each in file.project.files_with_suffix(".py", holding=[word]) if not is_test(each)]
     program = file.derive(_program) if holders else ()
     return [call for each in holders if each in program for call in calls_in(each) if not call.is_off]
+
+
+def is_redirected(file: File, provider: str) -> bool:
+    """Whether the program itself sets a variable that sends a provider's calls to another address."""
+    name = "GEMINI" if provider == "google" else provider.upper()
+    endings = (f"{name}_API_BASE", f"{name}_BASE_URL")
+    holders = file.project.files_with_suffix(".py", holding=endings)
+    setters = (each for each in holders if any(str(variable).endswith(endings) for variable in environment_of(each)))
+    return any(each in file.derive(_program) for each in setters)
 
 
 def _program(file: File) -> set[File]:

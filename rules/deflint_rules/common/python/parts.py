@@ -209,9 +209,12 @@ def _set_in_environment(module: Module) -> Iterator[tuple[object, ast.expr]]:
     for each in module.nodes[ast.Subscript]:
         if isinstance(parent := module.parents[each], ast.Assign) and dotted(each.value) == "os.environ":
             yield getattr(each.slice, "value", None), parent.value
+    for call in module.nodes[ast.Call]:
+        if dotted(call.func) == "os.environ.setdefault" and len(call.args) == 2:
+            yield getattr(call.args[0], "value", None), call.args[1]
 
 
 def environment_of(file: File) -> dict[object, PythonNode]:
-    """What a module sets with `os.environ[NAME] = ...`."""
+    """What a module sets with `os.environ[NAME] = ...` or `setdefault`."""
     module = module_of(file)
     return {name: node_of(frame_at(module, at).value(at), at, module, name) for name, at in _set_in_environment(module)}

@@ -21,9 +21,18 @@ def _listed(definition: Definition, rule_id: str) -> Iterator[tuple[Model, Row]]
             yield model, row
 
 
+def _is_redirected(definition: Definition, row: Row) -> bool:
+    """This searches the project, so ask it last."""
+    if definition.file.suffix != ".py":
+        return False
+    from deflint_rules.common.python.agents import is_redirected
+
+    return is_redirected(definition.file, row.provider)
+
+
 def _ending(definition: Definition, rule_id: str, *, has_ended: bool) -> Iterator[Problem]:
     for model, row in _listed(definition, rule_id):
-        if table().is_live(row) or (row.ends <= table().date) != has_ended:
+        if table().is_live(row) or (row.ends <= table().date) != has_ended or _is_redirected(definition, row):
             continue
         message = f"{PROVIDERS[row.provider]} set {row.ends} as the end of {quote(row.name)}"
         if row.is_rerouted and has_ended:
@@ -72,7 +81,8 @@ def model_setting(definition: Definition) -> Iterator[Problem]:
     """
     for model, row in _listed(definition, "common/model-setting"):
         for setting in settings_of(model).values():
-            if not definition.validation.is_faulty(setting) and (problem := _refused(setting, row)):
+            problem = _refused(setting, row)
+            if problem and not (definition.validation.is_faulty(setting) or _is_redirected(definition, row)):
                 yield problem._replace(because=[model.node.file], subject=row.name)
 
 
