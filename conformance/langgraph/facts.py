@@ -3,11 +3,13 @@
 import ast
 import inspect
 import json
+import re
 import types
 import typing
-from importlib.metadata import version
+from importlib.metadata import requires, version
 from pathlib import Path
 
+from langchain.chat_models import base as chat
 from langchain.embeddings.base import _BUILTIN_PROVIDERS
 from langgraph_api.config import schemas as server
 from langgraph_api.js.base import JS_EXTENSIONS
@@ -43,6 +45,16 @@ def literal(function, wanted):
     return next(items for items in values if wanted in items)
 
 
+def name_starts():
+    """For each provider that LangChain infers from a model's name, how those names start."""
+    found = {}
+    for test in ast.walk(ast.parse(inspect.getsource(chat._attempt_infer_model_provider))):
+        if isinstance(test, ast.If):
+            starts = [node.value for node in ast.walk(test.test) if isinstance(node, ast.Constant)]
+            found[test.body[0].value.value] = starts
+    return found
+
+
 def load(folder: Path) -> None:
     backends = typing.get_args(typing.get_args(server.CheckpointerConfig)[0])
     checkpointer = keys(*backends)
@@ -62,6 +74,11 @@ def load(folder: Path) -> None:
         "RESERVED_FOLDERS": sorted(literal(cli._assemble_local_deps, "src")),
         "JS_SUFFIXES": list(JS_EXTENSIONS),
         "EMBEDDING_PROVIDERS": list(_BUILTIN_PROVIDERS),
+        "CHAT_PACKAGES": {
+            name: module.partition(".")[0].replace("_", "-") for name, (module, *_) in chat._BUILTIN_PROVIDERS.items()
+        },
+        "NAME_STARTS": name_starts(),
+        "LEAST_LIBRARY": re.search(r"(?m)^langgraph[<\d,]*>=([\d.]+)", "\n".join(requires("langgraph-api")))[1],
         "WEBHOOK_FIELDS": sorted(server.VALID_WEBHOOK_ALLOWED_FIELDS),
         "GRAPH": keys(published.GraphDef),
         "SOURCE": keys(published.UvSource),

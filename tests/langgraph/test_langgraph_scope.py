@@ -106,6 +106,9 @@ def test_hook_stops_a_commit_that_renames_the_variable_or_moves_the_file(folder)
 def test_examples():
     assert brief(deflint.check(REPOSITORY / "examples/clean/langgraph")) == []
     assert brief(deflint.check(REPOSITORY / "examples/faulty/langgraph")) == [
+        '6:25 error model -> "anthropic:claude-sonnet-4-6"',
+        '20:13 warning state-key -> "letter"',
+        '31:57 error unknown-node -> "apologise"',
         '4:18 error missing-name -> "./ferry/timetable.py:timetable"',
         '6:21 error version -> "3.12"',
         '7:21 error missing-file -> "./ferry/tickets.py:auth"',

@@ -1,25 +1,29 @@
-"""LangGraph: `langgraph.json`, and the Python or TypeScript that it names."""
+"""LangGraph: graphs and agents in Python, `langgraph.json`, and the TypeScript that it names."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
 from deflint.api import File, JsonSchema
-from deflint_rules.common.dialect import BuiltIn
+from deflint_rules.common.dialect import WithPython
 from deflint_rules.common.targets import target_option
 
 _CODE = (".py", ".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
 _MANIFESTS = (".toml", ".lock", ".txt")
 
 
-class LangGraph(BuiltIn):
+class LangGraph(WithPython):
     name = "langgraph"
     title = "LangGraph"
-    suffixes = (".json",)
-    kinds = ("config",)
-    options = target_option(name, "langgraph-cli")
+    suffixes = (".json", ".py")
+    kinds = ("config", "module", "graph", "agent")
+    modules = ("langgraph", "langchain.agents", "deepagents")
+    packages = ("langgraph", "langchain")
+    options = target_option(name, "langgraph")
 
     def recognise(self, file: File) -> bool:
+        if file.suffix == ".py":
+            return super().recognise(file)
         if file.name != "langgraph.json" and "langgra.ph" not in file.text:
             return False
         from deflint_rules.langgraph.recognition import is_config
@@ -28,10 +32,10 @@ class LangGraph(BuiltIn):
 
     def dependents(self, file: File) -> Iterable[File]:
         if file.suffix not in _CODE and not (file.suffix in _MANIFESTS and "langgraph" in file.text):
-            return ()
+            return super().dependents(file)
         from deflint_rules.langgraph.recognition import configs_that_depend_on
 
-        return configs_that_depend_on(file)
+        return [*super().dependents(file), *configs_that_depend_on(file)]
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.langgraph.shapes import editor_schema

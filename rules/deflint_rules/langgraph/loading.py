@@ -1,8 +1,9 @@
 """From a recognised file to its definitions."""
 
-from deflint.api import File
-from deflint_rules.langgraph.definitions import Config
+from deflint.api import Definition, File
+from deflint_rules.langgraph.definitions.config import Config
+from deflint_rules.langgraph.definitions.python import python_definitions
 
 
-def load(file: File) -> list[Config]:
-    return [file.derive(Config)]
+def load(file: File) -> list[Definition]:
+    return file.derive(python_definitions) if file.suffix == ".py" else [file.derive(Config)]

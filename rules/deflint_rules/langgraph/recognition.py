@@ -7,7 +7,7 @@ import re
 from deflint.api import File, near_miss
 from deflint_rules.common.python.imports import with_importers
 from deflint_rules.common.requirements import folder_served_by, may_set_release
-from deflint_rules.langgraph.data import CLI, FILE_NAME, JSON, SERVER, vendor
+from deflint_rules.langgraph.data import CLI, FILE_NAME, JSON, LIBRARY, SERVER, vendor
 
 _VERSIONS = ("python_version", "node_version")
 _SCHEMA = r"https?://(www\.)?langgra\.ph/"
@@ -36,7 +36,7 @@ def _is_like(key: str, known: str) -> bool:
 
 def configs_that_depend_on(file: File) -> list[File]:
     """Those above the file are always looked for. The tree is listed only if the file may well concern one."""
-    if may_set_release(file, CLI) or may_set_release(file, SERVER):
+    if any(may_set_release(file, package) for package in (CLI, SERVER, LIBRARY)):
         return [config for config in _all_configs(file) if folder_served_by(file) in config.ancestors()]
     files = with_importers(file)
     found = [config for each in files for folder in each.ancestors() for config in folder.derive(_configs_in)]
@@ -48,6 +48,16 @@ def configs_that_depend_on(file: File) -> list[File]:
 
     real = {each.real for each in files}
     return [config for config in dict.fromkeys(found) if not real.isdisjoint(application_in(config).consulted)]
+
+
+def configs_near(file: File) -> list[File]:
+    """The configs that may name a file: those above it, and those elsewhere with a path that leads upwards."""
+    above = [config for folder in file.ancestors() for config in folder.derive(_configs_in)]
+    return [*dict.fromkeys([*above, *file.project.file(file.project.root).derive(_configs_that_look_up)])]
+
+
+def _configs_that_look_up(root: File) -> list[File]:
+    return [config for config in root.derive(_configs_below) if '"..' in config.text]
 
 
 def _configs_in(folder: File) -> list[File]:

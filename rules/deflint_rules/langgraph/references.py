@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from deflint.api import Reference, Referent
+from deflint.api import Definition, Reference, Referent
 from deflint_rules.common.python.navigation import modules_from, referents_of
 from deflint_rules.common.referring import paths_from, to_path
 from deflint_rules.langgraph.analysis.references import CodeName
 from deflint_rules.langgraph.data import vendor
-from deflint_rules.langgraph.definitions import Config
+from deflint_rules.langgraph.definitions.config import Config
 
 
-def references(config: Config) -> Iterator[Reference]:
+def references(config: Definition) -> Iterator[Reference]:
+    if not isinstance(config, Config):
+        return
     app, root = config.app, config.node
     for code in app.references:
         suffixes = (".py", *vendor.JS_SUFFIXES) if app.has_python else vendor.JS_SUFFIXES

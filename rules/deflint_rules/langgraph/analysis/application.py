@@ -81,6 +81,9 @@ class Application:
         slots = filled_slots(self.root)
         return [CodeName(node, slot, roots, in_js_project=not self.has_python) for node, slot in slots]
 
+    def references_of(self, graph: Node) -> list[CodeName]:
+        return [each for each in self.references if each.node.path[:2] == graph.path]
+
     @cached_property
     def consulted(self) -> set[File]:
         """The code that is read for its references."""

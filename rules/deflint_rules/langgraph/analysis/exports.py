@@ -61,6 +61,13 @@ def exported_names(file: File) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def imported_files(file: File) -> list[File]:
+    """The project's modules that one imports or passes on."""
+    module = typescript_module(file)
+    sources = (each.child_by_field_name("source") for each in module.tree.root.named_children) if module else ()
+    return [found for each in sources if module and each and (found := _source(file, _word(module, each)))]
+
+
 def _find(file: File, name: str, seen: dict[tuple[File, str], None]) -> Found:
     is_new, seen[file, name] = (file, name) not in seen, None
     exports = file.derive(_read)

@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from deflint.api import File, Node, Place
+from deflint_rules.common.python.defined import function_of
 from deflint_rules.common.python.importing import import_problems
 from deflint_rules.common.python.imports import module_below
 from deflint_rules.common.python.nodes import PythonNode, exported_value
@@ -23,6 +24,7 @@ from deflint_rules.langgraph.data import vendor
 
 if TYPE_CHECKING:
     from deflint.api import Span
+    from deflint_rules.langgraph.analysis.graphs.typescript import TypeScriptCode
 
 _INSTALLED = ("langgraph", "langgraph_sdk", "langchain", "langchain_core", "fastapi", "starlette")
 _COMPILED = (".js", ".mjs", ".cjs")
@@ -148,6 +150,15 @@ class CodeName:
         return None
 
     @cached_property
+    def typescript(self) -> TypeScriptCode | None:
+        """The code of a TypeScript graph."""
+        if not (self.is_js and self.slot.kind == "graph" and self.lookup and self.lookup.place):
+            return None
+        from deflint_rules.langgraph.analysis.graphs.typescript import TypeScriptCode
+
+        return TypeScriptCode(self.lookup.file, self.lookup.name)
+
+    @cached_property
     def names(self) -> list[str]:
         """The names that its file offers."""
         if self.file is None:
@@ -175,9 +186,25 @@ class CodeName:
             return [name for name, export in found.items() if export and values.js_kind(export.value) == kind]
         calls = {name: values.making_call(exported_value(file, name)) for name in self.names}
         fitting = {name: call for name, call in calls.items() if call and values.python_kind(call) == kind}
-        return [name for name, call in fitting.items() if values.makes_a_graph(call)] or [*fitting]
+        return (
+            [name for name, call in fitting.items() if values.makes_a_graph(call)]
+            or [*fitting]
+            or self._factories(file)
+        )
+
+    def _factories(self, file: File) -> list[str]:
+        """The functions of a Python module that return what this key wants."""
+        functions = ((name, function_of(value)) for name in self.names if (value := exported_value(file, name)))
+        results = ((name, each) for name, function in functions if function for each in function.returns)
+        made = (
+            name
+            for name, each in results
+            if (call := values.making_call(each)) and values.python_kind(call) == self.slot.kind
+        )
+        return list(dict.fromkeys(made)) if self.slot.is_called else []
 
     @property
     def consulted(self) -> list[File]:
         """The files whose content or absence decides what it refers to."""
-        return [*self.sought, *(self.lookup.consulted if self.lookup else ())]
+        behind = self.typescript.files if self.typescript else ()
+        return [*self.sought, *(self.lookup.consulted if self.lookup else ()), *behind]

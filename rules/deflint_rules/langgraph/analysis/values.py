@@ -8,6 +8,7 @@ from deflint_rules.common.python.calls import Call, call_of
 from deflint_rules.common.python.defined import decorated_by
 from deflint_rules.common.python.nodes import PythonNode, exported_value
 from deflint_rules.common.python.resolve import Symbol
+from deflint_rules.langgraph.analysis.graphs.framework import CHAINING
 from deflint_rules.langgraph.analysis.slots import Kind, Slot
 
 _CLASSES: dict[str, Kind] = {
@@ -36,7 +37,7 @@ def makes_a_graph(call: Call) -> bool:
 
 def python_kind(call: Call) -> Kind | None:
     """The likely kind of a call's result, good enough for a guess."""
-    return "graph" if makes_a_graph(call) else _CLASSES.get(call.name.rpartition(".")[2])
+    return "graph" if makes_a_graph(call) or call.word in CHAINING else _CLASSES.get(call.name.rpartition(".")[2])
 
 
 def js_kind(value: str) -> Kind | None:

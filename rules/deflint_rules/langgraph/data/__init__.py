@@ -4,7 +4,7 @@ from deflint.api import Json
 
 JSON = Json(allow_nan=True, allow_bom=False)
 FILE_NAME = "langgraph.json"
-CLI, SERVER = "langgraph-cli", "langgraph-api"
+CLI, SERVER, LIBRARY = "langgraph-cli", "langgraph-api", "langgraph"
 
 NEVER_EMPTY = ("pip_installer", "dockerfile_lines")
 """For these, `langgraph build` does not take null to mean unset."""

@@ -19,6 +19,43 @@ RESERVED_FOLDERS = ("fastapi", "httpx", "langchain-core", "langchain_core", "lan
 JS_SUFFIXES = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
 EMBEDDING_PROVIDERS = ("azure_ai", "azure_openai", "bedrock", "cohere", "google_genai", "google_vertexai",
     "huggingface", "mistralai", "ollama", "openai")
+CHAT_PACKAGES = {
+    "anthropic": "langchain-anthropic",
+    "anthropic_bedrock": "langchain-aws",
+    "azure_ai": "langchain-azure-ai",
+    "azure_openai": "langchain-openai",
+    "baseten": "langchain-baseten",
+    "bedrock": "langchain-aws",
+    "bedrock_converse": "langchain-aws",
+    "bedrock_mantle_anthropic": "langchain-aws",
+    "bedrock_mantle_openai": "langchain-aws",
+    "cohere": "langchain-cohere",
+    "deepseek": "langchain-deepseek",
+    "fireworks": "langchain-fireworks",
+    "google_anthropic_vertex": "langchain-google-vertexai",
+    "google_genai": "langchain-google-genai",
+    "google_vertexai": "langchain-google-vertexai",
+    "groq": "langchain-groq",
+    "huggingface": "langchain-huggingface",
+    "ibm": "langchain-ibm",
+    "langsmith": "langchain-openai",
+    "litellm": "langchain-litellm",
+    "meta": "langchain-meta",
+    "mistralai": "langchain-mistralai",
+    "nvidia": "langchain-nvidia-ai-endpoints",
+    "ollama": "langchain-ollama",
+    "openai": "langchain-openai",
+    "openrouter": "langchain-openrouter",
+    "perplexity": "langchain-perplexity",
+    "together": "langchain-together",
+    "upstage": "langchain-upstage",
+    "xai": "langchain-xai",
+}
+NAME_STARTS = {"openai": ("gpt-", "o1", "o3", "chatgpt", "text-davinci"), "anthropic": ("claude",),
+    "cohere": ("command",), "fireworks": ("accounts/fireworks",), "google_vertexai": ("gemini",), "bedrock": ("amazon.",
+    "anthropic.", "meta."), "mistralai": ("mistral", "mixtral"), "deepseek": ("deepseek",), "xai": ("grok",),
+    "perplexity": ("sonar",), "upstage": ("solar",)}
+LEAST_LIBRARY = "0.4.10"
 WEBHOOK_FIELDS = ("assistant_id", "created_at", "error", "kwargs", "metadata", "multitask_strategy", "run_ended_at",
     "run_id", "run_started_at", "status", "thread_id", "updated_at", "values", "webhook_sent_at")
 GRAPH = {"path": "string", "description?": "string"}

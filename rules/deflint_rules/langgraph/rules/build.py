@@ -10,7 +10,7 @@ from deflint_rules.common.guesses import did_you_mean, unknown_name
 from deflint_rules.common.references import missing_file, resolve, similar_path
 from deflint_rules.langgraph.analysis.application import is_installable
 from deflint_rules.langgraph.data import vendor
-from deflint_rules.langgraph.definitions import Config
+from deflint_rules.langgraph.definitions.config import Config
 from deflint_rules.langgraph.rules.examples import COMPILED, project
 
 _PYPROJECT = {"pyproject.toml": '[project]\nname = "shop"\n'}

@@ -18,16 +18,20 @@ from deflint.api import (
     rule,
     suggest,
 )
+from deflint_rules.common.python.importing import modules_behind
+from deflint_rules.common.python.imports import is_test
 from deflint_rules.common.python.scopes import module_of
 from deflint_rules.common.references import similar_path
 from deflint_rules.langgraph.advice import by_release
+from deflint_rules.langgraph.analysis.application import Application
 from deflint_rules.langgraph.analysis.references import CodeName, is_js
 from deflint_rules.langgraph.analysis.values import misfit
 from deflint_rules.langgraph.data import vendor
-from deflint_rules.langgraph.definitions import Config
+from deflint_rules.langgraph.definitions.config import Config
 from deflint_rules.langgraph.rules.examples import COMPILED, GRAPH, project
 
 _MAX_LISTED = 6
+_MAKES_A_GRAPH = r"\b(StateGraph|create_?([Rr]eact_?|[Dd]eep_?)?[Aa]gent)\("
 
 
 def _judged(config: Config, problems: Iterable[Problem | None]) -> Iterator[Problem]:
@@ -115,7 +119,7 @@ def missing_file(config: Config) -> Iterator[Problem]:
     """
     well_formed = (each for each in config.app.references if each.sought and not each.file and each.separator)
     wanted = (each for each in well_formed if "\\" in each.where or not _form_of_where(each))
-    yield from _judged(config, (_no_file(each) if each.is_path else _no_module(each) for each in wanted))
+    yield from _judged(config, (_no_file(each, config.app) if each.is_path else _no_module(each) for each in wanted))
     yield from _judged(config, map(_no_source, config.app.references))
 
 
@@ -127,7 +131,7 @@ def _no_source(reference: CodeName) -> Problem | None:
     return Problem(reference.node, message, "correct the import, or add that file", because=lookup.consulted)
 
 
-def _no_file(reference: CodeName) -> Problem | None:
+def _no_file(reference: CodeName, app: Application) -> Problem | None:
     node, folder, file = reference.node, reference.folder, reference.sought[0]
     path = reference.where.replace("\\", "/")
     if reference.is_generated or file.is_outside:
@@ -143,7 +147,18 @@ def _no_file(reference: CodeName) -> Problem | None:
     meant = similar_path(folder, path)
     if not (meant and folder.join(meant).is_file and (meant.endswith(".py") or is_js(meant))):
         meant = _relative(above.join(path), folder) if above else _moved_to(file, folder, reference.name)
-    return _rewritten(problem, reference, f"{meant}:{reference.name}") if meant else problem
+    if meant:
+        return _rewritten(problem, reference, f"{meant}:{reference.name}")
+    unused = _unused_graph_files(reference, app) if reference.slot.kind == "graph" else []
+    listed = quote_all([_relative(each, folder) for each in unused[:_MAX_LISTED]], "and")
+    return problem._replace(help=f"{problem.help}; no entry uses the graph in {listed}") if unused else problem
+
+
+def _unused_graph_files(reference: CodeName, app: Application) -> list[File]:
+    """The files in the reference's language that make a graph, and that no other reference leads to."""
+    used = {each for file in app.consulted for each in (modules_behind(file) if file.suffix == ".py" else [file])}
+    files = (file for file in reference.folder.derive(_code_below) if is_js(file.name) == reference.is_js)
+    return [file for file in files if file not in used and not is_test(file) and re.search(_MAKES_A_GRAPH, file.text)]
 
 
 def _relative(file: File, folder: File) -> str:

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Problem, remove, rule, tagged_rule
 from deflint_rules.common.standard import DEEP_LIST, standard_rules
-from deflint_rules.langgraph.definitions import Config
+from deflint_rules.langgraph.definitions import LangGraphDefinition
+from deflint_rules.langgraph.definitions.config import Config
 from deflint_rules.langgraph.rules.examples import project
 
 STANDARD = standard_rules(
-    Config,
+    LangGraphDefinition,
     project('"pip_installer": "uv",\n  "http": {"cors": {"max_age": 600}}'),
     {
         "syntax": ("600}", "600,}"),

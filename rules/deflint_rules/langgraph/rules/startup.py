@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 
-from deflint.api import WARNING, Problem, quote, replace_value, rule
+from deflint.api import WARNING, File, Problem, quote, replace_value, rule
 from deflint_rules.common.python.calls import call_of
 from deflint_rules.common.python.defined import decorated_by, function_of
+from deflint_rules.common.python.importing import modules_behind
+from deflint_rules.common.python.imports import likely_roots, module_below
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.scopes import paths_imported_at_top
+from deflint_rules.common.requirements import release_of, requires
+from deflint_rules.langgraph.analysis.application import is_installable
 from deflint_rules.langgraph.analysis.references import CodeName
 from deflint_rules.langgraph.analysis.values import makes_a_graph, making_call
-from deflint_rules.langgraph.definitions import Config
+from deflint_rules.langgraph.data import LIBRARY, vendor
+from deflint_rules.langgraph.definitions.config import Config
 from deflint_rules.langgraph.rules.examples import COMPILED, GRAPH, project
 
 _FACTORY = GRAPH + "\n\ndef graph({}):\n    return builder.compile()\n"
@@ -105,6 +111,77 @@ def _as_module(reference: CodeName, depth: int) -> str | None:
         if count >= depth and root in reference.roots and all(map(str.isidentifier, words)) and reference.name:
             return ".".join(words).removesuffix(".__init__") + reference.slot.separator + reference.name
     return None
+
+
+_BESIDE = {"shop/graph.py": "import hours\n" + COMPILED, "shop/hours.py": "OPENING = 9\n"}
+
+
+@rule(
+    "langgraph/import-path",
+    WARNING,
+    on=Config,
+    bad={**project(graph="./shop/graph.py:graph"), **_BESIDE},
+    good={**project(graph="./shop/graph.py:graph", needs='["./shop"]'), **_BESIDE},
+)
+def import_path(config: Config) -> Iterator[Problem]:
+    """A graph imports one of the project's modules from a folder that the server does not search.
+
+    It searches the config's folder and each local dependency, but not the folder of the graph's file. A module below a
+    package that gets installed is left alone, and so is code that changes `sys.path`.
+    """
+    app = config.app
+    modules = {each: None for one in app.references if one.file and not one.is_js for each in modules_behind(one.file)}
+    if "PYTHONPATH" in config.file.text or any("sys.path" in module.text for module in modules):
+        return
+    named = (app.folder.join(item.text) for item in config.node["dependencies"].items() if item.text)
+    searched, told = [app.folder, *named, *filter(None, [app.uv_root])], set[File]()
+    for module in modules:
+        for path, place in paths_imported_at_top(module):
+            if (root := _unsearched_root(path, module, searched)) and root not in told:
+                told.add(root)
+                folder = "./" + root.project_path.removeprefix(f"{app.folder.project_path}/")
+                message = f"the server does not search the folder that has {quote(path)}"
+                help = f'add {quote(folder)} to "dependencies", or import by the path from the config\'s folder'
+                yield Problem(place, message, help, because=[config.file])
+
+
+def _unsearched_root(path: str, importer: File, searched: list[File]) -> File | None:
+    """The folder from which alone an absolute import is found, if the server neither searches nor installs it."""
+    top = path.partition(".")[0]
+    if not top or top in sys.stdlib_module_names or any(module_below(folder, top) for folder in searched):
+        return None
+    holders = ((root, module_below(root, path)) for root in likely_roots(importer))
+    root = next((root for root, own in holders if own and own.is_file and own is not importer), None)
+    if root is None or searched[0] not in root.ancestors() or requires(importer, top.lower().replace("_", "-")):
+        return None
+    is_installed = any(is_installable(each) and 'virtual = "."' not in each.join("uv.lock").text for each in searched)
+    return None if is_installed else root
+
+
+@rule(
+    "langgraph/old-library",
+    WARNING,
+    on=Config,
+    bad={**project(), "requirements.txt": "langgraph==0.3.34\n"},
+    good={**project('"api_version": "0.2.102"'), "requirements.txt": "langgraph==0.3.34\n"},
+)
+def old_library(config: Config) -> Iterator[Problem]:
+    """The project requires a release of `langgraph` that is older than the server needs.
+
+    An image is built on the newest server unless `api_version` or `base_image` chooses another, and installing then
+    fails. A lock file alone is left alone, since the image does not read it.
+    """
+    app, least = config.app, vendor.LEAST_LIBRARY
+    if not app.has_python or any(
+        config.node[key].is_set for key in ("api_version", "base_image", "_INTERNAL_docker_tag")
+    ):
+        return
+    release = release_of(config.file, LIBRARY, least)
+    is_only_locked = release.files and release.files[0].suffix == ".lock" and not app.uv_root
+    if release.is_before(least) and not is_only_locked and app.references:
+        message = f"the server needs langgraph {least} or later, but {release.in_use}"
+        help = 'upgrade it, or choose an older server with "api_version"'
+        yield Problem(app.references[0].node, message, help, because=release.files)
 
 
 @rule(

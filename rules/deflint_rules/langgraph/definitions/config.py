@@ -12,15 +12,18 @@ from deflint_rules.common.credentials import credentials_in
 from deflint_rules.langgraph import advice
 from deflint_rules.langgraph.analysis.application import application_in
 from deflint_rules.langgraph.analysis.validation import validate
+from deflint_rules.langgraph.definitions import LangGraphDefinition
 
 
-class Config(Definition):
-    dialect = "langgraph"
+class Config(LangGraphDefinition):
     kind = "config"
 
     def __init__(self, file: File) -> None:
         self.app = application_in(file)
         super().__init__(self.app.root)
+
+    def loads(self) -> Iterable[Definition]:
+        return (graph for each in self.app.references if each.typescript for graph in each.typescript.definitions)
 
     def validate(self) -> Validation:
         return validate(self.app)

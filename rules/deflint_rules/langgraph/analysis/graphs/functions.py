@@ -1,0 +1,102 @@
+"""What the Python function of a node or a router says and returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from deflint.api import Unknown
+from deflint_rules.common.python.calls import Call, call_of
+from deflint_rules.common.python.defined import Function, class_of, decorated_by, function_of
+from deflint_rules.common.python.nodes import PythonNode, possible_items, possible_nodes
+from deflint_rules.langgraph.analysis.graphs.framework import COMMAND, FRAMEWORK, SEND, is_call_of
+from deflint_rules.langgraph.analysis.graphs.model import END, START, Name
+
+_CONSTANTS = {"START": START, "END": END}
+
+
+def constant(dotted: str) -> str | None:
+    """The text of `START` or `END`, by the name under which it is imported."""
+    return _CONSTANTS.get(dotted.rpartition(".")[2]) if dotted.startswith("langgraph.") else None
+
+
+def answer_text(value: object) -> str | None:
+    """A router's answer or a key of its map, spelt so that equal ones are. None if it is not known."""
+    if isinstance(value, Unknown):
+        return constant(value.text)
+    return str(int(value)) if isinstance(value, bool) else None if isinstance(value, list | dict) else str(value)
+
+
+def names_in(value: PythonNode, *, is_certain: bool = True) -> list[Name]:
+    """The nodes that a value may name."""
+    options = possible_nodes(value)
+    is_certain = is_certain and len(options) == 1
+    return [Name(each.text if each.text is not None else constant(each.name), each, is_certain) for each in options]
+
+
+def each_of(value: PythonNode) -> Iterator[PythonNode]:
+    """What a value may be, or hold if it is a list or a tuple."""
+    for option in possible_nodes(value):
+        yield from possible_items(option) if option.kind in ("list", "tuple") else [option]
+
+
+def body_of(value: PythonNode) -> Function | None:
+    """The project's function that is called with the state, and whose result is the node's or the router's."""
+    if value.kind == "instance" and (own := class_of(value)) and not own.external_bases and own.defines("__call__"):
+        return function_of(own.member("__call__"))
+    return function_of(value)
+
+
+def wrapped_body(value: PythonNode) -> Function | None:
+    """As `body_of`, or else the function under a decorator, whose annotations may show through."""
+    call = call_of(value)
+    return body_of(value) or (decorated_by(call) if call else None)
+
+
+def literals_of(annotation: PythonNode | None) -> list[PythonNode]:
+    return annotation.parameters if annotation and annotation.name.endswith(".Literal") else []
+
+
+def declared_jumps(function: Function | None) -> list[PythonNode]:
+    """The names in a return annotation `Command[Literal[...]]`, which may be part of a union."""
+    annotation = function.return_annotation if function else None
+    if annotation is None:
+        return []
+    kinds = annotation.parameters if annotation.name.endswith((".Union", ".Optional")) else [annotation]
+    command = next((each for each in kinds if FRAMEWORK.canonical(each.name) == COMMAND), None)
+    return literals_of(command.parameters[0]) if command and command.parameters else []
+
+
+def results_of(function: Function | None) -> list[PythonNode]:
+    """All that it may return. An unknown one stands for anything."""
+    returns = function.returns if function and not function.is_generator else []
+    return [option for each in returns for option in possible_nodes(each)]
+
+
+def commands_in(result: PythonNode) -> list[Call]:
+    """The `Command` calls in a node's result that are meant for its own graph."""
+    calls = (call for each in each_of(result) if (call := call_of(each)) and is_call_of(call, COMMAND))
+    return [call for call in calls if call.node.is_complete and "graph" not in call.node]
+
+
+def targets_of(call: Call) -> list[Name]:
+    """Where a `Command` or a `Send` goes."""
+    given = call.bind("node")
+    key = "node" if is_call_of(call, SEND) else "goto"
+    if key not in given:
+        return [] if given.is_complete else [Name(None, given)]
+    found = []
+    for each in each_of(given[key]):
+        inner = call_of(each)
+        found += targets_of(inner) if inner and inner is not call and is_call_of(inner, SEND) else names_in(each)
+    return found
+
+
+def answers_of(function: Function) -> tuple[list[Name], list[Name]]:
+    """A router's plain answers, and the nodes to which it may `Send`."""
+    answers, sent = list[Name](), list[Name]()
+    for each in (one for result in results_of(function) for one in each_of(result)):
+        if (call := call_of(each)) and is_call_of(call, SEND):
+            sent += targets_of(call)
+        else:
+            answers.append(Name(constant(each.name) or answer_text(each.value), each))
+    return answers, sent

@@ -1,0 +1,294 @@
+"""The rules for what a Python graph's nodes and routers do with the state."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from deflint.api import ERROR, WARNING, Problem, join_words, quote, rule, suggest
+from deflint_rules.common.doubt import as_warning
+from deflint_rules.common.guesses import did_you_mean
+from deflint_rules.common.python.calls import Use, call_of
+from deflint_rules.common.python.nodes import PythonNode
+from deflint_rules.common.python.reach import is_direct, is_repeated
+from deflint_rules.langgraph.analysis.graphs import functions as fn
+from deflint_rules.langgraph.analysis.graphs.builder import Builder
+from deflint_rules.langgraph.analysis.graphs.framework import SEND, is_call_of
+from deflint_rules.langgraph.analysis.graphs.model import Link
+from deflint_rules.langgraph.analysis.graphs.state import Reader, State, state_of, updates_in, writes_in
+from deflint_rules.langgraph.definitions.python import PythonGraph
+from deflint_rules.langgraph.rules.examples import DESK, desk
+
+_INJECTED = ("config", "writer", "store", "runtime", "previous", "error")
+_DICT_ONLY = ("get", "keys", "items", "values", "update", "setdefault", "pop")
+_MAX_STEPS_APART = 25
+
+
+def _in_a_run(graph: Builder, reader: Reader, problem: Problem, *, is_sure: bool = True) -> Iterable[Problem]:
+    """A problem that a function raises: an error if every run does."""
+    problem = problem._replace(level=problem.level or ERROR, because=[*problem.because, reader.function.file])
+    if problem.level == ERROR and not (is_sure and reader.node in graph.always_run and graph.is_sure(reader.cause)):
+        problem = as_warning(problem, "a run may not get here")
+    return filter(None, [graph.once_compiled(problem, reader.cause)])
+
+
+def _uses(reader: Reader) -> list[Use]:
+    first = reader.function.parameters[:1]
+    return reader.function.uses_of(first[0].name) if first and first[0].kind not in ("*", "**") else []
+
+
+def _is_own(use: Use, reader: Reader) -> bool:
+    return is_direct(use, reader.function.parameters[0].name)
+
+
+@rule("langgraph/node-function", ERROR, on=PythonGraph, bad=desk('{"kind": "question"}', '"question"'), good=DESK)
+def node_function(definition: PythonGraph) -> Iterator[Problem]:
+    """A node or a router cannot be called with the state, or returns what LangGraph refuses.
+
+    It gets the state, and by name `config`, `runtime`, `store` and `writer`. A node returns a dict, a `Command` or
+    `None`, and a router never `None`. This is an error if every run fails on it, and otherwise a warning.
+    """
+    graph, state = definition.graph, state_of(definition.graph)
+    mapped = {route.cause for route in graph.routes if route.keys is not None}
+    for reader in state.readers:
+        function, name = reader.function, quote(reader.function.name)
+        if not function.accepts(1, [each.name for each in function.parameters[1:] if each.name in _INJECTED]):
+            help = "give it one parameter for the state; any other needs a default, or a name such as config or runtime"
+            yield from _in_a_run(
+                graph, reader, Problem(function.place, f"{name} cannot be called with the state", help)
+            )
+            continue
+        results = fn.results_of(function)
+        if reader.is_router:
+            wrong = [
+                each
+                for each in results
+                if each.kind == "mapping" or (each.kind == "none" and reader.cause not in mapped)
+            ]
+            wanted, help = "a router must return where to go", "return a node's name, a key of its map, or END"
+        else:
+            wrong = [each for each in results if state.schema and _is_no_update(each)]
+            wanted, help = "a node must return a dict of updates", 'return {"key": value}, a Command or None'
+        is_sure = len(wrong) == len(results) and not function.may_fall_through
+        for each in wrong[: 1 if is_sure else None]:
+            problem = Problem(each.written, f"{wanted}, not {'a name' if fn.constant(each.name) else each.noun}", help)
+            yield from _in_a_run(graph, reader, problem, is_sure=is_sure)
+
+
+def _is_no_update(result: PythonNode) -> bool:
+    if result.kind in ("list", "tuple"):
+        return result.is_complete and all(each.kind not in ("unknown", "instance") for each in result.items())
+    return result.kind in ("text", "number", "boolean", "set", "function") or bool(fn.constant(result.name))
+
+
+@rule("langgraph/state-key", WARNING, on=PythonGraph, bad=desk('{"kind": "q', '{"kidn": "q'), good=DESK, fixable=True)
+def state_key(definition: PythonGraph) -> Iterator[Problem]:
+    """A node returns a key that the state does not have, which LangGraph drops without a word.
+
+    The state has the keys of its class and that class's bases, of the input and output schemas, and of each schema that
+    annotates the parameter of a node or a router. With `StateGraph(dict)` any key passes.
+    """
+    graph, state = definition.graph, state_of(definition.graph)
+    told: set[object] = set()
+    for reader in state.readers if state.schema else ():
+        results = [] if reader.is_router else fn.results_of(reader.function)
+        entries = (entry for each in results for update in updates_in(each) for entry in update.entries())
+        for entry in entries:
+            key, schema = entry.key, state.schema
+            is_foreign = isinstance(key, str) and schema and key not in schema.keys and not key.startswith("__")
+            if is_foreign and schema and state.keys and key not in state.keys and key not in told:
+                told.add(key)
+                message, help = f"the state has no key {quote(key)}, so this is dropped", f"add it to {schema.name}"
+                problem = Problem(entry.key_place, message, help, level=WARNING, because=state.files, subject=key)
+                yield from _in_a_run(graph, reader, did_you_mean(problem, suggest(key, state.keys)))
+
+
+@rule("langgraph/state-read", ERROR, on=PythonGraph, bad=desk('state["kind"]', "state.kind"), good=DESK)
+def state_read(definition: PythonGraph) -> Iterator[Problem]:
+    """A node or a router reads a key that its state lacks, or reads one in the wrong way.
+
+    A `TypedDict` state is read as `state["key"]`, and a Pydantic model or a dataclass as `state.key`. This is an error
+    if every run fails on it, and otherwise a warning. A node that a `Send` may call with other data is left alone.
+    """
+    graph, state = definition.graph, state_of(definition.graph)
+    for reader in state.readers:
+        uses = _uses(reader) if reader.schema else []
+        faults = [(problem, use) for use in uses if use.is_certain and (problem := _bad_read(use, reader, state))]
+        if faults and not _is_guarded(uses) and not _may_be_sent_to(graph, reader):
+            written = {each.text for use in uses if use.how == "set" for each in use.selectors[:1]}
+            first = {problem.message: (problem, use) for problem, use in reversed(faults)}
+            for problem, use in first.values():
+                if problem.subject is None or problem.subject not in written:
+                    yield from _in_a_run(
+                        graph, reader, problem, is_sure=use.runs_with_its_function and _is_own(use, reader)
+                    )
+
+
+def _bad_read(use: Use, reader: Reader, state: State) -> Problem | None:
+    schema = reader.schema
+    if not (schema and use.selectors) or use.is_inside:
+        return None
+    text, is_item, place = use.selectors[0]
+    defines = schema.own.defines if schema.own and schema.form == "object" else {}.__contains__
+    if schema.form == "object" and (is_item or text in _DICT_ONLY):
+        is_served = defines("__getitem__" if is_item else str(text)) or defines("__getattr__")
+        help = f"write state.{text if is_item and text else 'key'}"
+        return None if is_served else Problem(place, f"{schema.name} is an object, not a dict", help)
+    if schema.form == "dict" and not is_item and not hasattr(dict, str(text)):
+        return Problem(place, f"{schema.name} is a dict, and has no attributes", f"write state[{quote(text)}]")
+    is_key = is_item or (schema.form == "object" and not str(text).startswith(("model_", "_")))
+    if not (text and is_key) or text in (*schema.keys, "dict", "json", "copy") or defines(text):
+        return None
+    if defines("model_config") or defines("Config") or defines("__getattr__") or defines("__post_init__"):
+        return None
+    is_asked_for = re.search(rf"""{re.escape(text)}["'] (not )?in |get\(["']{re.escape(text)}""", place.document.text)
+    if is_asked_for and not use.runs_with_its_function:
+        return None
+    guess = suggest(text, schema.keys)
+    help = f"did you mean {quote(guess.word)}?" if guess else f"add it to {schema.name}"
+    return Problem(place, f"{schema.name} has no key {quote(text)}", help, because=state.files, subject=text)
+
+
+def _is_guarded(uses: list[Use]) -> bool:
+    """Whether the function looks at what it is given before it reads, or changes it in a way that is not followed."""
+    asks = any(use.call and use.call.name in ("isinstance", "hasattr", "type") for use in uses)
+    return asks or any(use.how == "method" and use.name in ("update", "setdefault") for use in uses)
+
+
+def _may_be_sent_to(graph: Builder, reader: Reader) -> bool:
+    sends = (call for call in graph.calls if is_call_of(call, SEND))
+    return not reader.is_router and any(
+        name.text in (None, reader.node) for call in sends for name in fn.targets_of(call)
+    )
+
+
+@rule(
+    "langgraph/lost-change",
+    WARNING,
+    on=PythonGraph,
+    bad=desk('return {"kind": "question"}', 'state["kind"] = "question"'),
+    good=DESK,
+)
+def lost_change(definition: PythonGraph) -> Iterator[Problem]:
+    """A change has no effect: to the state, in a function that does not return it, or to a builder after `compile()`.
+
+    Only what a node returns is written to the state, and a router writes nothing.
+    """
+    graph, state = definition.graph, state_of(definition.graph)
+    for call in graph.late[:1]:
+        message, help = "the graph is already compiled, so this change is lost", "move it above compile()"
+        yield from filter(None, [graph.judged(Problem(call.node, message, help, level=WARNING), call)])
+    for reader in state.readers:
+        for problem in _lost_writes(reader) if reader.schema else ():
+            yield from _in_a_run(graph, reader, problem)
+
+
+def _lost_writes(reader: Reader) -> Iterator[Problem]:
+    uses = [use for use in _uses(reader) if not use.is_inside or use.how == "escapes"]
+    sets = [use for use in uses if use.how == "set" and len(use.selectors) == 1 and use.is_certain]
+    sets = [use for use in sets if _is_own(use, reader)]
+    if not sets:
+        return
+    updates = [] if reader.is_router else [one for each in fn.results_of(reader.function) for one in updates_in(each)]
+    if not reader.is_router and (
+        any(use.how in ("escapes", "passed") for use in uses)
+        or not all(update.is_mapping and update.is_complete for update in updates)
+    ):
+        return
+    help = "set it in a node: a router's changes are not kept" if reader.is_router else "return it in the node's dict"
+    # A key that is read again further down only serves as a variable.
+    last = {use.selectors[0].text: use for use in uses if use.selectors}
+    for key, _, place in (use.selectors[0] for use in last.values() if use in sets):
+        if reader.schema and key in reader.schema.keys and not any(key in update for update in updates):
+            yield Problem(place, f"this change to {quote(key)} is not written to the state", help, level=WARNING)
+
+
+_BOTH = 'builder.add_edge(START, "sort")\n'
+
+
+@rule(
+    "langgraph/concurrent-write",
+    ERROR,
+    on=PythonGraph,
+    bad=desk(_BOTH, f'{_BOTH}builder.add_node("again", sort)\nbuilder.add_edge(START, "again")\n'),
+    good=DESK,
+)
+def concurrent_write(definition: PythonGraph) -> Iterator[Problem]:
+    """Two nodes that run in one step write a key that has no reducer.
+
+    LangGraph raises even if the values are equal, and a node that returns the whole state writes every key. So does one
+    node that a router sends several items to. The alternatives of one router never clash. This is an error if every run
+    fails on it, and otherwise a warning.
+    """
+    graph, state = definition.graph, state_of(definition.graph)
+    nodes = {reader.node: reader for reader in state.readers if not reader.is_router and reader.node}
+    nodes = {name: reader for name, reader in nodes.items() if len(graph.by_name[name]) == 1}
+    told: set[str] = set()
+    for origin, together in _in_one_step(graph) if state.schema else ():
+        writers: dict[str, tuple[Reader, PythonNode, bool]] = {}
+        for reader in (nodes[name] for name in together if name in nodes):
+            clashing = []
+            for key, (at, is_sure) in _writes(reader).items():
+                other = writers.setdefault(key, (reader, at, is_sure))
+                if other[0] is not reader and key not in told and state.takes_one_write(key):
+                    clashing.append((not (is_sure and other[2]), key, at, other))
+            if clashing:
+                told.update(each[1] for each in clashing)
+                is_unsure, key, at, (first, there, _) = min(clashing, key=lambda each: each[0])
+                names = join_words(map(quote, (first.node, reader.node)), "and")
+                problem = _clash(at, key, f"{names} run in one step, and both write {quote(key)}", state)
+                problem = problem._replace(related=[(there, "the other write")])
+                yield from _in_a_run(graph, reader, problem, is_sure=not is_unsure and origin in graph.always_run)
+    for reader in (nodes[name] for name in _fanned_out(state) if name in nodes):
+        for key, (at, _) in _writes(reader).items():
+            if at.key == key and state.takes_one_write(key):
+                message = f"{quote(reader.node)} runs once for each item in one step, and writes {quote(key)}"
+                yield from _in_a_run(graph, reader, _clash(at, key, message, state)._replace(level=WARNING))
+
+
+def _clash(at: PythonNode, key: str, message: str, state: State) -> Problem:
+    help = "give the key a reducer, as in Annotated[list, operator.add], or write separate keys"
+    if at.key != key:
+        help = "return only the keys that the node changes, not the whole state"
+    place = at.key_place if at.key == key else at
+    return Problem(place, f"{message}, which has no reducer", help, because=state.files, subject=key)
+
+
+def _writes(reader: Reader) -> dict[str, tuple[PythonNode, bool]]:
+    """Each key that a node may write, where, and whether it always does."""
+    function = reader.function
+    each_result = [writes_in(result, function, reader.schema) for result in fn.results_of(function)]
+    found = {key: at for writes in reversed(each_result) for key, at in writes.items()}
+
+    def is_sure(key: str) -> bool:
+        entries = (writes.get(key) for writes in each_result)
+        return not function.may_fall_through and all(at and at.key == key and at.is_certain for at in entries)
+
+    return {key: (at, is_sure(key)) for key, at in found.items()}
+
+
+def _in_one_step(graph: Builder) -> Iterator[tuple[str | None, list[str | None]]]:
+    """Nodes that plain edges make run together, and the node after which their ways part."""
+
+    def targets(links: Iterable[Link]) -> list[str | None]:
+        names = dict.fromkeys(link.target.text for link in links if graph.is_sure(link.cause))
+        return [name for name in names if not any(step.is_deferred for step in graph.by_name.get(name, ()))]
+
+    seen: set[frozenset[str | None]] = set()
+    for origin in (name for name in graph.leaving if len(graph.edges_from(name)) > 1):
+        together = targets(graph.edges_from(origin))
+        for _ in range(_MAX_STEPS_APART):
+            if len(together) < 2 or frozenset(together) in seen:
+                break
+            seen.add(frozenset(together))
+            yield origin, together
+            together = targets(link for name in together for link in graph.edges_from(name))
+
+
+def _fanned_out(state: State) -> Iterator[str | None]:
+    """The nodes to which a router sends one `Send` for each item of a list."""
+    for reader in (each for each in state.readers if each.is_router):
+        for result in fn.results_of(reader.function):
+            calls = (call_of(one) for item in result.items() if not item.is_certain for one in fn.each_of(item))
+            sends = (call for call in calls if call and is_call_of(call, SEND) and is_repeated(call))
+            yield from (name.text for call in sends for name in fn.targets_of(call) if name.is_certain)
