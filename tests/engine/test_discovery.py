@@ -1,8 +1,12 @@
 import io
+import os
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from deflint.base.globs import Globs
 from deflint.base.source import Disk
 from support import AGENT, HOT_AGENT, git, write_files
 
@@ -112,3 +116,16 @@ def test_files_lists_dialect_and_kind(cli):
 @pytest.mark.filterwarnings("error")
 def test_a_character_class_in_a_gitignore_prints_no_python_warning(lint):
     assert lint({".gitignore": "[[:digit:]]*.log\n[a--b]\n", "agent.yaml": AGENT}) == []
+
+
+PATTERNS = st.lists(st.sampled_from([*"ab*?/!#. \\", "**", "[ab]", "./"]), min_size=1, max_size=5).map("".join)
+
+
+@given(st.lists(PATTERNS, max_size=3), st.lists(st.text("ab!#. ", min_size=1, max_size=3), min_size=1, max_size=3))
+def test_the_glance_at_a_path_never_changes_the_verdict_of_the_patterns(patterns, parts):
+    quick, thorough = Globs("top", patterns), Globs("top", patterns)
+    thorough._pieces = {""}
+    path = os.path.join("top", *parts)
+    assert [quick.verdict(path, kind) for kind in (False, True)] == [
+        thorough.verdict(path, kind) for kind in (False, True)
+    ]

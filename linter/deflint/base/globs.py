@@ -6,6 +6,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -18,16 +19,24 @@ class Globs:
     def __init__(self, folder: str, patterns: Iterable[str], base: Globs | None = None) -> None:
         self._base = base or None
         self._prefix = os.path.join(folder, "")
-        self._spec = self._for_folders = None
-        if lines := [line.removeprefix("./") for line in patterns if line.strip()]:
-            self._spec = _compiled(filter(is_valid_glob, lines))
-            # pathspec lets "*" outrank a later "!*/", though git does not.
-            if any(line.startswith("!") and line.endswith("/") for line in lines):
-                bare = filter(is_valid_glob, (line.removesuffix("/") for line in lines))
-                self._for_folders = _compiled(bare)
+        self._lines = [line.removeprefix("./") for line in patterns if line.strip()]
+        # Most paths have no pattern's longest literal piece in them, which spares a run the import of pathspec.
+        plain = (re.split(r"[\[\\]", line)[0] for line in self._lines if line[:1] != "#")
+        self._pieces = {max(re.split(r"[*?/!\s]", start), key=len) for start in plain}
+
+    @cached_property
+    def _spec(self) -> GitIgnoreSpec:
+        return _compiled(filter(is_valid_glob, self._lines))
+
+    @cached_property
+    def _for_folders(self) -> GitIgnoreSpec | None:
+        """pathspec lets "*" outrank a later "!*/", though git does not."""
+        if not any(line.startswith("!") and line.endswith("/") for line in self._lines):
+            return None
+        return _compiled(filter(is_valid_glob, (line.removesuffix("/") for line in self._lines)))
 
     def __bool__(self) -> bool:
-        return self._spec is not None or self._base is not None
+        return bool(self._lines) or self._base is not None
 
     def verdict(self, path: str, is_folder: bool = False) -> bool | None:
         """True if the path is matched, False if a `!` pattern takes it back, None if no pattern applies."""
@@ -35,9 +44,11 @@ class Globs:
         return self._base.verdict(path, is_folder) if own is None and self._base else own
 
     def _own_verdict(self, path: str, is_folder: bool) -> bool | None:
-        if self._spec is None or not path.startswith(self._prefix):
+        if not path.startswith(self._prefix):
             return None
         relative = path[len(self._prefix) :].replace(os.sep, "/")
+        if not any(map(relative.__contains__, self._pieces)):
+            return None
         if is_folder and self._for_folders and self._for_folders.check_file(relative).include is False:
             return False
         return self._spec.check_file(f"{relative}/" if is_folder else relative).include
