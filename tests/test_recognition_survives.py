@@ -25,7 +25,11 @@ NOTHING_DISTINCTIVE_IS_LEFT = {
         "ok-tool-in-wrapper/tools/reindex.yaml tool deleted",
     ],
     "common": ["hidden-control/tools/refund.yaml name deleted", "hidden-control/tools/refund.yaml source deleted"],
-    "crewai": ["ok-grouped-own-loader/config/agents.yaml head_gardener deleted"],
+    "crewai": [
+        "ok-grouped-own-loader/config/agents.yaml head_gardener deleted",
+        "ok-own-loader-sections/config/agents.yaml clerk deleted",
+        "ok-own-loader-sections/config/tasks.yaml tally deleted",
+    ],
     "dify": ["export-still-wrapped/ledger.yml data deleted", "export-still-wrapped/ledger.yml data misspelt"],
     "objectstack": [
         "ok-ts-stack-map-form/objectstack.config.ts agents deleted",

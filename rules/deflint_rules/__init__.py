@@ -1,6 +1,7 @@
 """What deflint knows about frameworks. Every folder with a `DIALECT` is found by the engine."""
 
 REDIRECTS = {
+    "crewai/python-syntax": "common/invalid-python",
     "holodeck/credential": "common/credential",
     "holodeck/template-balance": "common/template-balance",
 }

@@ -62,7 +62,7 @@ def crew(rest="", *, goal="Bake", task="A list.\n  agent: baker", members="", ke
         "  @crew\n  def crew(self): return Crew(agents=self.agents, tasks=self.tasks)\n"
         "Bakery().crew().kickoff(inputs={'flour': 'rye', 'oven': 'old'})\n",
         "config/agents.yaml": f"baker:\n  role: Baker\n  backstory: You rise early.\n  goal: {goal.rstrip()}\n{rest}",
-        "config/tasks.yaml": f"plan:\n  description: Plan.\n  expected_output: {task}\n",
+        "config/tasks.yaml": f"plan:\n  description: Plan {{flour}} {{oven}}.\n  expected_output: {task}\n",
     }
 
 

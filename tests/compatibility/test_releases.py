@@ -24,7 +24,10 @@ def test_no_name_has_gone():
 @each_release
 def test_stored_settings_comments_and_baseline_still_hide_every_finding(release, cli, folder):
     shutil.copytree(release / "project", folder, dirs_exist_ok=True)
-    run = cli("check", "--fail-on", "note", "--ignore", "policy/unverifiable")  # That rule was off then.
+    run = cli("check", "--format", "json", "--ignore", "policy/unverifiable")  # That rule was off then.
+    shown = [finding["message"] for finding in json.loads(run.out)["findings"]]
+    # Those releases did not judge a framework's default model.
+    assert [message for message in shown if not message.startswith("no model is named")] == []
     assert (run.status, "stale" in run.err) == (0, False)
     assert cli("check", "--no-baseline").status == 1
 

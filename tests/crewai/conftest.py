@@ -6,6 +6,9 @@ import pytest
 from deflint_rules.crewai.rules.examples import bakery
 from support import places
 
+# The additions are fragments, whose names and inputs need not lead anywhere.
+FRAGMENTS = ["common/undefined-name", "crewai/unused-input"]
+
 
 @pytest.fixture
 def crew(lint, check, cli, folder):
@@ -22,11 +25,11 @@ def crew(lint, check, cli, folder):
         return {name: text for name, text in {**found, **(more or {})}.items() if text is not None}
 
     def short(*changes, paths=(), **options):
-        found = lint(files(*changes, **options), *paths)
+        found = lint(files(*changes, **options), *paths, ignore=FRAGMENTS)
         return [place.removeprefix("config/").replace("crewai/", "") for place in found]
 
     def only(*changes, **options):
-        (finding,) = check(files(*changes, **options)).findings
+        (finding,) = check(files(*changes, **options), ignore=FRAGMENTS).findings
         return finding
 
     def expect(verdict, *changes, paths=(), **options):
@@ -38,7 +41,7 @@ def crew(lint, check, cli, folder):
             for number, line in enumerate(text.splitlines(), 1)
             if "»" in line and verdict
         ]
-        result = check({name: text.replace("»", "") for name, text in marked.items()}, *paths)
+        result = check({name: text.replace("»", "") for name, text in marked.items()}, *paths, ignore=FRAGMENTS)
         assert places(result) == expected
         assert bool(expected) == bool(verdict)
         return result.findings

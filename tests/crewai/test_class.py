@@ -74,7 +74,7 @@ def test_slip_in_a_call(crew, cli, change, help):
     ],
 )
 def test_call_that_needs_no_entry(crew, verdict, body):
-    crew.expect(verdict, CLASS, f"{CLASS}    def spare(self, more): {body}\n")
+    crew.expect(verdict, CLASS, f"{CLASS}    @library.route\n    def spare(self, more): {body}\n")
 
 
 @pytest.mark.parametrize("mark", ["agent", "task", "crew"])
@@ -127,7 +127,7 @@ def test_crew_is_started_wrongly(crew, body, paths):
         ("Bakery().kickoff()", (CLASS, f"{CLASS}    def kickoff(self): return self.crew().kickoff()\n")),
         ("Bakery().kickoff()", (CLASS, "class Bakery(library.Shop):\n")),
         ("Bakery().crew.kickoff()", ("    @crew\n", "    @property\n    @crew\n")),
-        ("Bakery().crew.kickoff()", (CLASS, f"{CLASS}    def __init__(self): self.crew = Crew()\n")),
+        ("Bakery().crew.kickoff()", (CLASS, f"{CLASS}    def __init__(self): self.crew = make()\n")),
         ("shop = Bakery(); shop.crew = shop.crew(); shop.crew.kickoff()", ()),
         ("shop = Bakery(); shop = shop.crew(); shop.kickoff()", ()),
         ("Bakery.crew(Bakery()).kickoff()", ()),
@@ -219,7 +219,7 @@ def test_manager_with_tools(crew, verdict, arguments, line):
 
 
 def test_manager_that_is_made_in_place(crew):
-    body = f"boss = Agent(config={{}}, tools=»[oven]); return Crew(agents=self.agents, {LED}, manager_agent=boss)"
+    body = f"boss = Agent(**more, tools=»[oven]); return Crew(agents=self.agents, {LED}, manager_agent=boss)"
     crew.expect("error manager", *IMPORTS, f"return {CREW}", body)
     crew.expect("", *IMPORTS, f"return {CREW}", body.replace("return", "boss.tools = []; return"))
 

@@ -120,7 +120,7 @@ def test_keyword_does_not_excuse_a_name(crew):
         'return Agent(**self.agents_config["baker"])',
         'def log(step):\n            return step\n        return Agent(config=self.agents_config["baker"])',
         'entry = self.agents_config["baker"]; return Agent(config=entry)',
-        'entries = cast(dict, self.agents_config); return Agent(config=entries["baker"])',
+        'from typing import cast; entries = cast(dict, self.agents_config); return Agent(config=entries["baker"])',
         'return Agent(config=self.agents_config.get("baker"))',
     ],
 )

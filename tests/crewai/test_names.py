@@ -147,7 +147,7 @@ def test_lookup_in_an_inherited_method_that_never_runs(crew):
 def test_any_path(crew, value):
     changes = (
         IMPORTS,
-        f'{IMPORTS}from pathlib import Path\nFOLDER = "team"\n',
+        f'{IMPORTS}import os\nfrom pathlib import Path\nFOLDER = "team"\n',
         CLASS,
         f"{CLASS}    agents_config = {value}\n",
     )
@@ -169,7 +169,7 @@ def test_any_path(crew, value):
     ],
 )
 def test_config_attribute(crew, line, expected):
-    assert crew.lint(CLASS, f"{CLASS}    {line}\n") == expected
+    assert crew.lint("from crewai ", "import pathlib; from crewai ", CLASS, f"{CLASS}    {line}\n") == expected
 
 
 def test_colon_in_place_of_equals_is_fixed(crew, cli, folder):

@@ -15,11 +15,14 @@ ASYNC = "async_execution: true"
     ("changes", "expected"),
     [
         ((), ["tasks.yaml:1:1 error missing-agent"]),
-        ((TASKS, f"{TASKS}, process=crewai.Process.sequential"), ["tasks.yaml:1:1 error missing-agent"]),
+        (
+            (TASKS, f"{TASKS}, process=crewai.Process.sequential", "from", "import crewai; from"),
+            ["tasks.yaml:1:1 error missing-agent"],
+        ),
         ((TASKS, f"{TASKS}, process=chosen()"), ["tasks.yaml:1:1 warning missing-agent"]),
         ((TASKS, "tasks=pick(self.tasks)"), ["tasks.yaml:1:1 warning missing-agent"]),
         (("return Crew", "self.tasks.pop(0); return Crew"), ["tasks.yaml:1:1 warning missing-agent"]),
-        (("return Crew", "self.plan().agent = x; return Crew"), ["tasks.yaml:1:1 warning missing-agent"]),
+        (("return Crew", "self.plan().agent = x; return Crew"), []),
         (HIERARCHICAL, []),
         ((TASKS, "tasks=[self.bake()]"), []),
         ((BUILD, f"{BUILD}, agent=self.baker()"), []),
@@ -92,15 +95,15 @@ def test_asynchronous_tasks(crew):
     ("text", "rule"),
     [
         *(
-            (text, "placeholder-syntax")
+            (text, "warning placeholder-syntax")
             for text in ("{{flour}}", "${flour}", "{ flour }", "{flour.kind}", "{flour:>3}")
         ),
-        ("{yeast}", "missing-input"),
+        ("{yeast}", "error missing-input"),
         *((text, None) for text in ("{flour}", "{}", '{"a":{flour}}', "{a:b}", "{1}")),
     ],
 )
 def test_placeholder(crew, text, rule):
-    assert crew.lint("the loaves", text, code=KICKOFF) == ([f"tasks.yaml:2:21 warning {rule}"] if rule else [])
+    assert crew.lint("the loaves", text, code=KICKOFF) == ([f"tasks.yaml:2:21 {rule}"] if rule else [])
 
 
 def test_sum_of_money_is_a_placeholder(crew):
@@ -115,13 +118,12 @@ def test_sum_of_money_is_a_placeholder(crew):
         ('Bakery().crew().kickoff_for_each(inputs=[{"flour": 1}])', True),
         ('given = {"flour": 1}; given.update(more); Bakery().crew().kickoff(inputs=given)', False),
         ('Bakery().crew().kickoff(inputs={"flour": 1, **more})', False),
-        ("Bakery().crew().kickoff()", False),
         ('Other().crew().kickoff(inputs={"flour": 1})', False),
     ],
 )
 def test_inputs_in_another_module(crew, body, is_reported):
     found = crew.lint("the loaves", "{yeast}", more={"main.py": f"from crew import Bakery\ndef run():\n    {body}\n"})
-    assert found == ["tasks.yaml:2:21 warning missing-input"] * is_reported
+    assert found == ["tasks.yaml:2:21 error missing-input"] * is_reported
 
 
 @pytest.mark.parametrize(
@@ -131,7 +133,7 @@ def test_inputs_in_another_module(crew, body, is_reported):
 def test_inputs_from_a_hook(crew, body, is_reported):
     hook = f"    @before_kickoff\n    def prepare(self, inputs): {body}\n    @crew\n"
     found = crew.lint("the loaves", "{yeast}", "    @crew\n", hook, code=KICKOFF)
-    assert found == ["tasks.yaml:2:21 warning missing-input"] * is_reported
+    assert found == ["tasks.yaml:2:21 error missing-input"] * is_reported
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def test_advice_fits_the_release(crew):
 def test_before_names_were_resolved(crew):
     old = pinned("0.41.1")
     spare = ("plan:\n", "spare: &spare\n  agent: nobody\n  context: all\nplan:\n")
-    in_python = (*["  agent: baker\n", ""] * 2, *('"])\n\n    @', '"], agent=a)\n\n    @') * 3)
+    in_python = (*["  agent: baker\n", ""] * 2, *('"plan"]', '"plan"], agent=a', '"bake"]', '"bake"], agent=a'))
     crew.expect("", *spare, *in_python, "self.tasks)", "self.tasks, verbose=2)", more=old)
     crew.expect("error old-release", *["agent: baker", "agent: »baker"] * 2, more=old)
 
@@ -93,7 +93,7 @@ def test_before_names_were_resolved(crew):
         ("»{ flour }", "warning placeholder-syntax", "warning placeholder-syntax"),
         ("»{{date}}", "", "warning placeholder-syntax"),
         ("»{flour:.2f}", "", "warning placeholder-syntax"),
-        ("»{yeast:.2f}", "warning missing-input", "warning placeholder-syntax"),
+        ("»{yeast:.2f}", "error missing-input", "warning placeholder-syntax"),
         ('{{"a": {flour}}}', "", ""),
     ],
 )

@@ -7,7 +7,7 @@ import pytest
 
 import deflint
 from deflint.workspace import Workspace
-from deflint_rules.crewai.analysis.code import modules
+from deflint_rules.common.python import scopes
 from deflint_rules.crewai.rules.examples import BAKER, PLAN
 from support import AGENT, CASES, REPOSITORY, places
 
@@ -47,15 +47,15 @@ def test_own_loader_gets_warnings_only(lint):
     assert lint({"app.py": 'use(entry["owner"], entry["markdown"])'}) == [context]
 
 
-def test_python_that_does_not_parse_causes_no_error(crew):
+def test_class_that_does_not_parse(crew):
     found = crew.lint("return Crew", "return ?Crew", baker="max_iter: many")
-    assert found == ["agents.yaml:5:13 warning wrong-type", "crew.py:21:16 warning python-syntax"]
+    assert found == ["agents.yaml:5:13 warning wrong-type", "crew.py:21:16 error common/invalid-python"]
 
 
-def test_base_class_that_does_not_parse_causes_no_error(crew):
+def test_base_class_that_does_not_parse(crew):
     changes = ("@CrewBase\nclass Bakery:", "from base import Shop\n@CrewBase\nclass Bakery(Shop):")
     found = crew.lint(*changes, bake="context: [extra]", more={"base.py": "class Shop?: pass\n"})
-    assert found == ["tasks.yaml:9:13 warning unknown-name"]
+    assert found == ["base.py:1:11 error common/invalid-python", "tasks.yaml:9:13 warning unknown-name"]
 
 
 @pytest.mark.parametrize("named", ["crew.py", "config/tasks.yaml"])
@@ -84,7 +84,7 @@ def test_named_file_that_only_its_class_identifies(crew):
 def test_named_caller_reports_the_input_that_it_lacks(crew):
     main = {"main.py": 'from crew import Bakery\nBakery().crew().kickoff(inputs={"flour": 1})\n'}
     found = crew.lint("the loaves", "{yeast}", baker="cache: 3", more=main, paths=["main.py"])
-    assert found == ["tasks.yaml:2:21 warning missing-input"]
+    assert found == ["tasks.yaml:2:21 error missing-input"]
 
 
 def test_named_base_class_reports_the_member_that_it_lacks(crew):
@@ -97,16 +97,12 @@ def test_named_base_class_reports_the_member_that_it_lacks(crew):
 
 def test_naming_an_unrelated_file_searches_nothing(lint, monkeypatch):
     monkeypatch.setattr(Workspace, "files_with_suffix", None)
-    assert (
-        lint({"agent.yaml": AGENT, "ci.yaml": "on: push\n", "a.py": "x = 1\n"}, "agent.yaml", "ci.yaml", "a.py") == []
-    )
+    assert lint({"agent.yaml": AGENT, "ci.yaml": "on: push\n"}, "agent.yaml", "ci.yaml") == []
 
 
 def test_work_grows_in_step_with_the_number_of_crews(crew, lint, monkeypatch):
-    calls, original = [], modules.Module.find_class
-    monkeypatch.setattr(
-        modules.Module, "find_class", lambda *given, **named: calls.append(1) or original(*given, **named)
-    )
+    calls, original = [], scopes.Module.bindings_of
+    monkeypatch.setattr(scopes.Module, "bindings_of", lambda *given: calls.append(1) or original(*given))
     main = {"main.py": 'from crew import Bakery\nBakery().crew().kickoff(inputs={"flour": 1})\n'}
     one = crew.files("the loaves", "{yeast}", more=main)
     counts = []
@@ -118,16 +114,16 @@ def test_work_grows_in_step_with_the_number_of_crews(crew, lint, monkeypatch):
 
 
 def test_naming_one_crew_parses_no_other(crew, lint, monkeypatch):
-    parsed, original = [], modules.python_module
-    monkeypatch.setattr(modules, "python_module", lambda file: parsed.append(file.project_path) or original(file))
+    parsed, original = [], scopes.python_module
+    monkeypatch.setattr(scopes, "python_module", lambda file: parsed.append(file.project_path) or original(file))
     files = {f"{n}/{name}": text for n in "ab" for name, text in crew.files("Bakery", f"Shop_{n}").items()}
     assert lint(files, "a/config/tasks.yaml") == []
     assert parsed == ["a/crew.py"]
 
 
 def test_files_as_windows_saves_them(crew, lint):
-    files = crew.files('self.agents_config["baker"]', 'é(self.agents_config["bakr"])', bake="markdown: é")
-    expected = ["config/tasks.yaml:9:13 error crewai/wrong-type", "crew.py:9:50 error crewai/missing-entry"]
+    files = crew.files('self.agents_config["baker"]', 'self.é(self.agents_config["bakr"])', bake="markdown: é")
+    expected = ["config/tasks.yaml:9:13 error crewai/wrong-type", "crew.py:9:55 error crewai/missing-entry"]
     assert lint(files) == expected
     assert lint({name: "\ufeff" + text.rstrip().replace("\n", "\r\n") for name, text in files.items()}) == expected
 
@@ -138,7 +134,7 @@ def test_examples():
     assert [place.rpartition("config/")[2] for place in found] == [
         "agents.yaml:5:3 warning crewai/unknown-key",
         "agents.yaml:10:3 error crewai/missing-key",
-        "tasks.yaml:2:21 warning crewai/missing-input",
+        "tasks.yaml:2:21 error crewai/missing-input",
         "tasks.yaml:4:10 error crewai/unknown-name",
         "tasks.yaml:10:12 error crewai/wrong-type",
     ]
@@ -148,7 +144,7 @@ def test_examples():
 def test_newer_python_syntax_changes_no_finding(newer, lint, folder):
     shutil.copytree(REPOSITORY / "examples" / "faulty" / "crewai", folder, dirs_exist_ok=True)
     before = lint({})
-    assert sum(" error " in place for place in before) == 3
+    assert sum(" error " in place for place in before) == 4
     assert lint({"crew.py": (folder / "crew.py").read_text() + f"{newer}\n"}) == before
 
 

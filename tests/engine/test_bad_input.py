@@ -120,7 +120,7 @@ def test_python_past_its_limit_is_not_parsed(folder):
     code = "".join(f"x{number} = [1, 2, 3]\n" for number in range(400_000))
     write_files(folder, {"crew.py": f"from crewai.project import CrewBase\n@CrewBase\nclass Desk: ...\n{code}"})
     first_line = run_capped().stdout.partition("\n")[0]
-    assert first_line.startswith("crew.py:1:1: warning[crewai/python-syntax]")
+    assert first_line.startswith("crew.py:1:1: error[common/invalid-python]")
     assert "limit of 1 MiB" in first_line
 
 

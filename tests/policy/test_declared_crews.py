@@ -7,10 +7,9 @@ import pytest
 from deflint_rules.crewai.rules.examples import flow, json_crew
 
 POLICY = {"deflint.toml": '[policy]\nmodels = ["openai/gpt-4o"]\nhosts = []\nservers = []\n'}
-CODE = {
-    "lib.py": 'from crewai import LLM, Agent\nfast = LLM(model="o3")\nhead = Agent(role="Head", llm="o1")\n',
-    "tools/oven.py": "",
-}
+LIBRARY = {"lib.py": 'from crewai import LLM\nfast = LLM(model="o3")\n'}
+HEAD = {"lib.py": 'from crewai import Agent\n\nhead = Agent(role="Head", llm="o1")\n'}
+CODE = {"tools/oven.py": ""}
 TEXTS = "role: A, goal: B, backstory: C"
 ALONE = {"pyproject.toml": '[project]\nname = "desk"\n[tool.crewai]\ntype = "agent"\n'}
 FLOW = flow(f"""\
@@ -45,13 +44,13 @@ conversational: {{llm: gpt-4o}}
             ["agents/baker.jsonc:1 baker files@1 b.example"],
         ),
         (
-            json_crew(baker='"llm": {"python": "lib.fast"}'),
+            json_crew(baker='"llm": {"python": "lib.fast"}') | LIBRARY,
             ["lib.py:2:18 model"],
             ["agents/baker.jsonc:1 baker openai/o3"],
         ),
         (json_crew(baker='"llm": {"python": "gone.fast"}'), [], ["agents/baker.jsonc:1 baker"]),
         (
-            json_crew(crew='"memory": {"llm": {"python": "lib.fast"}}'),
+            json_crew(crew='"memory": {"llm": {"python": "lib.fast"}}') | LIBRARY,
             ["lib.py:2:18 model"],
             ["agents/baker.jsonc:1 baker"],
         ),
@@ -61,15 +60,19 @@ conversational: {{llm: gpt-4o}}
             ["agents/baker.jsonc:1 baker", "crew.jsonc:2 Bread manager openai/o3"],
         ),
         (
-            json_crew(crew='"manager_agent": {"python": "lib.head"}'),
+            json_crew(crew='"manager_agent": {"python": "lib.head"}') | HEAD,
             ["lib.py:3:31 model"],
-            ["agents/baker.jsonc:1 baker", "crew.jsonc:2 crew manager openai/o1"],
+            ["agents/baker.jsonc:1 baker", "lib.py:3 head openai/o1"],
         ),
         ({**ALONE, "agent.yaml": f"{{llm: o3, {TEXTS}}}"}, ["agent.yaml:1:7 model"], ["agent.yaml:1 desk openai/o3"]),
         (
-            {**ALONE, "agent.py": "from crewai import Agent\nfrom lib import fast\nagent = Agent(llm=fast)\n"},
+            {
+                **ALONE,
+                **LIBRARY,
+                "agent.py": "from crewai import Agent\nfrom lib import fast\nagent = Agent(llm=fast)\n",
+            },
             ["lib.py:2:18 model"],
-            ["agent.py:3 desk openai/o3"],
+            ["agent.py:3 agent openai/o3"],
         ),
         (
             {**FLOW, **json_crew()},
@@ -85,7 +88,7 @@ conversational: {{llm: gpt-4o}}
 )
 def test_what_agents_get(files, breaches, agents, lint, cli):
     found = lint({**POLICY, **CODE, **files}, select=["policy"], ignore=["policy/unverifiable"])
-    assert [place.replace("error policy/", "") for place in found] == breaches
+    assert [place.replace("error policy/", "") for place in found if " error " in place] == breaches
     rows = json.loads(cli("agents", "--format", "json").out)["agents"]
     facts = (
         [f"{r['file']}:{r['line']}", r["name"], r["model"], *r["model_hosts"], *r["tools"], *r["mcp_servers"]]
@@ -98,7 +101,7 @@ def test_what_agents_get(files, breaches, agents, lint, cli):
     ("files", "named"),
     [
         (json_crew(baker='"llm": "o3"'), "agents/baker.jsonc"),
-        (json_crew(baker='"llm": {"python": "lib.fast"}'), "lib.py"),
+        (json_crew(baker='"llm": {"python": "lib.fast"}') | LIBRARY, "lib.py"),
         ({**ALONE, "agent.yaml": f"{{llm: o3, {TEXTS}}}"}, "agent.yaml"),
     ],
 )

@@ -82,7 +82,7 @@ def test_tools_come_from_skills_tasks_and_code(agents):
     files["crew.py"] = files["crew.py"].replace('["baker"])', '["baker"], tools=[scales, *more()])')
     found = {agent["dialect"]: (agent["model"], agent["tools"], agent["mcp_servers"]) for agent in agents(files)}
     assert found == {
-        "crewai": (None, ["scales", "more", "oven"], ["notion#search"]),
+        "crewai": (None, ["scales", "?", "oven"], ["notion#search"]),
         "objectstack": (None, ["query_records", "skill:elsewhere"], []),
     }
 

@@ -144,7 +144,8 @@ def test_holodeck_contract(more, expected, breaches):
 def crew(keywords="", *, top="", members="", crew_keywords="", entry=""):
     """The keywords start at 6:1, `top` on line 2, and `members` on line 10."""
     code = (
-        "import os; from crewai import LLM, Agent, Crew; from crewai.project import CrewBase, agent, crew, llm\n"
+        "import os, typing; from crewai import LLM, Agent, Crew; "
+        "from crewai.project import CrewBase, agent, crew, llm\n"
         f"{top}\n@CrewBase\nclass Bakery:\n"
         f"    def baker(self): return Agent(config=self.agents_config['baker'],\n{keywords})\n"
         f"    def crew(self): return Crew(\n{crew_keywords})\n\n{textwrap.indent(members, '    ')}\n"
@@ -161,25 +162,25 @@ def crew(keywords="", *, top="", members="", crew_keywords="", entry=""):
         (crew("llm=LLM(model='gpt-4x', provider='azure')"), ["6:15 azure/gpt-4x"]),
         (crew("llm=Chat(model_name='x')", top="from langchain_groq import ChatGroq as Chat"), ["6:21 groq/x"]),
         (crew("llm=Mine(model='o3')"), ["6:5 ?"]),
-        (crew("llm=os.getenv('M', 'o3')"), ["6:5 ?"]),
-        (crew("llm=os.environ.get('M') or 'o3'"), ["6:5 ?"]),
+        (crew("llm=os.getenv('M', 'o3')"), ["6:5 ?", "6:20 openai/o3"]),
+        (crew("llm=os.environ.get('M') or 'o3'"), ["6:5 ?", "6:28 openai/o3"]),
         (crew("llm=A or 'o3'", top="A = None"), ["6:10 openai/o3"]),
         (crew("llm=LLM(model='o1' if os.name else 'o3')"), ["6:15 openai/o1", "6:36 openai/o3"]),
-        (crew("llm=A", top="A = 'o1'; A = 'o3'"), ["2:15 openai/o3"]),
-        (crew("llm=A", top="A = B; B = A"), ["2:5 ?"]),
-        (crew("llm=A", top="A, B = 'o3', 1"), ["6:5 ?"]),
+        (crew("llm=A", top="A = 'o1'; A = 'o3'"), ["2:5 openai/o1", "2:15 openai/o3"]),
+        (crew("llm=A", top="A = B; B = A"), ["6:5 ?"]),
+        (crew("llm=A", top="A, B = 'o3', 1"), ["2:8 openai/o3"]),
         (crew("llm=f'groq/{A}' + '-8b'", top="A: str = 'x'"), ["6:5 groq/x-8b"]),
         (crew("llm=A['big']", top="A = {'big': 'o3', 'other': 'o1'}"), ["2:13 openai/o3"]),
         (crew("llm=LLM(**A)", top="A = dict(model='o3')"), ["2:16 openai/o3"]),
         (crew("**A", top="A = {'llm': 'o3'}"), ["2:13 openai/o3"]),
-        (crew("llm=cast(str, Names.BIG)", top="class Names: BIG = 'o3'"), ["2:20 openai/o3"]),
+        (crew("llm=typing.cast(str, Names.BIG)", top="class Names: BIG = 'o3'"), ["2:20 openai/o3"]),
         (crew("llm=Names.BIG.value", top="class Names(Enum): BIG = 'o3'"), ["2:26 openai/o3"]),
         (crew("llm=make('o3')", top="def make(name='o1'): return LLM(model=name)"), ["6:10 openai/o3"]),
         (crew("llm=make()", top="def make(name='o1'): return LLM(model=name)"), ["2:15 openai/o1"]),
         (crew("llm=make()", top="def make(): k = {}; k['model'] = 'o3'; return LLM(**k)"), ["2:34 openai/o3"]),
         (crew("llm=self.big", members="name = 'o3'\nbig = LLM(name)"), ["10:12 openai/o3"]),
         (crew("llm=self.big", members="def __init__(self): self.big = 'o3'"), ["10:36 openai/o3"]),
-        (crew("llm=self.big", members="def __init__(self, big): self.big = big"), ["10:41 ?"]),
+        (crew("llm=self.big", members="def __init__(self, big): self.big = big"), ["6:5 ?"]),
         (crew("llm=self.big", members="@property\ndef big(self): return 'o3'"), ["11:27 openai/o3"]),
         (crew(members="@llm\ndef big(self): return LLM('o3')", entry="  llm: big\n"), ["11:31 openai/o3"]),
         (crew(top="os.environ['MODEL'] = 'o3'", entry="\n"), ["2:23 openai/o3"]),
@@ -217,7 +218,7 @@ def test_model_that_a_crew_imports_is_reported_when_only_its_module_is_named(top
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        (crew(entry="\n"), ["1:1 ?"]),
+        (crew(entry="\n"), ["1:1 openai/gpt-6-luna", "1:1 ?"]),
         (crew("llm=None", entry="  llm: o3\n"), ["5:8 openai/o3"]),
         (crew("llm=self.agents_config['baker']['llm']", entry="  llm: o3\n"), ["5:8 openai/o3"]),
         (crew(entry="  llm: gpt-4x\n  function_calling_llm: o3\n"), ["6:25 openai/o3"]),
@@ -248,7 +249,10 @@ def test_entries_of_a_crew(files, expected, breaches):
         ),
         ("for own in load('agents.yaml'): Agent(llm='o3', **own)", ["app.py:2:43 openai/o3"]),
         ("for own in load('agents.yaml'): Agent(llm=own['llm'], config=own)", ["config/agents.yaml:5:8 openai/o1"]),
-        ("Agent(llm='o3', role='Clerk', goal=load('agents.yaml'))", ["config/agents.yaml:5:8 openai/o1"]),
+        (
+            "Agent(llm='o3', role='Clerk', goal=load('agents.yaml'))",
+            ["app.py:2:11 openai/o3", "config/agents.yaml:5:8 openai/o1"],
+        ),
     ],
 )
 def test_crew_that_loads_its_own_file(code, expected, breaches):

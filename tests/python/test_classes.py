@@ -37,3 +37,9 @@ def test_partial_gives_its_keywords(made):
 
 def test_what_a_module_sets_in_the_environment(made):
     assert environment_of(made("import os\nos.environ['M'] = 'x'\nAgent()").file)["M"].text == "x"
+
+
+def test_bare_decorator_keeps_its_name_and_is_no_mention(made):
+    call = made("from kit import crew\nclass A:\n    @crew\n    def crew(self): return Agent()\nA().crew().run()")
+    assert [(use.how, use.name) for use in call.uses] == [("method", "run")]
+    assert [each.name for each in function_around(call).decorators] == ["kit.crew"]

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from deflint.api import PYTHON, Definition, File
+from deflint.api import Definition, File
+from deflint_rules.common.graphs import reachable
+from deflint_rules.common.python.importing import modules_imported
 from deflint_rules.common.requirements import folder_served_by, may_set_release
-from deflint_rules.crewai.analysis.code.classes import classes_in
-from deflint_rules.crewai.analysis.code.inputs import kickoffs_in
-from deflint_rules.crewai.analysis.code.modules import module_of
-from deflint_rules.crewai.analysis.code.starts import shortcuts_in
-from deflint_rules.crewai.analysis.index import index_of
+from deflint_rules.crewai.analysis.code.index import index_of
 from deflint_rules.crewai.data import AGENTS, CREW, FLOW, TASKS
-from deflint_rules.crewai.definitions import UnparsedCrew, config_of, crew_of
+from deflint_rules.crewai.definitions.configs import config_of
+from deflint_rules.crewai.definitions.python import definitions_of
 from deflint_rules.crewai.recognition import kind_of
 from deflint_rules.crewai.recognition.declarations import JSON_SUFFIXES, declared_kind, root_of_agent
 
 
 def load(file: File) -> list[Definition]:
     if file.suffix == ".py":
-        return [*map(crew_of, classes_in(file))] if module_of(file) else [UnparsedCrew(file.read(PYTHON).root)]
+        return definitions_of(file)
     if declaration := _declaration(file):
         return [declaration]
     kinds = index_of(file).kinds_of(file)
@@ -46,9 +45,13 @@ def dependents(file: File) -> list[File]:
     if may_set_release(file, "crewai"):
         return list(file.project.search("crewai", below=folder_served_by(file)))
     if file.suffix == ".py":
-        started = [start.crew_file for start in file.real.derive(kickoffs_in)]
-        started += (start.crew_file for start in file.real.derive(shortcuts_in))
-        # Any module may hold a model that a crew imports, or that a project's own loader passes.
-        crews = file.project.search("crewai") if file.options("policy") else ()
-        return [*index_of(file).heirs.get(file.real, ()), *filter(classes_in, started), *crews]
-    return [] if declared_kind(file) else [code.module.file for code, _ in index_of(file).loaders(file)]
+        # It may start, complete or subclass what it imports.
+        imported = reachable(
+            [file], lambda each: modules_imported(each) if each is file or each.name == "__init__.py" else ()
+        )
+        return [
+            each
+            for each in imported
+            if each is not file and any(one.name == "crewai" for one in file.project.dialects_of(each))
+        ]
+    return [] if declared_kind(file) else [code.file for code, _ in index_of(file).loaders(file)]

@@ -34,7 +34,10 @@ class Call:
 
     @cached_property
     def callee(self) -> PythonNode:
-        return node_of(self.frame.value(self._callee), self._callee, self.frame.module)
+        value = self.frame.value(self._callee)
+        # A decorator without parentheses also stands for the function that it wraps.
+        is_applied = self._callee is self.at and value.at is self.at and isinstance(value.key, Value)
+        return node_of(value.owner if is_applied and value.owner else value, self._callee, self.frame.module)
 
     @cached_property
     def name(self) -> str:
@@ -43,7 +46,7 @@ class Call:
         For an own class, and for `super().__init__`, it is that of the external base. For a method it follows the
         name of the call that made the object: `langgraph.graph.StateGraph.add_node.add_edge`.
         """
-        callee = self.frame.value(self._callee)
+        callee = self.callee.meaning
         if callee.kind == "class":
             return external_base(callee)
         return callee.name.removesuffix(".__init__") if callee.kind == "external" else ""
@@ -81,6 +84,11 @@ class Call:
     @property
     def place(self) -> Place:
         return self.node.place
+
+    @property
+    def given_at(self) -> Place:
+        """The expression that is called."""
+        return self.frame.module.place(self._callee)
 
     @property
     def variable(self) -> str:

@@ -247,9 +247,10 @@ class Class(_Defined):
     @property
     def fields(self) -> dict[str, Field]:
         """The annotated and the assigned names of its body, with those of its own bases."""
-        return {name: field for each in reversed(self.lineage) for name, field in each._own_fields()}
+        return {name: field for each in reversed(self.lineage) for name, field in each.own_fields()}
 
-    def _own_fields(self) -> Iterator[tuple[str, Field]]:
+    def own_fields(self) -> Iterator[tuple[str, Field]]:
+        """The annotated and the assigned names of its own body."""
         body, module, annotated = self._frame.of(self._scope), self._module, fields_of(self._value)
         bound = {name: each[-1] for name, each in self._scope.bindings.items() if isinstance(each[-1], ast.Name)}
         for name in {**annotated, **bound}:

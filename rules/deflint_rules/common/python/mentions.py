@@ -70,11 +70,13 @@ def mentions_of(run: Frame) -> list[Mention]:
 def _mention(node: ast.expr, frame: Frame, function: ast.AST, is_method: bool) -> list[Mention]:
     parent = frame.module.parents[node]
     value = frame.value(node)
-    if frame.scope.tree is function:
+    if function in (frame.scope.tree, parent):
         return []
     if undecorated(value).at is function:
         return [Mention(node, frame, parent if isinstance(parent, ast.Call) and parent.func is node else None)]
-    is_possible = value.kind in ("unknown", "external") and (is_method or isinstance(node, ast.Name))
+    # A bare name is never a method.
+    is_named_so = isinstance(node, ast.Name) != is_method or isinstance(function, ast.ClassDef)
+    is_possible = value.kind in ("unknown", "external") and is_named_so
     return [Mention(node, frame, None)] if is_possible else []
 
 

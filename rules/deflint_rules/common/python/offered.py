@@ -160,7 +160,12 @@ class _Asking:
             owner = value.name
         is_set = any(not isinstance(each.ctx, ast.Load) for each in self._module.attributes[name])
         answer = self._table.has(f"{owner}.{name}", self._release)
-        if answer.presence not in _LACKING or is_set or not self._has(owner):
+        if (
+            answer.presence not in _LACKING
+            or is_set
+            or not self._has(owner)
+            or self._framework.replaced.get(owner) == ""
+        ):
             return None
         end = self._module.span(attribute)[1]
         place = self._file.read(PYTHON).place(end - len(name), end)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from deflint.api import Node
-from deflint_rules.crewai.analysis.plan import Plan
+from deflint.api import Node, Place, Unknown
+from deflint_rules.crewai.analysis.crews import Crew, Piece
 from deflint_rules.crewai.analysis.releases import dropped_keys, is_before
-from deflint_rules.crewai.data import AGENTS, KINDS, REQUIRED, TASKS, history
+from deflint_rules.crewai.data import AGENTS, REQUIRED, TASKS, history
 
 _FILLED = {AGENTS: REQUIRED[AGENTS], TASKS: (*REQUIRED[TASKS], "output_file", "artifact")}
 _NAME = r"[A-Za-z_][A-Za-z0-9_-]*+"
@@ -20,6 +21,7 @@ _BRACES = (
     rf"|\{{(?P<plain>{_NAME})\}}"
     rf"|\{{ *+(?P<spaced>{_NAME}) *+\}}"
     rf"|\{{(?P<formatted>{_NAME}){_FORMAT}"
+    rf"|(?P<garbled>\{{\w+https?://[^{{}}\s]*+\}})"
     rf"|(?P<jinja>\{{\{{(?!{_NAME}{_FORMAT}) *+{_NAME}(?:{_ACCESS}| *+\|)[^{{}}\n]*+\}}\}}"
     r"|\{%[-+]? *+(?:if|for|set|include|macro)\b[^{}%\n]*+%\})"
 )
@@ -31,22 +33,47 @@ _STR_FORMAT = (
 _MONEY = r"(?i)price|cost|budget|amount|total|fee|salary|revenue|income|value|capital|balance|spend|usd|rate|limit"
 
 
-def braces_in(plan: Plan) -> Iterator[tuple[Node, re.Match[str], str]]:
-    """Each thing like a placeholder, with its form, in the texts that kickoff fills."""
-    crew, in_a_run = plan.crew, {name for run in plan.runs for name in run.order}
-    for kind in KINDS:
-        for entry, build in crew.built(kind):
-            if build.member not in crew.running or (kind == TASKS and in_a_run and build.member.name not in in_a_run):
-                continue
-            yield from braces_of(entry, kind, build.keywords)
+class Brace(NamedTuple):
+    """Something like a placeholder, in a text that kickoff fills."""
+
+    piece: Piece
+    node: Node
+    match: re.Match[str]
+    form: str
+
+    @property
+    def name(self) -> str:
+        return self.match[self.match.lastgroup or 0]
+
+    @property
+    def name_span(self) -> tuple[int, int]:
+        return self.match.span(self.match.lastgroup or 0)
+
+    @property
+    def place(self) -> Place:
+        return self.node.within(*self.match.span())
 
 
-def braces_of(entry: Node, kind: str, overridden: Collection[str] = ()) -> Iterator[tuple[Node, re.Match[str], str]]:
-    for key in (key for key in _FILLED[kind] if key in entry and key not in overridden):
-        node = entry[key]["file_path"] if key == "artifact" else entry[key]
-        if node.text and re.search("[{}]", node.text) and key not in dropped_keys(entry, kind):
-            forms = _in_text(node, key, node.text) if key in REQUIRED[kind] else _in_path(node, node.text)
-            yield from ((node, match, form) for match, form in forms)
+def filled_in(crew: Crew) -> list[Piece]:
+    """An agent outside the crew's `agents` is not filled."""
+    return [*dict.fromkeys((*crew.agents, *crew.known_tasks))]
+
+
+def texts_of(piece: Piece) -> Iterator[tuple[str, Node]]:
+    for key in _FILLED[piece.kind]:
+        if piece[key].exists and key not in dropped_keys(piece.node, piece.kind):
+            yield key, piece[key]["file_path"] if key == "artifact" else piece[key]
+
+
+def braces_in(pieces: Iterable[Piece]) -> Iterator[Brace]:
+    for piece in pieces:
+        for key, node in texts_of(piece):
+            text = node.text or ""
+            if isinstance(node.value, Unknown):  # Python puts a text together, and leaves these gaps.
+                text = re.sub(r"\$\{\w*\}", lambda gap: "\0" * len(gap[0]), node.value.text)
+            if re.search("[{}]", text):
+                forms = _in_text(node, key, text) if key in REQUIRED[piece.kind] else _in_path(node, text)
+                yield from (Brace(piece, node, match, form) for match, form in forms)
 
 
 def _in_text(node: Node, key: str, text: str) -> Iterator[tuple[re.Match[str], str]]:

@@ -1,138 +1,145 @@
-"""A crew class together with the content of its two files."""
+"""One model of a crew, whether it is a `@CrewBase` class with its files, a declaration or plain Python."""
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from deflint.api import WARNING, File, Level, Node, Place
-from deflint_rules.common.graphs import reachable
-from deflint_rules.crewai.analysis.code.classes import CrewClass
-from deflint_rules.crewai.analysis.code.members import Member
-from deflint_rules.crewai.analysis.code.usage import Build, Usage
-from deflint_rules.crewai.analysis.index import index_of
-from deflint_rules.crewai.analysis.releases import is_before
-from deflint_rules.crewai.data import KINDS, SYNTAX, history
-from deflint_rules.crewai.shapes import MODEL_KEYS, NAME_KEYS, NAME_LIST_KEYS
+from deflint.api import WARNING, File, Node, Place, Problem, Unknown, quote_all
+from deflint_rules.common.doubt import as_warning
+from deflint_rules.common.lax import as_bool
+from deflint_rules.crewai.analysis.structure import stray_for
 
 
-class Reference(NamedTuple):
-    """A name in an entry that must be a member of the class."""
+class Link(NamedTuple):
+    """One item of a task's context."""
 
-    name: str
-    node: Node
-    mark: str
-    is_key: bool = False
+    source: Piece
+    target: Piece
+    at: Node | Place
+    is_followed: bool = True
+    """Whether the target is built to make the source. A declared crew only looks among the tasks before it."""
+
+
+class Piece:
+    """An agent, a task, or the settings of a crew. This one is an entry of a file, and subclasses add Python."""
+
+    doubt: str | None = None
+    """Why a finding about it cannot be an error."""
+    is_strict = False
+    """Whether its loader refuses unknown keys, so that a misspelt key is an error already."""
+    is_conditional = False
+
+    def __init__(self, kind: str, name: str, node: Node, at: Node | Place | None = None) -> None:
+        self.kind = kind
+        self.name = name
+        self.node = node
+        """The entry, or else the arguments of the call."""
+        self.at = at or node.key_place
+
+    def __getitem__(self, key: str) -> Node:
+        """The value that the constructor gets, where it is written. It is unknown if code may supply or change it."""
+        return self.node[key]
+
+    def options(self, key: str) -> Sequence[Node]:
+        """All that the value may be in the end, with references to Python followed. Empty if it is not set."""
+        return [self.node[key]] if key in self.node and self.node[key].value is not None else []
+
+    def place_of(self, key: str) -> Node | Place:
+        return self.node[key] if key in self.node else self.at
+
+    def stray_for(self, key: str) -> Node | None:
+        return stray_for(self.node, key)
+
+    def how_to_set(self, *keys: str) -> str:
+        """For a help text."""
+        return f"add {quote_all(keys)}"
+
+    def lacks(self, key: str) -> bool:
+        return not self[key].is_set and not self[key].is_unknown
+
+    def unknown(self, key: str) -> Node:
+        return Node(self.node.document, (*self.node.path, key), Unknown())
 
     @property
-    def at(self) -> Node | Place:
-        return self.node.key_place if self.is_key else self.node
+    def files(self) -> Sequence[File]:
+        return [self.node.file]
 
+    @property
+    def written(self) -> Sequence[Node]:
+        """The nodes below which it may read variables of the environment."""
+        return ()
 
-def references(entry: Node, kind: str) -> Iterator[Reference]:
-    if not isinstance(entry.value, dict):
-        return
-    for key, mark in NAME_KEYS[kind].items():
-        if key in entry.value and (name := entry[key].text):
-            yield Reference(name, entry[key], mark)
-    for key, mark in NAME_LIST_KEYS[kind].items():
-        if key in entry.value:
-            yield from _listed(entry[key], mark)
-
-
-def _listed(node: Node, mark: str) -> list[Reference]:
-    """CrewAI just iterates over the value: a mapping gives its keys, and a string its letters."""
-    if node.text is not None:
-        return [Reference(node.text, node, mark)] if len(node.text) == 1 else []
-    if node.is_mapping:
-        return [Reference(str(item.key), item, mark, is_key=True) for item in node.entries()]
-    names = [Reference(item.text, item, mark) for item in node.items() if item.text is not None]
-    return names if mark != "tool" or len(names) == len(node.items()) else []
-
-
-class Assembly:
-    def __init__(self, code: CrewClass) -> None:
-        self.file = code.module.file
-        self.code = code
-        self.usage = {kind: Usage(code, kind) for kind in KINDS}
-        self.roots = {
-            kind: path.file.read(SYNTAX).root
-            for kind, path in code.paths.items()
-            if path.file and path.is_string and path.file.is_file
-        }
-        """The content of each file that it loads."""
+    @property
+    def is_async(self) -> bool:
+        return bool(as_bool(self["async_execution"].value))
 
     @cached_property
-    def is_certain(self) -> bool:
-        """Whether it is sure to load its files as written. If not, nothing about it is an error."""
-        users = index_of(self.file).users(self.code)
-        if not self.code.loads_as_usual or self.code.node in users.subclassed:
-            return False
-        # A class that builds no crew can serve for its static methods alone, and then it loads nothing.
-        is_toolbox = not self.code.marked("crew") and any(member.is_static for member in self.code.members.values())
-        return not is_toolbox or self.code.node in users.instantiators
+    def context(self) -> Sequence[Link]:
+        return ()
 
     @cached_property
-    def is_taken_apart(self) -> bool:
-        """Whether the project only takes single tasks from it, as a flow may, and never asks for the crew."""
-        users = dict.fromkeys(index_of(self.file).users(self.code).instantiators.get(self.code.node, ()))
+    def agent(self) -> Piece | None:
+        """The agent of a task, if it can be seen."""
+        return None
 
-        def is_asked_for(mark: str) -> bool:
-            return any(f".{member.name}(" in file.text for member in self.code.marked(mark) for file in users)
 
-        return (
-            bool(self.code.marked("crew"))
-            and is_asked_for("task")
-            and not is_asked_for("crew")
-            and self.file not in users
-        )
+class Kickoff(NamedTuple):
+    """One place where a crew is started."""
 
-    def causes(self, kind: str) -> list[File]:
-        """The files to blame for a problem that the class and one of its files make together."""
-        return [*self.code.files, self.roots[kind].file] if kind in self.roots else self.code.files
+    at: Node | Place
+    inputs: Mapping[str, Node] | None
+    """By name, with what hooks add. None if they cannot all be seen."""
+    doubt: str | None = None
+    asks: bool = False
+    """Whether the user is asked for what they lack."""
+    is_shared: bool = False
+    """Whether another kickoff is given the same inputs."""
+    judged: Collection[str] = ()
+    """The names among them whose near misses are reported elsewhere."""
 
-    def entries(self, kind: str) -> list[Node]:
-        return [entry for entry in self.roots[kind].entries() if entry.is_mapping] if kind in self.roots else []
+
+class Crew:
+    settings: Piece
+    process: str | None
+    """None if it is not known."""
+    agents: Sequence[Piece]
+    tasks: Sequence[Piece | None]
+    """In the order in which they run. None stands for any number that cannot be seen."""
+    manager: Piece | None
+    has_all_agents = True
+    """Whether `agents` holds all of them."""
+    computed: Collection[str] = ()
+    """The kinds whose list is worked out at run time, and is only likely to hold what is given here."""
 
     @cached_property
-    def references(self) -> list[Reference]:
-        if is_before(self.file, history.RESOLVES_NAMES):
-            return []
-        meant = [kind for kind in KINDS if not self.code.annotated_path(kind)]
-        return [found for kind in meant for entry in self.entries(kind) for found in references(entry, kind)]
+    def kickoffs(self) -> Sequence[Kickoff]:
+        return ()
+
+    @property
+    def known_tasks(self) -> list[Piece]:
+        return [task for task in self.tasks if task]
+
+    def blame(self, problem: Problem, *pieces: Piece) -> Problem:
+        """A problem that the crew has with some of its agents or tasks, at the level that they allow."""
+        doubts = (f"the crew's {piece.kind} are chosen at run time" for piece in pieces if piece.kind in self.computed)
+        return blamed(problem, (self.settings, *pieces), doubts)
 
     @cached_property
-    def running(self) -> set[Member]:
-        """The members that are sure to run when the class is instantiated and its crew is built."""
-        members = self.code.members
-        pending = [m for m in members.values() if "crew" in m.marks or (m.is_own and m.marks & {"agent", "task"})]
-        named = [(reference.name, reference.mark) for reference in self.references]
-        named += [(entry[key].text or "", "llm") for entry in self.entries(KINDS[0]) for key in MODEL_KEYS]
-        pending += [members[name] for name, mark in named if name in members and mark in members[name].marks]
+    def future_links(self) -> list[Link]:
+        """The contexts that name a task which runs later."""
+        position = {task: index for index, task in enumerate(self.tasks) if task}
+        return [link for task in position for link in task.context if position.get(link.target, -1) > position[task]]
 
-        def called_by(member: Member) -> list[Member]:
-            return [] if member.is_opaque else [members[name] for name in member.always_calls if name in members]
 
-        return {member for member in reachable(pending, called_by) if not member.is_opaque}
+def inputs_of(crews: Iterable[Crew]) -> set[str]:
+    return {name for crew in crews for kickoff in crew.kickoffs for name in kickoff.inputs or ()}
 
-    def always_evaluates(self, member: Member, node: ast.AST) -> bool:
-        return self.is_certain and member in self.running and not (member.scope and member.scope.is_conditional(node))
 
-    def level_at(self, member: Member, node: ast.AST) -> Level | None:
-        """For code that fails whenever it runs."""
-        return None if self.always_evaluates(member, node) and not self.is_taken_apart else WARNING
-
-    def has(self, name: object, mark: str) -> bool:
-        return any(member.name == name for member in self.code.marked(mark))
-
-    def is_straight(self, kind: str, build: Build) -> bool:
-        """Whether the entry is sure to reach the constructor just as the file has it."""
-        return self.always_evaluates(build.member, build.call) and not self.usage[kind].is_editable(build.entry)
-
-    def built(self, kind: str) -> Iterator[tuple[Node, Build]]:
-        """Each entry that no code edits, with each call that it goes into."""
-        for entry in self.entries(kind):
-            if isinstance(entry.key, str) and not self.usage[kind].is_editable(entry.key):
-                yield from ((entry, build) for build in self.usage[kind].builds.get(entry.key, ()))
+def blamed(problem: Problem, pieces: Sequence[Piece], doubts: Iterable[str | None] = ()) -> Problem:
+    """The problem with the files that cause it, and as a warning if there is any doubt."""
+    files = (file.real for piece in pieces for file in piece.files)
+    problem = problem._replace(because=[*dict.fromkeys((*problem.because, *files))])
+    doubt = next(filter(None, (*doubts, *(piece.doubt for piece in pieces))), None)
+    return as_warning(problem, doubt) if doubt and problem.level != WARNING else problem

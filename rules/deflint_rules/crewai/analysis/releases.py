@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from deflint.api import WARNING, File, Node, Problem, quote
+from deflint_rules.common.doubt import as_warning
+from deflint_rules.common.models import vendor_of
+from deflint_rules.common.python.offered import doubt_about
+from deflint_rules.common.python.releases import Answer, Presence
 from deflint_rules.common.requirements import Release, allow_for_newer, release_of
 from deflint_rules.crewai.data import AGENTS, TASKS, history
 from deflint_rules.crewai.shapes import MODEL_KEYS, MODEL_SETTINGS
@@ -23,6 +27,14 @@ def by_release(problem: Problem, file: File) -> Problem:
     return problem._replace(because=(*problem.because, *release_at(file).files))
 
 
+def refused_since(problem: Problem, file: File, since: str) -> Problem:
+    """For what worked before some release. It is a warning unless the project is seen to use a later one."""
+    doubt = (
+        doubt_about(Answer(Presence.ABSENT, last=since), release_at(file)) if not release_at(file).is_newer else None
+    )
+    return by_release(as_warning(problem, doubt) if doubt else problem, file)
+
+
 def _too_early(entry: Node, since: dict[str, str]) -> list[str]:
     return [key for key, release in since.items() if key in entry and is_before(entry.file, release)]
 
@@ -36,6 +48,18 @@ def unjudged_keys(entry: Node, kind: str) -> frozenset[str]:
     refused = [*model_mappings(entry, kind), *worded_guardrail(entry, kind)]
     other = (*dropped_keys(entry, kind), *_too_early(entry, history.CHECKED_SINCE[kind]))
     return frozenset((*other, *(str(node.key) for node in refused)))
+
+
+def names_several_models(value: Node) -> bool:
+    """As a list, or as a mapping from each model to a note on when to use it."""
+    keys = [str(entry.key) for entry in value.entries()]
+    return value.is_list or (bool(keys) and all("/" in key or vendor_of(key) for key in keys))
+
+
+def several_models(entry: Node) -> Node | None:
+    """An agent's `llm`, if it names several and the release takes that."""
+    is_taken = names_several_models(entry["llm"]) and not is_before(entry.file, history.MAY_TAKE_SEVERAL_MODELS)
+    return entry["llm"] if is_taken else None
 
 
 def model_mappings(entry: Node, kind: str) -> list[Node]:
@@ -62,7 +86,7 @@ def dropped_key_problems(entry: Node, kind: str) -> Iterator[Problem]:
 def for_release(problem: Problem, entry: Node, kind: str, key: object) -> Problem:
     """A problem at or below one key of an entry, as it stands in the release in use."""
     file = entry.file
-    if key in history.FIRST_RELEASE[kind] or key in (*history.CHECKED_SINCE[kind], "output_file"):
+    if key in history.FIRST_RELEASE[kind] or key in (*history.CHECKED_SINCE[kind], "output_file", "llm"):
         problem = by_release(problem, file)
     elif kind == AGENTS and key in MODEL_SETTINGS and is_before(file, history.TAKES_MODEL_MAPPING):
         problem = problem._replace(help='set it on the LLM that an @llm method returns, and name that method in "llm"')

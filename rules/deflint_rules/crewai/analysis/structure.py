@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from deflint.api import Node, Problem, describe, near_miss, quote, replace_value, wrap_value
-from deflint_rules.crewai.data import REQUIRED
+from deflint_rules.crewai.data import AGENTS, REQUIRED
 from deflint_rules.crewai.shapes import ENTRY, NAME_KEYS, NAME_LIST_KEYS
 
 _TAG = "wrong-type"
@@ -47,6 +47,15 @@ def is_group(entry: Node) -> bool:
     return bool(members) and all(any(key in member for key in keys) for member in members)
 
 
+def is_section(entry: Node, kind: str) -> bool:
+    """Whether it has nothing of an agent or a task, nor is one of their keys that has lost its indent."""
+    if not entry.is_mapping:
+        return entry.key not in ENTRY[kind].definition["properties"] and not (entry.is_list and entry[0].is_mapping)
+    return not any(
+        key in entry or stray_for(entry, key) for key in (*REQUIRED[kind], "llm" if kind == AGENTS else "agent")
+    )
+
+
 def stray_for(entry: Node, key: str) -> Node | None:
     """The value whose key is a misspelling of an absent one."""
     return None if key in entry else next((node for node in entry.entries() if near_miss(node.key, [key])), None)
@@ -71,18 +80,18 @@ def _not_an_entry(entry: Node, kind: str) -> Problem:
     return Problem(entry.key_place, f"the entry {entry.label} must be a mapping, but {found}", help, tag=_TAG)
 
 
-def _not_a_name(node: Node, mark: str) -> Problem:
-    member = "class" if mark.startswith("output") else "method"
-    message = f"{node.label} must be the name of {marked(mark)} {member}, not {describe(node.value)}"
+def _not_a_name(node: Node, decorator: str) -> Problem:
+    member = "class" if decorator.startswith("output") else "method"
+    message = f"{node.label} must be the name of {with_article(decorator)} {member}, not {describe(node.value)}"
     only = node[0].text if len(node.items()) == 1 else None
     return Problem(node, message, f"write {node.key}: {only}" if only else "write just the name", tag=_TAG)
 
 
-def _not_names(node: Node, mark: str) -> Iterator[Problem]:
-    yield from (_not_a_name(item, mark) for item in node.items() if item.text is None)
+def _not_names(node: Node, decorator: str) -> Iterator[Problem]:
+    yield from (_not_a_name(item, decorator) for item in node.items() if item.text is None)
     if node.is_list or node.is_mapping or len(node.text or "") == 1:
         return
-    help, fix = f"list names of @{mark} methods", None
+    help, fix = f"list names of @{decorator} methods", None
     text, spot = (node.text or "").strip(), node.spot
     if text.lower() == "none":
         help, fix = "write [] for none", replace_value(node, [], safe=True)
@@ -90,11 +99,11 @@ def _not_names(node: Node, mark: str) -> Iterator[Problem]:
         help = f"write it as a list: [{text}]"
         if "," not in text or (spot and spot.style == "plain"):
             fix = wrap_value(node, "[", "]", title="Make it a list", safe=True)
-    elif text and mark == "task":
+    elif text and decorator == "task":
         help += '; background text belongs in "description"'
     yield Problem(node, f"{node.label} must be a list of names, not {describe(node.value)}", help, fix, tag=_TAG)
 
 
-def marked(mark: str) -> str:
+def with_article(decorator: str) -> str:
     """A decorator with its article: `an @agent`."""
-    return f"{'an' if mark[0] in 'aol' else 'a'} @{mark}"
+    return f"{'an' if decorator[0] in 'aol' else 'a'} @{decorator}"

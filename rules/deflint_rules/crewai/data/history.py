@@ -2,7 +2,7 @@
 
 from deflint_rules.crewai.data import AGENTS, CREW, TASKS
 
-NEWEST = "1.15.53"
+NEWEST = "1.15.56"
 """The newest that we know. What it adds to the release behind `vendor` is written by hand, from its source."""
 RESOLVES_NAMES = "0.51"
 """Also the first in which a crew's `verbose` is a boolean, not a level."""
@@ -16,7 +16,27 @@ TAKES_WORDED_GUARDRAIL = "0.118"
 # The releases just before these were not examined, and get the benefit of the doubt.
 MAY_TAKE_MODEL_MAPPING, TAKES_MODEL_MAPPING = "1.15.31", "1.15.44"
 MAY_TAKE_DOTS_IN_NAMES = MAY_RENDER_PDF = "1.15.45"
-UNEXAMINED_BEFORE = {"1.15.44": "1.15.31", "1.15.52": "1.15.45"}
+UNEXAMINED_BEFORE = {"1.15.44": "1.15.31", "1.15.52": "1.15.45", "1.15.55": "1.15.54"}
+MAY_TAKE_SEVERAL_MODELS, TAKES_SEVERAL_MODELS = "1.15.54", "1.15.55"
+
+HAS_RAW_OUTPUT = "0.41"
+USES_LITELLM, DROPS_LITELLM, SERVES_COMPATIBLE_PROVIDERS = "0.60", "1.0", "1.12"
+REFUSES_SELF_LISTENING = "1.15.2"
+CHECKS_OBJECTS = {
+    "tools": "0.105",
+    "guardrail": "0.118",
+    **dict.fromkeys(("llm", "manager_llm"), "1.11.1"),
+    **dict.fromkeys(("function_calling_llm", "planning_llm", "chat_llm"), "1.13"),
+}
+"""An earlier release takes other objects under these keywords, such as LangChain's."""
+DEFAULT_MODELS = {
+    "1.15.31": "openai/gpt-6-luna",
+    "1.2": "openai/gpt-4.1-mini",
+    "0.63": "openai/gpt-4o-mini",
+    "0.32": "openai/gpt-4o",
+    "0": "openai/gpt-4",
+}
+"""That of an agent which names none, the newest first."""
 
 MAY_READ_DECLARATIONS, READS_DECLARATIONS = "1.14.8", "1.15.0"
 """JSON crews and flows. The first is for its pre-releases."""
@@ -56,6 +76,7 @@ _NEW_KEYS: dict[str, dict[str, tuple[str, ...]]] = {
             *("state", "agent_hidden_state", "agent_readonly_state", "external_editable_state"),
             *("tools_requiring_approval", "checkpoint_executor_state"),
         ),
+        "1.15.55": ("router_llm", "state_token_budget"),
     },
     TASKS: {
         "0.95": ("guardrail", "max_retries", "retry_count", "start_time", "end_time"),
@@ -84,6 +105,7 @@ CHECKED_SINCE: dict[str, dict[str, str]] = {
         ),
     },
     TASKS: {},
+    CREW: {"embedder": "1.0"},
 }
 """An earlier release has the key, with other values than ours."""
 

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from deflint.api import WARNING, Definition, File, Node, Problem, Unknown
 
 if TYPE_CHECKING:
+    from deflint_rules.crewai.analysis.crews import Crew, Piece
+    from deflint_rules.crewai.analysis.declared.crews import DeclaredCrew
     from deflint_rules.crewai.analysis.declared.entries import Entry
-    from deflint_rules.crewai.analysis.declared.teams import Team
 
 
-class Use(NamedTuple):
+class EntryUse(NamedTuple):
     """One way in which an entry reaches CrewAI."""
 
     entry: Node
@@ -31,15 +32,25 @@ class Use(NamedTuple):
         return Node(node.document, node.path, Unknown()) if key in self.supplied or key in self.unjudged else node
 
 
-class Subject(Definition):
+class CrewDefinition(Definition):
     dialect = "crewai"
 
     @property
-    def uses(self) -> Sequence[Use]:
+    def uses(self) -> Sequence[EntryUse]:
         return ()
 
     @property
-    def teams(self) -> Sequence[Team]:
+    def crews(self) -> Sequence[Crew]:
+        """The crews that it makes, in whatever form."""
+        return self.declared_crews
+
+    @property
+    def tasks(self) -> Sequence[Piece]:
+        """The tasks that it makes, be they in a crew or not."""
+        return [task for crew in self.declared_crews for task in crew.steps]
+
+    @property
+    def declared_crews(self) -> Sequence[DeclaredCrew]:
         """The crews that it declares as data."""
         return ()
 
@@ -53,12 +64,12 @@ class Subject(Definition):
         """The Python files of the classes that load it."""
         return ()
 
-    def uses_of(self, *kinds: str) -> list[Use]:
+    def uses_of(self, *kinds: str) -> list[EntryUse]:
         return [use for use in self.uses if use.kind in kinds]
 
-    def is_read_by_python(self, use: Use, key: object) -> bool:
+    def is_read_by_python(self, use: EntryUse, key: object) -> bool:
         return False
 
-    def blame(self, use: Use, problem: Problem) -> Problem:
+    def blame(self, use: EntryUse, problem: Problem) -> Problem:
         """The problem at the level that the use allows."""
         return problem if use.is_certain else problem._replace(level=WARNING)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from deflint.api import (
     ERROR,
@@ -16,7 +15,6 @@ from deflint.api import (
     AgentFacts,
     Code,
     Definition,
-    Fact,
     File,
     Node,
     Part,
@@ -25,38 +23,40 @@ from deflint.api import (
     Tool,
     Validation,
 )
-from deflint_rules.common.agents import name_of
+from deflint_rules.common.code import PythonCode
 from deflint_rules.common.credentials import credentials_in
 from deflint_rules.common.requirements import allow_for_newer
+from deflint_rules.crewai.analysis.agents import Staffing, managers_of, models_in, parts_in_force
+from deflint_rules.crewai.analysis.crews import Kickoff, Piece
+from deflint_rules.crewai.analysis.declared.crews import DeclaredCrew, DeclaredPiece
 from deflint_rules.crewai.analysis.declared.entries import Entry
 from deflint_rules.crewai.analysis.declared.flows import Action, Chart
 from deflint_rules.crewai.analysis.declared.projects import AGENT_SUFFIXES, is_named, named_by, project_name
+from deflint_rules.crewai.analysis.declared.python import imported_module
 from deflint_rules.crewai.analysis.declared.state import check_defaults
-from deflint_rules.crewai.analysis.declared.teams import Team
+from deflint_rules.crewai.analysis.declared.tools import modules_named_by
 from deflint_rules.crewai.analysis.parts import ADVICE, model_parts, parts_of
+from deflint_rules.crewai.analysis.providers import packages_for
 from deflint_rules.crewai.analysis.releases import dropped_keys, is_before, release_at
 from deflint_rules.crewai.analysis.structure import stray_for
 from deflint_rules.crewai.data import AGENT, AGENTS, CREW, FLOW, JSONC, PROJECT, SYNTAX, history
-from deflint_rules.crewai.definitions.base import Subject, Use
+from deflint_rules.crewai.definitions.base import CrewDefinition, EntryUse
 from deflint_rules.crewai.recognition.declarations import crewai_table, declared_kind, json_file, root_of_agent
-from deflint_rules.crewai.shapes.crews import AGENT_FILE, CREW_MODEL_KEYS
+from deflint_rules.crewai.shapes.crews import AGENT_FILE
 from deflint_rules.crewai.shapes.flows import FLOW_FILE, NAME, STEP_AGENT
-
-if TYPE_CHECKING:
-    from deflint_rules.crewai.analysis.agents import Built
 
 _AS_INPUT = 'pass it to the flow as an input, and write "${state.name}" where it is needed'
 
 
-class Declaration(Subject):
+class Declaration(CrewDefinition):
     @cached_property
     def declared(self) -> Sequence[Entry]:
-        return [entry for team in self.teams for entry in team.entries]
+        return [entry for crew in self.declared_crews for entry in crew.entries]
 
     @cached_property
-    def uses(self) -> list[Use]:
+    def uses(self) -> list[EntryUse]:
         return [
-            Use(e.node, e.kind, frozenset(), True, e.level == ERROR, frozenset(dropped_keys(e.node, e.kind)))
+            EntryUse(e.node, e.kind, frozenset(), True, e.level == ERROR, frozenset(dropped_keys(e.node, e.kind)))
             for e in self.declared
         ]
 
@@ -68,32 +68,30 @@ class Declaration(Subject):
 
     def parts(self) -> Iterator[Part]:
         for entry in self.declared:
-            parts = parts_of(entry.node, entry.kind, self.inputs, lambda _: True)
+            parts = list(parts_of(entry.node, entry.kind, self.inputs, lambda _: True))
+            yield from packages_for(parts, self.file, entry.lowered)
             yield from parts if self.is_filled(entry) else map(_unfilled, parts)
             yield from (Tool(item["tool_type"]) for item in entry.node["tools"].items())
-            yield from (part for key in CREW_MODEL_KEYS if key in entry.node for part in model_parts(entry.node[key]))
+            yield from (PythonCode(at, module=module) for at, module in modules_named_by(entry))
             yield from credentials_in(entry.node["inputs"], entry.node["memory"], advice=ADVICE)
 
     def parts_in_force(self) -> Iterator[Part]:
-        from deflint_rules.crewai.analysis.agents import other_parts
-        from deflint_rules.crewai.analysis.declared.agents import settings_of
-
-        yield from (part for agent in self.built() for part in agent.parts())
-        yield from (part for team in self.teams for part in other_parts(settings_of(team.entry)))
+        pieces = (*self.built(), *self.tasks, *(crew.settings for crew in self.declared_crews))
+        return (part for piece in pieces for part in parts_in_force(piece))
 
     def agents(self) -> Iterable[AgentFacts]:
-        return (agent.facts for agent in self.built())
+        return map(Staffing(self.crews).facts, self.built())
 
-    def built(self) -> Iterator[Built]:
+    def built(self) -> Iterator[Piece]:
         """A crew answers for its agents, even those in other files, since its tasks give them tools."""
-        from deflint_rules.crewai.analysis.declared.agents import managers, members
+        for crew in self.declared_crews:
+            yield from (agent for agent in crew.by_name.values() if agent.node.is_mapping)
+            yield from managers_of(crew)
 
-        return (agent for team in self.teams for agent in (*members(team), *managers(team)))
-
-    @property
-    def inputs(self) -> list[object]:
+    @cached_property
+    def inputs(self) -> Collection[object]:
         """The placeholders that it has values for."""
-        return [given.key for team in self.teams for given in team.node["inputs"].entries()]
+        return {given.key for crew in self.declared_crews for given in crew.node["inputs"].entries()}
 
     def is_filled(self, entry: Entry) -> bool:
         """Whether a crew's kickoff fills its placeholders."""
@@ -123,8 +121,8 @@ class CrewFile(Declaration):
         return bool(bodies) and all(body.is_mapping for body in bodies) and not is_named(self.file)
 
     @cached_property
-    def teams(self) -> list[Team]:
-        return [Team(self.node)] if _is_judged(self.node) and not self.holds_its_agents else []
+    def declared_crews(self) -> list[DeclaredCrew]:
+        return [DeclaredCrew(self.node)] if _is_judged(self.node) and not self.holds_its_agents else []
 
     def validate(self) -> Validation:
         validation = super().validate()
@@ -135,7 +133,7 @@ class CrewFile(Declaration):
         return validation
 
     def loads(self) -> Iterable[Definition]:
-        return [agent_file(file, team.root) for team in self.teams for file in team.files.values()]
+        return [agent_file(file, crew.root) for crew in self.declared_crews for file in crew.files.values()]
 
 
 class AgentFile(Declaration):
@@ -152,18 +150,16 @@ class AgentFile(Declaration):
     def is_filled(self, entry: Entry) -> bool:
         return not self._is_alone
 
-    @property
-    def inputs(self) -> list[object]:
+    @cached_property
+    def inputs(self) -> Collection[object]:
         crew = json_file(self._root, CREW)
         return crew.derive(CrewFile).inputs if crew else []
 
-    def built(self) -> Iterator[Built]:
-        from deflint_rules.crewai.analysis.declared.agents import built
-
+    def built(self) -> Iterator[Piece]:
         is_assigned = self.file.project.dialect_of(self.file) and not root_of_agent(self.file)
         for entry in self.declared if self.node.is_mapping and (self._is_alone or is_assigned) else ():
             name = project_name(self._root) if self._is_alone else None
-            yield built(entry, name or self.file.name.rpartition(".")[0], self.node)
+            yield DeclaredPiece(entry, name or self.file.name.rpartition(".")[0], self.node)
 
 
 def agent_file(file: File, root: File, *, is_alone: bool = False) -> AgentFile:
@@ -184,9 +180,9 @@ class FlowFile(Declaration):
         self.chart = Chart(self.node)
 
     @cached_property
-    def _inline_crews(self) -> list[tuple[Action, Team]]:
+    def _inline_crews(self) -> list[tuple[Action, DeclaredCrew]]:
         actions = (action for action in self.chart.actions if action.call == CREW and action.node["with"].is_mapping)
-        return [(action, Team(action.node["with"], action.level)) for action in actions]
+        return [(action, DeclaredCrew(action.node["with"], action.level)) for action in actions]
 
     @cached_property
     def _crew_files(self) -> list[tuple[Action, CrewFile]]:
@@ -194,35 +190,32 @@ class FlowFile(Declaration):
         return [(action, f.derive(CrewFile)) for action, f in named if f and f.is_file and declared_kind(f) != FLOW]
 
     @cached_property
-    def teams(self) -> list[Team]:
-        return [team for _, team in self._inline_crews]
+    def declared_crews(self) -> list[DeclaredCrew]:
+        return [crew for _, crew in self._inline_crews]
 
     @property
-    def kickoffs(self) -> list[tuple[Action, Team]]:
-        """Each action that starts a crew, with that crew."""
-        return [*self._inline_crews, *((action, team) for action, crew in self._crew_files for team in crew.teams)]
+    def kickoffs(self) -> list[tuple[DeclaredCrew, Kickoff]]:
+        """Each crew that an action starts."""
+        in_files = ((action, crew) for action, file in self._crew_files for crew in file.declared_crews)
+        return [(crew, crew.kickoff_by(action)) for action, crew in (*self._inline_crews, *in_files)]
 
     @cached_property
     def lone_agents(self) -> dict[Entry, Action]:
         actions = (action for action in self.chart.actions if action.call == AGENT and action.node["with"].is_mapping)
         return {Entry(one.node["with"], AGENTS, STEP_AGENT, self.file.parent, one.level): one for one in actions}
 
-    @property
-    def inputs(self) -> list[object]:
+    @cached_property
+    def inputs(self) -> Collection[object]:
         return [
             *super().inputs,
             *(given.key for one, _ in self._inline_crews for given in one.node["inputs"].entries()),
         ]
 
-    def built(self) -> Iterator[Built]:
-        from deflint_rules.crewai.analysis.agents import Built
-        from deflint_rules.crewai.analysis.declared.agents import built
-
+    def built(self) -> Iterator[Piece]:
         yield from super().built()
-        yield from (built(entry, action.name, entry.written.key_place) for entry, action in self.lone_agents.items())
+        yield from (DeclaredPiece(entry, action.name) for entry, action in self.lone_agents.items())
         if self.chart.is_conversational:
-            talk = self.node["conversational"]
-            yield Built(name_of(self.node["name"]), talk.key_place, {"llm": [talk["llm"]]})
+            yield Piece(AGENTS, self.node["name"].text or "", self.node["conversational"])
 
     @property
     def _models(self) -> list[Node]:
@@ -232,14 +225,13 @@ class FlowFile(Declaration):
         return [*models, *(method["human_feedback"]["llm"] for method in self.chart.methods)]
 
     def parts_in_force(self) -> Iterator[Part]:
-        from deflint_rules.crewai.analysis.agents import other_parts
-
         yield from super().parts_in_force()
-        yield from other_parts({"chat_llm": self._models, "memory": [self.node["config"]["memory"]]})
+        yield from (part for model in self._models for part in models_in(model))
+        yield from parts_in_force(Piece(CREW, "", self.node["config"]))
 
     @cached_property
     def declared(self) -> list[Entry]:
-        return [*(entry for team in self.teams for entry in team.entries), *self.lone_agents]
+        return [*(entry for crew in self.declared_crews for entry in crew.entries), *self.lone_agents]
 
     def is_filled(self, entry: Entry) -> bool:
         return entry not in self.lone_agents
@@ -257,7 +249,7 @@ class FlowFile(Declaration):
         return validation
 
     def _unnamed(self) -> Iterator[tuple[Node, Problem]]:
-        for item in (item for team in self.teams for item in team.nameless):
+        for item in (item for crew in self.declared_crews for item in crew.nameless):
             yield item, Problem(item.key_place, 'an agent in a list needs a "name"', "add it", tag="missing-key")
         for method in self.chart.methods:
             if isinstance(method.key, str) and not re.fullmatch(NAME, method.key):
@@ -286,6 +278,7 @@ class FlowFile(Declaration):
         )
         for action in self.chart.actions:
             yield Code(action.node["code"])
+            yield from (PythonCode(action.node["ref"], module=module) for module in imported_module(action.node["ref"]))
             yield from [Tool(action.node["ref"])] if action.call == "tool" else ()
             yield from credentials_in(
                 action.node["with" if action.call in ("code", "tool") else "inputs"],
@@ -294,7 +287,7 @@ class FlowFile(Declaration):
             )
 
 
-class ProjectTable(Subject):
+class ProjectTable(CrewDefinition):
     kind = PROJECT
 
     def __init__(self, file: File) -> None:
@@ -321,14 +314,5 @@ class ProjectTable(Subject):
     def agent_module(self) -> File | None:
         return self.target if self.type == AGENT and self.target and self.target.suffix == ".py" else None
 
-    def _built(self) -> Iterator[Built]:
-        from deflint_rules.crewai.analysis.declared.agents import in_python
-
-        if self.agent_module:
-            yield in_python(self.agent_module, Fact(project_name(self.file.parent) or AGENT, self.table["type"]))
-
-    def parts_in_force(self) -> Iterable[Part]:
-        return (part for agent in self._built() for part in agent.parts())
-
-    def agents(self) -> Iterable[AgentFacts]:
-        return (agent.facts for agent in self._built())
+    def parts(self) -> Iterable[Part]:
+        return [PythonCode(self.table["type"], module=self.agent_module)] if self.agent_module else ()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 
 from deflint.api import File, near_miss
-from deflint_rules.crewai.data import AGENTS, REQUIRED, SYNTAX, TASKS
+from deflint_rules.crewai.data import AGENTS, KINDS, REQUIRED, SYNTAX, TASKS
 
 # A crew's top-level keys name its entries. These describe one agent of some other product.
 _SINGLE_AGENT_KEYS = frozenset(("name", "model"))
@@ -15,15 +15,20 @@ _TEMPLATE_CLASS = rf"{_DECORATOR}\s++class\s++\w*+\{{\{{"
 _TEMPLATE_FILES = ("cookiecutter.json", "copier.yml", "copier.yaml")
 
 
-def holds_crew(file: File) -> bool:
-    if "CrewBase" not in file.text or _is_in_template_folder(file):
+def holds_crew_class(file: File) -> bool:
+    if "CrewBase" not in file.text:
         return False
-    from deflint_rules.crewai.analysis.code.classes import classes_in
-    from deflint_rules.crewai.analysis.code.modules import module_of
+    from deflint.api import python_module
+    from deflint_rules.crewai.analysis.code.classes import crew_classes_in
 
-    if module_of(file):
-        return bool(classes_in(file))
-    return re.search(_DECORATOR, file.text) is not None and not re.search(_TEMPLATE_CLASS, file.text)
+    return bool(crew_classes_in(file) if python_module(file) else re.search(_DECORATOR, file.text))
+
+
+def is_python_template(file: File) -> bool:
+    from deflint.api import python_module
+
+    has_template_class = "{{" in file.text and re.search(_TEMPLATE_CLASS, file.text) and not python_module(file)
+    return bool(has_template_class) or _is_in_template_folder(file)
 
 
 def _is_in_template_folder(file: File) -> bool:
@@ -41,9 +46,22 @@ def kind_of(file: File) -> str | None:
     text = file.text
     if file.top_keys >= _SINGLE_AGENT_KEYS and "backstory" not in text:
         return None
+    if file.top_keys & set(KINDS) and (kind := file.derive(_kind_of_list)):
+        return kind
     if "backstory" in text or "expected_" in text or ("goal" in text and "role" in text) or "task" in file.name:
         return file.derive(_kind_by_content)
     return None
+
+
+def _kind_of_list(file: File) -> str | None:
+    """For `config/agents.yaml` or `config/tasks.yaml` with its entries in a list, in a project that requires CrewAI."""
+    from deflint_rules.common.requirements import requires
+
+    kind = file.name.partition(".")[0]
+    if kind not in KINDS or file.parent.name != "config" or not requires(file, "crewai"):
+        return None
+    items = file.read(SYNTAX).root[kind].items()
+    return kind if any(key in item for item in items for key in REQUIRED[kind]) and not _is_template(file) else None
 
 
 def _kind_by_content(file: File) -> str | None:

@@ -86,12 +86,15 @@ def _is_agent(file: File | None) -> bool:
 def root_of_agent(file: File) -> File | None:
     """The folder of the `crew.jsonc` that lists an agent's file."""
     for folder in file.ancestors() if AGENTS in file.path else ():
-        if folder.name == AGENTS and (crew := json_file(folder.parent, CREW)) and is_crew(crew):
-            root = crew.read(JSONC).root
-            names = (name.text for name in (*root["agents"].items(), root["manager_agent"]))
-            if any(json_file(folder, name) is file for name in names if name and file.name.split(".")[0] in name):
-                return folder.parent
+        crew = json_file(folder.parent, CREW) if folder.name == AGENTS else None
+        if crew and is_crew(crew) and file in crew.derive(_agent_files):
+            return folder.parent
     return None
+
+
+def _agent_files(crew: File) -> set[File | None]:
+    root, folder = crew.read(JSONC).root, crew.parent.join(AGENTS)
+    return {json_file(folder, name.text) for name in (*root["agents"].items(), root["manager_agent"]) if name.text}
 
 
 def declarations_around(file: File) -> list[File]:

@@ -7,18 +7,19 @@ from collections.abc import Iterator
 from functools import partial
 
 from deflint.api import Definition, File, Node, Reference, Referent
-from deflint_rules.common.python.referring import modules_from, names_in, referents_of
+from deflint_rules.common.python.navigation import modules_from, names_in, referents_of
 from deflint_rules.common.referring import Names, names, to_name, to_path
+from deflint_rules.crewai.analysis.declared.crews import DeclaredCrew
 from deflint_rules.crewai.analysis.declared.entries import Entry
 from deflint_rules.crewai.analysis.declared.flows import Action, Chart, emitted_by, events_in
 from deflint_rules.crewai.analysis.declared.projects import AGENT_SUFFIXES
 from deflint_rules.crewai.analysis.declared.python import TOOL_CLASS, Sources, importable_from, misfits
-from deflint_rules.crewai.analysis.declared.teams import Team
 from deflint_rules.crewai.analysis.declared.tools import CUSTOM, library_tool, tool_classes, tool_files
 from deflint_rules.crewai.data import AGENTS, JSONC
 from deflint_rules.crewai.data.tools import library_tools
 from deflint_rules.crewai.definitions.declarations import Declaration, FlowFile, ProjectTable
 from deflint_rules.crewai.recognition.declarations import JSON_SUFFIXES
+from deflint_rules.crewai.references.inputs import placeholders
 from deflint_rules.crewai.shapes.crews import CALLABLE, MODEL_CLASS
 
 
@@ -29,36 +30,29 @@ def references(definition: Definition) -> Iterator[Reference]:
         return
     for entry in definition.declared:
         yield from _in_entry(entry)
-    for team in definition.teams:
-        yield from _in_team(team)
-        yield from _placeholders(team, team.node["inputs"])
+    for crew in definition.declared_crews:
+        yield from _in_team(crew)
+        yield from placeholders(crew, crew.kickoffs)
     if isinstance(definition, FlowFile):
         yield from _in_flow(definition)
 
 
-def _in_team(team: Team) -> Iterator[Reference]:
-    agents = names((name, Referent(agent.written, "agent")) for name, agent in team.agents.items())
-    for name in team.listed:
-        yield to_name(name, agents)._replace(choices=partial(_agent_files, team))
-    if team.entry.is_inline:
-        yield to_name(team.manager, agents)
+def _in_team(crew: DeclaredCrew) -> Iterator[Reference]:
+    agents = names((name, Referent(agent.entry.written, "agent")) for name, agent in crew.by_name.items())
+    for name in crew.listed:
+        yield to_name(name, agents)._replace(choices=partial(_agent_files, crew))
+    if crew.entry.is_inline:
+        yield to_name(crew.node["manager_agent"], agents)
     earlier: Names = {}
-    for task in (step.node for step in team.steps):
+    for task in (step.node for step in crew.steps):
         yield to_name(task["agent"], agents)
         yield from (to_name(item, earlier) for item in task["context"].items())
         earlier = {**earlier, **names([(task["name"].text, Referent(task, "task"))])}
 
 
-def _agent_files(team: Team) -> dict[str, str]:
-    stems = (file.name.rpartition(".")[0] for file in team.root.join(AGENTS).children() if file.suffix in JSON_SUFFIXES)
+def _agent_files(crew: DeclaredCrew) -> dict[str, str]:
+    stems = (file.name.rpartition(".")[0] for file in crew.root.join(AGENTS).children() if file.suffix in JSON_SUFFIXES)
     return dict.fromkeys(stems, "agent")
-
-
-def _placeholders(team: Team, given: Node) -> Iterator[Reference]:
-    inputs = names((entry.key, Referent(entry, "input")) for entry in given.entries())
-    for node, match, form in team.braces:
-        if form == "plain":
-            yield to_name(node.within(*match.span(match.lastgroup or 0)), inputs)
 
 
 def _in_entry(entry: Entry) -> Iterator[Reference]:
@@ -75,7 +69,7 @@ def _in_entry(entry: Entry) -> Iterator[Reference]:
 
 def _tool(text: str, root: File) -> list[Referent]:
     if file := text.startswith(CUSTOM) and tool_files(root).get(text.removeprefix(CUSTOM)):
-        first = (referents_of(Sources([root]).finder.find(file, name).symbol) for name in tool_classes(file, root))
+        first = (referents_of(Sources([root]).resolver.exported(file, name)) for name in tool_classes(file, root))
         return next(first, [Referent(file)])
     return [Referent(None, f"{name}, of crewai_tools")] if (name := library_tool(text)) else []
 
@@ -90,11 +84,11 @@ def _to_python(at: Node, sources: Sources, wanted: str, separator: str) -> Refer
     module = sources.module(dotted) if dotted else None
 
     def choices() -> dict[str, str]:
-        own = names_in(module, sources.python, misfits(wanted), dotted + separator) if module else {}
+        own = names_in(module, sources.resolver, misfits(wanted), dotted + separator) if module else {}
         return own if ":" in text else modules_from(sources.roots, text) | own
 
     name = name.partition(".")[0]
-    return Reference(at, referents_of(sources.finder.find(module, name).symbol, name) if module else [], choices)
+    return Reference(at, referents_of(sources.resolver.exported(module, name)) if module else [], choices)
 
 
 def _in_flow(flow: FlowFile) -> Iterator[Reference]:
@@ -111,8 +105,8 @@ def _in_flow(flow: FlowFile) -> Iterator[Reference]:
     for action in chart.actions:
         yield from _in_action(action)
         yield from _in_expressions(action, {"state": known, "outputs": _outputs(chart, action)})
-    for action, team in flow.kickoffs:
-        yield from _placeholders(team, action.node["inputs"])
+    for crew, kickoff in flow.kickoffs:
+        yield from placeholders(crew, [kickoff])
 
 
 def _outputs(chart: Chart, action: Action) -> Names:

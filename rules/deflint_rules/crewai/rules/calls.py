@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Edit, Fix, Place, Problem, near_miss, quote, quote_all, rule
+from deflint.api import ERROR, WARNING, Edit, Fix, Place, Problem, near_miss, quote, rule
+from deflint_rules.common.python.calls import Call, Use
+from deflint_rules.common.python.defined import class_of
+from deflint_rules.common.python.running import Runs
 from deflint_rules.common.standard import changed
-from deflint_rules.crewai.analysis.braces import braces_in
-from deflint_rules.crewai.analysis.code.inputs import KICKOFFS
-from deflint_rules.crewai.analysis.code.members import Member
-from deflint_rules.crewai.analysis.code.modules import Function, is_none
-from deflint_rules.crewai.analysis.code.starts import Shortcut
-from deflint_rules.crewai.analysis.code.usage import CONSTRUCTORS
-from deflint_rules.crewai.analysis.index import index_of
-from deflint_rules.crewai.data import KINDS, REQUIRED, TASKS
-from deflint_rules.crewai.definitions import Crew
+from deflint_rules.crewai.analysis.braces import braces_in, filled_in
+from deflint_rules.crewai.analysis.code.classes import CrewClass, Member
+from deflint_rules.crewai.analysis.code.configs import ClassWithConfigs
+from deflint_rules.crewai.analysis.code.crews import crews_of_class
+from deflint_rules.crewai.analysis.code.kickoffs import KICKOFFS
+from deflint_rules.crewai.analysis.framework import crewai_name, kind_made_by, method_of
+from deflint_rules.crewai.data import CREW, KINDS, TASKS
+from deflint_rules.crewai.definitions.base import CrewDefinition
+from deflint_rules.crewai.definitions.python import ClassDefinition
 from deflint_rules.crewai.rules.examples import bakery
 
 _LIST_KEYWORDS = ("context", "agents", "tasks")
@@ -30,199 +32,168 @@ _BUILDERS = {"agent": "Agent", "task": "Task", "crew": "Crew"}
 @rule(
     "crewai/wrong-call",
     ERROR,
-    on=Crew,
+    on=CrewDefinition,
     bad=changed(bakery(), '["bake"])', '["bake"], context=[self.plan])'),
     good=changed(bakery(), '["bake"])', '["bake"], context=[self.plan()])'),
     fixable=True,
 )
-def wrong_call(crew: Crew) -> Iterator[Problem]:
-    """A method is passed without being called, or a call in a crew class cannot work.
+def wrong_call(definition: CrewDefinition) -> Iterator[Problem]:
+    """A method of a crew class is passed without being called, or a call in the class cannot work.
 
     `agent=`, `context=`, `agents=`, `tasks=` and `manager_agent=` need what a method returns: `self.baker()`.
     `self.agents` and `self.tasks` are lists. A crew starts with `Class().crew().kickoff()`, in any file.
     `Agent` and `Task` take keywords alone, and without `config=` they need every required one. `self.name` must exist.
     Properties and callbacks are left alone, and in a method that may not run it is a warning.
     """
-    for member in crew.code.members.values():
-        if mark := member.class_as_mark:
-            made = member.module.from_crewai(mark)
-            message, help = f"{made} is a class, not a decorator", f"write @{made.lower()}, from crewai.project"
-            yield Problem(member.module.place(mark), message, help)
-        yield from _uncalled(crew, member)
-        yield from _called_data(crew, member)
-        yield from _unknown_attributes(crew, member)
-        for kind in KINDS:
-            for call in member.calls_of(*CONSTRUCTORS[kind]):
-                if problem := _wrong_build(member, call, kind):
-                    yield problem._replace(level=crew.level_at(member, call))
-    shortcuts = index_of(crew.file).users(crew.code).shortcuts.get(crew.code.node, ())
-    if shortcuts and crew.code.shows_all_members:
-        yield from filter(None, (_wrong_start(crew, shortcut) for shortcut in shortcuts))
+    yield from definition.tagged_problems.get("wrong-call", ())
+    if not isinstance(definition, ClassDefinition):
+        return
+    owner, code = definition.owner, definition.code
+    for call in filter(None, (member.class_as_decorator for member in code.members.values())):
+        made = crewai_name(call)
+        yield Problem(
+            call.given_at, f"{made} is a class, not a decorator", f"write @{made.lower()}, from crewai.project"
+        )
+    for name, uses in code.attributes.items():
+        for use in (use for use in uses if use.how != "set"):
+            yield from (*_uncalled(owner, name, use), *_called_data(owner, name, use), *_unknown(owner, name, use))
+    calls = code.calls_of_users(r"kickoff|\.\w*crew\(") if code.shows_all_members else ()
+    yield from filter(None, (_wrong_start(code, call) for call in calls))
 
 
-def _objects_given(member: Member) -> Iterator[tuple[ast.Call, ast.keyword, ast.expr]]:
-    """Each expression that must be an agent or a task, with the call and the keyword that take it."""
-    for call in member.calls_of("Crew", *CONSTRUCTORS[TASKS]):
-        assert member.scope
-        for given in (given for given in call.keywords if given.arg in _OBJECT_KEYWORDS):
-            for node in member.items_of(given.value) or [given.value]:
-                yield call, given, member.scope.value(node)
+def _given_as_object(use: Use) -> Iterator[tuple[Call, Use]]:
+    """Each call that wants an agent or a task where it gets the value."""
+    passed = (end for end in use.further if end.how == "passed" and end.name in _OBJECT_KEYWORDS)
+    return ((end.call, end) for end in passed if end.call and kind_made_by(end.call) in (CREW, TASKS))
 
 
-def _uncalled(crew: Crew, member: Member) -> Iterator[Problem]:
-    for call, given, node in _objects_given(member):
-        name = member.attribute_of_self(node) or ""
-        method = crew.code.members.get(name)
-        if method and method.is_method and name not in KINDS and not crew.code.sets(name):
-            place = member.module.place(node)
-            needs_list = given.arg in _LIST_KEYWORDS and node is given.value and method.marks
-            text = f"[{place.text}()]" if needs_list else f"{place.text}()"
-            fix = Fix(f"Replace with {text}", [Edit(place, text)], _takes_nothing(method))
-            yield Problem(
-                place,
-                f"{quote(given.arg)} is given the method {quote(name)}, not what it returns",
-                f"call it: {text}",
-                fix if node.lineno == node.end_lineno else None,
-                level=crew.level_at(member, call),
-                because=crew.code.files,
-            )
+def _uncalled(owner: ClassWithConfigs, name: str, use: Use) -> Iterator[Problem]:
+    member = owner.code.members.get(name)
+    if not (member and member.function and member.is_method and (use.how, use.name) == ("get", name)):
+        return
+    for call, end in _given_as_object(use) if name not in KINDS and not owner.code.sets(name) else ():
+        place = use.selectors[0].place
+        needs_list = end.name in _LIST_KEYWORDS and not end.is_inside and member.decorators
+        text = f"[{place.text}()]" if needs_list else f"{place.text}()"
+        yield Problem(
+            place,
+            f"{quote(end.name)} is given the method {quote(name)}, not what it returns",
+            f"call it: {text}",
+            _replacement(place, text, safe=member.function.accepts()) if place.text.endswith(name) else None,
+            level=owner.level_at(call),
+        )
 
 
-def _unknown_attributes(crew: Crew, member: Member) -> Iterator[Problem]:
+def _called_data(owner: ClassWithConfigs, name: str, use: Use) -> Iterator[Problem]:
+    if name not in _GIVEN_BY_CREWAI or use.name != name or not use.call:
+        return
+    place, attribute, given = use.node.given_at, use.selectors[0].place.text, use.call.node
+    own, around = owner.code.members.get(name), owner.code.member_around(use)
+    # Before it runs a @crew method, CrewAI sets both attributes, which hides any method of the same name.
+    if name in KINDS and (not own or (around and "crew" in around.decorators)):
+        yield Problem(
+            place,
+            f"{quote(attribute)} is a list that CrewAI fills, so it cannot be called",
+            f"rename your method {quote(name)}" if own else f"write {attribute}",
+            Fix('Remove "()"', [Edit(place, attribute)], safe=True)
+            if place.text == f"{attribute}()" and not own
+            else None,
+            level=owner.level_at(use),
+        )
+    elif name in _CONFIGS and 0 in given and 1 not in given and not (own and own.is_method):
+        meant = f"{attribute}[{given[0].given_at.text}]"
+        message = f"{quote(attribute)} is a mapping that CrewAI fills, so it cannot be called"
+        fix = _replacement(place, meant, safe=len(given.entries()) == 1)
+        yield Problem(place, message, f"write {meant}", fix, level=owner.level_at(use))
+
+
+def _unknown(owner: ClassWithConfigs, name: str, use: Use) -> Iterator[Problem]:
     """CrewAI adds attributes of its own, so only a slip is reported, or a method that should make an agent or task."""
-    known = [*_GIVEN_BY_CREWAI, *crew.code.members]
-    for node in member.attributes:
-        name = member.attribute_of_self(node)
-        if not name or name in known or _OF_THE_LOADER.fullmatch(name) or crew.code.sets(name):
-            continue
-        guess = near_miss(name, known)
-        is_builder = any(isinstance(call, ast.Call) and call.func is node for *_, call in _objects_given(member))
-        if (guess or is_builder) and not _may_be_set(crew, name):
-            place, message = member.module.place(node), f"{quote(crew.code.name)} has no {quote(name)}"
-            problem = Problem(place, message, "add that method, or call another", level=crew.level_at(member, node))
-            if guess:
-                meant = f"{ast.unparse(node.value)}.{guess.word}"
-                fix = _replacement(place, meant, safe=guess.certain and guess.word in _GIVEN_BY_CREWAI)
-                problem = problem._replace(help=f"did you mean {meant}?", fix=fix if "." in place.text else None)
-            yield problem
-
-
-def _may_be_set(crew: Crew, name: str) -> bool:
-    code = crew.code
-    if not code.shows_all_members or re.search(rf"""["']{name}["']|\n[ \t]+{name} *:""", crew.file.text):
-        return True
-    stores = (node for each in code.members.values() for node in each.attributes if isinstance(node.ctx, ast.Store))
-    users = index_of(crew.file).users(code).instantiators.get(code.node, ())
-    return any(node.attr == name for node in stores) or code.sets(name, *users)
-
-
-def _wrong_build(member: Member, call: ast.Call, kind: str) -> Problem | None:
-    made, place = CONSTRUCTORS[kind][0], member.module.place
-    given = {word.arg: word for word in call.keywords}
-    if call.args and not isinstance(call.args[0], ast.Starred):
-        at = place(call.args[0])
-        problem = Problem(at, f"{made} takes keywords alone", f"write {quote(REQUIRED[kind][0] + '=')} and so on")
-        if "config" in at.text and "config" not in given:
-            fix = _replacement(at, f"config={at.text}", safe=False) if len(call.args) == 1 else None
-            return problem._replace(help='write "config=" before it', fix=fix)
-        return problem
-    missing = [key for key in REQUIRED[kind] if key not in given]
-    if call.args or not missing or given.keys() & {None, "config", "from_repository"}:
-        return None
-    for name, word in given.items():
-        if guess := near_miss(name, ["config", *missing]):
-            line = place(word)
-            at = line.document.place(line.start, line.start + len(str(name)))
-            fix = _replacement(at, guess.word, safe=guess.certain)
-            return Problem(at, f"{made} has no argument {quote(name)}", f"did you mean {quote(guess.word)}?", fix)
-    message = f"{made} is given no {quote_all(missing)}"
-    return Problem(
-        place(call.func), message, f'add what is missing, or pass an entry: config=self.{kind}_config["..."]'
-    )
+    code = owner.code
+    if name in _GIVEN_BY_CREWAI or code.defined.defines(name) or _OF_THE_LOADER.fullmatch(name) or code.sets(name):
+        return
+    guess = near_miss(name, [*_GIVEN_BY_CREWAI, *code.members])
+    is_builder = (use.how, use.name) == ("method", name) and any(_given_as_object(use))
+    if not (guess or is_builder) or not code.shows_all_members or re.search(f"[\"']{name}[\"']", code.file.text):
+        return
+    if not any(each.how == "set" for each in code.attributes[name]) and not code.sets(name, *code.instantiators):
+        place, message = use.selectors[0].place, f"{quote(code.name)} has no {quote(name)}"
+        problem = Problem(place, message, "add that method, or call another", level=owner.level_at(use))
+        if guess:
+            meant = f"self.{guess.word}"
+            fix = _replacement(place, meant, safe=guess.certain and guess.word in _GIVEN_BY_CREWAI)
+            problem = problem._replace(help=f"did you mean {meant}?", fix=fix if "." in place.text else None)
+        yield problem
 
 
 def _replacement(at: Place, text: str, *, safe: bool) -> Fix:
     return Fix(f"Replace with {text}", [Edit(at, text)], safe)
 
 
-def _takes_nothing(method: Member) -> bool:
-    return isinstance(method.node, ast.FunctionDef) and len(method.node.args.args) - len(method.node.args.defaults) < 2
-
-
-def _called_data(crew: Crew, member: Member) -> Iterator[Problem]:
-    for call in member.calls:
-        name = member.attribute_of_self(call.func) or ""
-        # Before it runs a @crew method, CrewAI sets both attributes, which hides any method of the same name.
-        if name in KINDS and ("crew" in member.marks or name not in crew.code.members):
-            place, attribute = member.module.place(call), member.module.place(call.func)
-            is_bare = place.text == f"{attribute.text}()" and name not in crew.code.members
-            yield Problem(
-                place,
-                f"{quote(attribute.text)} is a list that CrewAI fills, so it cannot be called",
-                f"rename your method {quote(name)}" if name in crew.code.members else f"write {attribute.text}",
-                Fix('Remove "()"', [Edit(place, attribute.text)], safe=True) if is_bare else None,
-                level=crew.level_at(member, call),
-            )
-        elif name in _CONFIGS and len(call.args) == 1 and not getattr(crew.code.members.get(name), "is_method", False):
-            place, attribute = member.module.place(call), member.module.place(call.func)
-            meant = f"{attribute.text}[{member.module.place(call.args[0]).text}]"
-            message = f"{quote(attribute.text)} is a mapping that CrewAI fills, so it cannot be called"
-            fix = _replacement(place, meant, safe=not call.keywords)
-            yield Problem(place, message, f"write {meant}", fix, level=crew.level_at(member, call))
-
-
-def _wrong_start(crew: Crew, shortcut: Shortcut) -> Problem | None:
-    code, name = crew.code, shortcut.member
-    member = code.members.get(name)
-    if code.sets(name, shortcut.place.document.file):
+def _wrong_start(code: CrewClass, call: Call) -> Problem | None:
+    """For a call that leaves out a step of `Class().crew().kickoff()`."""
+    name, is_kickoff = call.word, call.word in KICKOFFS
+    if not (is_kickoff or (name.endswith("crew") and not call.node.value)) or not (receiver := call.receiver):
         return None
-    if name in KICKOFFS and not member:
+    member, method = code.members.get(name), method_of(receiver)
+    if is_kickoff and method and (held := code.members.get(method.name)) and held.function == method and held.is_method:
+        name, member, message = method.name, held, f"{quote(method.name)} is a method, and it is not called"
+    elif class_of(receiver) != code.defined:
+        return None
+    elif is_kickoff and not member:
         message = f"{quote(code.name)} has no {quote(name)}; the crew that it builds does"
-    elif not member or not member.is_method or name in KICKOFFS:
-        return None
-    elif not shortcut.is_called:
-        message = f"{quote(name)} is a method, and it is not called"
-    elif not member.is_static:
+    elif not is_kickoff and receiver.kind == "class" and member and member.is_method and not member.is_static:
         message = f"{quote(name)} is called on the class {quote(code.name)}, not on an instance"
     else:
         return None
-    builder = name if member else next((found.name for found in code.marked("crew")), "crew")
-    return Problem(shortcut.place, message, f"start from {code.name}().{builder}()", because=code.files)
+    is_probed = not call.runs_with_its_function and re.search("hasattr|AttributeError|TypeError", call.file.text)
+    if is_probed or code.sets(name, call.file) or call.runs() is Runs.NEVER:
+        return None
+    builder = name if member else next((found.name for found in code.decorated("crew")), "crew")
+    return Problem(call.given_at, message, f"start from {code.name}().{builder}()", because=code.files)
 
 
 @rule(
     "crewai/missing-return",
     ERROR,
-    on=Crew,
+    on=ClassDefinition,
     bad=changed(bakery(), "return Task", "Task"),
     good=bakery(),
 )
-def missing_return(crew: Crew) -> Iterator[Problem]:
-    """An `@agent`, `@task`, `@crew` or `@before_kickoff` method returns nothing.
+def missing_return(definition: ClassDefinition) -> Iterator[Problem]:
+    """An `@agent`, `@task`, `@crew` or `@before_kickoff` method returns nothing, or a tuple.
 
     CrewAI crashes on the first three. What a `@before_kickoff` method returns replaces the inputs, so they are
     lost and no placeholder is filled: a warning.
     """
-    for member in crew.code.members.values():
-        if not member.marks or not _returns_nothing(member):
-            continue
-        assert isinstance(member.node, Function)
+    owner = definition.owner
+    for member in (member for member in definition.code.members.values() if member.is_method):
+        made = next((name for decorator, name in _BUILDERS.items() if decorator in member.decorators), None)
+        level = None if owner.is_certain and member in owner.running and not owner.is_taken_apart else WARNING
+        returned = member.function.returns if member.function and made else []
         message = f"the method {quote(member.name)} returns nothing"
-        if made := next((name for mark, name in _BUILDERS.items() if mark in member.marks), None):
-            level = crew.level_at(member, member.node.body[0])
-            yield Problem(member.place, message, f"return the {made}", level=level, because=crew.code.files)
-        elif "before_kickoff" in member.marks and member.is_own and _has_inputs(crew):
+        if len(returned) == 1 and returned[0].kind == "tuple":
+            message, help = f"the method {quote(member.name)} returns a tuple", f"remove the comma after the {made}"
+            yield Problem(returned[0].given_at, message, help, level=level)
+        elif not _returns_nothing(member):
+            continue
+        elif made:
+            yield Problem(member.place, message, f"return the {made}", level=level)
+        elif "before_kickoff" in member.decorators and member.is_own and _has_inputs(owner):
             message = f"{message}, so the inputs are lost and no placeholder is filled"
             yield Problem(member.place, message, "end it by returning the inputs", level=WARNING)
 
 
 def _returns_nothing(member: Member) -> bool:
-    if not member.scope or not member.is_method:
+    method = member.function
+    if not (method and member.decorators and member.is_method):
         return False
-    is_empty = all(node.value is None or is_none(node.value) for node in member.scope.returns)
-    return is_empty and not any(isinstance(node, ast.Raise) for node in getattr(member.node, "body", ()))
+    return all(each.kind == "none" for each in method.returns) and bool(method.returns or method.may_fall_through)
 
 
-def _has_inputs(crew: Crew) -> bool:
-    kickoffs = index_of(crew.file).users(crew.code).kickoffs.get(crew.code.node, ())
-    return any(kickoff.inputs for kickoff in kickoffs) or any(form == "plain" for *_, form in braces_in(crew.plan))
+def _has_inputs(owner: ClassWithConfigs) -> bool:
+    crews = crews_of_class(owner)
+    is_given = any(
+        use.call and use.name in KICKOFFS and use.call.node.value for crew in crews for use in crew.call.uses
+    )
+    return is_given or any(brace.form == "plain" for crew in crews for brace in braces_in(filled_in(crew)))

@@ -42,6 +42,18 @@ def bakery(*, baker: str = "", plan: str = "", bake: str = "", code: str = "") -
     }
 
 
+def python_crew(*, top: str = "", agent: str = "", task: str = "", crew: str = "", inputs: str = "") -> Example:
+    """A clean crew in plain Python, with lines before it, or with text added to one of its calls."""
+    return {
+        "main.py": f"""from crewai import Agent, Crew, Task
+
+{top}baker = Agent(role="Baker", goal="Bake good bread", backstory="You rise at four."{agent})
+plan = Task(description="Plan the loaves.", expected_output="A list.", agent=baker{task})
+Crew(agents=[baker], tasks=[plan]{crew}).kickoff({inputs})
+"""
+    }
+
+
 def json_crew(*, baker: str = "", bake: str = "", crew: str = "") -> Example:
     """A clean JSON crew, with a member added to its agent, its second task or itself."""
     baker, bake, crew = (f"\n{' ' * width}{text}," * bool(text) for text, width in ((baker, 2), (bake, 6), (crew, 2)))

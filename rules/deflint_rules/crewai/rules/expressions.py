@@ -21,15 +21,15 @@ _MACROS = ("has", "dyn", "all", "exists", "exists_one", "filter", "map", "reduce
 
 
 @rule("crewai/expression", ERROR, on=FlowFile, bad=changed(flow(), "size(", "len("), good=flow(), fixable=True)
-def expression(subject: FlowFile) -> Iterator[Problem]:
+def expression(definition: FlowFile) -> Iterator[Problem]:
     """A flow's expression is not valid CEL, or names a root, an output or a function that does not exist.
 
     Expressions stand in `expr`, `in` and `if`, and as `${...}` in an action's `with`, `inputs` or `input`. They start
     from `state` and `outputs`, and in the steps of `each` from `item` too. An unknown output or function fails only
     when it is evaluated, so it is a warning unless that always happens. Types and `state` are not checked.
     """
-    methods = [method.key for method in subject.chart.methods]
-    for action in subject.chart.actions:
+    methods = [method.key for method in definition.chart.methods]
+    for action in definition.chart.actions:
         outputs = methods + [step["name"].text for step in action.steps]
         for node in action.expressions:
             yield from _problems(node, action, outputs, is_whole=True)

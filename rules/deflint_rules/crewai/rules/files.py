@@ -2,20 +2,33 @@
 
 from __future__ import annotations
 
-import ast
 import os
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Edit, Fix, Problem, near_miss, quote, quote_all, rename_key, rule, suggest
+from deflint.api import (
+    ERROR,
+    WARNING,
+    Edit,
+    Fix,
+    Place,
+    Problem,
+    near_miss,
+    quote,
+    quote_all,
+    rename_key,
+    rule,
+    suggest,
+)
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.references import similar_path
 from deflint_rules.common.standard import changed
-from deflint_rules.crewai.analysis.code.modules import literal
+from deflint_rules.crewai.analysis.code.configs import ClassWithConfigs
+from deflint_rules.crewai.analysis.code.index import index_of
 from deflint_rules.crewai.analysis.code.usage import Lookup
-from deflint_rules.crewai.analysis.index import index_of
 from deflint_rules.crewai.analysis.structure import is_named_after, stray_for
-from deflint_rules.crewai.data import REQUIRED, SYNTAX
-from deflint_rules.crewai.definitions import Config, Crew, UnparsedCrew, config_of, is_anchor
+from deflint_rules.crewai.data import REQUIRED, SYNTAX, TASKS
+from deflint_rules.crewai.definitions.configs import Config, config_of, is_anchor
+from deflint_rules.crewai.definitions.python import ClassDefinition
 from deflint_rules.crewai.rules.examples import BAKER, bakery
 
 _MAX_LISTED = 8
@@ -28,24 +41,25 @@ def _with_path(line: str) -> dict[str, str]:
 @rule(
     "crewai/config-path",
     ERROR,
-    on=Crew,
+    on=ClassDefinition,
     bad=_with_path('agents_config = "config/agents.yml"'),
     good=_with_path('agents_config = "config/agents.yaml"'),
     error_type="file_not_found",
     fixable=True,
 )
-def config_path(crew: Crew) -> Iterator[Problem]:
+def config_path(definition: ClassDefinition) -> Iterator[Problem]:
     """A class looks up entries, but its `agents_config` or `tasks_config` leads to no file.
 
     The path starts from the folder of the Python file, and must be a `str` class attribute. CrewAI answers a
     missing file, a `Path` or a dictionary with an empty config, and it overwrites a value set in `__init__`.
     """
+    crew = definition.owner
     for kind, path in crew.code.paths.items():
         usage = crew.usage[kind]
         needed = [found for found in usage.lookups if found.entry not in usage.tested]
         if usage.is_replaced or not needed or not crew.is_certain:
             continue
-        is_sure = any(crew.always_evaluates(found.member, found.at) for found in needed)
+        is_sure = any(crew.always_evaluates(found.member, found.use) for found in needed)
         if slip := crew.code.annotated_path(kind):
             fails = kind not in crew.roots or any(found.entry not in crew.roots[kind] for found in needed)
             yield _colon_for_equals(crew, slip, needed, is_failing=is_sure and fails)._replace(
@@ -59,10 +73,12 @@ def config_path(crew: Crew) -> Iterator[Problem]:
             yield from _overwritten(crew, kind)
 
 
-def _colon_for_equals(crew: Crew, slip: ast.AnnAssign, needed: list[Lookup], *, is_failing: bool) -> Problem:
-    name, path = crew.code.module.place(slip.target), crew.code.module.place(slip.annotation)
+def _colon_for_equals(
+    crew: ClassWithConfigs, slip: tuple[Place, Place], needed: list[Lookup], *, is_failing: bool
+) -> Problem:
+    name, path = slip
     message = f"this only annotates {quote(name.text)}, so CrewAI reads the default file instead"
-    target = crew.file.parent.join(literal(slip.annotation) or "")
+    target = crew.file.parent.join(path.text.strip("\"'"))
     if not target.is_file:
         return Problem(name, message, 'remove the line, or write "=" in place of ":" and a path that exists')
     # The assignment changes which file is read, so it is safe only for a crew that cannot load as it is.
@@ -72,10 +88,10 @@ def _colon_for_equals(crew: Crew, slip: ast.AnnAssign, needed: list[Lookup], *, 
     return Problem(name, message, 'write "=" in place of ":"', fix)
 
 
-def _no_file(crew: Crew, kind: str) -> Problem:
+def _no_file(crew: ClassWithConfigs, kind: str) -> Problem:
     path, name, folder = crew.code.paths[kind], f"{kind}_config", crew.file.parent
-    value = getattr(path.attribute.node, "value", None) if path.attribute else None
-    at = path.attribute.module.place(value) if path.attribute and value else crew.code.place
+    value = path.attribute and path.attribute.value
+    at = value.given_at if value else crew.code.place
     if not path.is_string or not path.file:
         help = "wrap the path in str(...)" if path.file else f'write {name} = "config/{kind}.yaml"'
         return Problem(at, f"{quote(name)} is not a string, so CrewAI loads no {kind}", help)
@@ -93,34 +109,30 @@ def _no_file(crew: Crew, kind: str) -> Problem:
     )
 
 
-def _overwritten(crew: Crew, kind: str) -> Iterator[Problem]:
+def _overwritten(crew: ClassWithConfigs, kind: str) -> Iterator[Problem]:
     file = crew.code.paths[kind].file
-    for member, target in crew.usage[kind].set_in_init:
-        value = getattr(member.scope.parents[target], "value", None) if member.scope else None
-        if (
-            isinstance(value, ast.Constant)
-            and isinstance(value.value, str)
-            and crew.file.parent.join(value.value) != file
-        ):
-            message = f"setting {quote(target.attr)} in __init__ has no effect"
-            yield Problem(member.module.place(target), message, "make it a class attribute", level=WARNING)
+    for use in crew.usage[kind].set_in_init:
+        if use.node.text and crew.file.parent.join(use.node.text) != file:
+            message = f"setting {quote(use.name)} in __init__ has no effect"
+            yield Problem(use.selectors[0].place, message, "make it a class attribute", level=WARNING)
 
 
 @rule(
     "crewai/missing-entry",
     ERROR,
-    on=Crew,
+    on=ClassDefinition,
     bad=changed(bakery(), '["baker"]', '["bakers"]'),
     good=bakery(),
     fixable=True,
 )
-def missing_entry(crew: Crew) -> Iterator[Problem]:
+def missing_entry(definition: ClassDefinition) -> Iterator[Problem]:
     """The class looks up an entry, or a key of one, that its file does not have.
 
     `self.agents_config["name"]` raises a `KeyError`. It is a warning in code that may not run, and nothing is
     said about `.get` or computed keys. Where the two names differ by a slip, the fix mends the one that differs
     from the method's name.
     """
+    crew = definition.owner
     for kind, root in crew.roots.items():
         usage = crew.usage[kind]
         is_well_formed = root.is_mapping and all(entry.is_mapping for entry in root.entries())
@@ -129,11 +141,11 @@ def missing_entry(crew: Crew) -> Iterator[Problem]:
         for lookup in usage.lookups:
             problem = _absent_entry(crew, kind, lookup) if lookup.key is None else _absent_key(crew, kind, lookup)
             if problem and (lookup.key or lookup.entry) not in usage.tested:
-                level = None if crew.always_evaluates(lookup.member, lookup.at) else WARNING
+                level = None if crew.always_evaluates(lookup.member, lookup.use) else WARNING
                 yield problem._replace(level=level, because=crew.causes(kind))
 
 
-def _absent_entry(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
+def _absent_entry(crew: ClassWithConfigs, kind: str, lookup: Lookup) -> Problem | None:
     root = crew.roots[kind]
     if lookup.entry in root:
         return None
@@ -143,8 +155,9 @@ def _absent_entry(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
         entry = root[guess.word]
         problem = Problem(lookup.place, message, related=[(entry.key_place, "this entry is not used")])
         # Either side may hold the slip. The method's name, or another class, tells which.
-        is_key_right = is_named_after(lookup.member.name, guess.word) or guess.word in config_of(root.file, kind).named
-        is_code_right = is_named_after(lookup.member.name, lookup.entry)
+        method = lookup.member.name if lookup.member else ""
+        is_key_right = is_named_after(method, guess.word) or guess.word in config_of(root.file, kind).named
+        is_code_right = is_named_after(method, lookup.entry)
         if is_code_right and not is_key_right and (slip := near_miss(guess.word, [lookup.entry])):
             help = f"rename its entry {entry.label} to {quote(lookup.entry)}"
             return problem._replace(help=help, fix=rename_key(entry, lookup.entry, safe=slip.certain))
@@ -155,7 +168,7 @@ def _absent_entry(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
     return Problem(lookup.place, message, help)
 
 
-def _absent_key(crew: Crew, kind: str, lookup: Lookup) -> Problem | None:
+def _absent_key(crew: ClassWithConfigs, kind: str, lookup: Lookup) -> Problem | None:
     entry = crew.roots[kind][lookup.entry]
     if not lookup.key or not entry.is_mapping or lookup.key in entry or crew.usage[kind].is_editable(lookup.entry):
         return None
@@ -179,25 +192,23 @@ def unused_entry(config: Config) -> Iterator[Problem]:
     absent = [name for name in config.named if name not in config.node]
     if config.is_computed or absent or len(index.kinds_of(config.file)) > 1:
         return  # With a name absent, an unused entry is most likely the other half of that mistake.
-    mark = config.kind.removesuffix("s")
+    decorator = config.kind.removesuffix("s")
     for entry in config.entries:
         if entry.key not in config.named and not is_anchor(entry) and not index.quotes(entry.key):
-            help = f"remove it, or build it in a method marked @{mark}"
-            yield Problem(entry.key_place, f"the {mark} {entry.label} is never used", help, because=config.sources)
+            help = f"remove it, or build it in a method marked @{decorator}"
+            yield Problem(entry.key_place, f"the {decorator} {entry.label} is never used", help, because=config.sources)
 
 
-@rule(
-    "crewai/python-syntax",
-    WARNING,
-    on=UnparsedCrew,
-    bad=changed(bakery(), "def baker(self):", "def baker(self)"),
-    good=bakery(),
-)
-def python_syntax(crew: UnparsedCrew) -> Iterator[Problem]:
-    """The file of a crew class does not parse, so its YAML files are not checked against it.
+@rule("crewai/idle-task", WARNING, on=ClassDefinition, bad=changed(bakery(), "    @task\n", ""), good=bakery())
+def idle_task(definition: ClassDefinition) -> Iterator[Problem]:
+    """A method builds a `Task` from its entry, but lacks `@task`, so the crew runs without it.
 
-    Syntax up to Python 3.14 is read on any Python. This is no error, because the file may use newer syntax still.
+    A method that other code calls or that the tasks file names is left alone.
     """
-    for problem in crew.node.document.problems:
-        help = problem.help or "correct it, or run deflint on a Python as new as the project's"
-        yield problem._replace(message=f"the crew class cannot be checked: {problem.message}", help=help)
+    owner = definition.owner
+    named = {found.name for found in owner.names}
+    for member in dict.fromkeys(build.member for builds in owner.usage[TASKS].builds.values() for build in builds):
+        is_idle = member and member.is_own and member.is_method and not member.decorators and member.name not in named
+        if member and member.function and is_idle and owner.is_certain and not member.function.is_mentioned:
+            message = f"the method {quote(member.name)} lacks @task, so the crew runs without its task"
+            yield Problem(member.place, message, "put @task above it, or remove it")

@@ -9,9 +9,12 @@ from deflint_rules.common.guesses import did_you_mean, unknown_name
 from deflint_rules.common.naming import repeats
 from deflint_rules.common.python.snippets import Snippet
 from deflint_rules.common.standard import changed
+from deflint_rules.crewai.analysis.code.idle_steps import idle_steps, self_listeners
 from deflint_rules.crewai.analysis.declared.flows import emitted_by, events_in, is_router, operands
 from deflint_rules.crewai.analysis.structure import stray_for
+from deflint_rules.crewai.definitions.base import CrewDefinition
 from deflint_rules.crewai.definitions.declarations import Declaration, FlowFile
+from deflint_rules.crewai.definitions.python import FlowClass
 from deflint_rules.crewai.rules.examples import flow, json_crew
 
 _OPERATORS = ("and", "or")
@@ -22,18 +25,19 @@ _SYNONYMS = {"any": "or", "one": "or", "all": "and"}
 @rule(
     "crewai/flow-condition",
     ERROR,
-    on=FlowFile,
+    on=CrewDefinition,
     bad=changed(flow(), "n: count", "n: {orr: [count]}"),
     good=flow(),
     fixable=True,
 )
-def flow_condition(subject: FlowFile) -> Iterator[Problem]:
+def flow_condition(definition: CrewDefinition) -> Iterator[Problem]:
     """A `listen` or `start` condition is malformed, or a method listens to itself.
 
     A condition is a name, `{or: [...]}` or `{and: [...]}`, nested at will. Two are warnings: a name in place of the
     list is read letter by letter, and a faulty `start` fails only once a router has run.
     """
-    for method in subject.chart.methods:
+    yield from self_listeners(definition.flow) if isinstance(definition, FlowClass) else ()
+    for method in definition.chart.methods if isinstance(definition, FlowFile) else ():
         yield from _malformed(method["listen"])
         yield from (problem._replace(level=WARNING) for problem in _malformed(method["start"]))
         for event in (event for event in events_in(method["listen"]) if event.text == method.key):
@@ -69,29 +73,45 @@ def _malformed(condition: Node) -> Iterator[Problem]:
         yield from _malformed(item)
 
 
-@rule("crewai/never-runs", WARNING, on=FlowFile, bad=changed(flow(), "n: count", "n: cuont"), good=flow(), fixable=True)
-def never_runs(subject: FlowFile) -> Iterator[Problem]:
+@rule(
+    "crewai/never-runs",
+    WARNING,
+    on=CrewDefinition,
+    bad=changed(flow(), "n: count", "n: cuont"),
+    good=flow(),
+    fixable=True,
+)
+def never_runs(definition: CrewDefinition) -> Iterator[Problem]:
     """A flow has no start, a method has no trigger, or it awaits something that no method is called or emits.
 
     `emit` counts only on a router. Nothing is said of listeners if a router does not list what it emits, or if the
     flow is conversational, which adds events of its own.
+
+    In Python, `@start` needs its parentheses, only what a `@router` returns is a label, and a subclass does not inherit
+    the steps of its base flow.
     """
-    chart, validation = subject.chart, subject.validation
+    if isinstance(definition, FlowClass):
+        return idle_steps(definition.flow)
+    return _idle_methods(definition) if isinstance(definition, FlowFile) else iter(())
+
+
+def _idle_methods(definition: FlowFile) -> Iterator[Problem]:
+    chart, validation = definition.chart, definition.validation
     for method in chart.methods:
         yield from _idle_outcomes(method)
-    if chart.is_conversational or not subject.node.is_mapping:
+    if chart.is_conversational or not definition.node.is_mapping:
         return
     is_sound = not any(validation.is_faulty(method["start"]) or stray_for(method, "start") for method in chart.methods)
-    if not chart.starts and is_sound and not validation.is_misspelt(subject.node, "methods"):
-        if not validation.is_faulty(subject.node["methods"]):
-            at = subject.node["methods"].key_place
+    if not chart.starts and is_sound and not validation.is_misspelt(definition.node, "methods"):
+        if not validation.is_faulty(definition.node["methods"]):
+            at = definition.node["methods"].key_place
             yield Problem(at, "no method starts the flow, so nothing runs", 'add "start: true" to the first')
         return
     for method in chart.methods:
-        if method.is_mapping and subject.lacks(method, "listen") and method not in chart.starts and is_sound:
+        if method.is_mapping and definition.lacks(method, "listen") and method not in chart.starts and is_sound:
             help = 'add "listen" with the name of a method or an event, or "start: true"'
             yield Problem(method.key_place, f"nothing triggers the method {method.label}", help)
-    yield from _unknown_events(subject)
+    yield from _unknown_events(definition)
 
 
 def _idle_outcomes(method: Node) -> Iterator[Problem]:
@@ -104,8 +124,8 @@ def _idle_outcomes(method: Node) -> Iterator[Problem]:
         yield unknown_name(problem, outcomes)
 
 
-def _unknown_events(subject: FlowFile) -> Iterator[Problem]:
-    methods = subject.chart.methods
+def _unknown_events(definition: FlowFile) -> Iterator[Problem]:
+    methods = definition.chart.methods
     emitted = [emitted_by(method) for method in methods]
     is_listed = (bool(events) or not is_router(method) for method, events in zip(methods, emitted, strict=True))
     if not all(is_listed) or any(event.text is None for events in emitted for event in events):
@@ -130,12 +150,12 @@ def _unknown_events(subject: FlowFile) -> Iterator[Problem]:
     bad=changed(flow(), "call: expression, expr: size(state.orders)", "call: script, code: return 1"),
     good=flow(),
 )
-def flow_script(subject: FlowFile) -> Iterator[Problem]:
+def flow_script(definition: FlowFile) -> Iterator[Problem]:
     """A flow has a `script` action, and so loads only where `CREWAI_ALLOW_FLOW_SCRIPT_EXECUTION=1` is set.
 
     It is said once for a flow. A script that is not valid Python is an error, since it loads nowhere.
     """
-    scripts = [action.node for action in subject.chart.actions if action.call == "script"]
+    scripts = [action.node for action in definition.chart.actions if action.call == "script"]
     for script in scripts[:1]:
         message = "the flow loads only if CREWAI_ALLOW_FLOW_SCRIPT_EXECUTION=1 is set"
         yield Problem(
@@ -147,14 +167,14 @@ def flow_script(subject: FlowFile) -> Iterator[Problem]:
 
 
 @rule("crewai/duplicate-name", WARNING, on=Declaration, bad=json_crew(bake='"name": "plan"'), good=json_crew())
-def duplicate_name(subject: Declaration) -> Iterator[Problem]:
+def duplicate_name(definition: Declaration) -> Iterator[Problem]:
     """Two tasks or inline agents of a declared crew have one name, or two steps of an `each` action do.
 
     The later hides the earlier from whatever refers to it. For steps it is an error.
     """
-    groups = [(team.node[key], WARNING) for team in subject.teams for key in ("tasks", "agents")]
-    if isinstance(subject, FlowFile):
-        groups += [(action.node["do"], ERROR) for action in subject.chart.actions if action.call == "each"]
+    groups = [(crew.node[key], WARNING) for crew in definition.declared_crews for key in ("tasks", "agents")]
+    if isinstance(definition, FlowFile):
+        groups += [(action.node["do"], ERROR) for action in definition.chart.actions if action.call == "each"]
     for group, level in groups:
         for name, first in repeats(item["name"] for item in group.items()):
             message = f"the name {name.shown} is used twice in {group.label}"

@@ -9,64 +9,65 @@ from deflint.api import ERROR, WARNING, Fix, Node, Problem, near_miss, quote, qu
 from deflint_rules.common.guesses import did_you_mean, unknown_name
 from deflint_rules.common.naming import repeats
 from deflint_rules.common.standard import changed
-from deflint_rules.crewai.analysis.code.members import Member
-from deflint_rules.crewai.analysis.crews import Reference, references
+from deflint_rules.crewai.analysis.code.classes import Member
+from deflint_rules.crewai.analysis.code.configs import ClassWithConfigs, MemberName, member_names
+from deflint_rules.crewai.analysis.code.index import index_of
 from deflint_rules.crewai.analysis.declared.names import unknown_names
 from deflint_rules.crewai.analysis.declared.tools import name_problem
-from deflint_rules.crewai.analysis.index import index_of
 from deflint_rules.crewai.analysis.releases import is_before
-from deflint_rules.crewai.analysis.structure import is_group, marked
+from deflint_rules.crewai.analysis.structure import is_group, with_article
 from deflint_rules.crewai.data import AGENTS, SYNTAX, TASKS, history
-from deflint_rules.crewai.definitions import Crew, TasksFile
-from deflint_rules.crewai.definitions.base import Subject
+from deflint_rules.crewai.definitions.base import CrewDefinition
+from deflint_rules.crewai.definitions.configs import TasksFile
+from deflint_rules.crewai.definitions.python import ClassDefinition
 from deflint_rules.crewai.recognition import agents_beside
 from deflint_rules.crewai.rules.examples import BAKER, bakery
 from deflint_rules.crewai.shapes import MODEL_KEYS
 
 _MAX_LISTED = 8
-_KIND_OF_MARK = {"agent": AGENTS, "task": TASKS}
+_KIND_OF = {"agent": AGENTS, "task": TASKS}
 
 
 @rule(
     "crewai/unknown-name",
     ERROR,
-    on=Subject,
+    on=CrewDefinition,
     bad=bakery(bake="  context: [plans]\n"),
     good=bakery(bake="  context: [plan]\n"),
     fixable=True,
 )
-def unknown_member(subject: Subject) -> Iterator[Problem]:
+def unknown_member(definition: CrewDefinition) -> Iterator[Problem]:
     """An agent, context task, tool, output class or callback is not one that the crew has.
 
     In a YAML crew, CrewAI matches these names to decorated members of the class, never to YAML keys, and it does so
     in unused entries too. It is a warning if the class may have members that cannot be seen, and for an `llm` that
-    nearly names an `@llm` method or names a variable or a method without that mark.
+    nearly names an `@llm` method or names a variable or a method without that decorator.
 
     In a JSON crew, `agent` is an item of `agents` and `context` lists the `name`s of tasks. A tool is `custom:x` for
     `tools/x.py`, or a class of `crewai_tools`. That package grows, so a name that may be new there is a warning.
     """
-    yield from _unknown_members(subject) if isinstance(subject, Crew) else ()
-    for team in subject.teams:
-        yield from map(team.blame, unknown_names(team))
-    for entry in subject.declared:
+    yield from _unknown_members(definition.owner) if isinstance(definition, ClassDefinition) else ()
+    for crew in definition.declared_crews:
+        yield from (crew.blame(problem, *crew.by_name.values()) for problem in unknown_names(crew))
+    for entry in definition.declared:
         problems = (name_problem(item, entry.root) for item in entry.node["tools"].items())
         yield from map(entry.blame, filter(None, problems))
 
 
-def _unknown_members(crew: Crew) -> Iterator[Problem]:
+def _unknown_members(crew: ClassWithConfigs) -> Iterator[Problem]:
     is_sure = crew.is_certain and crew.code.shows_all_members
-    for reference in crew.references:
+    for reference in crew.names:
         member = crew.code.members.get(reference.name)
-        if not member or not (reference.mark in member.marks or (member.is_opaque and not member.marks)):
+        if not member or not (reference.decorator in member.decorators or (member.is_opaque and not member.decorators)):
             problem = _unresolved(crew, reference, member)._replace(because=crew.code.files)
             doubt = f"{problem.message}, as far as can be seen"
             yield problem if is_sure else problem._replace(message=doubt, level=WARNING)
     yield from _unknown_models(crew)
 
 
-def _unknown_models(crew: Crew) -> Iterator[Problem]:
+def _unknown_models(crew: ClassWithConfigs) -> Iterator[Problem]:
     code = crew.code
-    models = [member.name for member in code.marked("llm")]
+    models = [member.name for member in code.decorated("llm")]
     for entry, key in product(crew.entries(AGENTS), MODEL_KEYS):
         node, name = entry[key], entry[key].text or ""
         if name in models or not name.isidentifier() or is_before(crew.file, history.TAKES_MODEL_NAMES[key]):
@@ -81,24 +82,24 @@ def _unknown_models(crew: Crew) -> Iterator[Problem]:
         elif member and member.is_method:
             help = "mark that method with @llm, from crewai.project"
             yield problem._replace(help=help, related=[(member.place, "defined here")])
-        elif (member and not member.scope) or code.sets(name) or code.module.binds(name):
+        elif (member and not member.function) or code.sets(name) or code.module_binds(name):
             yield problem._replace(help=f'return it from an @llm method of that name, or pass "{key}=" to Agent')
 
 
-def _unresolved(crew: Crew, reference: Reference, member: Member | None) -> Problem:
-    name, mark = reference.name, reference.mark
-    noun = "class" if mark.startswith("output") else "method"
-    message = f"{quote(name)} is not {marked(mark)} {noun} of the crew class"
+def _unresolved(crew: ClassWithConfigs, reference: MemberName, member: Member | None) -> Problem:
+    name, decorator = reference.name, reference.decorator
+    noun = "class" if decorator.startswith("output") else "method"
+    message = f"{quote(name)} is not {with_article(decorator)} {noun} of the crew class"
     related = [(member.place, "defined here") if member else (crew.code.place, "this class loads the file")]
-    holder = reference.node.path[0] if mark == "task" else None
-    known = [other.name for other in crew.code.marked(mark) if other.name != holder]
-    help, fix = f"add {marked(mark)} {noun} of that name to {crew.code.name}", None
-    if member and member.has_other_tool_mark:
+    holder = reference.node.path[0] if decorator == "task" else None
+    known = [other.name for other in crew.code.decorated(decorator) if other.name != holder]
+    help, fix = f"add {with_article(decorator)} {noun} of that name to {crew.code.name}", None
+    if member and member.has_other_tool_decorator:
         help = 'its decorator is another "tool"; use the one from crewai.project, on a method that returns the tool'
-    elif member and not member.marks:
-        help = f"mark it with @{mark}, from crewai.project"
+    elif member and not member.decorators:
+        help = f"mark it with @{decorator}, from crewai.project"
     elif member:
-        help = f"it is marked @{min(member.marks)}, and this key needs {marked(mark)} {noun}"
+        help = f"it is marked @{min(member.decorators)}, and this key needs {with_article(decorator)} {noun}"
     elif name.strip() in known:
         help = f"write it on the line of its key, without the line break or spaces: {name.strip()}"
         fix = _replace(reference, name.strip())
@@ -112,23 +113,27 @@ def _unresolved(crew: Crew, reference: Reference, member: Member | None) -> Prob
         return problem._replace(fix=None) if reference.is_key else problem
     elif 0 < len(known) <= _MAX_LISTED:
         help = f"use {quote_all(known)}, or {help}"
-    elif mark == "tool":
+    elif decorator == "tool":
         help = f'{help}, or remove "tools" here and pass the tools in Python'
     return Problem(reference.at, message, help, fix, related)
 
 
-def _is_entry(crew: Crew, reference: Reference) -> bool:
-    root = crew.roots.get(_KIND_OF_MARK.get(reference.mark, ""))
+def _is_entry(crew: ClassWithConfigs, reference: MemberName) -> bool:
+    root = crew.roots.get(_KIND_OF.get(reference.decorator, ""))
     return root is not None and reference.name in root
 
 
-def _builder_of(crew: Crew, reference: Reference) -> str | None:
-    usage = crew.usage.get(_KIND_OF_MARK.get(reference.mark, ""))
+def _builder_of(crew: ClassWithConfigs, reference: MemberName) -> str | None:
+    usage = crew.usage.get(_KIND_OF.get(reference.decorator, ""))
     builds = usage.builds.get(reference.name, []) if usage else []
-    return builds[0].member.name if len(builds) == 1 and reference.mark in builds[0].member.marks else None
+    return (
+        member.name
+        if len(builds) == 1 and (member := builds[0].member) and reference.decorator in member.decorators
+        else None
+    )
 
 
-def _replace(reference: Reference, name: str, *, safe: bool = True) -> Fix | None:
+def _replace(reference: MemberName, name: str, *, safe: bool = True) -> Fix | None:
     return None if reference.is_key else replace_value(reference.node, name, safe=safe)
 
 
@@ -150,16 +155,16 @@ def unknown_entry(config: TasksFile) -> Iterator[Problem]:
     The project's own code decides what these names mean, and that is nearly always a key of this file or of
     the agents file beside it. A name that the project's Python spells out is accepted.
     """
-    if config.crews:
+    if config.classes:
         return
     roots = {"task": config.node}
     if agents := agents_beside(config.file):
         roots["agent"] = agents.read(SYNTAX).root
-    known = {mark: _names_in(root) for mark, root in roots.items()}
-    for reference in (found for entry in config.entries for found in references(entry, TASKS)):
-        name, names = reference.name.strip(), known.get(reference.mark)
+    known = {decorator: _names_in(root) for decorator, root in roots.items()}
+    for reference in (found for entry in config.entries for found in member_names(entry, TASKS)):
+        name, names = reference.name.strip(), known.get(reference.decorator)
         if names and name not in names and not reference.is_key and not index_of(config.file).quotes(name):
-            root = roots[reference.mark]
+            root = roots[reference.decorator]
             message = f"{quote(root.file.name)} has no entry {quote(name)}"
             problem = Problem(reference.at, message, "add it to that file", because=[root.file])
             yield unknown_name(problem, [entry.key for entry in root.entries()], name=name)
@@ -182,44 +187,22 @@ _SECOND_AGENT = (
 @rule(
     "crewai/duplicate-role",
     WARNING,
-    on=Subject,
+    on=CrewDefinition,
     bad=changed(bakery(baker=BAKER.replace("baker", "buyer")), "    @task", _SECOND_AGENT),
     good=changed(bakery(baker=BAKER.replace("aker", "uyer")), "    @task", _SECOND_AGENT),
 )
-def duplicate_role(subject: Subject) -> Iterator[Problem]:
+def duplicate_role(definition: CrewDefinition) -> Iterator[Problem]:
     """Two agents of a crew have the same role.
 
     CrewAI tells agents apart by role: only the first enters `self.agents`, and delegation cannot reach the other.
     Agents that no list in `agents=` holds together are left alone.
     """
-    yield from _shared_roles(subject) if isinstance(subject, Crew) else ()
-    for team in subject.teams:
-        roles = {agent.node["role"]: name for name, agent in team.agents.items() if name != team.manager.text}
-        yield from (
-            team.blame(_same_role(role, roles[role], first, roles[first])._replace(level=WARNING))
-            for role, first in repeats(roles)
-        )
-
-
-def _same_role(role: Node, agent: object, first: Node, first_agent: object) -> Problem:
-    message = f"the agent {quote(agent)} has the same role as {quote(first_agent)}"
-    return Problem(role, message, "give each agent a role of its own", related=[(first, "first used here")])
-
-
-def _shared_roles(crew: Crew) -> Iterator[Problem]:
-    earlier: dict[str, list[tuple[Node, str]]] = {}
-    for entry, build in crew.built(AGENTS):
-        role, method = entry["role"], build.member.name
-        is_agent = "agent" in build.member.marks and build.member in crew.running
-        if not role.text or "role" in build.keywords or not is_agent:
-            continue
-        alike = earlier.setdefault(role.text, [])
-        if other := next((one for one, its in alike if one.key != entry.key and _may_meet(crew, its, method)), None):
-            yield _same_role(role, entry.key, other["role"], other.key)._replace(because=crew.code.files)
-        alike.append((entry, method))
-
-
-def _may_meet(crew: Crew, *methods: str) -> bool:
-    if crew.code.mentions("agents") or not crew.plan.runs:
-        return True
-    return any({*methods} <= {*map(run.member.method_called, run.listed("agents"))} for run in crew.plan.runs)
+    for crew in definition.crews:
+        is_one_file = len({agent["role"].file for agent in crew.agents}) == 1
+        agents = sorted(crew.agents, key=lambda agent: agent["role"].place.start) if is_one_file else crew.agents
+        roles = {agent["role"]: agent for agent in agents}
+        for role, first in (pair for pair in repeats(roles) if pair[0].place[:2] != pair[1].place[:2]):
+            message = f"the agent {quote(roles[role].name)} has the same role as {quote(roles[first].name)}"
+            related = [(first, "first used here")]
+            problem = Problem(role, message, "give each agent a role of its own", related=related, level=WARNING)
+            yield crew.blame(problem, roles[role], roles[first])

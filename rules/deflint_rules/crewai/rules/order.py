@@ -2,176 +2,181 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
-from typing import TypeVar
 
-from deflint.api import ERROR, WARNING, Level, Problem, quote, quote_all, rule
+from deflint.api import ERROR, WARNING, Problem, quote, quote_all, rule
+from deflint_rules.common.graphs import cycles, reachable
 from deflint_rules.common.standard import changed
-from deflint_rules.crewai.analysis.declared.teams import Step, Team
-from deflint_rules.crewai.analysis.plan import Task, has_worded_guardrail, no_agent
-from deflint_rules.crewai.analysis.structure import stray_for
+from deflint_rules.crewai.analysis.code.classes import Member
+from deflint_rules.crewai.analysis.code.configs import member_names
+from deflint_rules.crewai.analysis.code.crews import PythonPiece, crews_of_class
+from deflint_rules.crewai.analysis.crews import Crew, Link, Piece, blamed
+from deflint_rules.crewai.analysis.staffing import tasks_without_agent
 from deflint_rules.crewai.data import TASKS, vendor
-from deflint_rules.crewai.definitions import Crew
-from deflint_rules.crewai.definitions.base import Subject
+from deflint_rules.crewai.definitions.base import CrewDefinition
+from deflint_rules.crewai.definitions.python import ClassDefinition
 from deflint_rules.crewai.rules.examples import BAKE, PLAN, bakery, json_crew
 
-T = TypeVar("T", Task, Step)
 _GOOD = bakery(bake="  context: [plan]\n")
 _ASYNC = "  async_execution: true\n"
 _MAX_SHOWN = 8
-_OWN_CONTEXT = "the task {} is in its own context"
-_RUNS_LATER = "the context task {} runs after {}"
+_RESOLVED_KEYS = ("agent", "context", "tools", "output_json", "output_pydantic")
 
 
 @rule(
     "crewai/missing-agent",
     ERROR,
-    on=Subject,
+    on=CrewDefinition,
     bad=changed(bakery(), "  agent:", "  agnet:"),
     good=bakery(),
     fixable=True,
 )
-def missing_agent(subject: Subject) -> Iterator[Problem]:
+def missing_agent(definition: CrewDefinition) -> Iterator[Problem]:
     """A task has no agent, in a sequential crew or along with a guardrail that is a sentence.
 
     Only a hierarchical crew assigns tasks by itself. It is a warning if the process or the list of tasks is
     worked out at run time.
     """
-    yield from subject.plan.missing_agents if isinstance(subject, Crew) else ()
-    for team in subject.teams:
-        for step in (step for step in team.steps if not step.node["agent"].is_set):
-            is_guarded = has_worded_guardrail(step.node["guardrail"], step.node["guardrails"])
-            if (is_guarded or team.process == "sequential") and not stray_for(step.node, "agent"):
-                help = 'set "agent" to one of the crew\'s "agents"'
-                yield team.blame(Problem(step.place_of("agent"), no_agent(step.name, is_guarded), help))
+    return tasks_without_agent(definition.crews, definition.tasks)
 
 
 @rule(
     "crewai/context-cycle",
     ERROR,
-    on=Subject,
+    on=CrewDefinition,
     bad=bakery(plan="  context: [bake]\n", bake="  context: [plan]\n"),
     good=_GOOD,
 )
-def context_cycle(subject: Subject) -> Iterator[Problem]:
+def context_cycle(definition: CrewDefinition) -> Iterator[Problem]:
     """A task is part of its own context, directly or through other tasks.
 
     CrewAI crashes while it builds them, with `'str' object has no attribute 'get'`.
     """
-    yield from _cycles(subject) if isinstance(subject, Crew) else ()
-    for team in subject.teams:
-        for link in (link for link in team.forward_links if link.target == link.source):
-            yield team.blame(Problem(link.at, _OWN_CONTEXT.format(quote(link.source)), "remove it here"))
-
-
-def _cycles(crew: Crew) -> Iterator[Problem]:
-    tasks = crew.plan.tasks
-    position = {name: index for index, name in enumerate(tasks)}
-    for cycle in crew.plan.cycles:
-        start = next(i for i, link in enumerate(cycle) if position[link.target] >= position[link.source])
+    position = {task: index for index, task in enumerate(definition.tasks)}
+    for cycle in _cycles(definition.tasks):
+        start = next(i for i, link in enumerate(cycle) if position.get(link.target, 0) >= position.get(link.source, 0))
         first, *others = cycle[start:] + cycle[:start]
-        message = _OWN_CONTEXT.format(quote(first.source))
-        if others:
-            message += f", through {quote_all((link.source for link in others[:_MAX_SHOWN]), 'and')}"
-        yield Problem(
+        shown = others[:_MAX_SHOWN]
+        through = f", through {quote_all((link.source.name for link in shown), 'and')}" if others else ""
+        problem = Problem(
             first.at,
-            message,
-            f"remove {quote(first.target)} here; a context can hold only earlier tasks",
-            related=[(link.at, f"{quote(link.source)} needs {quote(link.target)}") for link in others[:_MAX_SHOWN]],
-            level=None if all(tasks[link.source].is_certain for link in cycle) else WARNING,
-            because=crew.causes(TASKS),
+            f"the task {quote(first.source.name)} is in its own context{through}",
+            f"remove {quote(first.target.name)} here; a context can hold only earlier tasks",
+            related=[(link.at, f"{quote(link.source.name)} needs {quote(link.target.name)}") for link in shown],
         )
+        yield blamed(problem, [link.source for link in cycle])
+
+
+def _cycles(tasks: Sequence[Piece]) -> Iterator[list[Link]]:
+    """One for each tangle of contexts."""
+    tangled: set[Piece] = set()
+    for cycle in cycles(
+        tasks, lambda task: [link for link in task.context if link.is_followed], lambda link: link.target
+    ):
+        if tangled.isdisjoint(link.source for link in cycle):
+            tangled.update(link.source for link in cycle)
+            yield cycle
+
+
+def _in_cycles(tasks: Sequence[Piece]) -> set[Piece]:
+    return {link.source for cycle in _cycles(tasks) for link in cycle}
 
 
 @rule(
     "crewai/context-order",
     ERROR,
-    on=Subject,
+    on=CrewDefinition,
     bad={**_GOOD, "config/tasks.yaml": f"{BAKE}  context: [plan]\n{PLAN}"},
     good=_GOOD,
 )
-def context_order(subject: Subject) -> Iterator[Problem]:
+def context_order(definition: CrewDefinition) -> Iterator[Problem]:
     """A context task runs later than the task that needs it, or stands lower in the tasks file.
 
     Tasks run in the order of their `@task` methods, or of the list given to `Crew`. The file's order matters too:
     CrewAI builds a context task as soon as it reads its name, and a lower entry's `agent`, `context` and `tools`
     are then still bare names, on which it crashes. Its output class is lost without a word, which is a warning.
     """
-    yield from _late_contexts(subject) if isinstance(subject, Crew) else ()
-    for team in subject.teams:
-        for link in (link for link in team.forward_links if link.target != link.source):
-            message = _RUNS_LATER.format(quote(link.target), quote(link.source))
-            yield team.blame(Problem(link.at, message, f'move {quote(link.target)} up in "tasks", or remove it here'))
+    yield from (problem for crew in definition.crews for _, problem in _late_contexts(crew))
+    yield from _early_builds(definition) if isinstance(definition, ClassDefinition) else ()
 
 
-def _late_contexts(crew: Crew) -> Iterator[Problem]:
-    plan = crew.plan
-    reported = set(plan.in_cycle)
-    for run, link in plan.future_links:
-        level = plan.level(run, plan.tasks[link.source])
-        reported |= {link.target} if level is None else set()
-        message = _RUNS_LATER.format(quote(link.target), quote(link.source))
-        help = f"put {quote(link.target)} first, both in the class and in the tasks file, or remove it here"
-        yield Problem(
-            link.at,
-            message,
-            help,
-            related=[(run.place, "the tasks are given here")],
-            level=level,
-            because=crew.causes(TASKS),
+def _late_contexts(crew: Crew) -> Iterator[tuple[Piece, Problem]]:
+    in_cycles = _in_cycles(crew.known_tasks) if crew.future_links else ()
+    for source, target, at, _ in (link for link in crew.future_links if link.source not in in_cycles):
+        is_in_file = isinstance(target, PythonPiece) and target.entry
+        where = "both in the class and in the tasks file" if is_in_file else 'in "tasks"'
+        problem = Problem(
+            at,
+            f"the context task {quote(target.name)} runs after {quote(source.name)}",
+            f"put {quote(target.name)} first, {where}, or remove it here",
+            related=[] if target.is_strict else [(crew.settings.at, "the tasks are given here")],
         )
-    for reference, task, keys in plan.early_builds():
-        if task.name in reported or task.entry is None:
-            continue
-        is_fatal = not keys[0].startswith("output")
-        outcome = "is still a bare name" if is_fatal else "is lost"
-        yield Problem(
-            reference.at,
-            f"{quote(task.name)} is built here, before its own entry is read, so its {quote(keys[0])} {outcome}",
-            f"move the entry {task.entry.label} above {quote(reference.node.path[0])}",
-            related=[(task.entry.key_place, "its entry")],
-            level=None if is_fatal and task.is_certain else WARNING,
-            because=crew.causes(TASKS),
-        )
+        yield target, crew.blame(problem, source)
 
 
-@rule("crewai/async-order", ERROR, on=Subject, bad=bakery(plan=_ASYNC, bake=_ASYNC), good=bakery(plan=_ASYNC))
-def async_order(subject: Subject) -> Iterator[Problem]:
+def _early_builds(definition: ClassDefinition) -> Iterator[Problem]:
+    """Follow CrewAI through the tasks file: it builds each context as it meets it, and each task only once."""
+    owner, members = definition.owner, definition.code.members
+    late = (pair for crew in crews_of_class(owner) for pair in _late_contexts(crew))
+    reported = {*_in_cycles(definition.tasks), *(task for task, problem in late if problem.level is None)}
+    pending = {task.name: task for task in definition.tasks if task.is_straight and task not in reported}
+    built, resolved = set[Member](), set[object]()
+    for entry in owner.entries(TASKS):
+        for found in (
+            found for found in member_names(entry, TASKS) if found.decorator == "task" and found.name in members
+        ):
+            reached = reachable([members[found.name]], owner.always_called_by, built)
+            for task in (
+                task for member in reached if (task := pending.get(member.name)) and task.node.key not in resolved
+            ):
+                keys = [
+                    key
+                    for key in _RESOLVED_KEYS
+                    if task[key].is_set and task[key].value and task[key].file is entry.file
+                ]
+                if keys:
+                    is_fatal = not keys[0].startswith("output")
+                    outcome = f"its {quote(keys[0])} {'is still a bare name' if is_fatal else 'is lost'}"
+                    problem = Problem(
+                        found.at,
+                        f"{quote(task.name)} is built here, before its own entry is read, so {outcome}",
+                        f"move the entry {task.node.label} above {entry.label}",
+                        related=[(task.at, "its entry")],
+                        level=None if is_fatal else WARNING,
+                    )
+                    yield blamed(problem, [task])
+        resolved.add(entry.key)
+
+
+@rule("crewai/async-order", ERROR, on=CrewDefinition, bad=bakery(plan=_ASYNC, bake=_ASYNC), good=bakery(plan=_ASYNC))
+def async_order(definition: CrewDefinition) -> Iterator[Problem]:
     """A crew ends with several asynchronous tasks, or one of them needs another that runs at the same time.
 
     Neighbouring asynchronous tasks run together, and only a synchronous task waits for them.
     """
-    if isinstance(subject, Crew):
-        plan = subject.plan
-        for run in plan.runs:
-            problems = _overlaps([plan.tasks.get(name) for name in run.order], partial(plan.level, run))
-            yield from (problem._replace(because=subject.causes(TASKS)) for problem in problems)
-    for team in subject.teams:
-        yield from map(team.blame, _overlaps(team.steps, lambda *_: None))
-
-
-def _overlaps(order: Sequence[T | None], level_of: Callable[..., Level | None]) -> Iterator[Problem]:
-    tasks = [task if task and task.is_async else None for task in order]
-    last = [task for task in takewhile(bool, reversed(tasks)) if task]
-    if len(last) > 1:
-        yield Problem(
-            last[0].place_of("async_execution"),
-            f"the crew ends with {len(last)} asynchronous tasks, and at most one is allowed",
-            f"make {quote(last[0].name)} synchronous, or add a synchronous task after it",
-            related=[(last[1].place_of("async_execution"), "also asynchronous")],
-            level=level_of(*last[:2]),
-        )
-        tasks = tasks[:-1]
-    for _, together in groupby(tasks, key=bool):
-        started: dict[str, T] = {}
-        for task in (task for task in together if task):
-            if link := next((link for link in task.context if link.target in started), None):
-                message = f"{quote(task.name)} and its context task {quote(link.target)} run at the same time"
-                help = f'remove "async_execution" from {quote(task.name)}, or put a synchronous task between the two'
-                yield Problem(link.at, message, help, level=level_of(task, started[link.target]))
-            started[task.name] = task
+    for crew in definition.crews:
+        tasks = [task if task and task.is_async else None for task in crew.tasks]
+        last = [task for task in takewhile(bool, reversed(tasks)) if task]
+        if len(last) > 1:
+            problem = Problem(
+                last[0].place_of("async_execution"),
+                f"the crew ends with {len(last)} asynchronous tasks, and at most one is allowed",
+                f"make {quote(last[0].name)} synchronous, or add a synchronous task after it",
+                related=[(last[1].place_of("async_execution"), "also asynchronous")],
+            )
+            yield crew.blame(problem, *last[:2])
+            tasks.pop()
+        for _, together in groupby(tasks, key=bool):
+            started: set[Piece] = set()
+            for task in filter(None, together):
+                if link := next((link for link in task.context if link.target in started), None):
+                    message = f"{quote(task.name)} and its context task {quote(link.target.name)} run at the same time"
+                    help = (
+                        f'remove "async_execution" from {quote(task.name)}, or put a synchronous task between the two'
+                    )
+                    yield crew.blame(Problem(link.at, message, help), task, link.target)
+                started.add(task)
 
 
 _CONDITIONAL = {
@@ -183,32 +188,38 @@ _CONDITIONAL = {
 @rule(
     "crewai/conditional-task",
     ERROR,
-    on=Subject,
+    on=CrewDefinition,
     bad=changed(_CONDITIONAL, '{"python": "checks.has_loaves"}', '"there are loaves"'),
     good=_CONDITIONAL,
 )
-def conditional_task(subject: Subject) -> Iterator[Problem]:
-    """A conditional task of a JSON crew comes first, is asynchronous, or has no function as its `condition`.
+def conditional_task(definition: CrewDefinition) -> Iterator[Problem]:
+    """A conditional task comes first, is asynchronous, or has no function as its `condition`.
 
-    The function is given the output of the task before. Any other type of task is refused if it has `condition`.
+    The function is given the output of the task before. In a JSON crew, any other type of task is refused if it has
+    `condition`.
     """
-    for team in subject.teams:
-        yield from (team.blame(problem) for step in team.steps for problem in _conditions(team, step))
+    for crew in definition.crews:
+        conditional = (task for task in crew.known_tasks if task.is_conditional)
+        yield from (crew.blame(problem, task) for task in conditional for problem in _conditions(crew, task))
+    for crew in definition.declared_crews:
+        for task in crew.steps:
+            kind, condition = task["type"], task["condition"]
+            is_plain = kind.text in vendor.TASK_TYPES or not (kind.is_set or task.stray_for("type"))
+            if is_plain and (condition.is_set or (condition.exists and not crew.entry.is_inline)):
+                message, help = 'only a conditional task has "condition"', 'set "type" to "ConditionalTask"'
+                yield crew.blame(Problem(condition.key_place, message, help))
 
 
-def _conditions(team: Team, step: Step) -> Iterator[Problem]:
-    kind, condition = step.node["type"], step.node["condition"]
-    if not step.is_conditional:
-        is_plain = kind.text in vendor.TASK_TYPES or not (kind.is_set or stray_for(step.node, "type"))
-        if is_plain and (condition.is_set or (condition.exists and not team.entry.is_inline)):
-            yield Problem(
-                condition.key_place, 'only a conditional task has "condition"', 'set "type" to "ConditionalTask"'
-            )
-        return
-    if step is team.steps[0]:
-        yield Problem(kind, "the first task cannot be conditional", "put a task before it, whose output it can judge")
-    if step.is_async:
-        yield Problem(step.node["async_execution"], "a conditional task cannot be asynchronous", "remove this key")
-    if "python" not in condition and not stray_for(step.node, "condition"):
+def _conditions(crew: Crew, task: Piece) -> Iterator[Problem]:
+    if task is crew.tasks[0]:
+        help = "put a task before it, whose output it can judge"
+        yield Problem(task.place_of("type"), "the first task cannot be conditional", help)
+    if task.is_async:
+        yield Problem(task.place_of("async_execution"), "a conditional task cannot be asynchronous", "remove this key")
+    condition = task["condition"]
+    if "python" not in condition and not condition.is_unknown and not (task.is_strict and task.stray_for("condition")):
         message = 'a conditional task needs a function as its "condition", so kickoff fails'
-        yield Problem(condition if condition.exists else kind, message, 'set it to {"python": "module.function"}')
+        help = (
+            'set it to {"python": "module.function"}' if task.is_strict else "pass a function of the last task's output"
+        )
+        yield Problem(task.place_of("condition" if condition.exists else "type"), message, help)

@@ -8,14 +8,15 @@ from deflint.api import ERROR, WARNING, File, Node, Problem, quote, quote_all, r
 from deflint_rules.common.guesses import corrected, did_you_mean, unknown_name
 from deflint_rules.common.references import is_absolute, missing_file, resolve
 from deflint_rules.common.standard import changed
+from deflint_rules.crewai.analysis.declared.crews import DeclaredCrew
 from deflint_rules.crewai.analysis.declared.flows import Action
 from deflint_rules.crewai.analysis.declared.projects import AGENT_SUFFIXES, agent_candidates
-from deflint_rules.crewai.analysis.declared.teams import Team
 from deflint_rules.crewai.analysis.releases import is_before
 from deflint_rules.crewai.analysis.structure import stray_for
 from deflint_rules.crewai.data import AGENT, AGENTS, CREW, FLOW, history
-from deflint_rules.crewai.definitions.base import Subject, Use
+from deflint_rules.crewai.definitions.base import CrewDefinition
 from deflint_rules.crewai.definitions.declarations import FlowFile, ProjectTable
+from deflint_rules.crewai.definitions.python import SourceCall
 from deflint_rules.crewai.recognition.declarations import JSON_SUFFIXES, crew_loaders, json_file
 from deflint_rules.crewai.rules.examples import json_crew
 from deflint_rules.crewai.shapes import FILE_SOURCES
@@ -82,34 +83,39 @@ def _without_definition(project: ProjectTable) -> Iterator[Problem]:
 @rule(
     "crewai/missing-file",
     ERROR,
-    on=Subject,
+    on=CrewDefinition,
     bad=changed(_PROJECT, '= "crew.jsonc"', '= "crew.json"'),
     good=_PROJECT,
     error_type="file_not_found",
     fixable=True,
 )
-def absent_file(subject: Subject) -> Iterator[Problem]:
+def absent_file(definition: CrewDefinition) -> Iterator[Problem]:
     """A project's `definition`, a JSON crew's agent, a flow's `from_declaration` or a knowledge file does not exist.
 
     The agent `x` is `agents/x.jsonc` or `agents/x.json` beside the crew's file. `from_declaration` and a task's
     `input_files` stay within the folder of the flow or crew. `file_paths` start inside `knowledge/`. A file that git
     ignores is a warning.
     """
-    if isinstance(subject, ProjectTable) and subject.type in _TYPES and not subject.target:
-        path, folder = subject.table["definition"], subject.file.parent
+    if isinstance(definition, ProjectTable) and definition.type in _TYPES and not definition.target:
+        path, folder = definition.table["definition"], definition.file.parent
         if (text := (path.text or "").strip()) and not _leaves(text, folder):
             yield missing_file(path, folder, "definition")
-    for team in subject.teams:
-        yield from (team.blame(_no_agent_file(team, name)) for name in team.listed if name.text not in team.files)
-        yield from map(team.blame, _outside_inputs(team))
-    for action in subject.chart.actions if isinstance(subject, FlowFile) else ():
+    for crew in definition.declared_crews:
+        yield from (crew.blame(_no_agent_file(crew, name)) for name in crew.listed if name.text not in crew.files)
+        yield from map(crew.blame, _outside_inputs(crew))
+    for action in definition.chart.actions if isinstance(definition, FlowFile) else ():
         yield from (problem._replace(level=problem.level or action.level) for problem in _no_declaration(action))
-    for use in (use for use in subject.uses_of(AGENTS, CREW) if use.is_direct):
-        yield from (subject.blame(use, problem) for problem in _no_knowledge(use))
+    for use in (use for use in definition.uses_of(AGENTS, CREW) if use.is_direct):
+        sources = (item for item in use.value("knowledge_sources").items() if item["source_type"].text in FILE_SOURCES)
+        yield from (
+            definition.blame(use, problem) for source in sources for problem in _no_knowledge(source["file_paths"])
+        )
+    for key in ("file_paths", "file_path") if isinstance(definition, SourceCall) else ():
+        yield from (problem for problem in _no_knowledge(definition.node[key]) if problem.level != WARNING)
 
 
-def _no_agent_file(team: Team, name: Node) -> Problem:
-    folder, text = team.root.join(AGENTS), name.text or ""
+def _no_agent_file(crew: DeclaredCrew, name: Node) -> Problem:
+    folder, text = crew.root.join(AGENTS), name.text or ""
     file = folder.join(f"{text}.jsonc")
     is_elsewhere = any("agents_dir" in source.text for source in file.project.derive(crew_loaders))
     level = WARNING if file.is_ignored or file.is_outside or is_elsewhere else None
@@ -120,13 +126,13 @@ def _no_agent_file(team: Team, name: Node) -> Problem:
     if other := next((child for child in folder.children() if child.name in (f"{text}.yaml", f"{text}.yml")), None):
         return problem._replace(help=f"a JSON crew does not read {quote(other.name)}; rewrite it as JSON")
     stems = (child.name.rpartition(".")[0] for child in folder.children() if child.suffix in JSON_SUFFIXES)
-    return unknown_name(problem, [stem for stem in stems if stem not in team.files])
+    return unknown_name(problem, [stem for stem in stems if stem not in crew.files])
 
 
-def _outside_inputs(team: Team) -> Iterator[Problem]:
-    given = (file for step in team.steps for file in step.node["input_files"].entries())
+def _outside_inputs(crew: DeclaredCrew) -> Iterator[Problem]:
+    given = (file for step in crew.steps for file in step.node["input_files"].entries())
     for path in (path for file in given for path in (file, file["source"], file["path"])):
-        if path.text and path.text.startswith("..") and _leaves(path.text, team.root):
+        if path.text and path.text.startswith("..") and _leaves(path.text, crew.root):
             yield Problem(path, f"{path.shown} is outside the crew's folder", "move the file into that folder")
 
 
@@ -142,10 +148,9 @@ def _no_declaration(action: Action) -> Iterator[Problem]:
         yield missing_file(path, path.file.parent, "crew")
 
 
-def _no_knowledge(use: Use) -> Iterator[Problem]:
+def _no_knowledge(paths: Node) -> Iterator[Problem]:
     """They start from the working directory, so every folder above is tried."""
-    sources = (item for item in use.value("knowledge_sources").items() if item["source_type"].text in FILE_SOURCES)
-    for path in (path for source in sources for path in source["file_paths"].items() or [source["file_paths"]]):
+    for path in paths.items() or [paths]:
         folders = [folder.join("knowledge") for folder in path.file.ancestors()]
         if resolve(path, folders).is_absent:
             nearest = next((folder for folder in folders if folder.is_folder), folders[0])

@@ -2,11 +2,11 @@
 
 from deflint.api import WARNING
 from deflint_rules.common.standard import DEEP_LIST, standard_rules
-from deflint_rules.crewai.definitions.base import Subject
+from deflint_rules.crewai.definitions.base import CrewDefinition
 from deflint_rules.crewai.rules.examples import bakery
 
 STANDARD = standard_rules(
-    Subject,
+    CrewDefinition,
     bakery(baker="  max_iter: 5\n  tool_failure_policy: warn\n", bake="  context: [plan]\n"),
     {
         "syntax": ("Bake good bread", "Bake: good bread"),

@@ -7,12 +7,18 @@ from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Node, Problem, quote, rule, wrap_value
 from deflint_rules.common.guesses import unknown_name
+from deflint_rules.common.python.defined import class_of, function_of
+from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.references import resolve
 from deflint_rules.common.standard import changed
+from deflint_rules.crewai.analysis.code.configs import ClassWithConfigs
+from deflint_rules.crewai.analysis.code.crews import PythonPiece
+from deflint_rules.crewai.analysis.crews import Piece, blamed
 from deflint_rules.crewai.analysis.paths import path_problem
 from deflint_rules.crewai.data import AGENTS, CREW, KINDS, TASKS, vendor
-from deflint_rules.crewai.definitions import Config, Crew
-from deflint_rules.crewai.definitions.base import Subject, Use
+from deflint_rules.crewai.definitions.base import CrewDefinition, EntryUse
+from deflint_rules.crewai.definitions.configs import Config
+from deflint_rules.crewai.definitions.python import ClassDefinition
 from deflint_rules.crewai.rules.examples import bakery
 from deflint_rules.crewai.shapes import MODEL_KEYS, STATE_LISTS
 from deflint_rules.crewai.shapes.crews import CALLABLE, CALLABLES, CREW_MODEL_KEYS, OUTPUT_KEYS, REFERENCE_KEYS
@@ -27,11 +33,11 @@ _CALLBACKS = {
 @rule(
     "crewai/output-path",
     ERROR,
-    on=Subject,
+    on=CrewDefinition,
     bad=bakery(bake="  output_file: ../recipes.md\n"),
     good=bakery(bake="  output_file: out/recipes.md\n"),
 )
-def output_path(config: Subject) -> Iterator[Problem]:
+def output_path(config: CrewDefinition) -> Iterator[Problem]:
     """CrewAI refuses the path in `output_file` or in an artifact's `file_path`.
 
     It may not have `..` as a part or hold any of `< > & ; |`, nor start with `~` or `$`, and a placeholder in it
@@ -48,7 +54,7 @@ def output_path(config: Subject) -> Iterator[Problem]:
 @rule(
     "crewai/skill-folder",
     ERROR,
-    on=Subject,
+    on=CrewDefinition,
     bad=bakery(baker="  skills: [kneading dough]\n"),
     good={
         **bakery(baker="  skills: [skills]\n"),
@@ -56,7 +62,7 @@ def output_path(config: Subject) -> Iterator[Problem]:
     },
     error_type="file_not_found",
 )
-def skill_folder(config: Subject) -> Iterator[Problem]:
+def skill_folder(config: CrewDefinition) -> Iterator[Problem]:
     """An item of `skills` is not a folder.
 
     Each item is a folder of skills, an `@org/name` reference or the text of a SKILL.md, never an ability in
@@ -79,12 +85,12 @@ _STATE = "  state:\n    properties:\n      dough: {type: string}\n  agent_hidden
 @rule(
     "crewai/state-field",
     ERROR,
-    on=Subject,
+    on=CrewDefinition,
     bad=changed(bakery(baker=_STATE), "[dough]", "[duogh]"),
     good=bakery(baker=_STATE),
     fixable=True,
 )
-def state_field(config: Subject) -> Iterator[Problem]:
+def state_field(config: CrewDefinition) -> Iterator[Problem]:
     """A list of state fields names one that `state` does not declare, or `state` declares one of CrewAI's own.
 
     The lists are `agent_hidden_state`, `agent_readonly_state` and `external_editable_state`. A schema that is put
@@ -110,7 +116,7 @@ def state_field(config: Subject) -> Iterator[Problem]:
 @rule(
     "crewai/conflicting-keys",
     ERROR,
-    on=Subject,
+    on=CrewDefinition,
     bad=changed(
         bakery(baker="  verbose: true\n"),
         'config=self.agents_config["baker"]',
@@ -120,56 +126,53 @@ def state_field(config: Subject) -> Iterator[Problem]:
         bakery(baker="  verbose: true\n"), 'config=self.agents_config["baker"]', '**self.agents_config["baker"]'
     ),
 )
-def conflicting_keys(subject: Subject) -> Iterator[Problem]:
+def conflicting_keys(definition: CrewDefinition) -> Iterator[Problem]:
     """A task has both `output_json` and `output_pydantic`, or a key is given twice to a constructor.
 
     With `config=`, a keyword wins over the file. With `**`, Python refuses a key that is in both. In a flow,
     a crew action has either `with` or `from_declaration`.
     """
-    yield from _conflicts_in_class(subject) if isinstance(subject, Crew) else ()
-    for team in subject.teams:
-        for outputs in ([step.node[key] for key in OUTPUT_KEYS[:2]] for step in team.steps):
-            yield from [team.blame(_both_outputs(*outputs))] if all(node.is_mapping for node in outputs) else ()
-        if (path := team.node.parent["from_declaration"]).text and team.entry.is_inline:
+    yield from _given_twice(definition.owner) if isinstance(definition, ClassDefinition) else ()
+    for task in definition.tasks:
+        first, second = (task[key] for key in OUTPUT_KEYS[:2])
+        if _gives_a_class(task, first) and _gives_a_class(task, second):
+            message, related = (
+                'a task cannot have both "output_json" and "output_pydantic"',
+                [(first.key_place, "the other")],
+            )
+            yield blamed(Problem(second.key_place, message, "keep one of the two", related=related), [task])
+    for crew in definition.declared_crews:
+        if (path := crew.node.parent["from_declaration"]).text and crew.entry.is_inline:
             yield Problem(path.key_place, 'a crew action cannot have both "with" and "from_declaration"', "keep one")
 
 
-def _both_outputs(first: Node, second: Node) -> Problem:
-    message = 'a task cannot have both "output_json" and "output_pydantic"'
-    return Problem(second.key_place, message, "keep one of the two", related=[(first.key_place, "the other")])
+def _gives_a_class(task: Piece, value: Node) -> bool:
+    if isinstance(value, PythonNode):
+        return value.kind == "class"
+    return value.text in task.owner.code.members if isinstance(task, PythonPiece) and task.owner else value.is_mapping
 
 
-def _conflicts_in_class(crew: Crew) -> Iterator[Problem]:
+def _given_twice(owner: ClassWithConfigs) -> Iterator[Problem]:
     for kind in KINDS:
-        for entry, build in crew.built(kind):
-            level = None if crew.is_straight(kind, build) else WARNING
-            for given in build.call.keywords if build.is_spread else ():
-                if given.arg and given.arg in entry:
-                    message = (
-                        f"{quote(given.arg)} is set here and is also a keyword beside the ** that unpacks this entry"
-                    )
-                    help = 'remove one of the two, or pass the entry as "config="'
-                    yield Problem(
-                        entry[given.arg].key_place,
-                        message,
-                        help,
-                        related=[(build.place, "built here")],
-                        level=level,
-                        because=crew.code.files,
-                    )
-            outputs = [entry[key] for key in ("output_json", "output_pydantic") if key not in build.keywords]
-            if kind == TASKS and sum(node.text in crew.code.members for node in outputs) == 2:
-                yield _both_outputs(*outputs)._replace(level=level, because=crew.code.files)
+        for entry, build in owner.built(kind):
+            for key in (given.key for given in build.call.node.entries() if build.is_spread and given.key in entry):
+                yield Problem(
+                    entry[key].key_place,
+                    f"{quote(key)} is set here and is also a keyword beside the ** that unpacks this entry",
+                    'remove one of the two, or pass the entry as "config="',
+                    related=[(build.call.given_at, "built here")],
+                    level=None if owner.is_straight(kind, build) else WARNING,
+                )
 
 
 @rule(
     "crewai/ineffective-value",
     WARNING,
-    on=Subject,
+    on=CrewDefinition,
     bad=bakery(bake="  guardrail: check_length\n"),
     good=bakery(bake="  guardrail: Every recipe gives weights in grams.\n"),
 )
-def ineffective_value(config: Subject) -> Iterator[Problem]:
+def ineffective_value(config: CrewDefinition) -> Iterator[Problem]:
     """A value does not do what it seems to, because only Python can supply what the key needs.
 
     A `guardrail` is a sentence for the model, not a function's name. A task's `callbacks`, `response_model` and
@@ -188,21 +191,22 @@ def ineffective_value(config: Subject) -> Iterator[Problem]:
             is_reported = isinstance(config, Config) and _is_unresolved(config, use.entry[key])
             if not is_reported and not config.is_read_by_python(use, key):
                 yield config.blame(use, problem)
-    for team in config.teams:
-        is_idle = team.manager.is_set and all(step.node["agent"].value != team.manager.value for step in team.steps)
-        if team.process == "sequential" and is_idle and not config.validation.is_faulty(team.manager):
-            yield Problem(team.manager.key_place, "a sequential crew has no manager", 'set "process" to "hierarchical"')
+    for crew in (crew for crew in config.declared_crews if crew.process == "sequential"):
+        manager = crew.node["manager_agent"]
+        is_idle = manager.is_set and all(task["agent"].value != manager.value for task in crew.steps)
+        if is_idle and not config.validation.is_faulty(manager):
+            yield Problem(manager.key_place, "a sequential crew has no manager", 'set "process" to "hierarchical"')
 
 
 def _is_unresolved(config: Config, node: Node) -> bool:
     """Whether it is a task's `callbacks` with a name that another rule reports."""
     if config.kind != TASKS or node.key != "callbacks":
         return False
-    known = {member.name for crew in config.crews for member in crew.code.marked("callback")}
+    known = {member.name for crew in config.classes for member in crew.code.decorated("callback")}
     return any(item.text not in known for item in node.items())
 
 
-def _ineffective(use: Use, is_yaml: bool) -> Iterator[tuple[str, Problem]]:
+def _ineffective(use: EntryUse, is_yaml: bool) -> Iterator[tuple[str, Problem]]:
     single, several = use.value("guardrail"), use.value("guardrails")
     is_replaced = use.kind == TASKS and single.text and several.is_set and several.value
     if is_replaced:
@@ -220,7 +224,7 @@ def _ineffective(use: Use, is_yaml: bool) -> Iterator[tuple[str, Problem]]:
             yield _key_of(node), Problem(node, message, help) if is_yaml else _as_reference(node, message)
 
 
-def _unexpanded(use: Use) -> Iterator[tuple[str, Problem]]:
+def _unexpanded(use: EntryUse) -> Iterator[tuple[str, Problem]]:
     """A server's `args` are left alone, since the program that gets them may expand them."""
     for key in (*MODEL_KEYS, *CREW_MODEL_KEYS, "embedder", "mcps"):
         for node in use.value(key).walk():
@@ -234,12 +238,14 @@ def _key_of(node: Node) -> str:
 
 
 def _as_reference(node: Node, message: str) -> Problem:
+    if isinstance(node, PythonNode):
+        return Problem(node, message, f"pass the {'class' if node.key in OUTPUT_KEYS else 'function'} itself")
     is_dotted = re.fullmatch(r"\w++(?:\.\w++)++", node.text or "")
     fix = wrap_value(node, '{"python": ', "}", title="Make it a Python reference", safe=False) if is_dotted else None
     return Problem(node, message, f'write {{"python": "{node.text if is_dotted else "module.name"}"}}', fix)
 
 
-def _dropped_in_yaml(use: Use) -> Iterator[tuple[str, Problem]]:
+def _dropped_in_yaml(use: EntryUse) -> Iterator[tuple[str, Problem]]:
     dropped = {"callbacks": "callback", "response_model": "response_model", "converter_cls": "converter_cls"}
     for key, keyword in dropped.items() if use.kind == TASKS else ():
         node = use.value(key)
@@ -248,13 +254,17 @@ def _dropped_in_yaml(use: Use) -> Iterator[tuple[str, Problem]]:
             yield key, Problem(node.key_place, message, f'pass "{keyword}=" to Task in Python')
 
 
-def _lost_outputs(use: Use) -> Iterator[tuple[str, Problem]]:
+def _is_instance(node: Node) -> bool:
+    return isinstance(node, PythonNode) and node.kind == "instance" and class_of(node) is not None
+
+
+def _lost_outputs(use: EntryUse) -> Iterator[tuple[str, Problem]]:
     for key in OUTPUT_KEYS if use.kind == TASKS else ():
         node = use.value(key)
         if node.is_mapping and not any(word in node for word in ("python", "properties", "$ref", "allOf")):
             message = f'{node.label} has no "properties", so it stands for a model without fields'
             yield key, Problem(node, message, 'write a JSON Schema, or {"python": "module.Class"}')
-        elif node.is_set and node.value and not node.is_mapping:
+        elif (node.is_set and node.value and not node.is_mapping) or function_of(node) or _is_instance(node):
             yield key, _as_reference(node, f"{node.label} becomes null, so the output is never structured")
     if (node := use.value("converter_cls")).is_set and node.text is None and "python" not in node:
         yield "converter_cls", _as_reference(node, f"{node.label} becomes null")

@@ -19,11 +19,6 @@ TIME_KEYS = ("start_time", "end_time")
 MODEL_NAME_KEYS = ("model", "model_name", "deployment_name")
 MODEL_SETTINGS = ("temperature", "top_p", "base_url", "api_base", "api_key", "provider", "timeout")
 STATE_LISTS = ("agent_hidden_state", "agent_readonly_state", "external_editable_state")
-CHOICE_KEYS = (
-    *("tool_failure_policy", "reasoning_effort", "provider", "source_type", "executor_class", "code_execution_mode"),
-    "kind",
-)
-"""The keys, at any depth, whose value comes from a list that a later release may extend."""
 
 _INTEGER = s.integer()
 _FILLED: Shape = {"type": "string", "minLength": 1}
@@ -160,6 +155,8 @@ _AGENT = s.mapping(
         **dict.fromkeys(("role*", "goal*", "backstory*", "date_format"), s.STRING),
         "llm?": _MODEL,
         "function_calling_llm?": _PLANNING["properties"]["llm"] | {"type": ["string", "object"]},
+        "router_llm?": _MODEL,
+        "state_token_budget": s.integer(1),
         "tools?": s.STRINGS,
         "step_callback?": _FILLED,
         "cache_handler?": s.either(_FILLED, s.OBJECT),
@@ -292,13 +289,23 @@ STATE = {
     TASKS: Schema(s.mapping(_TASK_STATE, unknown="allow"), lax.coerce),
 }
 """CrewAI's own fields. They are not unknown keys, and they stand apart so that they are never suggested."""
+_NOTE: Shape = {"properties": {"when": s.STRING}}
+SEVERAL_MODELS = Schema(
+    s.either(s.list_of({"allOf": [_MODEL, _NOTE]}, 1), s.map_of(s.either(s.STRING, s.OBJECT) | _NOTE)), lax.coerce
+)
+"""What `llm` is checked against where it names several."""
 UNRENDERED_PDF = Schema(_NEEDS_FILE)
 """What a PDF artifact needs in a release that cannot make one from text."""
+
+
+def with_several_models(keys: dict[str, Shape]) -> dict[str, Shape]:
+    return keys | {"llm": {"anyOf": [keys["llm"], SEVERAL_MODELS.definition]}} if "llm" in keys else keys
 
 
 def for_editors(kind: str) -> Shape:
     """A whole file. No key is required, since an editor cannot see what Python supplies."""
     entry = {keyword: value for keyword, value in ENTRY[kind].definition.items() if keyword != "required"}
+    entry["properties"] = with_several_models(entry["properties"])
     needed = ", ".join(REQUIRED[kind])
     return {
         "title": f"CrewAI {kind}",

@@ -25,6 +25,7 @@ _OBJECTS = (
 REFERENCE_KEYS = {
     AGENTS: {
         **dict.fromkeys((*_OBJECTS, "agent_executor", "i18n", "knowledge_config", "llm", "planning_config"), OBJECT),
+        "router_llm": OBJECT,
         **dict.fromkeys(("guardrail", "step_callback"), CALLABLE),
         "callbacks": CALLABLES,
         "executor_class": "class",

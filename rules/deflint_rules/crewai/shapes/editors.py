@@ -6,12 +6,13 @@ from deflint.api import JsonSchema
 from deflint_rules.common import shapes as s
 from deflint_rules.common.shapes import Shape
 from deflint_rules.crewai.data import AGENTS, CREW, TASKS
+from deflint_rules.crewai.shapes import with_several_models
 from deflint_rules.crewai.shapes.crews import AGENT_FILE, CREW_FILE, REFERENCE, REFERENCE_KEYS, TASK
 from deflint_rules.crewai.shapes.flows import FLOW_FILE
 
 
 def _with_references(shape: JsonSchema, kind: str) -> Shape:
-    keys = dict(shape["properties"])
+    keys = with_several_models(dict(shape["properties"]))
     for key in keys.keys() & REFERENCE_KEYS[kind]:
         listed = {"items": {"anyOf": [keys[key]["items"], REFERENCE.definition]}} if "items" in keys[key] else {}
         keys[key] = {"anyOf": [keys[key] | listed, REFERENCE.definition]}

@@ -2,50 +2,43 @@
 
 from __future__ import annotations
 
-import ast
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from deflint.api import Place
-from deflint_rules.crewai.analysis.code.classes import CrewClass
-from deflint_rules.crewai.analysis.code.members import Member
-from deflint_rules.crewai.analysis.code.modules import Scope, is_none, literal
-from deflint_rules.crewai.data import AGENTS, TASKS
+from deflint.api import Place, Unknown
+from deflint_rules.common.python.calls import Call, Selector, Use
+from deflint_rules.common.python.defined import class_called
+from deflint_rules.crewai.analysis.code.classes import CrewClass, Member
+from deflint_rules.crewai.analysis.framework import kind_made_by
 
-CONSTRUCTORS = {AGENTS: ("Agent",), TASKS: ("Task", "ConditionalTask")}
+_ONLY_LOOKING = ("print", "isinstance", "len", "cast")
 
 
 class Lookup(NamedTuple):
     """A literal key in square brackets: it raises if the key is absent."""
 
-    member: Member
-    at: ast.expr
+    member: Member | None
+    use: Use
+    place: Place
     entry: str
     key: str | None = None
     """For a key inside the entry."""
 
-    @property
-    def place(self) -> Place:
-        return self.member.module.place(self.at)
-
 
 class Build(NamedTuple):
-    """A call of `Agent` or `Task`."""
+    """A call of `Agent` or `Task` that an entry goes straight into."""
 
-    member: Member
-    call: ast.Call
-    entry: str | None = None
-    """The entry that goes straight into it."""
-    is_spread: bool = False
+    member: Member | None
+    call: Call
+    entry: str
+    is_spread: bool
     """Whether the entry is given with `**`, not `config=`."""
 
     @property
-    def keywords(self) -> dict[str, ast.expr]:
+    def keywords(self) -> frozenset[str]:
         """Those that win over the entry."""
-        return {given.arg: given.value for given in self.call.keywords if given.arg and not is_none(given.value)}
-
-    @property
-    def place(self) -> Place:
-        return self.member.module.place(self.call.func)
+        return frozenset(str(given.key) for given in self.call.node.entries() if given.value is not None)
 
 
 class Usage:
@@ -55,7 +48,7 @@ class Usage:
         self.builds: dict[str, list[Build]] = {}
         self.named: set[str] = set()
         """Every entry that the code asks for by name."""
-        self.tested: set[str] = set()
+        self.tested = {name for file in crew.files for name in re.findall(r"(\w++)[\"'] (?:not )?in\b", file.text)}
         """Names and keys that it first looks for with `in`."""
         self.escaped: set[str | None] = set()
         """Entries that other code gets hold of, and so may edit. None stands for any entry."""
@@ -63,78 +56,53 @@ class Usage:
         """Whether it may use entries that it does not name."""
         self.is_replaced = False
         """Whether it may put other content in place of the file's."""
-        self.set_in_init: list[tuple[Member, ast.Attribute]] = []
-        for member in (*crew.members.values(), *crew.hidden_members):
-            for node in member.attributes:
-                if node.attr == f"{kind}_config" and member.scope:
-                    self._config(member, member.scope, node)
+        self.set_in_init: list[Use] = []
+        for use in crew.attributes.get(f"{kind}_config", ()):
+            if not crew.is_in_init(use):
+                self._follow(crew.member_around(use), use, use.selectors[1:], ())
+            elif use.how == "set":
+                self.set_in_init.append(use)
+            self.is_computed |= crew.is_in_init(use)
+        calls = (use for uses in crew.attributes.values() for use in uses if use.how == "method")
+        self.is_replaced |= bool(self.set_in_init) and any(
+            crew.is_in_init(use) and use.name in crew.members for use in calls
+        )
+        self.is_replaced |= any(re.search(rf"(?<!\bself)\.{kind}_config\b", file.text) for file in crew.files)
         self.is_computed |= not self.named or self.is_replaced
 
     def is_editable(self, entry: object) -> bool:
         return self.is_replaced or entry in self.escaped or None in self.escaped
 
-    def _config(self, member: Member, scope: Scope, node: ast.Attribute) -> None:
-        if member.name == "__init__":  # It runs before the files are loaded.
-            self.is_computed = True
-            if isinstance(node.ctx, ast.Store):
-                self.set_in_init.append((member, node))
-                self.is_replaced |= any(member.attribute_of_self(call.func) for call in member.calls)
-        elif isinstance(node.ctx, ast.Store) or not member.attribute_of_self(node):
-            self.is_replaced = True
-        else:
-            for value, parent in scope.sinks(node):
-                self._whole(member, scope, value, parent)
-
-    def _whole(self, member: Member, scope: Scope, value: ast.AST, parent: ast.AST) -> None:
-        if read := _read_of(scope, value, parent):
-            result, key = read
-            name = literal(key)
-            if name is None:
-                self.is_computed = True
-            else:
-                self.named.add(name)
-                self.lookups += [Lookup(member, key, name)] * isinstance(result, ast.Subscript)
-            for entry, user in scope.sinks(result):
-                self._entry(member, scope, name, entry, user)
-        elif isinstance(parent, ast.Compare):
-            self.tested.add(literal(parent.left) or "")
-        elif isinstance(parent, ast.For | ast.comprehension) or getattr(parent, "attr", "") in (
-            "items",
-            "values",
-            "keys",
-        ):
+    def _follow(self, member: Member | None, use: Use, rest: Sequence[Selector], keys: tuple[str | None, ...]) -> None:
+        """`keys` lead from the whole config to what is used, and `rest` is what the use takes out of that."""
+        if len(keys) == 2:
+            return
+        if not rest and use.how in ("get", "method") and (use.how == "get" or use.selectors[-1].text == "get"):
+            for further in use.further:
+                self._follow(member, further, further.selectors, keys)
+        elif rest and rest[0].is_item and (len(rest) > 1 or use.how != "set"):
+            self._note(keys := (*keys, rest[0].text))
+            if keys[0] is not None and keys[-1] is not None:
+                self.lookups.append(Lookup(member, use, rest[0].place, keys[0], *keys[1:]))
+            self._follow(member, use, rest[1:], keys)
+        elif len(rest) == 1 and rest[0].text == "get" and use.call:
+            self._note(keys := (*keys, use.call.node[0].text))
+            self._follow(member, use, (), keys)
+        elif keys and use.how == "passed" and use.call and self._is_build(use, use.call):
+            if keys[0] is not None:
+                self.builds.setdefault(keys[0], []).append(Build(member, use.call, keys[0], use.name is None))
+        elif not keys and rest and rest[0].text in ("items", "values", "keys"):
             self.is_computed = True
             self.escaped.add(None)
-        elif not _only_looks(parent):
-            self.is_replaced = True
+        elif not (use.call and (use.call.word in _ONLY_LOOKING if rest or use.how == "passed" else not keys)):
+            self.escaped.update(keys)
+            self.is_replaced |= not keys
 
-    def _entry(self, member: Member, scope: Scope, name: str | None, value: ast.AST, parent: ast.AST) -> None:
-        call = scope.parents.get(parent)
-        if isinstance(parent, ast.keyword) and parent.arg in ("config", None) and isinstance(call, ast.Call):
-            is_alone = all(given is parent or given.arg not in ("config", None) for given in call.keywords)
-            if is_alone and member.module.from_crewai(call.func) in CONSTRUCTORS[self._kind]:
-                if name is not None:
-                    self.builds.setdefault(name, []).append(Build(member, call, name, parent.arg is None))
-                return
-        if read := _read_of(scope, value, parent):
-            if name is not None and isinstance(read[0], ast.Subscript) and (key := literal(read[1])):
-                self.lookups.append(Lookup(member, read[1], name, key))
-        elif isinstance(parent, ast.Compare):
-            self.tested.add(literal(parent.left) or "")
-        elif not _only_looks(parent):
-            self.escaped.add(name)
+    def _note(self, keys: tuple[str | None, ...]) -> None:
+        self.is_computed |= keys[0] is None
+        self.named.update(filter(None, keys[:1]))
 
-
-def _read_of(scope: Scope, value: ast.AST, parent: ast.AST) -> tuple[ast.AST, ast.expr] | None:
-    """The whole expression and the key, in `value[key]` or `value.get(key)`."""
-    if isinstance(parent, ast.Subscript) and parent.value is value and isinstance(parent.ctx, ast.Load):
-        return parent, parent.slice
-    call = scope.parents.get(parent)
-    if isinstance(parent, ast.Attribute) and parent.attr == "get" and isinstance(call, ast.Call) and call.args:
-        return call, call.args[0]
-    return None
-
-
-def _only_looks(parent: ast.AST) -> bool:
-    is_builtin = isinstance(parent, ast.Call) and getattr(parent.func, "id", "") in ("print", "isinstance", "len")
-    return is_builtin or isinstance(parent, ast.FormattedValue | ast.If | ast.UnaryOp | ast.Assert)
+    def _is_build(self, use: Use, call: Call) -> bool:
+        sources = [given for given in call.node.entries() if given.key == "config" or isinstance(given.key, Unknown)]
+        is_whole = use.name in ("config", None) and use.is_certain and not use.is_inside and len(sources) == 1
+        return is_whole and kind_made_by(call) == self._kind and not class_called(call)

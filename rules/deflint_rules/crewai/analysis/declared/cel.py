@@ -128,8 +128,13 @@ class Expression:
             if mark.text == ".":
                 self._member(self._name(), depth, is_outputs)
             elif mark.text == "[":
+                key = self._next
                 self._expression(depth)
-                self._expect("]")
+                # A plain string that is all there is between the brackets.
+                if is_outputs and self._expect("]").start == key.end and re.fullmatch(r"""(["'])\w+\1""", key.text):
+                    self.outputs.append(key._replace(text=key.text[1:-1], start=key.start + 1, end=key.end - 1))
+                elif not is_outputs:
+                    self._expect("]")
             else:
                 for _ in self._items("}"):
                     self._name()

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from deflint.api import ERROR, WARNING, File, Level, Node, Problem, Schema, Unknown, Validation, near_miss, quote
+from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.requirements import allow_for_newer
-from deflint_rules.crewai.analysis.releases import by_release, dropped_keys, is_before, release_at
+from deflint_rules.crewai.analysis.releases import by_release, dropped_keys, is_before, release_at, several_models
 from deflint_rules.crewai.data import AGENTS, REQUIRED, history, vendor
-from deflint_rules.crewai.shapes import UNRENDERED_PDF
+from deflint_rules.crewai.shapes import SEVERAL_MODELS, UNRENDERED_PDF
 from deflint_rules.crewai.shapes.crews import (
     CALLABLE,
     CALLABLES,
@@ -23,7 +24,7 @@ from deflint_rules.crewai.shapes.crews import (
 from deflint_rules.crewai.shapes.flows import CHECKED_AT_LOAD
 
 
-class Reference(NamedTuple):
+class PythonReference(NamedTuple):
     """A mapping with the key `python`."""
 
     node: Node
@@ -43,22 +44,25 @@ class Entry:
         """With what `settings` overrides."""
 
     @cached_property
-    def references(self) -> list[Reference]:
+    def references(self) -> list[PythonReference]:
         wanted = REFERENCE_KEYS[self.kind]
-        found: list[Reference] = []
+        found: list[PythonReference] = []
         for value in self.node.entries():
             if value.key in wanted and value.key in self._schema.definition["properties"]:
                 found += _references_in(value, wanted[str(value.key)])
         servers, peers = self.node["mcps"].items(), self.node["a2a"].items() or [self.node["a2a"]]
-        found += (Reference(peer["response_model"], MODEL_CLASS) for peer in peers)
-        found += (Reference(server["tool_filter"], CALLABLE) for server in servers)
+        found += (PythonReference(peer["response_model"], MODEL_CLASS) for peer in peers)
+        found += (PythonReference(server["tool_filter"], CALLABLE) for server in servers)
         found = [reference for reference in found if "python" in reference.node]
         logins = [server["auth"] for server in servers if "auth" in server]
         is_read = logins and not is_before(self.node.file, history.TAKES_MCP_AUTH)
-        return found + [Reference(login, OBJECT) for login in logins if is_read]
+        return found + [PythonReference(login, OBJECT) for login in logins if is_read]
 
     def blame(self, problem: Problem) -> Problem:
         return problem._replace(level=problem.level or self.level)
+
+    def lowered(self, problem: Problem) -> Problem:
+        return problem if self.level == ERROR or problem.level else as_warning(problem, "the step may not run")
 
     def check(self) -> Validation:
         name = self.node["name"].text
@@ -67,6 +71,8 @@ class Entry:
             validation.extend(
                 (FORMAT_REFERENCE if reference.node.key == "response_format" else REFERENCE).check(reference.node)
             )
+        if models := several_models(self.node):
+            validation.extend(SEVERAL_MODELS.check(models))
         artifact = self.node["artifact"]
         if artifact["kind"].text == "pdf" and is_before(self.node.file, history.MAY_RENDER_PDF):
             validation.extend(UNRENDERED_PDF.check(artifact))
@@ -82,6 +88,7 @@ class Entry:
         required = REQUIRED[self.kind]
         hidden = {reference.node.path for reference in self.references}
         hidden |= {self.node[key].path for key in dropped_keys(self.node, self.kind)}
+        hidden |= {models.path} if (models := several_models(self.node)) else set()
         overridden = (entry for entry in node.entries() if self.node[entry.key].path != entry.path)
         hidden |= {entry.path for entry in overridden if entry.is_set or entry.key not in required}
         if self.is_inline:  # A flow leaves out the nulls.
@@ -129,11 +136,11 @@ class Entry:
             yield by_release(problem, file)
 
 
-def _references_in(value: Node, wanted: str) -> Iterator[Reference]:
+def _references_in(value: Node, wanted: str) -> Iterator[PythonReference]:
     if wanted == CALLABLES:
-        yield from (Reference(item, CALLABLE) for item in value.items())
+        yield from (PythonReference(item, CALLABLE) for item in value.items())
     elif wanted != OBJECT or "python" in value:
-        yield Reference(value, "class" if value.key == "embedding_callable" else wanted)
+        yield PythonReference(value, "class" if value.key == "embedding_callable" else wanted)
     else:
         for inner in value.entries() or value.items():
             yield from _references_in(inner, wanted)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from deflint.api import WARNING, File, Node, Problem, quote
 from deflint_rules.common.guesses import did_you_mean, unknown_name
-from deflint_rules.common.python.symbols import Python, Symbol, module_below
-from deflint_rules.common.python.targets import Finder
+from deflint_rules.common.python.imports import module_below
+from deflint_rules.common.python.resolve import Resolver, Symbol
 from deflint_rules.common.references import similar_path
 from deflint_rules.crewai.shapes.crews import CALLABLE, MODEL_CLASS, OBJECT
 
@@ -25,15 +25,14 @@ def misfits(wanted: str) -> tuple[str, ...]:
 class Sources:
     def __init__(self, roots: Sequence[File]) -> None:
         self.roots = roots
-        self.python = Python(lambda _: roots)
-        self.finder = Finder(roots)
+        self.resolver = Resolver(roots)
 
     def module(self, dotted: str) -> File | None:
         return next((file for root in self.roots if (file := module_below(root, dotted)) and file.is_file), None)
 
     def may_derive(self, symbol: Symbol, base: str) -> bool:
-        """For a class."""
-        origin = self.python.lineage(symbol)[1] or ""
+        """Whether a class may have the base of this name."""
+        origin = self.resolver.lineage(symbol)[1] or ""
         is_bare_model = origin.startswith("pydantic.")
         if base == MODEL_CLASS:
             return not origin.startswith(_OTHER_BASES[:-1])
@@ -41,15 +40,15 @@ class Sources:
 
     def problem(self, at: Node, module: File, name: str, wanted: str | None) -> Problem | None:
         """If the module lacks the name, or has another sort of thing under it than is wanted."""
-        symbol, _, consulted = self.finder.find(module, name)
-        problem = Problem(at, "", because=consulted)
-        if symbol.kind == "absent" and not (module.name == "__init__.py" and module_below(module.parent, name)):
+        symbol = self.resolver.exported(module, name)
+        problem = Problem(at, "", because=symbol.consulted)
+        if symbol.kind == "absent":
             problem = problem._replace(message=f"{quote(module.project_path)} has no {quote(name)}", help="define it")
-            guess = unknown_name(problem, self.finder.names(module), name=name).meant
+            guess = unknown_name(problem, self.resolver.names(module), name=name).meant
             return did_you_mean(problem, str(guess).join((at.text or "").rsplit(name, 1)) if guess else None)
         if wanted is None:
             return None
-        noun = _NOUNS.get("module" if symbol.kind == "absent" else symbol.kind)
+        noun = _NOUNS.get(symbol.kind)
         if noun in map(_NOUNS.get, misfits(wanted)):
             needed = {OBJECT: "an instance", CALLABLE: "a function"}.get(wanted, "a class")
             message = f"{quote(name)} is {noun}, and {needed} is needed here"
@@ -108,6 +107,12 @@ def imported_problem(at: Node, wanted: str, separator: str = ":") -> Problem | N
     is_sure = package is not None and "__path__" not in package.text and not package.parent.is_ignored
     problem = Problem(at, f"the project has no module {quote(dotted)}", "create it", level=None if is_sure else WARNING)
     return did_you_mean(problem, similar and f"{similar}{separator}{qualified}")
+
+
+def imported_module(at: Node, separator: str = ":") -> list[File]:
+    """The project's module in `module:name`, if it has one."""
+    dotted = (at.text or "").rpartition(separator)[0]
+    return [module] if dotted and (module := importable_from(at.file).module(dotted)) else []
 
 
 def importable_from(file: File) -> Sources:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from deflint.api import WARNING, File, Node, Problem, near_miss, python_module, quote, suggest
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.naming import joined_words
-from deflint_rules.crewai.analysis.declared.python import TOOL_CLASS, Sources, imported_problem
+from deflint_rules.crewai.analysis.declared.entries import Entry
+from deflint_rules.crewai.analysis.declared.python import TOOL_CLASS, Sources, imported_module, imported_problem
 from deflint_rules.crewai.data import AGENTS
 from deflint_rules.crewai.data.tools import library_tools
 from deflint_rules.crewai.recognition.declarations import json_file
@@ -98,12 +101,25 @@ def class_problem(item: Node, root: File) -> Problem | None:
     return Problem(item, message, f'write "tools.{file.name[:-3]}:{meant}"', level=WARNING, because=[file])
 
 
+def modules_named_by(entry: Entry) -> Iterator[tuple[Node, File]]:
+    """The project's modules that are imported for its tools and references, each with the value that names it."""
+    for item in entry.node["tools"].items():
+        if (text := item.text or "").startswith(CUSTOM):
+            yield item, entry.root.join(f"tools/{text.removeprefix(CUSTOM)}.py")
+        else:
+            modules = imported_module(item["tool_type"], ".") if item.is_mapping else imported_module(item)
+            yield from ((item, module) for module in modules)
+    for at in (reference.node["python"] for reference in entry.references):
+        if module := Sources([entry.root]).module((at.text or "").strip().rpartition(".")[0]):
+            yield at, module
+
+
 def tool_classes(file: File, root: File) -> list[str]:
     """The names in a module that may be classes of tools, in the order in which CrewAI tries them."""
     sources = Sources([root, root.join("src")])
 
     def may_be_one(name: str) -> bool:
-        symbol = sources.finder.find(file, name).symbol
+        symbol = sources.resolver.exported(file, name)
         if symbol.kind == "class":
             return sources.may_derive(symbol, TOOL_CLASS) and not name.endswith(("Error", "Exception"))
         if symbol.kind == "external":
@@ -113,4 +129,4 @@ def tool_classes(file: File, root: File) -> list[str]:
             symbol.kind in ("unknown", "instance") and name[0].isupper() and not name.isupper() and name != TOOL_CLASS
         )
 
-    return sorted(filter(may_be_one, sources.finder.names(file)))
+    return sorted(filter(may_be_one, sources.resolver.names(file)))
