@@ -9,9 +9,7 @@ from collections.abc import Iterator
 from deflint.api import ERROR, WARNING, Problem, quote, replace_within, rule
 from deflint_rules.cleveragents.definitions import Entry, ValidationTool
 from deflint_rules.cleveragents.rules.examples import wrapping
-from deflint_rules.common.python.names import bound_by
-from deflint_rules.common.python.snippets import Snippet, entries_of, returns_of
-from deflint_rules.common.python.symbols import takes_one_argument
+from deflint_rules.common.python.snippets import Snippet, bound_by, entries_of, returns_of
 from deflint_rules.common.standard import changed
 
 _SIGNATURE = "def transform(output):"
@@ -73,7 +71,7 @@ def transform_function(check: ValidationTool) -> Iterator[Problem]:
         yield Problem(
             snippet.place(function), 'the function "transform" is async, so it returns no result', 'remove "async"'
         )
-    elif function and not takes_one_argument(function.args):
+    elif function and not _takes_one_argument(function.args):
         message = 'the function "transform" cannot be called with one argument'
         yield Problem(snippet.place(function), message, f"write {quote(_SIGNATURE)}, and give any others a default")
 
@@ -146,3 +144,9 @@ def _result_fault(value: ast.expr | None) -> str | None:
     passed = entries["passed"]
     is_other_literal = isinstance(passed, ast.Constant) and not isinstance(passed.value, bool)
     return 'has a "passed" that is not a boolean' if is_other_literal else None
+
+
+def _takes_one_argument(given: ast.arguments) -> bool:
+    from deflint_rules.common.python.defined import accepts
+
+    return accepts(given, 1)

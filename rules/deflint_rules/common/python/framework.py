@@ -13,15 +13,16 @@ from deflint_rules.common.code import PythonCode
 from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.python.calls import Call, Use, call_of, calls_in
-from deflint_rules.common.python.defined import class_called, class_of
+from deflint_rules.common.python.defined import class_called, class_of, classes_in
 from deflint_rules.common.python.importing import modules_behind
 from deflint_rules.common.python.imports import is_test
+from deflint_rules.common.python.mentions import modules_using
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.offered import unoffered
 from deflint_rules.common.python.parts import credentials_of
 from deflint_rules.common.python.recognition import imported_from, is_below
 from deflint_rules.common.python.releases import Table
-from deflint_rules.common.python.resolve import LIKELY
+from deflint_rules.common.python.resolve import LIKELY, path_of
 from deflint_rules.common.python.running import Runs
 from deflint_rules.common.python.scopes import module_of
 
@@ -139,6 +140,11 @@ class PythonFile(PythonDefinition):
 
     def __init__(self, file: File) -> None:
         super().__init__(file.read(PYTHON).root)
+        self.made_elsewhere: list[Made] = []
+        """The calls of its subclasses, and of the classes that it passes on, in modules that import only it."""
+
+    def loads(self) -> Iterable[Definition]:
+        return self.made_elsewhere
 
     @property
     def calls(self) -> list[Call]:
@@ -229,15 +235,35 @@ def definitions_in(
     file: File, whole: type[PythonFile], kinds: Mapping[str, type[Made]], otherwise: type[Made] | None = None
 ) -> list[Definition]:
     """The file, then one for each call whose canonical name, or the nearest ancestor's, is among `kinds`."""
-    framework, found = whole.framework, list[Definition]([whole(file)])
-    for call in framework.calls_in(file):
-        name, own = framework.called(call.name), class_called(call)
+    framework, module = whole.framework, whole(file)
+
+    def kind_of(name: str) -> type[Made] | None:
         ancestors = table.ancestors(name) if (table := framework.table_of(name)) else ()
-        kind = kinds.get(name) or next((kind for each, kind in kinds.items() if each in ancestors), otherwise)
-        # A class with its own `__init__` makes the call there.
-        if kind and not (own and call.word != "__init__" and own.defines("__init__")):
-            found.append(kind(call))
-    return found
+        return kinds.get(name) or next((kind for each, kind in kinds.items() if each in ancestors), None)
+
+    def made_in(each: File) -> Iterator[Made]:
+        for call in framework.calls_in(each):
+            kind, own = kind_of(framework.called(call.name)) or otherwise, class_called(call)
+            # A class with its own `__init__` makes the call there.
+            if kind and not (own and call.word != "__init__" and own.defines("__init__")):
+                yield kind(call)
+
+    for name, origin in _offered_by(file, framework):
+        if kind_of(framework.canonical(origin)):
+            users = (each.file for each in modules_using(module_of(file), name))
+            others = (each for each in users if not imported_from(each, framework.modules))
+            module.made_elsewhere += (made for each in others for made in made_in(each))
+    return [module, *made_in(file)]
+
+
+def _offered_by(file: File, framework: Framework) -> Iterator[tuple[str, str]]:
+    """A module's subclasses, and the names that it imports but does not use, each with the external class."""
+    module = module_of(file)
+    yield from ((own.name, own.base) for own in classes_in(file) if is_below(own.base, framework.modules))
+    for alias in module.nodes[ast.alias]:
+        name, path = alias.asname or alias.name, path_of(module, alias)
+        if name not in module.reads and is_below(path, framework.modules):
+            yield name, f"{path}.{alias.name}"
 
 
 def as_run(rule: Rule, definition: Definition) -> Iterable[Problem]:

@@ -353,20 +353,3 @@ def _on_import(branches: tuple[Branch, ...]) -> tuple[Branch, ...] | None:
         and (is_main_guard(test) or is_type_checking(test))
     ]
     return None if any(guard.side for guard in guards) else tuple(each for each in branches if each not in guards)
-
-
-def bound_by(statement: ast.AST) -> Iterator[str]:
-    """The names that code binds in its own scope, for code that is not a file."""
-    pending: list[ast.AST] = [statement]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, _DEFINITIONS):
-            yield node.name
-        elif isinstance(node, ast.alias):
-            yield node.asname or node.name.partition(".")[0]
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
-        else:
-            if isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
-                yield node.name
-            pending += ast.iter_child_nodes(node)

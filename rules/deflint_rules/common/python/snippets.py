@@ -78,3 +78,20 @@ def entries_of(value: ast.expr | None) -> dict[object, ast.expr] | None:
     if isinstance(value, ast.Call) and getattr(value.func, "id", None) == "dict" and not value.args:
         return {keyword.arg: keyword.value for keyword in value.keywords}
     return None
+
+
+def bound_by(statement: ast.AST) -> Iterator[str]:
+    """The names that code binds in its own scope."""
+    pending: list[ast.AST] = [statement]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.alias):
+            yield node.asname or node.name.partition(".")[0]
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+        else:
+            if isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
+                yield node.name
+            pending += ast.iter_child_nodes(node)

@@ -6,8 +6,7 @@ import ast
 import re
 
 from deflint.api import Node, Span
-from deflint_rules.common.python.names import bound_by
-from deflint_rules.common.python.snippets import Snippet, entries_of, returns_of
+from deflint_rules.common.python.snippets import Snippet, bound_by, entries_of, returns_of
 from deflint_rules.dify.analysis.code.main import CodeFault, Main, Return
 
 _KINDS: dict[type, str] = {
