@@ -22,7 +22,7 @@ def agent(name, *paths, rest=""):
 @pytest.mark.parametrize("key", ["name", "model", "instruction"])
 @pytest.mark.parametrize("written", ["{key}x: a\n", "", "{key}: [1]\n", "{key}: a: b\n"])
 def test_recognition_survives_any_one_mistake(check, name, key, written):
-    text = "".join(written.format(key=key) if k == key else f"{k}: a\n" for k in ("name", "model", "instruction"))
+    text = "".join(written.format(key=key) if k == key else f"{k}: gemma\n" for k in ("name", "model", "instruction"))
     result = check({ROOT: agent("clerk", "b.yaml"), "shop/b.yaml": agent("b"), name: text}, name)
     assert name in [file.project_path for file in result.files]
     assert len(result.findings) == (0 if key == "model" and not written else 1)
@@ -60,18 +60,19 @@ def test_agent_without_a_root_file(lint, files):
 @pytest.mark.parametrize(
     ("files", "level"),
     [
-        ({"main.py": PARSER}, "warning"),
+        ({"main.py": PARSER}, None),
+        ({"main.py": PARSER, "README.md": "adk web"}, "warning"),
         ({"tests/test_shop.py": PARSER}, "error"),
         ({"other/load.py": PARSER.replace("shop/", "")}, "error"),
         ({"shop/agent.py": LOADER.format("root_agent.yaml")}, "error"),
         ({"shop/__init__.py": ""}, "error"),
         ({"pom.xml": "<artifactId>google-adk</artifactId>"}, "warning"),
         # A function whose name merely ends like the loader's is the project's own.
-        ({"shop/agent.py": f"import google.adk\n{PARSER}root_agent = build_from_config(settings)\n"}, "warning"),
+        ({"shop/agent.py": f"import google.adk\n{PARSER}root_agent = build_from_config(settings)\n"}, None),
     ],
 )
 def test_level_follows_who_reads_the_file(lint, files, level):
-    assert lint({ROOT: WRONG, **files}) == [f"{ROOT}:3:1 {level} adk/unknown-key"]
+    assert lint({ROOT: WRONG, **files}) == ([f"{ROOT}:3:1 {level} adk/unknown-key"] if level else [])
 
 
 def test_java_project_names_its_tools_in_a_registry(lint):

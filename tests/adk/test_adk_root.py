@@ -44,7 +44,7 @@ def test_loaded_through_another_module_or_by_a_computed_name(lint, module, writt
     agent = f"from {written} import load\n\nroot_agent = load({call})\n"
     files = {ROOT: f"{LLM}colour: red\n", "shop/agent.py": agent}
     assert lint({**files, module: BY_ADK.format(path)}) == [f"{ROOT}:3:1 error adk/unknown-key"]
-    assert lint({module: BY_HAND.format(path)}) == [f"{ROOT}:3:1 warning adk/unknown-key"]
+    assert lint({module: BY_HAND.format(path)}) == []
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,21 @@ def test_loading_another_file_still_shadows(lint, files):
     assert lint({ROOT: LLM, **files}) == [f"{ROOT}:1:1 warning adk/shadowed"]
 
 
-def test_keys_that_the_projects_own_code_reads_are_known(lint):
+def test_only_a_slip_is_reported_where_the_project_reads_the_keys_itself(lint):
     script = BY_HAND.format("'root_agent.yaml'") + "root_agent = make(load(0)['hours'], load(0).get('temperature'))\n"
-    files = {ROOT: f"{LLM}hours: 9\ntemperature: 1\nhuors: 9\n", "shop/agent.py": script}
+    files = {ROOT: f"{LLM}hours: 9\ntemperature: 1\nmodle: a\n", "shop/agent.py": script}
     assert lint(files) == [f"{ROOT}:5:1 warning adk/unknown-key"]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "sub_agents: [{config_path: ../elsewhere/b.yaml}, {config_path: shop/c.yaml}, billing]",
+        "tools: [{name: tools.price}, {name: lookup, args: {a: 1}}]",
+        "agent_class: Router\nmodel: ${MODEL}\nsettings: {retries: 3}",
+    ],
+)
+def test_paths_and_names_mean_what_the_projects_own_loader_says(lint, rest):
+    script = BY_HAND.format("'root_agent.yaml'") + "root_agent = make(load(0))\n"
+    assert lint({ROOT: f"{LLM}{rest}\n"})
+    assert lint({"shop/agent.py": script}) == []

@@ -45,7 +45,7 @@ MCP = f"{LLM}tools:\n  - name: McpToolset\n    args:\n      "
         (f"{LLM}model:\n", "3:1 error adk/wrong-type"),
         (f"{LLM}model: Gemini-2.5-flash\n", "3:8 warning adk/model-name"),
         (f"{LLM}model: ${{MODEL}}\n", "3:8 warning adk/unexpanded-variable"),
-        (f"{LLM}model: x\nmodel_code: {{name: google.cloud.m}}\n", "4:1 error adk/key-combination"),
+        (f"{LLM}model: gemma\nmodel_code: {{name: google.cloud.m}}\n", "4:1 error adk/key-combination"),
         (f"{LLM}include_contents: NONE\n", "3:19 error adk/invalid-value"),
         (f"{LLM}output_schema:\n  type: object\n  properties: {{}}\n", "3:1 error adk/wrong-type"),
         (f"{LLM}after_agent_callbacks:\n  - {{name: google.cloud.f, args: []}}\n", "4:28 error adk/unknown-key"),

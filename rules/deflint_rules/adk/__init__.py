@@ -35,11 +35,16 @@ class Adk(WithPython):
         return has_adk_behind(file) if file.suffix == ".py" else is_agent(file)
 
     def dependents(self, file: File) -> Iterable[File]:
-        if not self._may_be_loaded(file):
-            return super().dependents(file)
-        from deflint_rules.adk.recognition import agents_that_may_load
+        found = list(super().dependents(file))
+        if file.suffix == ".py" and (found or self.recognise(file)):
+            from deflint_rules.adk.recognition import fellows_of
 
-        return [*super().dependents(file), *agents_that_may_load(file)]
+            found += fellows_of([file, *found])
+        if self._may_be_loaded(file):
+            from deflint_rules.adk.recognition import agents_that_may_load
+
+            found += agents_that_may_load(file)
+        return found
 
     def _may_be_loaded(self, file: File) -> bool:
         if file.suffix == ".py" or _may_set_release(file):
@@ -49,9 +54,9 @@ class Adk(WithPython):
         return (file.suffix in self.suffixes and "name" in file.top_keys) or any(map(_holds_root, file.ancestors()))
 
     def rules(self) -> Sequence[Rule]:
-        from deflint_rules.common.doubt import unless_in_doubt
+        from deflint_rules.adk.rules import softened
 
-        return [unless_in_doubt(rule) for rule in super().rules()]
+        return [softened(rule) for rule in super().rules()]
 
     def schemas(self) -> Mapping[str, JsonSchema]:
         from deflint_rules.adk.shapes.agents import editor_schema
@@ -67,7 +72,7 @@ def _is_worth_a_look(file: File) -> bool:
 
 
 def _may_hold_root(file: File) -> bool:
-    return file.name == "agent.py" and "root_agent" in file.text
+    return file.name == "agent.py" and "root_agent" in file.text and "google.adk" not in file.text
 
 
 def _may_set_release(file: File) -> bool:

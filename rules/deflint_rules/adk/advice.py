@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from deflint.api import File, Node, Problem, quote, wrap_value
+from deflint.api import File, Node, Problem, quote, quote_all, wrap_value
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.data.releases import GENAI, NEWEST_GENAI, NEXT_GENAI
 from deflint_rules.adk.shapes import genai
@@ -19,6 +19,8 @@ def refine(problem: Problem, file: File) -> Problem:
     at = problem.at
     if problem.tag == "unknown-key" and any(key in _GENAI_KEYS for key in at.path[:-1]):
         return for_genai(problem, file)
+    if problem.tag == "wrong-type" and isinstance(at, Node) and at.key == "model" and at.is_mapping:
+        return problem._replace(help=_for_model(at) or problem.help)
     if problem.tag == "wrong-type" and isinstance(at, Node) and at.text and (key := _key_for_bare_string(at)):
         is_item = at.parent.is_list
         before, after = (f"{key}: ", "") if is_item else (f"{{{key}: ", "}")
@@ -29,6 +31,14 @@ def refine(problem: Problem, file: File) -> Problem:
                 help=f"write {quote(before + meant + after)}", fix=fix if meant == at.text else None
             )
     return problem
+
+
+def _for_model(model: Node) -> str:
+    """The help for a model that is written as other frameworks do: a mapping with its name and its settings."""
+    name = next((model[key].text for key in ("name", "model", "id") if model[key].text), None)
+    settings = [entry.key for entry in model.entries() if entry.key not in ("name", "model", "id", "provider")]
+    move = f', and put {quote_all(settings, "and")} under "generate_content_config"' if settings else ""
+    return f"write {quote(f'model: {name}')}{move}" if name else ""
 
 
 def for_genai(problem: Problem, file: File) -> Problem:

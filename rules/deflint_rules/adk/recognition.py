@@ -26,6 +26,12 @@ def has_adk_behind(file: File) -> bool:
     return any(imported_from(module, ["google.adk"]) for module in modules_behind(file))
 
 
+def fellows_of(scripts: list[File]) -> list[File]:
+    """The modules with agents that are imported along with some scripts, and so share their state and models."""
+    modules = dict.fromkeys(module for script in scripts for module in modules_behind(script))
+    return [module for module in modules if module is not scripts[0] and imported_from(module, ["google.adk"])]
+
+
 def agents_that_may_load(file: File) -> list[File]:
     if may_set_release(file, PACKAGE):
         return list(file.project.search("adk", below=folder_served_by(file), holding=CLUES))

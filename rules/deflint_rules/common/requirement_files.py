@@ -156,7 +156,10 @@ def _from_toml(root: Node) -> Iterator[Requirement]:
     roles = {"constraint-dependencies": "constraint", "override-dependencies": "override"}
     for listed in (project["dependencies"], *groups, uv["dev-dependencies"], *map(uv.__getitem__, roles)):
         lines = (item.text or "" for item in listed.items())
-        yield from _from_lines(lines, file, roles.get(str(listed.key), "required"), {file})
+        for found in _from_lines(lines, file, roles.get(str(listed.key), "required"), {file}):
+            # uv installs from such a source, whatever its version.
+            is_replaced = any(key in uv["sources"][found.name] for key in ("git", "path", "url"))
+            yield found._replace(ranges=("",)) if is_replaced else found
     tables = (poetry["dependencies"], *(group["dependencies"] for group in poetry["group"].entries()))
     for table in (*tables, poetry["dev-dependencies"], root["packages"], root["dev-packages"]):
         for entry in table.entries():

@@ -91,6 +91,11 @@ class FileTree:
         return next(filter(None, map(surroundings.own_parser, self.starts)), None)
 
     @cached_property
+    def is_left_to_command(self) -> bool:
+        """Whether the `adk` command is used, and would load these files."""
+        return self.has_root and not self.shadowed_by and surroundings.is_started_with_adk(self.folder)
+
+    @cached_property
     def own_keys(self) -> set[str]:
         """The keys that the project's own code may read."""
         return surroundings.words_read_by(self.parser, self.folder) if self.parser else set()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from deflint.api import Model, Part
+from deflint.api import Model, Part, near_miss
 from deflint_rules.adk.analysis.members import Member
 from deflint_rules.adk.analysis.programs import Program, instances_of
 from deflint_rules.adk.analysis.releases import release_for
@@ -24,6 +24,16 @@ _PACKAGES = {
 def packages_for(name: str) -> tuple[str, ...]:
     """The packages of which one is needed for a model that is given as text."""
     return next((packages for pattern, packages in _PACKAGES.items() if re.fullmatch(pattern, name)), ())
+
+
+def is_unregistered(name: str) -> bool:
+    """Whether a bare name is like none that ADK resolves. A slip in a vendor's is left to `common/model-id`."""
+    is_known = re.match(r"(?i)gem|gpt|chatgpt|claude|o\d|model-optimizer|(meta|google|xai|mistralai|nvidia)\.", name)
+    return (
+        bool(re.fullmatch(r"[\w.-]+", name))
+        and not is_known
+        and not near_miss(name.partition("-")[0], ["gpt", "claude"])
+    )
 
 
 def model_parts_of(member: Member) -> list[Part]:

@@ -80,7 +80,8 @@ def server_parts(toolset: Node, advice: str) -> Iterator[Part]:
                 yield command_in(server)
                 yield from credentials_among(server["args"].items(), advice=advice)
             else:
-                yield from (Endpoint(url, serves="server", settings=toolset) for url in possible_values(server["url"]))
+                sent = server.arguments if isinstance(server, PythonNode) else toolset
+                yield from (Endpoint(url, serves="server", settings=sent) for url in possible_values(server["url"]))
 
 
 def _has(settings: Node, key: str) -> bool:

@@ -22,8 +22,8 @@ T = TypeVar("T")
 class Program:
     def __init__(self, folder: File, starts: list[Member], modules: list[File], tree: FileTree | None = None) -> None:
         self.folder, self.tree = folder, tree
-        self.modules = modules
-        """The project's Python that it imports."""
+        self.modules = dict.fromkeys(modules)
+        """The project's Python that it imports, the script that starts it first."""
         everything = list(reachable([*starts, *(each for file in modules for each in file.derive(_made_in))], _below))
         children = {child for member in everything for child in _below(member)}
         # A call in a function stands for all its runs, and gives way to those that are seen.
@@ -69,7 +69,7 @@ def _below(member: Member) -> Iterator[Member]:
 
 
 def _made_in(file: File) -> list[Member]:
-    return list(filter(None, map(member_of, made_in(file)))) if _may_make_agents(file) else []
+    return list(filter(None, map(member_of, made_in(file, member_of)))) if _may_make_agents(file) else []
 
 
 def _may_make_agents(file: File) -> bool:
@@ -93,16 +93,14 @@ def _started_by(script: File) -> Program:
 def _importing(file: File) -> list[Program]:
     """One for each outermost script that imports a module and may make agents."""
     programs: list[Program] = []
-    covered: set[File] = set()
     for script in reversed(with_importers(file)):
-        if script.real not in covered and (script is file or _may_make_agents(script)):
+        if (script is file or _may_make_agents(script)) and not any(script.real in one.modules for one in programs):
             programs.append(script.derive(_started_by))
-            covered.update(programs[-1].modules)
     return [one for one in programs if not any(_is_within(one, other) for other in programs)]
 
 
 def _is_within(one: Program, other: Program) -> bool:
-    return len(one.modules) < len(other.modules) and one.modules[0] in other.modules
+    return len(one.modules) < len(other.modules) and next(iter(one.modules)) in other.modules
 
 
 def _loading(tree: FileTree) -> list[Program]:

@@ -74,7 +74,7 @@ class Resolved:
     @cached_property
     def has_own_loader(self) -> bool:
         """Whether the project's own code parses the file, and so decides what its paths mean."""
-        return all(tree.parser for tree in self.trees)
+        return all(tree.parser and not tree.is_left_to_command for tree in self.trees)
 
     @cached_property
     def links(self) -> list[Link]:

@@ -85,6 +85,13 @@ def why_too_late(program: Program, writer: Member, reader: Member) -> str | None
     """Why an agent's `output_key` is certainly not yet set when another agent first runs."""
     if writer is reader:
         return "this agent sets it, when it has answered"
+    if (
+        writer.call
+        and writer.call.variable not in ("", "root_agent")
+        and writer not in program.parents
+        and not writer.call.uses
+    ):
+        return "nothing runs the agent that sets it"
     ways = dict(_way_up(program, reader))
     if writer in ways:
         return "the agent that calls this one sets it, when it has answered" if ways[writer].role == "tool" else None
@@ -94,10 +101,19 @@ def why_too_late(program: Program, writer: Member, reader: Member) -> str | None
                 return None
             if parent.kind == "ParallelAgent":
                 return "an agent that runs beside this one sets it"
-            order = [id(each) for each in parent.children]
-            is_later = order.index(id(child)) > order.index(id(ways[parent]))
+            order = program.derive(_positions)
+            is_later = order[id(child)] > order[id(ways[parent])]
             return "a later step sets it" if is_later and parent.kind in ("SequentialAgent", "LoopAgent") else None
     return None
+
+
+def _positions(program: Program) -> dict[int, int]:
+    return {id(child): index for member in program.members for index, child in enumerate(member.children)}
+
+
+def is_below(program: Program, member: Member, other: Member) -> bool:
+    """Whether an agent is another one, as that is written, or runs under it."""
+    return other in (member.site, *(parent.site for parent, _ in _way_up(program, member)))
 
 
 def _way_up(program: Program, member: Member) -> Iterator[tuple[Member, Child]]:

@@ -182,8 +182,15 @@ def has_longer_path(folder: File) -> bool:
 
 def may_be_import_root(folder: File) -> bool:
     """Whether the agent's own folder may be on the import path, which under the `adk` command it is not."""
-    starts_itself = any(re.search(r"__main__|from_config|get_fast_api_app", s.text) for s in folder.derive(_scripts_in))
-    return starts_itself or has_longer_path(folder)
+    return (
+        has_own_script(folder)
+        or has_longer_path(folder)
+        or any("from_config" in each.text for each in folder.derive(_scripts_in))
+    )
+
+
+def has_own_script(folder: File) -> bool:
+    return any(re.search(r"__main__|get_fast_api_app", script.text) for script in folder.derive(_scripts_in))
 
 
 def is_required(package: str, folder: File) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import Node, Problem, Validation, near_miss
+from deflint.api import Fix, Node, Problem, Validation, near_miss, quote, replace_value
 from deflint_rules.adk.analysis import evidence
 from deflint_rules.adk.analysis.resolved import Resolved
 from deflint_rules.adk.data import vocabulary as adk
@@ -61,7 +61,12 @@ def _check_body(body: Node, name: str | None, result: Validation, *, is_custom: 
     if entry.exists and entry.key != "agent_class":
         guess = near_miss(entry.key, ["agent_class"]) or "agent_class"
         problem = Problem(entry.key_place, f"unknown key {entry.label}", tag="unknown-key")
-        result.add(did_you_mean(problem, guess, is_built_in=True), entry, "agent_class")
+        problem = did_you_mean(problem, guess, is_built_in=True)
+        if name and not is_custom and entry.text and entry.text not in adk.CLASS_SPELLINGS:
+            fixes = (problem.fix, replace_value(entry, name, safe=False))
+            fix = Fix("Name the class", [edit for each in fixes if each for edit in each.edits], safe=False)
+            problem = problem._replace(help=f"write {quote(f'agent_class: {name}')}", fix=fix if all(fixes) else None)
+        result.add(problem, entry, "agent_class")
         body = Node(body.document, body.path, {e.key: e.value for e in body.entries() if e.key != entry.key})
     elif implied := adk.implied_class(body):
         message = f'these are the keys of a {implied}, but without "agent_class" this is an LlmAgent'

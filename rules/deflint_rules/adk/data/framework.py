@@ -11,6 +11,10 @@ FRAMEWORK = Framework(
     "Google ADK",
     ("google.adk", "google.genai"),
     (TABLE, Table(Path(__file__).with_name("google-genai.txt"), GENAI, roots=("google.genai",))),
+    replaced={
+        "google.adk.tools.built_in_code_execution": "give the agent code_executor=BuiltInCodeExecutor()",
+        "google.adk.tools.mcp_tool.mcp_toolset.SseServerParams": "google.adk.tools.mcp_tool.SseConnectionParams",
+    },
 )
 
 AGENT, NODE, APP = "google.adk.agents.BaseAgent", "google.adk.workflow.BaseNode", "google.adk.apps.App"

@@ -40,6 +40,14 @@ CLASS_SPELLINGS = {
     **{f"google.adk.{name}": name for name in ("Agent", "Workflow")},
 }
 CLASS_SPELLINGS = {spelling: "LlmAgent" if name == "Agent" else name for spelling, name in CLASS_SPELLINGS.items()}
+_CLASS_WORDS = {
+    **{
+        name.removesuffix("Agent").lower(): name
+        for name in ("LlmAgent", "SequentialAgent", "ParallelAgent", "LoopAgent", "Workflow")
+    },
+    "WorkflowAgent": "Workflow",
+    "SequenceAgent": "SequentialAgent",
+}
 _TELLTALE_KEYS = {"edges": "Workflow", "max_iterations": "LoopAgent", "func_code": "FunctionNode"}
 
 RUN_ALL = ("SequentialAgent", "ParallelAgent", "LoopAgent")
@@ -89,7 +97,9 @@ def class_entry(body: Node) -> Node:
     """The `agent_class` of a definition, or the entry that is a misspelling of it."""
     if "agent_class" not in body:
         for entry in body.entries():
-            is_synonym = entry.key in ("class", "type", "agent_type") and entry.text in CLASS_SPELLINGS
+            is_synonym = entry.key in ("class", "type", "agent_type") and (
+                entry.text in CLASS_SPELLINGS or entry.text in _CLASS_WORDS
+            )
             if is_synonym or (entry.key not in ALL_KEYS and near_miss(entry.key, ["agent_class"])):
                 return entry
     return body["agent_class"]
@@ -98,8 +108,7 @@ def class_entry(body: Node) -> Node:
 def guess_class(written: str) -> Suggestion | None:
     module = written.rpartition(".")[0]
     spellings = [spelling for spelling in CLASS_SPELLINGS if spelling.rpartition(".")[0] == module]
-    aliases = {"llm": "LlmAgent", "WorkflowAgent": "Workflow", "SequenceAgent": "SequentialAgent"}
-    return suggest(written, spellings, aliases)
+    return suggest(written, spellings, _CLASS_WORDS)
 
 
 def implied_class(body: Node) -> str | None:

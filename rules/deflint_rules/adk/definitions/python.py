@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 
-from deflint.api import AgentFacts, Definition, Fact, File, Node, Part, Problem, quote
+from deflint.api import WARNING, AgentFacts, Definition, Fact, File, Node, Part, Problem, quote
 from deflint_rules.adk import advice
 from deflint_rules.adk.analysis import inventory, parts
 from deflint_rules.adk.analysis.lookup import member_of
@@ -71,6 +71,8 @@ class Instance(Made, AdkDefinition):
             yield from _agent_problems(self.node, keys)
         elif APP in self.classes:
             yield from _app_problems(self.node)
+        elif not self.classes.isdisjoint(MCP_TOOLSETS):
+            yield from (each._replace(level=WARNING) for each in kind_problems(self.node, shapes.CONNECTION, FRAMEWORK))
 
     def refine(self, problem: Problem) -> Problem:
         is_ours = problem.tag != "unknown-key" and problem.level is None

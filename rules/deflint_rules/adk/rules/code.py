@@ -97,7 +97,7 @@ def _sibling_imports(file: File) -> Iterator[Problem]:
     if not found or surroundings.agent_module(folder) is not file or surroundings.has_longer_path(folder):
         return
     is_asked = surroundings.is_started_with_adk(folder)
-    has_script = surroundings.may_be_import_root(folder) or surroundings.is_imported_or_run(file)
+    has_script = surroundings.has_own_script(folder) or surroundings.is_imported_or_run(file)
     if any("sys.path" in module.text for module in modules_behind(file)) or (has_script and not is_asked):
         return
     for module, place, path, holder in found:

@@ -22,7 +22,7 @@ def _is_root(agent: Agent) -> bool:
 
 
 def _applies(since: releases.Since, agent: Agent) -> bool:
-    return not (agent.trees[0].language or agent.has_own_loader) and not predates(since, agent.file)
+    return not agent.trees[0].language and not predates(since, agent.file)
 
 
 @rule("adk/folder-name", WARNING, on=AdkDefinition, bad=agent(folder="my-shop"), good=agent(folder="my_shop"))
@@ -177,7 +177,7 @@ def unexpanded_variable(agent: Agent) -> Iterator[Problem]:
     ADK does not expand environment variables, so the text is used as it stands. The command line of a stdio
     server is not judged, since a shell may read it.
     """
-    if "${" not in agent.file.text or agent.has_own_loader:
+    if "${" not in agent.file.text:
         return
     values = [body["model"] for body in agent.bodies("LlmAgent")]
     for tool in agent.tools:

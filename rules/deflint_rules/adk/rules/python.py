@@ -17,7 +17,7 @@ from deflint_rules.adk.shapes.python import ROOT
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.python.calls import Use
 from deflint_rules.common.python.checks import fits, signature_problem
-from deflint_rules.common.python.defined import Class, classes_in
+from deflint_rules.common.python.defined import Class, class_of, classes_in
 from deflint_rules.common.python.imports import importers_of, is_test
 from deflint_rules.common.python.nodes import PythonNode, exported_value
 from deflint_rules.common.requirements import unless_newer
@@ -30,14 +30,15 @@ def _roots(file: File) -> list[PythonNode] | None:
     """The `root_agent` of an `agent.py` and of its package. None if the `adk` command may look elsewhere."""
     folder = file.parent
     modules = [each for each in (file, folder.join("__init__.py")) if each.is_file]
-    apps = filter(None, (exported_value(module, "app") for module in modules))
+    apps = list(filter(None, (exported_value(module, "app") for module in modules)))
     if (
         file.name != "agent.py"
         or folder.join(ROOT_NAME).is_file
         or any(FRAMEWORK.is_a(app, APP) is not False for app in apps)
     ):
         return None
-    return list(filter(None, (exported_value(module, "root_agent") for module in modules)))
+    roots = filter(None, (exported_value(module, "root_agent") for module in modules))
+    return [*roots, *(app for app in apps if app.kind == "tuple" and FRAMEWORK.is_a(app[0], APP))]
 
 
 @rule("adk/wrong-root", ERROR, on=Module, bad=in_python(_BUILD.format("async ")), good=in_python(_BUILD.format("")))
@@ -51,18 +52,19 @@ def wrong_root(module: Module) -> Iterator[Problem]:
     if not roots or any(fits(root, ROOT, FRAMEWORK) for root in roots):
         return
     root, release = roots[0], release_for(module.file)
-    if root.kind == "coroutine" and release.is_before("1"):
+    is_adks_own = (own := class_of(root)) and "google/adk/" in own.file.project_path
+    if is_adks_own or (root.kind == "coroutine" and release.is_before("1")):
         return
     helps = {
         "coroutine": "make the function plain; a toolset connects by itself, when it is first used",
-        "tuple": "assign the agent alone, with no comma after it",
+        "tuple": "assign it alone, with no comma after it",
         "function": "call the function",
     }
     help = 'call it "app"' if FRAMEWORK.is_a(root, APP) else helps.get(root.kind, "assign an agent, such as Agent(...)")
     users = (each for each in importers_of(module.file) if each.name != "__init__.py" and not is_test(each))
     is_used = any("root_agent" in each.text for each in users) or "await root_agent" in module.file.text
     if not is_used or surroundings.is_started_with_adk(module.file.parent):
-        message = f'"root_agent" is {root.noun}, so the adk command finds no agent here'
+        message = f"{root.label} is {root.noun}, so the adk command finds no agent here"
         yield Problem(root.written, message, help, level=WARNING if is_used else None)
 
 

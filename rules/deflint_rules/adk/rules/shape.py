@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Node, Problem, quote, quote_all, replace_value, rule
+from deflint_rules.adk.analysis.models import is_unregistered
 from deflint_rules.adk.analysis.releases import reads_workflows, release_for, unless_newer
+from deflint_rules.adk.analysis.surroundings import scripts_around
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.data.releases import THINKING_IN_CONFIG
 from deflint_rules.adk.definitions import AdkDefinition, Agent
@@ -195,16 +197,25 @@ def _set_in(mapping: Node, key: str) -> list[Node]:
     fixable=True,
 )
 def model_name(definition: AdkDefinition) -> Iterator[Problem]:
-    """A model's name is nearly that of a Gemini model.
+    """A model's name is one that ADK cannot look up.
 
     ADK looks the name up on the first turn, not at load, and knows Gemini models by the prefix `gemini-`.
-    Other names pass, since code can register more.
+    Any other name needs its provider in front, as in `ollama_chat/llama3.2`, unless it is OpenAI's or Anthropic's or
+    Python around the agent uses `LLMRegistry`.
     """
     for entry in (
         each for member in definition.members_of("LlmAgent") for each in possible_values(member.node["model"])
     ):
         if (meant := adk.gemini_meant(entry.text or "")) and meant != entry.text:
             yield did_you_mean(Problem(entry, f"ADK knows no model {entry.shown}"), meant)
+        elif is_unregistered(entry.text or "") and not _may_register_models(definition):
+            help = 'put its provider first, as in "ollama_chat/llama3.2"'
+            yield Problem(entry, f"ADK knows no model {entry.shown}", help)
+
+
+def _may_register_models(definition: AdkDefinition) -> bool:
+    scripts = scripts_around(definition.file.parent)
+    return bool(getattr(definition, "doubt", None)) or any("LLMRegistry" in script.text for script in scripts)
 
 
 @rule(

@@ -72,8 +72,9 @@ def unset_state(definition: AdkDefinition) -> Iterator[Problem]:
 def state_order(definition: AdkDefinition) -> Iterator[Problem]:
     """An instruction has a `{placeholder}` whose key is set only later.
 
-    Its only writer is a later step, an agent that runs in parallel, the caller of an `AgentTool`, or the agent itself.
-    The first turn fails, unless the session starts with the key. The rule keeps quiet about a key that Python may set.
+    Its only writer is a later step, an agent that runs in parallel, the caller of an `AgentTool`, the agent itself, or
+    an agent that nothing runs. The first turn fails, unless the session starts with the key.
+    The rule keeps quiet about a key that Python may set.
     """
     for member, text, match, key in _reads(definition):
         pairs = [
@@ -109,13 +110,14 @@ def state_in_prose(definition: AdkDefinition) -> Iterator[Problem]:
                 key: (program, found[0]) for program in programs for key, found in program.derive(state.writers).items()
             }
             for key, (program, writer) in keys.items():
-                span = _in_prose(key, prompt.text) if member.node["output_key"].text != key else None
+                # What an agent's own helpers answer reaches it anyway, and is not there for a placeholder at first.
+                span = _in_prose(key, prompt.text) if not state.is_below(program, writer, member) else None
                 has_code = member.tools or any(member.callbacks())
                 if span and not (has_code and state.is_in_code(program, key, as_output_key=False)):
                     yield Problem(
                         prompt.node.within(*span),
                         f"the model cannot read the state key {quote(key)}",
-                        f"write {quote(f'{{{key}}}')} where its value belongs",
+                        f"write {quote(f'{{{key}}}')} where its value belongs, with a ? if it may be absent",
                         related=[(writer.node["output_key"], "set here")],
                         because=program.files,
                         subject=key,
@@ -142,7 +144,7 @@ def instruction_path(definition: AdkDefinition) -> Iterator[Problem]:
 
     ADK does not read the file, so the model gets the path as its prompt.
     """
-    for member in definition.members_of("LlmAgent") if not getattr(definition, "has_own_loader", False) else ():
+    for member in definition.members_of("LlmAgent"):
         entry = member.node["instruction"]
         is_path = re.fullmatch(r"\S+\.\w+", entry.text or "")
         file = next(

@@ -59,7 +59,9 @@ def _duplicate_names(program: Program) -> ByMember:
         if name.text and (other := first.setdefault((top, name.text), name)) is not name:
             parent, child = listing[member]
             message = f"another agent in this tree is also called {name.shown}"
-            at = child.node if member.call and other.place == name.place else name
+            at = (
+                child.node if member.call and (other.file, other.place.start) == (name.file, name.place.start) else name
+            )
             problem = Problem(at, message, "rename one", related=[(other, "the other")], because=[other.file])
             problems.setdefault(parent.site if member.call else member, []).append(problem)
         for child in () if program.tree and program.tree.cycles else member.sub_agents:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from deflint.api import Schema
-from deflint_rules.adk.data.framework import AGENT, APP, CALLBACKS, INSTRUCTIONS, MCP_TOOLSETS, NODE
+from deflint_rules.adk.data.framework import AGENT, APP, CALLBACKS, INSTRUCTIONS, NODE
 from deflint_rules.adk.shapes import genai
 from deflint_rules.adk.shapes.agents import ALIASES
 from deflint_rules.common import shapes as s
@@ -16,7 +16,7 @@ ROOT = Takes("an agent", classes=(AGENT, NODE))
 _IN_ANY_AGENT = {
     "name": TEXT,
     "description": TEXT,
-    "sub_agents": list_of(Takes("an agent", "mapping", (AGENT,))),
+    "sub_agents": list_of(Takes("an agent", classes=(AGENT,))),
     **dict.fromkeys(CALLBACKS, Takes("a function", "function class none list tuple set", items=_FUNCTION)),
 }
 _IN_LLM_AGENT = {
@@ -35,7 +35,6 @@ _IN_LLM_AGENT = {
     "code_executor": Takes("a code executor", "none", ("google.adk.code_executors.BaseCodeExecutor",)),
 }
 _PLUGINS = Takes("a plugin", classes=("google.adk.plugins.BasePlugin",))
-_CONNECTION = Takes("the parameters of a connection", classes=None, help="give StdioConnectionParams(...) or the like")
 TAKEN: dict[str, dict[str, Takes]] = {
     "google.adk.agents.LlmAgent": _IN_LLM_AGENT,
     AGENT: _IN_ANY_AGENT,
@@ -43,12 +42,20 @@ TAKEN: dict[str, dict[str, Takes]] = {
     APP: {"name": TEXT, "root_agent": ROOT, "plugins": list_of(_PLUGINS)},
     "google.adk.Runner": {"agent": ROOT._replace(kinds="none")},
     "google.adk.tools.AgentTool": {"agent": ROOT},
-    "google.adk.tools.FunctionTool": {"func": _FUNCTION._replace(classes=None)},
+    "google.adk.tools.FunctionTool": {"func": Takes("a function", "function class none", None)},
     "google.adk.models.BaseLlm": {"model": TEXT},
     "google.adk.planners.BuiltInPlanner": {"thinking_config": Takes("a ThinkingConfig", "mapping none", None)},
-    **{name: {"connection_params": _CONNECTION} for name in MCP_TOOLSETS},
+    "google.adk.tools.mcp_tool.SseConnectionParams": {"url": TEXT},
+    "google.adk.tools.mcp_tool.StreamableHTTPConnectionParams": {"url": TEXT},
 }
 """By class, each before its base."""
+
+CONNECTION = {
+    "connection_params": Takes(
+        "the parameters of a connection", classes=None, help="give SseConnectionParams(url=...) or the like"
+    )
+}
+"""A toolset takes anything, and fails only when it connects."""
 
 VALUES = Schema(
     s.mapping(

@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import ClassVar
 
-from deflint.api import ERROR, PYTHON, AgentFacts, Definition, File, Node, Part, Problem, Rule, Validation, quote
+from deflint.api import ERROR, PYTHON, AgentFacts, Definition, File, Node, Part, Problem, Rule, Validation
 from deflint_rules.common.code import PythonCode
 from deflint_rules.common.doubt import as_warning
-from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.python.calls import Call, Use, call_of, calls_in
 from deflint_rules.common.python.defined import class_called, class_of, classes_in
 from deflint_rules.common.python.importing import modules_behind
@@ -22,9 +21,10 @@ from deflint_rules.common.python.offered import unoffered
 from deflint_rules.common.python.parts import credentials_of
 from deflint_rules.common.python.recognition import imported_from, is_below
 from deflint_rules.common.python.releases import Table
-from deflint_rules.common.python.resolve import LIKELY, path_of
+from deflint_rules.common.python.resolve import path_of
 from deflint_rules.common.python.running import Runs
 from deflint_rules.common.python.scopes import module_of
+from deflint_rules.common.python.undefined import argument_problems
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,18 +160,8 @@ class PythonFile(PythonDefinition):
             )
 
     def _undefined_names(self) -> Iterator[Problem]:
-        module = module_of(self.file)
         for call in self.calls:
-            for name in (each for each in ast.walk(call.at) if isinstance(each, ast.Name)):
-                if isinstance(name.ctx, ast.Load) and LIKELY.is_unbound(module, name):
-                    scope = module.scope_of(name)
-                    is_later = name.id in scope.bindings
-                    message = f"{quote(name.id)} is {'used before it is defined' if is_later else 'not defined'}"
-                    problem = Problem(
-                        module.place(name), message, "define it above" if is_later else "define or import it"
-                    )
-                    known = () if is_later else (*scope.bindings, *module.top.bindings)
-                    yield from filter(None, [self.framework.judged(unknown_name(problem, known, name=name.id), call)])
+            yield from filter(None, (self.framework.judged(problem, call) for problem in argument_problems(call)))
 
 
 class Made(PythonDefinition):

@@ -64,6 +64,7 @@ def _own_root(path: str, importer: File) -> File | None:
 
 def syntax_problems(file: File) -> Iterator[Problem]:
     for module in modules_behind(file):
+        yield from (problem._replace(because=[file]) for problem in module.derive(_repeated_keywords))
         for problem in module.read(PYTHON).problems:
             problem = problem._replace(help=problem.help or "correct it; the module cannot be imported", because=[file])
             if problem.tag == "limit":
@@ -72,6 +73,19 @@ def syntax_problems(file: File) -> Iterator[Problem]:
                 yield as_warning(problem, "the project requires a newer Python than deflint knows", [manifest])
             elif module is not file.real or not _NO_SOURCE.search(_line_of(problem)):
                 yield problem
+
+
+def _repeated_keywords(file: File) -> list[Problem]:
+    """A fault that only the compiler finds."""
+    module, found = module_of(file), list[Problem]()
+    for call in (each for each in module.nodes[ast.Call] if len(each.keywords) > 1):
+        first: dict[str, ast.keyword] = {}
+        for each in call.keywords:
+            if each.arg and first.setdefault(each.arg, each) is not each:
+                place = module.place(each)
+                message = f"invalid Python: the keyword {quote(each.arg)} is given twice"
+                found.append(Problem(place._replace(end=place.start + len(each.arg)), message, "remove one"))
+    return found
 
 
 def _line_of(problem: Problem) -> str:

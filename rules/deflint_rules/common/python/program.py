@@ -3,22 +3,33 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from itertools import islice
 
 from deflint.api import File
+from deflint_rules.common.graphs import reachable
 from deflint_rules.common.python.calls import Call, call_of, calls_in
+from deflint_rules.common.python.defined import Function, function_of
 from deflint_rules.common.python.evaluate import frame_at
 from deflint_rules.common.python.nodes import PythonNode, node_of, possible_nodes
 from deflint_rules.common.python.scopes import dotted, module_of
 
+_MAX_HELPERS = 20
 
-def made_in(file: File) -> Iterator[Call]:
-    """The calls that are written in a file, with what it may return in place of each call of an own function."""
-    for call in (each for each in calls_in(file) if not each.is_off):
-        if call.callee.kind == "function":
-            yield from filter(None, map(call_of, possible_nodes(call.result)))
-        else:
-            yield call
+
+def made_in(file: File, is_wanted: Callable[[Call], object]) -> Iterator[Call]:
+    """The wanted calls that are written in a file, and those whose results its calls of own functions may return."""
+    for call in calls_in(file):
+        function = function_of(call.callee)
+        is_factory = function and any(map(is_wanted, (each for one in _reached(function) for each in one.calls)))
+        made = map(call_of, possible_nodes(call.result)) if is_factory else [call]
+        yield from (each for each in made if each and is_wanted(each) and not call.is_off)
+
+
+def _reached(function: Function) -> Iterator[Function]:
+    """A function, and the nearest of the project's that it calls."""
+    called = reachable([function], lambda one: filter(None, (function_of(each.callee) for each in one.calls)))
+    return islice(called, _MAX_HELPERS)
 
 
 def trail_of(call: Call) -> tuple[Hashable, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import WARNING, Problem, Prompt, rule
+from deflint.api import WARNING, Example, Problem, Prompt, rule
 from deflint_rules.common.rules.examples import agent, root_agent, templated
 
 
@@ -51,12 +51,17 @@ def template_variable(prompt: Prompt) -> Iterator[Problem]:
         yield from variable_problems(prompt)
 
 
+def _greeting(name: str) -> Example:
+    asker = {"tuner/ask.yaml": "name: ask\ninstruction: Ask for the name.\noutput_key: customer\n"}
+    return {**root_agent(f"Greet {name} by name.", "sub_agents:\n  - config_path: ask.yaml\n"), **asker}
+
+
 @rule(
     "common/placeholder-balance",
     WARNING,
     on=Prompt,
-    bad=root_agent("Greet {customer by name.", "output_key: customer\n"),
-    good=root_agent("Greet {customer} by name.", "output_key: customer\n"),
+    bad=_greeting("{customer"),
+    good=_greeting("{customer}"),
     fixable=True,
 )
 def placeholder_balance(prompt: Prompt) -> Iterator[Problem]:

@@ -82,7 +82,9 @@ def not_in_release(code: PythonCode) -> Iterable[Problem]:
 def undefined_name(code: PythonCode) -> Iterable[Problem]:
     """A call of the framework uses a name that nothing binds, or that is bound only further down.
 
-    Other undefined names are left to ruff. A module with a star import is left alone.
+    Also reported among its arguments are `prompts.NAME` where that module of the project lacks the name, and a call of
+    the project's own function or class with arguments that it cannot take. Faults elsewhere are left to ruff and type
+    checkers. A module with a star import is left alone.
     """
     return code.undefined()
 

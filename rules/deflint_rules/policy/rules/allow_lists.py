@@ -177,10 +177,10 @@ def server(definition: Definition) -> Iterator[Problem]:
 
 def _calling(name: str) -> Example:
     agent = f"name: desk\nmodel: gemini-3.5-flash\ninstruction: Answer briefly.\ntools:\n  - name: {name}\n"
-    return {"deflint.toml": '[policy]\ntools = ["*", "!load_web_page"]\n', "desk/root_agent.yaml": agent}
+    return {"deflint.toml": '[policy]\ntools = ["*", "!url_context"]\n', "desk/root_agent.yaml": agent}
 
 
-@rule("policy/tool", ERROR, on=Definition, bad=_calling("load_web_page"), good=_calling("google_search"))
+@rule("policy/tool", ERROR, on=Definition, bad=_calling("url_context"), good=_calling("google_search"))
 def tool(definition: Definition) -> Iterator[Problem]:
     """An agent is given a tool that `tools` under `[policy]` does not allow.
 
