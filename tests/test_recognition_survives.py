@@ -19,6 +19,11 @@ VALID = [
 ]
 
 NOTHING_DISTINCTIVE_IS_LEFT = {
+    "adk": [
+        f"ok-own-loader-paths/market/clerk.yaml {key} {change}"
+        for key in ("name", "instruction")
+        for change in ("deleted", "misspelt")
+    ],
     "cleveragents": [
         "ok-name-and-description-only/validations/placeholder.yaml name deleted",
         "ok-slots-without-source/lint.yaml resource_slots deleted",

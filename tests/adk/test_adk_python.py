@@ -237,6 +237,11 @@ READER_FILE = {"shop/r.yaml": "name: r\ninstruction: Use ^{the_draft}.\n"}
             {"shop/b.py": "BRIEF = 'Hi.'\n"},
             "error common/undefined-name",
         ),
+        (
+            "class Own(Agent): ...",
+            {"shop/b.py": "from .agent import Own\nOwn(name=^'a b')\n"},
+            "error adk/agent-name",
+        ),
         # The root.
         (A + "^root_agent = a,", {}, "error adk/wrong-root"),
         (A + "^root_agent = App(name='a', root_agent=a)", {}, "error adk/wrong-root"),

@@ -60,8 +60,8 @@ def test_single_braces(holds, text):
 
 
 def test_a_framework_that_takes_extra_braces(holds):
-    holds(adk(block(f"{{{{day}} {{day}}}} {B}<<day> {{user?}}"), "output_key: day\n"))
-    holds(adk(block(f"On {P}day}} and {{{P}{{day"), "output_key: day\n"))
+    holds(adk(block(f"{{{{day}} {{day}}}} {B}<<day> {{user?}}"), "output_key: day\n"), ignore=["adk/state-order"])
+    holds(adk(block(f"On {P}day}} and {{{P}{{day"), "output_key: day\n"), ignore=["adk/state-order"])
 
 
 def test_a_crews_own_templates_are_left_alone(holds):

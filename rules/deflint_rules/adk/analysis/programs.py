@@ -73,7 +73,7 @@ def _made_in(file: File) -> list[Member]:
 
 
 def _may_make_agents(file: File) -> bool:
-    return not is_test(file) and ("google.adk" in file.text or "import adk" in file.text or "root_agent" in file.text)
+    return not is_test(file) and any(word in file.text for word in ("google.adk", "Agent(", "root_agent"))
 
 
 def _of_tree(tree: FileTree) -> Program:

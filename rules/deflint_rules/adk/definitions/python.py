@@ -15,7 +15,7 @@ from deflint_rules.adk.analysis.models import LITE_LLM_FROM, MCP_FROM
 from deflint_rules.adk.analysis.python_members import PythonMember, arguments_of
 from deflint_rules.adk.analysis.releases import release_for
 from deflint_rules.adk.data import vocabulary as adk
-from deflint_rules.adk.data.framework import AGENT, APP, FRAMEWORK, LITE_LLM, MCP_TOOLSETS, TABLE
+from deflint_rules.adk.data.framework import AGENT, APP, FRAMEWORK, KINDS, LITE_LLM, MCP_TOOLSETS, TABLE
 from deflint_rules.adk.data.releases import PACKAGE
 from deflint_rules.adk.definitions import AdkDefinition
 from deflint_rules.adk.shapes import python as shapes
@@ -23,7 +23,7 @@ from deflint_rules.common.code import Package
 from deflint_rules.common.python.calls import Call, call_of
 from deflint_rules.common.python.checks import keyword_problems, kind_problems
 from deflint_rules.common.python.defined import class_called, class_of
-from deflint_rules.common.python.framework import Made, PythonFile
+from deflint_rules.common.python.framework import Made, PythonFile, definitions_in
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.parts import tool_name
 from deflint_rules.common.python.releases import Presence
@@ -32,14 +32,8 @@ from deflint_rules.common.requirements import allow_for_newer
 _APP_OPTIONS = ("name", "plugins", "events_compaction_config", "context_cache_config", "resumability_config")
 
 
-def definitions_in(file: File) -> list[Definition]:
-    found: list[Definition] = [Module(file)]
-    for call in FRAMEWORK.calls_in(file):
-        own = class_called(call)
-        # A class with its own `__init__` makes the call there.
-        if TABLE.is_class(call.name) and not (own and call.word != "__init__" and own.defines("__init__")):
-            found.append(PythonAgent(call) if member_of(call) else Instance(call))
-    return found
+def definitions_of(file: File) -> list[Definition]:
+    return definitions_in(file, Module, dict.fromkeys(KINDS, PythonAgent), otherwise=Instance)
 
 
 class Module(PythonFile, AdkDefinition):
@@ -47,7 +41,7 @@ class Module(PythonFile, AdkDefinition):
 
 
 class Instance(Made, AdkDefinition):
-    """A call of one of ADK's classes."""
+    """A call of one of ADK's classes or functions."""
 
     framework = FRAMEWORK
     kind = "instance"
@@ -57,6 +51,8 @@ class Instance(Made, AdkDefinition):
         self.node, self.classes, self.own_class = arguments_of(call), TABLE.ancestors(call.name), class_called(call)
 
     def shape_problems(self) -> Iterator[Problem]:
+        if not TABLE.covers(self.call.name):
+            return  # Those of google-genai are checked where an agent is given them.
         own = self.own_class
         methods = (method for each in (own.lineage if own else ()) for method in each.methods.values())
         if any("validator" in mark.word for method in methods for mark in method.decorators):
@@ -100,10 +96,11 @@ class PythonAgent(Instance):
         return list(filter(None, [member_of(self.call)])) if self.is_live else []
 
     def held(self) -> Iterator[Part]:
-        return parts.written_parts(self.members[0])
+        return (part for member in self.members for part in parts.written_parts(member))
 
     def parts_in_force(self) -> Iterable[Part]:
-        return parts.parts_in_force(self.members[0]) if self.is_live and self.call.site is self.call else ()
+        members = self.members if self.call.site is self.call else ()
+        return (part for member in members for part in parts.parts_in_force(member))
 
     def facts(self) -> Iterator[AgentFacts]:
         """A factory that is given the name makes one agent for each call."""
