@@ -57,6 +57,15 @@ def test_case_holds(case, folder, cli, request):
         warnings = [f for f in result.findings if f.level == "warning"]
         assert [f for f in warnings if not any(is_at(f, fault) for fault in expected["faults"])] == []
     assert expected.get("recognised") in (None, bool(result.files))
+    assert [f.rule for f in result.findings if f.rule in expected.get("absent", [])] == []
+    if "agents" in expected:
+        left = [(one["file"], one["model"]) for one in json.loads(cli("agents", "--format", "json").out)["agents"]]
+        assert expected["agents"] or not left
+        for agent in expected["agents"]:
+            wanted = {agent["file"], agent["model"], *agent.get("or", [])}
+            found = [one for one in left if wanted.issuperset(one)]
+            assert found, agent
+            left.remove(found[0])
     for secret in expected.get("never_shown", []):
         for form in ("text", "json", "sarif", "markdown"):
             run = cli("check", "--format", form)

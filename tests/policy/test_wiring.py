@@ -63,6 +63,7 @@ def test_condition_and_missing_step_are_drawn(cli):
     assert cli("agents", "--format", "mermaid", files=files).out.splitlines()[2:] == [
         '  n1["<b>Guide</b> <i>dify</i>"]',
         '  subgraph n2["Guide"]',
+        "    direction LR",
         '    n3("<b>start</b>")',
         '    n4("<b>if-else</b>")',
         '    n5("<b>end</b>")',
@@ -84,3 +85,52 @@ def test_new_step_and_edge(change):
 def test_new_prompt_is_no_rewiring(change):
     changes = {"Guide": ["changes the prompt of llm"]}
     assert change(dify.app(dify.LLM), dify.app(dify.LLM.replace("Explain", "Mock"))) == (changes, [])
+
+
+CREW = """from crewai import Agent, Crew, Task
+a = Agent(role="Baker", goal="Bake", backstory="Bakes.")
+b = Agent(role="Driver", goal="Drive", backstory="Drives.")
+bake = Task(name="bake", description="Bake.", expected_output="Bread.", agent=a)
+pack = Task(name="pack", description="Pack.", expected_output="Boxes.", agent=a)
+send = Task(name="send", description="Send.", expected_output="Slips.", agent=b)
+crew = Crew(agents=[a, b], tasks=[bake, pack, send])
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes", "rewired"),
+    [
+        ('"Send."', '"Keep."', {"b": ["changes the prompt of send"]}, []),
+        ('"Drives."', '"Walks."', {"b": ["changes its prompt"]}, []),
+        (
+            'Boxes.", agent=a',
+            'Boxes.", agent=b',
+            {
+                "a": ["loses the step pack", "loses the edge pack -> send"],
+                "b": ["gains the step pack", "gains the edge bake -> pack"],
+            },
+            ["a", "b"],
+        ),
+    ],
+)
+def test_change_to_a_crew_is_told_of_the_agents_that_it_touches(old, new, changes, rewired, change):
+    assert change({"main.py": CREW}, {"main.py": CREW.replace(old, new)}) == (changes, rewired)
+
+
+@pytest.mark.parametrize(
+    ("module", "made"),
+    [
+        ("agents", 'Agent(name="a", instructions="Be fair.", model=os.environ["A"])'),
+        ("pydantic_ai", 'Agent(os.environ["A"], name="a", instructions="Be fair.")'),
+        ("strands", 'Agent(os.environ["A"], name="a", system_prompt="Be fair.")'),
+        ("agno.agent", 'Agent(name="a", instructions=["Be fair."], model=os.environ["A"])'),
+        ("google.adk.agents", 'Agent(name="a", instruction="Be fair.", model=os.environ["A"])'),
+        ("crewai", 'Agent(role="a", goal="Be fair.", backstory="Old.", llm=LLM("m", api_key=os.environ["A"]))'),
+        ("langchain.agents", 'create_agent(os.environ["A"], system_prompt="Be fair.", name="a")'),
+    ],
+)
+def test_new_prompt_and_variable_show_in_every_python_dialect(module, made, change):
+    names = "create_agent" if module.startswith("lang") else "Agent, LLM" if module == "crewai" else "Agent"
+    code = f"import os\nfrom {module} import {names}\na = {made}\n"
+    changes, _ = change({"agent.py": code}, {"agent.py": code.replace("fair", "rude").replace('"A"', '"B"')})
+    assert changes == {"a": ["changes its prompt", "gains the variable B", "loses the variable A"]}

@@ -19,6 +19,10 @@ class Research:
     def report(self):
         return Task(config=self.tasks_config["report"])
 
+    @task
+    def shorten(self):
+        return Task(config=self.tasks_config["shorten"])
+
     @crew
     def crew(self):
         return Crew(agents=self.agents, tasks=self.tasks)

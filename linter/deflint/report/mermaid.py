@@ -87,9 +87,12 @@ class _Chart:
         doers = {id: [self._called(name, agent) for name in one.lists["sub_agents"]] for id, one in flow.steps.items()}
         self._ids[key] = f"n{len(self._ids) + 1}"
         self._boxes.append(f'subgraph {self._ids[key]}["{_escape(flow.name) or "?"}"]')
-        start, boxes = len(self._boxes), {}
+        start, boxes, is_crew = len(self._boxes), {}, flow.has_member(agent)
+        self._boxes.append("direction LR")
+        if is_crew:
+            self._boxes += dict.fromkeys(doer for listed in doers.values() for doer in listed)
         for id, step in flow.steps.items():
-            if step.lists["sub_agents"] == [step.name] and not flow.has_member(agent):  # The step is an agent.
+            if step.lists["sub_agents"] == [step.name] and not is_crew:  # The step is an agent.
                 boxes[id] = doers[id][0]
                 self._boxes.append(boxes[id])
                 self._ordered.add((self._agent(agent), boxes[id]))
