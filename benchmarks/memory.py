@@ -36,9 +36,8 @@ def _jobs(scratch: Path) -> Iterator[tuple[str, Job]]:
 
     rows = "TABLE = [" + "(1, 2)," * (9 * 2**20 // 70) + "]\n"
     graph = f'from langchain.agents import create_agent\n{rows}graph = create_agent("groq:llama3")\n'
-    config = json.dumps({"dependencies": ["."], "graphs": {f"g{n}": f"./graph{n}.py:graph" for n in range(6)}})
-    files = {"langgraph.json": config, "deflint.toml": '[policy]\nmodels = ["anthropic/*"]\n'}
-    folder = write_files(scratch / "modules", files | {f"graph{number}.py": graph for number in range(6)})
+    files = {f"graph{number}.py": graph for number in range(6)}
+    folder = write_files(scratch / "modules", files | {"deflint.toml": '[policy]\nmodels = ["anthropic/*"]\n'})
     yield "A forbidden model in each of six modules of 0.9 MiB", faulty_check(folder, ": 6 errors", is_capped=True)
 
 

@@ -91,7 +91,7 @@ def test_a_fix_reaches_a_module_that_only_holds_constants(cli):
     assert (done.status, Path("desk/prompts.py").read_text("utf-8")) == (0, DESK["desk/prompts.py"])
 
 
-@pytest.mark.parametrize("framework", ["ADK"])
+@pytest.mark.parametrize("framework", ["ADK", "LangGraph"])
 def test_the_hook_refuses_what_breaks_an_unchanged_agent(commit, hook, framework):  # noqa: F811
     commit(files := FRAMEWORKS[framework]())
     constants = next(name for name in files if name.endswith("prompts.py"))
@@ -99,8 +99,12 @@ def test_the_hook_refuses_what_breaks_an_unchanged_agent(commit, hook, framework
     assert is_silent(hook())
     stage(changed(files, constants, "RULES", "POLICY"))
     refuses(hook(), "error[common/missing-import]", '"RULES"')
-    git("rm", "-f", constants)
-    refuses(hook(), f'this change deletes "{constants}"')
+
+
+def test_the_hook_refuses_to_delete_a_module_of_an_agents_package(commit, hook):  # noqa: F811
+    commit(DESK)
+    git("rm", "desk/prompts.py")
+    refuses(hook(), 'this change deletes "desk/prompts.py"')
 
 
 def test_the_hook_refuses_an_import_of_a_module_that_is_not_staged(commit, hook):  # noqa: F811

@@ -6,7 +6,7 @@ import ast
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, get_args
 
@@ -100,6 +100,8 @@ class Module:
         """For what other modules work out about this one."""
         self._scopes: dict[ast.AST, Scope] = {}
         self._branches: dict[ast.AST, tuple[Branch, ...]] = {}
+        self._bindings: dict[tuple[str, ast.AST], list[ast.AST]] = {}
+        self._reads: dict[str, dict[ast.AST, list[tuple[ast.Name, bool]]]] = {}
         self._loop_names: dict[tuple[ast.AST, str], ast.Name] = {}
         self.reads: dict[str, list[ast.Name]] = defaultdict(list)
         self.top = self.scope(self.tree)
@@ -222,6 +224,20 @@ class Module:
 
     def bindings_of(self, name: str, use: ast.AST) -> list[ast.AST]:
         """All that a name may be bound by where it is used. Empty for a built-in, or one from a star import."""
+        if (name, use) not in self._bindings:
+            self._bindings[name, use] = self._bindings_of(name, use)
+        return self._bindings[name, use]
+
+    def reads_by_binding(self, name: str) -> Mapping[ast.AST, list[tuple[ast.Name, bool]]]:
+        """For each binding of a name, the reads that it may reach, and whether it is the only one that does."""
+        if name not in self._reads:
+            found = self._reads[name] = {}
+            for read in self.reads.get(name, ()):
+                for binding in dict.fromkeys(bindings := self.bindings_of(name, read)):
+                    found.setdefault(binding, []).append((read, len(bindings) == 1))
+        return self._reads[name]
+
+    def _bindings_of(self, name: str, use: ast.AST) -> list[ast.AST]:
         node = use
         while self._loop_names and not isinstance(node := self.parents[node], ast.stmt):
             if (node, name) in self._loop_names:

@@ -129,11 +129,8 @@ def _if_from(target: ast.Attribute, read: ast.Attribute, module: Module, step: S
 def reads_of(binding: ast.AST, name: str, step: Step) -> Iterator[Step]:
     """The reads of a variable that one of its bindings may reach."""
     module = step.frame.module
-    for read in module.reads.get(name, ()):
-        if binding in (bindings := module.bindings_of(name, read)):
-            yield Step(
-                read, step.frame.of(module.scope_of(read)), step.is_inside, step.is_certain and len(bindings) == 1
-            )
+    for read, is_only in module.reads_by_binding(name).get(binding, ()):
+        yield Step(read, step.frame.of(module.scope_of(read)), step.is_inside, step.is_certain and is_only)
     if step.frame.scope.is_class:
         for member in module.attributes.get(name, ()):
             yield Step(member, frame_at(module, member), step.is_inside, is_certain=False)
