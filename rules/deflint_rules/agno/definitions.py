@@ -10,6 +10,8 @@ from deflint_rules.common.python.framework import Framework, PythonDefinition, P
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.parts import mcp_parts, model_parts, prompt_parts, tool_part
 
+_IN_FRONT = {name: f"{name}:" for name in ("openai", "anthropic", "google", "groq")}
+
 
 class _Agno(PythonDefinition):
     dialect = "agno"
@@ -32,7 +34,12 @@ class Agent(_Agno, PythonAgent):
             # The module of a model's class names its provider.
             provider = model.name.split(".")[2] if model.name.startswith("agno.models.") else None
             clients = [model[key] for key in ("client", "async_client", "client_params")]
-            yield from model_parts(model, "" if provider == "litellm" else provider, clients=clients)
+            yield from model_parts(
+                model,
+                "" if provider == "litellm" else provider,
+                clients=clients,
+                providers=_IN_FRONT if model.text else None,
+            )
 
     def prompts(self) -> Iterator[Part]:
         for key in ("instructions", "description", "role", "system_message", "expected_output"):

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import ClassVar
 
 from deflint.api import Definition, Dialect, File, Part, Problem, Reference, Rule, rules_below
+from deflint_rules.common.targets import PACKAGES_OF
 
 _AFFECTING_PYTHON = (".py", ".md", ".txt", ".prompt", ".toml", ".lock", ".in")
 
@@ -45,6 +46,9 @@ class WithPython(BuiltIn):
     """A Python file is the dialect's if it imports one of these, or something below one."""
     packages: ClassVar[tuple[str, ...]]
     """The names under which a project requires the framework."""
+
+    def __init__(self) -> None:
+        PACKAGES_OF.update(dict.fromkeys(self._tops, self.packages))
 
     def may_recognise(self, file: File) -> bool:
         return file.suffix != ".py" or not self._tops.isdisjoint(words_in_imports(file))

@@ -45,9 +45,11 @@ _BEFORE_COLON = {
     *_FAMILIES,
     *("cerebras", "cohere", "deepseek", "fireworks", "grok", "groq", "huggingface", "litellm", "nvidia", "openrouter"),
     *("perplexity", "together", "vercel", "xai"),
+    *("alibaba", "dashscope", "deepinfra", "github", "heroku", "lmstudio", "moonshot", "moonshotai", "nebius"),
+    *("ovhcloud", "sambanova", "siliconflow", "snowflake", "vllm", "zai"),
 }
 """Only these make `provider:name`, since `llama3:8b` is one name."""
-_LIBRARIES = re.compile(r"(litellm|any-llm)/")
+_LIBRARIES = re.compile(r"(litellm|any-llm|gateway)/")
 """A prefix that chooses the library which makes the call, and comes before the provider's."""
 
 

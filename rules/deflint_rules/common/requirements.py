@@ -30,6 +30,8 @@ class Release(NamedTuple):
     """PEP 440 specifiers, of which any one may hold. Without any, the newest known release is in use."""
     files: tuple[File, ...] = ()
     """The files that say so, for `because`. The first decides. A `target` has none."""
+    is_in_tree: bool = False
+    """Whether the project is the package itself, whose source may differ from every release."""
 
     def is_before(self, release: str) -> bool:
         """Whether the release in use is older than this one."""
@@ -70,6 +72,17 @@ def release_of(file: File, package: str, newest_known: str) -> Release:
 def requires(file: File, package: str) -> bool:
     """Whether a requirement or a lock file above this file names the package."""
     return bool(_declared(file, package).files)
+
+
+def is_part_of(file: File, packages: Iterable[str]) -> bool:
+    """Whether a file lies in the repository of one of these packages."""
+    return any(folder.derive(_package_in) in packages for folder in file.ancestors())
+
+
+def _package_in(folder: File) -> str:
+    manifest = folder.join("pyproject.toml")
+    named = manifest.is_file and re.search(r"""(?m)^\[project\]\s[^\[]*?^name *= *["']([\w.-]+)""", manifest.text)
+    return listed.normalised(named[1]) if named else ""
 
 
 def supply_of(file: File, framework: str, *any_of: str) -> Supply:

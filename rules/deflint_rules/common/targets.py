@@ -6,6 +6,8 @@ from deflint.api import JsonSchema
 
 DIALECT_OF: dict[str, str] = {}
 """For each package whose release a `target` names, the dialect that has the setting."""
+PACKAGES_OF: dict[str, tuple[str, ...]] = {}
+"""For each top-level module of a framework that is read in Python, the packages that bring it."""
 
 
 def target_option(dialect: str, *packages: str) -> Mapping[str, JsonSchema]:

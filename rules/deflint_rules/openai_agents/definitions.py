@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from deflint.api import Definition, File, Model, Node, Part, Problem, Tool, quote_all, rename_key
+from deflint_rules.common.agents import unknown_model
 from deflint_rules.common.code import Package
 from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.guesses import unknown_name
@@ -54,7 +55,9 @@ class SdkCall(_Sdk, Tabled):
             entry = self.node["prompt"].written
             fix = None if "instructions" in self.node else rename_key(entry, "instructions", safe=False)
             return problem._replace(at=entry.key_place, fix=fix)
-        elif self.called in (AGENT, CLONE) and self.release.is_before(data.CHECKS_TYPES):
+        elif self.called in (AGENT, CLONE) and self.release.is_before(
+            "0.6" if "guardrail" in value.name.lower() else data.CHECKS_TYPES
+        ):
             return as_warning(problem, f"{self.release.in_use}, which does not check it", self.release.files)
         return problem
 
@@ -75,6 +78,9 @@ class Agent(SdkCall, PythonAgent):
         """That of a clone."""
         made = self.call.receiver if self.called == CLONE else None
         return Agent(call) if made and (call := call_of(made)) else None
+
+    def of_method(self, call: Call) -> SdkCall:
+        return Agent(call) if call.word == "clone" else SdkCall(call)
 
     def given(self, key: str) -> PythonNode:
         is_inherited = key not in self.node and self.node.is_complete
@@ -118,10 +124,14 @@ class Agent(SdkCall, PythonAgent):
     def configured(self, key: str) -> list[PythonNode | None]:
         """What each of its runs may have for a key of `RunConfig`. None stands for a run that does not set it."""
         found: list[PythonNode | None] = [] if self.reach.is_whole else [None]
-        for config in (one for run in self.reach.runs for one in possible_nodes(run.node["run_config"])):
+        for node, config in (
+            (run.node, one) for run in self.reach.runs for one in possible_nodes(run.node["run_config"])
+        ):
             given = config.arguments
             if given.is_unknown:
                 found += [None, config]
+            elif not (config.exists or node.is_complete):
+                found += [None, *(each for each in node.entries() if not each.is_certain)]
             else:
                 found += (one if one.exists and one.kind != "none" else None for one in possible_nodes(given[key]))
         return found
@@ -182,14 +192,17 @@ class Agent(SdkCall, PythonAgent):
         release = self.release
         name = next(name for since, name in data.DEFAULT_MODELS.items() if not release.is_before(since))
         of = str(release) if release.ranges else f"openai-agents {release.newest_known}"
-        model = self.default(f"openai/{name}", of, variable="OPENAI_DEFAULT_MODEL", because=release.files)
+        variable = "" if release.is_before("0.2.9") else "OPENAI_DEFAULT_MODEL"
+        model = self.default(f"openai/{name}", of, variable=variable, because=release.files)
+        if not self.reach.is_whole and any(_configures(call, "model") for call in calls_around(self.file, "RunConfig")):
+            model = unknown_model(self.node)
         found, *addresses = model_parts(model.node, clients=clients, settings=settings)
         assert isinstance(found, Model)
         model.settings, model.is_rerouted = found.settings, found.is_rerouted
         yield from (model, *addresses)
 
     def _package(self, at: PythonNode, library: str) -> Iterator[Part]:
-        if library in LIBRARIES:
+        if library in LIBRARIES and not self.release.is_before(LIBRARIES[library][0]):
             any_of = [f"openai-agents[{library}]", LIBRARIES[library][1]]
             judged = partial(SDK.judged, cause=self.call)
             yield Package(at, framework="openai-agents", any_of=any_of, user=self.file, judged=judged)
@@ -218,6 +231,10 @@ class RealtimeAgent(Agent):
     def models(self) -> Iterator[Part]:
         """Its session chooses the model."""
         yield self.default()
+
+
+def _configures(call: Call, key: str) -> bool:
+    return SDK.called(call.name) == "agents.RunConfig" and key in call.bind("model", "model_provider")
 
 
 def agent_behind(value: PythonNode) -> PythonNode:

@@ -17,7 +17,7 @@ def means_the_sdk(file: File, names: Sequence[str]) -> bool:
     """`names` are those that the file imports and the project is not seen to define."""
     release = TABLE.release(file)
     known = [name for name in names if TABLE.has(name, release).is_known]
-    if any(
+    if release.is_in_tree or any(
         name not in _ORDINARY and name.count(".") == 1 and not TABLE.has_module(name, release).is_known
         for name in known
     ):

@@ -48,7 +48,7 @@ _OF_AGENT = {
     "handoffs": _list(None),
     "mcp_servers": _list(Takes("an MCP server", classes=["agents.mcp.MCPServer"])),
     "mcp_config": Takes("a dict", "mapping", None),
-    "model": Takes("a name or a Model", "text none", ["agents.Model"], refused=("openai.", *_FOREIGN)),
+    "model": Takes("a name or a Model", "text none", ["agents.Model"], refused=("openai.", "agents.Async", *_FOREIGN)),
     "model_settings": _SETTINGS,
     "input_guardrails": _guardrails("input"),
     "output_guardrails": _guardrails("output"),

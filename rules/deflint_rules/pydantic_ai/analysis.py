@@ -91,7 +91,7 @@ def name_problem(model: PythonNode, release: Release) -> Problem | None:
             "" if answer.since else _meant(prefix, release),
         )
     else:
-        is_legacy = text.startswith(tuple(data.BARE_NAMES))
+        is_legacy = text.startswith(data.BARE_NAMES)
         if is_legacy and release.is_before("2"):
             return None
         answer = Answer(Presence.ABSENT, last="1.107.12" if is_legacy else None)

@@ -20,7 +20,7 @@ from deflint_rules.pydantic_ai import analysis, data
 from deflint_rules.pydantic_ai.data import AGENT, RUNS, SETTINGS, TOOLSET
 from deflint_rules.pydantic_ai.shapes import TAKES
 
-PYDANTIC_AI = Framework("Pydantic AI", ("pydantic_ai",), [data.TABLE], replaced=data.REPLACED)
+PYDANTIC_AI = Framework("Pydantic AI", ("pydantic_ai",), [data.TABLE], results=data.RESULTS, replaced=data.REPLACED)
 
 
 class Listed(NamedTuple):
@@ -71,15 +71,23 @@ class SdkCall(_PydanticAI, Tabled):
 class Agent(SdkCall, PythonAgent):
     kind = "agent"
 
+    def of_method(self, call: Call) -> SdkCall:
+        return SdkCall(call)
+
     def shape_problems(self) -> Iterator[Problem]:
         yield from super().shape_problems()
-        given = analysis.models_in(self.node["model"]) if self.node["model"].kind != "unknown" else ()
-        for problem in filter(None, (analysis.name_problem(model, self.release) for model in given)):
-            is_replaced = "defer_model_check" in self.node and (
-                self.may_be_given("model") or any("model" in run.node for run in self.runs)
-            )
-            if not (is_replaced or self._may_resolve_names):
-                yield problem
+        for call in () if self._may_resolve_names else (self.call, *self.runs):
+            given = self.node["model"] if call is self.call else call.node["model"]
+            models = analysis.models_in(given) if given.kind != "unknown" else ()
+            for problem in filter(None, (analysis.name_problem(model, self.release) for model in models)):
+                if call is not self.call:
+                    yield from filter(None, [PYDANTIC_AI.judged(problem, call)])
+                elif "defer_model_check" not in self.node or not self._may_get_another_model:
+                    yield problem
+
+    @property
+    def _may_get_another_model(self) -> bool:
+        return self.may_be_given("model") or any("model" in run.node for run in self.runs)
 
     @property
     def _may_resolve_names(self) -> bool:

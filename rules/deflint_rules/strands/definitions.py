@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from deflint.api import Definition, File, Part, Tool
 from deflint_rules.common.python.agents import PythonAgent, calls_by
@@ -38,8 +39,12 @@ class Agent(_Strands, PythonAgent):
             yield self.default("bedrock/global.anthropic.claude-sonnet-4-6", "Strands 1.70")
         for model in models:
             provider = _PROVIDERS.get(model.name.rpartition(".")[2])
-            clients, settings = [model["client_args"], model["client"]], [model["params"]]
-            yield from model_parts(model, provider, clients=clients, default_provider="bedrock", settings=settings)
+            fields: dict[str, Any] = {
+                "settings": [model["params"]],
+                "is_rerouted": "bedrock_mantle_config" in model.arguments,
+            }
+            clients = [model["client_args"], model["client"]]
+            yield from model_parts(model, provider, clients=clients, default_provider="bedrock", **fields)
 
     def prompts(self) -> Iterable[Part]:
         return prompt_parts(self.given("system_prompt"))

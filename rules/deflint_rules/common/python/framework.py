@@ -151,8 +151,9 @@ class PythonFile(PythonDefinition):
         return self.framework.calls_in(self.file)
 
     def parts(self) -> Iterable[Part]:
-        yield from credentials_of(self.file)
+        """A test has none: its keys are made up, and a vendor's token is found in the text of any file."""
         if not is_test(self.file):
+            yield from credentials_of(self.file)
             imported = imported_from(self.file, self.framework.modules)
             lacking = partial(unoffered, self.file, self.framework)
             yield PythonCode(
@@ -233,11 +234,15 @@ def definitions_in(
 
     def made_in(each: File) -> Iterator[Made]:
         for call in framework.calls_in(each):
-            kind, own = kind_of(framework.called(call.name)) or otherwise, class_called(call)
+            name, own = framework.called(call.name), class_called(call)
+            table = framework.table_of(name) if otherwise else None
+            kind = kind_of(name) or (otherwise if table and table.is_callable(name) else None)
             # A class with its own `__init__` makes the call there.
             if kind and not (own and call.word != "__init__" and own.defines("__init__")):
                 yield kind(call)
 
+    if is_test(file):
+        return [module]
     for name, origin in _offered_by(file, framework):
         if kind_of(framework.canonical(origin)):
             users = (each.file for each in modules_using(module_of(file), name))

@@ -58,6 +58,9 @@ def _own_root(path: str, importer: File) -> File | None:
     if len(sources) != 1 or top in sys.stdlib_module_names or requires(importer, top.lower().replace("_", "-")):
         return None
     ((root, own),) = sources.items()
+    # A folder that is itself a package, though without `__init__.py`, is not where imports start.
+    if root.path != importer.project.root and any(root.join(name).is_file for name in ("py.typed", "__main__.py")):
+        return None
     is_around = package_of(own) in importer.ancestors()
     return root if is_around or not root.join("__init__.py").is_file else None
 

@@ -26,6 +26,8 @@ _LACKING = (Presence.ABSENT, Presence.UNSURE)
 
 def doubt_about(answer: Answer, release: Release) -> str | None:
     """Why a project may work, though the release that it seems to use lacks something."""
+    if release.is_in_tree:
+        return f"the project has the source of {release.package} itself"
     if release.is_newer:
         return f"{release.in_use}, and deflint knows only up to {release.newest_known}"
     if answer.presence is Presence.UNSURE:

@@ -50,8 +50,8 @@ _PROVIDER_OF = {
 CLIENTS = {name: provider for provider, names in _PROVIDER_OF.items() for name in names.split()}
 """Each external class with the provider that it calls, which is empty if the model's name decides."""
 _NAME_KEYS = ("model", "model_name", "model_id", "id", "deployment_name", "azure_deployment", 0)
-_ADDRESS_KEYS = ("base_url", "api_base", "endpoint", "azure_endpoint", "openai_api_base")
-_SERVER_KEYS = ("url", "server_url", "params", "server_params", "client", "commands", "script_path", "server", 0)
+_ADDRESS_KEYS = ("base_url", "api_base", "endpoint", "azure_endpoint", "openai_api_base", "endpoint_url", "host")
+_SERVER_KEYS = ("url", "urls", "server_url", "params", "server_params", "client", "commands", "script_path", 0)
 _ADVICE = 'read it from the environment, as in os.environ["NAME"], and replace the one that was committed'
 
 
@@ -120,7 +120,8 @@ def model_parts(
 def _addresses(given: Node) -> list[Node]:
     """A client that is not known stands for its address."""
     written = (one for key in _ADDRESS_KEYS if key in given for one in possible_values(given[key]))
-    return [given] if given.is_unknown else list(written)
+    first = [given[0]] if given.is_mapping and "://" in (given[0].text or "") else []
+    return [given] if given.is_unknown else [*written, *first]
 
 
 def _client_settings(client: Node, depth: int = 3) -> Iterator[Node]:
@@ -147,7 +148,7 @@ def mcp_parts(server: PythonNode, depth: int = 4) -> Iterator[Part]:
             arguments = given["args" if "args" in given else 1]
             for one in possible_nodes(first):
                 yield Command(one, args=[arguments] if arguments.is_unknown else arguments.items())
-        elif depth and (inner := function.returns if function else each.items() or inner[:1]):
+        elif depth and (inner := function.returns if function else each.items() or inner):
             yield from (part for one in inner for part in mcp_parts(one, depth - 1))
         elif each.text and "://" not in each.text:
             yield Command(each)

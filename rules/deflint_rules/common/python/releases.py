@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deflint.api import File
-from deflint_rules.common.requirements import Release, release_of
+from deflint_rules.common.requirements import Release, is_part_of, release_of
 
 _EXTRAS = ("taken", "dropped", "refused")
 """The laxest first."""
@@ -83,7 +83,8 @@ class Table:
 
     def release(self, file: File) -> Release:
         found = [release_of(file, package, self.newest) for package in self.packages]
-        return max(found, key=lambda each: (bool(each.ranges), bool(each.files)))
+        best = max(found, key=lambda each: (bool(each.ranges), bool(each.files)))
+        return best._replace(is_in_tree=is_part_of(file, self.packages))
 
     def canonical(self, dotted: str) -> str:
         """The one name of all its aliases, in any release."""
@@ -100,6 +101,10 @@ class Table:
         name = self.canonical(dotted)
         subjects = (f"{name}:", f"{name}()") if name.rpartition(".")[2][:1].isupper() else (f"{name}:",)
         return self.covers(name) and any(map(self._line, subjects))
+
+    def is_callable(self, dotted: str) -> bool:
+        """Whether a signature is recorded for it in any release."""
+        return bool(self._line(f"{self.canonical(dotted)}()"))
 
     def derives(self, dotted: str, base: str) -> bool:
         return self.canonical(base) in self.ancestors(dotted)

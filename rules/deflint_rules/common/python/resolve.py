@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 from deflint.api import File, Place
 from deflint_rules.common.python.imports import likely_roots, module_below, modules_named, package_of
 from deflint_rules.common.python.scopes import FunctionDef, Module, dotted, module_of
+from deflint_rules.common.requirements import is_part_of
+from deflint_rules.common.targets import PACKAGES_OF
 
 Kind = Literal["function", "class", "data", "instance", "module", "absent", "external", "unknown"]
 
@@ -70,7 +72,8 @@ class Resolver:
         found, key = importer.parent.derive(_modules_found), (self, path)
         if key not in found:
             roots = likely_roots(importer) if self._roots is None else self._roots
-            found[key] = next(iter(modules_named(path, importer, roots)), None)
+            own = next(iter(modules_named(path, importer, roots)), None)
+            found[key] = None if own and _is_framework(own, path) else own
         return found[key]
 
     def exported(self, module: File, name: str, *, by_getattr: bool = True) -> Symbol:
@@ -252,6 +255,13 @@ LIKELY = Resolver()
 
 def _modules_found(folder: File) -> dict[tuple[Resolver, str], File | None]:
     return {}
+
+
+def _is_framework(own: File, path: str) -> bool:
+    """In a framework's own repository, its examples import it as any project does. They all ship `py.typed`."""
+    packages = PACKAGES_OF.get(path.partition(".")[0])
+    is_typed = packages and any(folder.join("py.typed").is_file for folder in own.ancestors())
+    return bool(packages and is_typed and is_part_of(own, packages))
 
 
 def path_of(module: Module, alias: ast.AST) -> str:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import ClassVar
 
-from deflint.api import Problem
+from deflint.api import Definition, Problem
 from deflint_rules.common.python.calls import Call
 from deflint_rules.common.python.checks import Takes, keyword_problems, kind_problems
 from deflint_rules.common.python.defined import class_called
 from deflint_rules.common.python.framework import Made
 from deflint_rules.common.python.nodes import PythonNode
+from deflint_rules.common.python.recognition import imported_from, is_below
 
 
 class Tabled(Made):
@@ -28,6 +30,24 @@ class Tabled(Made):
         self.release = table.release(call.file)
         signature = table.signature(self.called, self.release)
         self.node = call.bind(*signature.positional if signature else ())
+
+    def loads(self) -> Iterable[Definition]:
+        return [*super().loads(), *self._methods_elsewhere]
+
+    @cached_property
+    def _methods_elsewhere(self) -> list[Tabled]:
+        """Those of an agent, in the modules that import it and not the framework."""
+        uses = self.call.uses if self.kind == "agent" and self.is_live and self.call.site is self.call else ()
+        calls = dict.fromkeys(use.call.site for use in uses if use.call and use.how == "method")
+        modules = self.framework.modules
+        return [
+            self.of_method(call)
+            for call in calls
+            if is_below(call.name, modules) and not imported_from(call.file, modules)
+        ]
+
+    def of_method(self, call: Call) -> Tabled:
+        raise NotImplementedError
 
     def shape_problems(self) -> Iterator[Problem]:
         yield from self.keyword_problems()

@@ -7,10 +7,13 @@ from collections.abc import Iterator
 from deflint.api import ERROR, WARNING, Problem, quote, replace_value, rule
 from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.models import provider_named
+from deflint_rules.common.python.agents import calls_around
 from deflint_rules.common.python.calls import call_of
 from deflint_rules.common.python.checks import kind_problems, list_of
 from deflint_rules.common.python.defined import class_of
+from deflint_rules.common.python.importing import modules_behind
 from deflint_rules.common.python.nodes import PythonNode
+from deflint_rules.common.python.running import Runs
 from deflint_rules.openai_agents import data
 from deflint_rules.openai_agents.definitions import SDK, Agent, agent_behind, function_style, tool_of
 from deflint_rules.openai_agents.rules.examples import GOOD, with_change
@@ -125,18 +128,29 @@ def hosted_tool(agent: Agent) -> Iterator[Problem]:
     """A tool that needs the Responses API is given to a Chat Completions model.
 
     The first run raises. That goes for `WebSearchTool` and the other tools that are no functions, with an
-    `OpenAIChatCompletionsModel` or a model of LiteLLM.
+    `OpenAIChatCompletionsModel`, a model of LiteLLM, or `set_default_openai_api("chat_completions")`.
     """
     hosted = [tool for tool in agent.node["tools"].items() if SDK.is_a(tool, *data.HOSTED_TOOLS)]
     models = agent.model_values if hosted else []
-    if all(
-        one and not class_of(one) and (SDK.is_a(one, *data.CHAT_MODELS) or (one.text or "").startswith("litellm/"))
-        for one in models
-    ):
+    if all(_uses_chat(one, agent) for one in models):
         for tool in hosted:
             message = f"{tool.name.rpartition('.')[2]} needs the Responses API, and the model uses Chat Completions"
             help = "use an OpenAI model by name, or write a function tool"
             yield Problem(tool, message, help, related=[(one, "the model") for one in models[:1] if one])
+
+
+def _uses_chat(model: PythonNode | None, agent: Agent) -> bool:
+    if model and model.text is None:
+        return not class_of(model) and bool(SDK.is_a(model, *data.CHAT_MODELS))
+    if agent.has_own_provider or (model and "/" in str(model.text).removeprefix("openai/")):
+        return not agent.has_own_provider and str(model and model.text).startswith("litellm/")
+    chosen = [call for call in calls_around(agent.file, "set_default_openai_api") if call.name.endswith("_openai_api")]
+    return bool(chosen) and all(
+        call.bind("api")["api"].text == "chat_completions"
+        and call.runs() is Runs.ALWAYS
+        and call.file in modules_behind(agent.file)
+        for call in chosen
+    )
 
 
 @rule(

@@ -10,6 +10,7 @@ from deflint_rules.common.python import tools
 from deflint_rules.common.python.checks import signature_problem
 from deflint_rules.common.python.defined import Function, function_of
 from deflint_rules.common.python.nodes import PythonNode
+from deflint_rules.common.requirements import release_of
 from deflint_rules.openai_agents.data import CHECKS_TYPES, CLONE, CONTEXTS, FUNCTION_TOOL, HANDOFF
 from deflint_rules.openai_agents.definitions import SDK, Agent, SdkCall
 from deflint_rules.openai_agents.rules.examples import GOOD, with_change
@@ -86,18 +87,19 @@ def strict_schema(made: SdkCall) -> Iterator[Problem]:
             problem = Problem(
                 each, f"a strict schema cannot hold {what}", help, related=[(node, "the schema is made here")]
             )
-            yield _unless_before(problem, made, "0.1")
+            yield _as_refused(problem, made)
     for parameter in function.parameters if function else ():
         if parameter.kind == "**":
             help = f"name each parameter, or pass {way_out}"
-            yield _unless_before(
-                Problem(parameter.place, f"a strict tool cannot take **{parameter.name}", help), made, "0.23.1"
-            )
+            yield _as_refused(Problem(parameter.place, f"a strict tool cannot take **{parameter.name}", help), made)
 
 
-def _unless_before(problem: Problem, made: SdkCall, since: str) -> Problem:
-    reason = f"{made.release.in_use}, where that depends on the release of Pydantic"
-    return as_warning(problem, reason, made.release.files) if made.release.is_before(since) else problem
+def _as_refused(problem: Problem, made: SdkCall) -> Problem:
+    """Earlier releases let some through, and the model can then give nothing for it."""
+    for release, since in ((made.release, "0.0.8"), (release_of(made.file, "pydantic", "2.11"), "2.11")):
+        if release.is_before(since):
+            return as_warning(problem, release.in_use, release.files)
+    return problem
 
 
 @rule(

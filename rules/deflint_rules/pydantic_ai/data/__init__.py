@@ -15,8 +15,13 @@ ADDING_TOOLS = ("tool", "tool_plain", "add_function", "add_tool")
 ADDING_PROMPTS = ("instructions", "system_prompt")
 WRAPPING = ("prefixed", "renamed", "filtered", "prepared", "approval_required", "defer_loading", "with_metadata")
 """The methods that give a toolset around another."""
+RESULTS = {
+    f"{owner}.{name}": "pydantic_ai.WrapperToolset"
+    for owner in (TOOLSET, "pydantic_ai.mcp.MCPToolset")
+    for name in WRAPPING
+}
 
-BARE_NAMES = {"gpt": "openai", "o1": "openai", "o3": "openai", "claude": "anthropic", "gemini": "google-gla"}
+BARE_NAMES = ("gpt", "o1", "o3", "claude", "gemini")
 """Before 2.0, a name that starts so needs no provider."""
 RENAMED_PROVIDERS = {
     **dict.fromkeys(("gemini", "google-gla", "google-genai"), "google"),

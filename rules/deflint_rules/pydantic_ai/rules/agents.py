@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from deflint.api import ERROR, Problem, quote, rule, tagged_rule
-from deflint_rules.common.python.calls import Call
+from deflint_rules.common.python.calls import Call, call_of
 from deflint_rules.common.python.defined import class_called, function_around, function_of
+from deflint_rules.common.python.importing import modules_behind
 from deflint_rules.common.python.running import Runs
 from deflint_rules.common.standard import standard_rules
 from deflint_rules.pydantic_ai.data import TOOL, TOOLSET
@@ -97,12 +98,23 @@ def duplicate_tool(agent: Agent) -> Iterator[Problem]:
     """
     toolsets = (PYDANTIC_AI.made(each, TOOLSET) for each in agent.node["toolsets"].items())
     owners = [agent.call, *(each for each in toolsets if each and not class_called(each))]
-    firsts: dict[str, Listed] = {}
+    earlier: dict[str, list[Listed]] = {}
     for tool in (tool for owner in owners for tool in tools_of(owner) if _is_sure(tool, owner)):
-        if tool.name and (first := firsts.setdefault(tool.name, tool)) is not tool:
+        same = earlier.setdefault(tool.name, []) if tool.name else []
+        if first := next(
+            (each for each in same if each.by in owners or tool.by in owners or _meet(each.by, tool.by)), None
+        ):
             message = f"the agent has another tool called {quote(tool.name)}"
             related = [(first.node, "the other")]
             yield Problem(tool.node, message, "remove or rename one", related=related, because=[agent.file])
+        same.append(tool)
+
+
+def _meet(one: Call, other: Call) -> bool:
+    """Whether two methods are called in one program, and not on two results of a factory."""
+    mine, theirs = (each.receiver and call_of(each.receiver) for each in (one, other))
+    is_same = mine is theirs or bool(mine and theirs and mine.site is not theirs.site)
+    return is_same and (one.file in modules_behind(other.file) or other.file in modules_behind(one.file))
 
 
 def _is_sure(tool: Listed, owner: Call) -> bool:
