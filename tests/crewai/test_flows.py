@@ -165,6 +165,8 @@ def test_flow(verdicts, files, said, expect):
         ("1 + »'open", "error", "never closed"),
         ("[1, »]", "error", "expected a value"),
         ("outputs.»cuont", "error", '"count"'),
+        ("outputs[ '»cuont' ]", "error", '"count"'),
+        ("outputs['cu' + 'ont']", "", ""),
         ("state.a ? outputs.»cuont : 1", "warning", '"count"'),
         ("state.a.»lower()", "error", "no function"),
     ],

@@ -163,3 +163,24 @@ def test_state(crew, verdict, lines):
 
 def test_state_from_python(crew):
     crew.expect("", '["baker"])', '["baker"], state=Dough)', baker="agent_hidden_state: [dough]")
+
+
+SEVERAL = [
+    "[openai/gpt-6-luna, o9]",
+    "[{model: openai/gpt-6-luna, when: Easy}, {model: o9, when: Hard}]",
+    "{openai/gpt-6-luna: Easy, o9: {when: Hard}}",
+]
+
+
+@pytest.mark.parametrize("models", SEVERAL)
+def test_several_models(crew, models):
+    line, policy = f"llm: {models}", {"deflint.toml": '[policy]\nmodels = ["openai/gpt-*"]\n'}
+    assert crew.lint(baker=line, more=pinned("1.15.55")) == []
+    assert " error " in crew.lint(baker=line, more=pinned("1.15.53"))[0]
+    column = len("  llm: ") + models.index("o9") + 1
+    assert crew.lint(baker=line, more=policy | pinned("1.15.56")) == [f"agents.yaml:5:{column} error policy/model"]
+
+
+def test_several_models_are_checked(crew):
+    crew.expect("error wrong-type", baker="llm: [{model: o9, when: »3}]")
+    crew.expect("error invalid-value", baker="»llm: []")

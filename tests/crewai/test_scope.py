@@ -194,3 +194,15 @@ def test_recognition_survives_the_loss_of_a_top_level_key(check, folder, has_cla
                 result = check({name: text.replace(block, changed)}, name)
                 assert name in [file.project_path for file in result.files], (block, changed)
         path.write_text(text)
+
+
+def test_entries_in_a_list_are_recognised_where_crewai_is_required(lint):
+    files = {"config/agents.yaml": "agents:\n  - name: baker\n    role: Baker\n"}
+    assert lint(files) == []
+    assert lint({"requirements.txt": "crewai\n"}) == ["config/agents.yaml:1:1 warning crewai/wrong-type"]
+    assert lint({"app.py": 'for entry in load()["agents"]: ...\n'}) == []
+
+
+def test_own_loader_may_have_settings_and_fields_of_its_own(lint):
+    files = {"agents.yaml": f"version: 2\n{BAKER}  turns: 3\n", "app.py": "class Entry:\n    turns: int\n"}
+    assert lint(files) == []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Example, File, Problem, quote, rule
+from deflint.api import ERROR, WARNING, Example, File, Problem, rule
 from deflint_rules.adk.analysis import surroundings
 from deflint_rules.adk.analysis.releases import release_for
 from deflint_rules.adk.data import releases
@@ -14,10 +14,8 @@ from deflint_rules.adk.definitions import AdkDefinition
 from deflint_rules.adk.definitions.python import Module, PythonAgent
 from deflint_rules.adk.rules.examples import in_python
 from deflint_rules.adk.shapes.python import ROOT
-from deflint_rules.common.guesses import unknown_name
-from deflint_rules.common.python.calls import Use
-from deflint_rules.common.python.checks import fits, signature_problem
-from deflint_rules.common.python.defined import Class, class_of, classes_in
+from deflint_rules.common.python.checks import fits, signature_problem, undeclared_problems
+from deflint_rules.common.python.defined import class_of, classes_in
 from deflint_rules.common.python.imports import importers_of, is_test
 from deflint_rules.common.python.nodes import PythonNode, exported_value
 from deflint_rules.common.requirements import unless_newer
@@ -140,32 +138,10 @@ def undeclared_field(definition: AdkDefinition) -> Iterator[Problem]:
     if isinstance(definition, Module):
         for own in (each for each in classes_in(definition.file) if AGENT in TABLE.ancestors(each.base)):
             methods = (method for method in own.methods.values() if method.is_bound)
-            yield from _undeclared(
-                definition.file, own.base, own, [use for each in methods for use in each.uses_of("self")]
+            yield from undeclared_problems(
+                definition.file, FRAMEWORK, own.base, own, [use for each in methods for use in each.uses_of("self")]
             )
     elif isinstance(definition, PythonAgent) and definition.members and AGENT in definition.classes:
         call = definition.call
         if call.variable and f"{call.variable}." in call.file.text and call.word != "__init__":
-            yield from _undeclared(call.file, call.name, definition.own_class, list(call.uses))
-
-
-def _undeclared(file: File, base: str, own: Class | None, uses: list[Use]) -> Iterator[Problem]:
-    release = release_for(file)
-    signature = TABLE.signature(base, release)
-    is_lax = own and (
-        own.is_open or len(own.external_bases) > 1 or any(map(own.defines, ("model_config", "Config", "__setattr__")))
-    )
-    if is_lax or not signature or signature.positional or signature.extras != "refused":
-        return
-    for use in (each for each in uses if each.how == "set" and each.is_certain and not each.is_inside):
-        name = str(use.name)
-        if (
-            name.isidentifier()
-            and name[0] != "_"
-            and name not in signature.keywords
-            and not (own and own.defines(name))
-        ):
-            help = f"declare it in the class, or call it {quote(f'_{name}')}" if own else "keep it elsewhere"
-            problem = Problem(use.node.key_place, f"an agent has no field {quote(name)}", help, subject=name)
-            problem = unknown_name(problem, sorted(signature.keywords), name=name, is_legal=True)._replace(fix=None)
-            yield from filter(None, [FRAMEWORK.judged(unless_newer(problem, release), use)])
+            yield from undeclared_problems(call.file, FRAMEWORK, call.name, definition.own_class, list(call.uses))

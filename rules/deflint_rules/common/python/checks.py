@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from deflint.api import WARNING, Edit, Fix, Problem, join_words, quote, rename_key, suggest
+from deflint.api import WARNING, Edit, File, Fix, Problem, join_words, quote, rename_key, suggest
 from deflint_rules.common.doubt import as_warning
-from deflint_rules.common.python.calls import Call
-from deflint_rules.common.python.defined import class_called, class_of, function_of
+from deflint_rules.common.guesses import unknown_name
+from deflint_rules.common.python.calls import Call, Use
+from deflint_rules.common.python.defined import Class, class_called, class_of, function_of
 from deflint_rules.common.python.framework import Framework
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.offered import doubt_about, history_of
@@ -90,6 +91,32 @@ def key_problems(
             ):
                 problem = _unknown(entry.written, given, name.rpartition(".")[2], signature, "", ())
                 yield from _by_release(problem, table, name, release, signature)
+
+
+def undeclared_problems(
+    file: File, framework: Framework, base: str, own: Class | None, uses: Iterable[Use], noun: str = "an agent"
+) -> Iterator[Problem]:
+    """For each attribute that is assigned on an instance of a Pydantic model, and is none of its fields."""
+    table = framework.table_of(base)
+    release = table and table.release(file)
+    signature = table and release and table.signature(base, release)
+    is_lax = own and (
+        own.is_open or len(own.external_bases) > 1 or any(map(own.defines, ("model_config", "Config", "__setattr__")))
+    )
+    if is_lax or not (release and signature) or signature.positional or signature.extras == "taken":
+        return
+    for use in (each for each in uses if each.how == "set" and each.is_certain and not each.is_inside):
+        name = str(use.name)
+        if (
+            name.isidentifier()
+            and name[0] != "_"
+            and name not in signature.keywords
+            and not (own and own.defines(name))
+        ):
+            help = f"declare it in the class, or call it {quote(f'_{name}')}" if own else "keep it elsewhere"
+            problem = Problem(use.node.key_place, f"{noun} has no field {quote(name)}", help, subject=name)
+            problem = unknown_name(problem, sorted(signature.keywords), name=name, is_legal=True)._replace(fix=None)
+            yield from filter(None, [framework.judged(unless_newer(problem, release), use)])
 
 
 def _unknown(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from dataclasses import replace
 
 from deflint.api import Unknown
 from deflint_rules.common.python import library
@@ -248,9 +249,19 @@ def _assigned(target: ast.AST, frame: Frame) -> Value:
 
 def _with_changes(value: Value, variable: ast.AST, frame: Frame, *, is_final: bool = False) -> Value:
     """A list or a mapping, with what is added to it through a variable."""
-    if value.kind not in ("list", "set", "mapping") or not (changes := changes_of(frame.module, variable)):
+    is_container = value.kind in ("list", "set", "mapping")
+    if not (is_container or value.options) or not (changes := changes_of(frame.module, variable)):
         return value
-    return changed(value, changes, None if is_final else variable, frame)
+    if is_container:
+        return changed(value, changes, None if is_final else variable, frame)
+    if not changes_of(frame.module, variable, passing=False):
+        return value
+    return replace(
+        value,
+        options=derived(
+            value, lambda each: _with_changes(each, variable, frame, is_final=is_final), variable, frame
+        ).options,
+    )
 
 
 def _parameter(node: ast.arg, frame: Frame) -> Value:

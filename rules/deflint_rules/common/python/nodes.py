@@ -150,6 +150,8 @@ class PythonNode(Node):
         """What it is, for a message: `a function`, `the number 2`."""
         if self.kind in ("text", "number", "boolean") and self.is_set and not self.is_secret:
             return describe(self.value)
+        if self.kind == "instance" and isinstance(self.meaning.key, Value):
+            return f"a function under @{self.meaning.name}"
         if self.kind == "instance":
             return f"an instance of {quote((self.meaning.owner or self.meaning).name.rpartition('.')[2])}"
         return {"none": "None", "text": "text", "mapping": "a dict", "external": "a class"}.get(

@@ -19,7 +19,7 @@ _BRACES = (
     rf"\{{\{{ *+(?P<doubled>{_NAME}) *+\}}\}}"
     rf"|\$\{{(?P<dollar>{_NAME})\}}"
     rf"|\{{(?P<plain>{_NAME})\}}"
-    rf"|\{{ *+(?P<spaced>{_NAME}) *+\}}"
+    rf"|(?<!\()\{{ *+(?P<spaced>{_NAME}) *+\}}"
     rf"|\{{(?P<formatted>{_NAME}){_FORMAT}"
     rf"|(?P<garbled>\{{\w+https?://[^{{}}\s]*+\}})"
     rf"|(?P<jinja>\{{\{{(?!{_NAME}{_FORMAT}) *+{_NAME}(?:{_ACCESS}| *+\|)[^{{}}\n]*+\}}\}}"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from deflint.api import WARNING, File, Node, Place, Problem, Unknown, quote_all
 from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.lax import as_bool
+from deflint_rules.crewai.analysis.releases import is_before
 from deflint_rules.crewai.analysis.structure import stray_for
 
 
@@ -120,6 +121,9 @@ class Crew:
     @property
     def known_tasks(self) -> list[Piece]:
         return [task for task in self.tasks if task]
+
+    def is_before(self, release: str) -> bool:
+        return is_before(self.settings.node.file, release)
 
     def blame(self, problem: Problem, *pieces: Piece) -> Problem:
         """A problem that the crew has with some of its agents or tasks, at the level that they allow."""

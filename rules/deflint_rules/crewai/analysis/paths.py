@@ -13,6 +13,8 @@ _PARENT = r"(?<![^\\/:]) *+\. *+\.[. ]*+(?![^\\/:])"
 
 def path_problem(node: Node, is_output_file: bool) -> Problem | None:
     path = node.text or ""
+    if path.startswith(node.file.project.root):
+        return None  # Python makes it from `__file__`, so it differs between checkouts.
     if (refusal := _refusal(node, path)) and not is_before(node.file, history.CHECKS_OUTPUT_FILE):
         return refusal
     if path.startswith("/") and is_output_file and not re.search("[{}]", path):

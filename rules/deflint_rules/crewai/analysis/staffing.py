@@ -7,12 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from deflint.api import File, Node, Problem, quote, rename_key, with_swallowed_key
 from deflint_rules.common.doubt import as_warning
 from deflint_rules.crewai.analysis.crews import Crew, Piece, blamed
+from deflint_rules.crewai.data import history
 
 
 def tasks_without_agent(crews: Iterable[Crew], tasks: Iterable[Piece]) -> Iterator[Problem]:
     for task in (task for task in tasks if task.lacks("agent") and _has_worded_guardrail(task)):
         yield from (blamed(problem, [task]) for problem in _no_agent(task, "its guardrail needs one"))
-    for crew in (crew for crew in crews if crew.process in ("sequential", None)):
+    for crew in (
+        crew for crew in crews if crew.process in ("sequential", None) and not crew.is_before(history.NEEDS_AGENTS)
+    ):
         for task in (task for task in crew.known_tasks if task.lacks("agent") and not _has_worded_guardrail(task)):
             for problem in _no_agent(task, "a sequential crew needs one for every task"):
                 yield crew.blame(

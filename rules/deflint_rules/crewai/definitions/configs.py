@@ -90,7 +90,7 @@ class Config(CrewDefinition):
         return [use._replace(unjudged=releases.unjudged_keys(use.entry, self.kind)) for use in uses]
 
     def is_read_by_python(self, use: EntryUse, key: object) -> bool:
-        return key in self._keys_read_by_crews if use.is_direct else index_of(self.file).quotes(key)
+        return key in self._keys_read_by_crews if use.is_direct else index_of(self.file).may_read(key)
 
     @cached_property
     def _keys_read_by_crews(self) -> set[str]:

@@ -32,9 +32,9 @@ from deflint_rules.crewai.analysis.declared.crews import DeclaredCrew, DeclaredP
 from deflint_rules.crewai.analysis.declared.entries import Entry
 from deflint_rules.crewai.analysis.declared.flows import Action, Chart
 from deflint_rules.crewai.analysis.declared.projects import AGENT_SUFFIXES, is_named, named_by, project_name
-from deflint_rules.crewai.analysis.declared.python import imported_module
+from deflint_rules.crewai.analysis.declared.python import imported_code
 from deflint_rules.crewai.analysis.declared.state import check_defaults
-from deflint_rules.crewai.analysis.declared.tools import modules_named_by
+from deflint_rules.crewai.analysis.declared.tools import code_named_by
 from deflint_rules.crewai.analysis.parts import ADVICE, model_parts, parts_of
 from deflint_rules.crewai.analysis.providers import packages_for
 from deflint_rules.crewai.analysis.releases import dropped_keys, is_before, release_at
@@ -72,7 +72,7 @@ class Declaration(CrewDefinition):
             yield from packages_for(parts, self.file, entry.lowered)
             yield from parts if self.is_filled(entry) else map(_unfilled, parts)
             yield from (Tool(item["tool_type"]) for item in entry.node["tools"].items())
-            yield from (PythonCode(at, module=module) for at, module in modules_named_by(entry))
+            yield from code_named_by(entry)
             yield from credentials_in(entry.node["inputs"], entry.node["memory"], advice=ADVICE)
 
     def parts_in_force(self) -> Iterator[Part]:
@@ -278,7 +278,7 @@ class FlowFile(Declaration):
         )
         for action in self.chart.actions:
             yield Code(action.node["code"])
-            yield from (PythonCode(action.node["ref"], module=module) for module in imported_module(action.node["ref"]))
+            yield from imported_code(action.node["ref"])
             yield from [Tool(action.node["ref"])] if action.call == "tool" else ()
             yield from credentials_in(
                 action.node["with" if action.call in ("code", "tool") else "inputs"],
@@ -315,4 +315,4 @@ class ProjectTable(CrewDefinition):
         return self.target if self.type == AGENT and self.target and self.target.suffix == ".py" else None
 
     def parts(self) -> Iterable[Part]:
-        return [PythonCode(self.table["type"], module=self.agent_module)] if self.agent_module else ()
+        return [PythonCode(self.table["type"], module=self.agent_module, name=AGENT)] if self.agent_module else ()

@@ -164,7 +164,7 @@ class CrewCall(CallDefinition):
             and not settings.stray_for(TASKS)
             and "config" not in self.node
         ):
-            names = {use.name if use.how == "method" else None for use in uses}
+            names = {use.name if use.how == "method" and use.is_certain else None for use in uses}
             if names and names <= set(KICKOFFS):
                 yield Problem(
                     settings.place_of(TASKS),

@@ -81,10 +81,14 @@ def manager(definition: CrewDefinition) -> Iterator[Problem]:
 
 
 def _unfit(crew: Crew, manager: Piece) -> Iterator[Problem]:
-    given, file = crew.settings.place_of("manager_agent"), crew.settings.node.file
+    given = crew.settings.place_of("manager_agent")
     tools = (item for item in manager["tools"].items() if not isinstance(item, PythonNode) or item.is_certain)
     names = (item.given_at.text if isinstance(item, PythonNode) else item.text for item in tools)
-    if manager in crew.agents and AGENTS not in crew.computed:
+    if (
+        manager in crew.agents
+        and AGENTS not in crew.computed
+        and not crew.is_before(history.REFUSES_MANAGER_AMONG_AGENTS)
+    ):
         is_implied = isinstance(crew, PythonCrew) and crew.has_every(AGENTS)
         help = (
             "remove @agent from its method, which puts it into self.agents" if is_implied else 'take it out of "agents"'
@@ -97,4 +101,4 @@ def _unfit(crew: Crew, manager: Piece) -> Iterator[Problem]:
             "give them to the agents that it leads",
         )
         problem = Problem(manager.place_of("tools"), message, help, related=[(given, "it is made the manager here")])
-        yield from () if is_before(file, history.REFUSES_MANAGER_TOOLS) else [problem]
+        yield from () if crew.is_before(history.REFUSES_MANAGER_TOOLS) else [problem]

@@ -13,7 +13,7 @@ from deflint_rules.crewai.analysis.code.configs import member_names
 from deflint_rules.crewai.analysis.code.crews import PythonPiece, crews_of_class
 from deflint_rules.crewai.analysis.crews import Crew, Link, Piece, blamed
 from deflint_rules.crewai.analysis.staffing import tasks_without_agent
-from deflint_rules.crewai.data import TASKS, vendor
+from deflint_rules.crewai.data import TASKS, history, vendor
 from deflint_rules.crewai.definitions.base import CrewDefinition
 from deflint_rules.crewai.definitions.python import ClassDefinition
 from deflint_rules.crewai.rules.examples import BAKE, PLAN, bakery, json_crew
@@ -102,14 +102,16 @@ def context_order(definition: CrewDefinition) -> Iterator[Problem]:
 
 
 def _late_contexts(crew: Crew) -> Iterator[tuple[Piece, Problem]]:
-    in_cycles = _in_cycles(crew.known_tasks) if crew.future_links else ()
+    if not crew.future_links or crew.is_before(history.CHECKS_ORDER):
+        return
+    in_cycles = _in_cycles(crew.known_tasks)
     for source, target, at, _ in (link for link in crew.future_links if link.source not in in_cycles):
         is_in_file = isinstance(target, PythonPiece) and target.entry
-        where = "both in the class and in the tasks file" if is_in_file else 'in "tasks"'
+        where = "in the class and in the tasks file" if is_in_file else 'in "tasks"'
         problem = Problem(
             at,
             f"the context task {quote(target.name)} runs after {quote(source.name)}",
-            f"put {quote(target.name)} first, {where}, or remove it here",
+            f"put {quote(target.name)} first {where}, or remove it here",
             related=[] if target.is_strict else [(crew.settings.at, "the tasks are given here")],
         )
         yield target, crew.blame(problem, source)
@@ -155,7 +157,7 @@ def async_order(definition: CrewDefinition) -> Iterator[Problem]:
 
     Neighbouring asynchronous tasks run together, and only a synchronous task waits for them.
     """
-    for crew in definition.crews:
+    for crew in (crew for crew in definition.crews if not crew.is_before(history.CHECKS_ORDER)):
         tasks = [task if task and task.is_async else None for task in crew.tasks]
         last = [task for task in takewhile(bool, reversed(tasks)) if task]
         if len(last) > 1:

@@ -93,16 +93,14 @@ class PythonPiece(Piece):
         return bool(is_faulty or has_config or is_own or not given.is_complete or "from_repository" in given)
 
     @cached_property
-    def _set_nearby(self) -> set[str]:
+    def set_nearby(self) -> set[str]:
         return self.call.file.derive(_attributes_set_near)
 
     def _set_later(self, key: str) -> list[Use]:
-        return (
-            [use for use in self.call.uses if use.how == "set" and use.name == key] if key in self._set_nearby else []
-        )
+        return [use for use in self.call.uses if use.how == "set" and use.name == key] if key in self.set_nearby else []
 
     def _may_be_set_later(self, key: str) -> bool:
-        if key not in self._set_nearby:
+        if key not in self.set_nearby:
             return False
         escapes = any(use.how == "escapes" and use.name != "return" for use in self.call.uses)
         return bool(self.owner or escapes or key in REQUIRED[self.kind] or self._set_later(key))

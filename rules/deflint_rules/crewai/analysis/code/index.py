@@ -66,6 +66,11 @@ class Index:
             self._quoted[word] = word in _quoted_in(self._sources({f'"{word}', f"'{word}"}))
         return self._quoted[word] if word in self._quoted else word in self._all_quoted
 
+    def may_read(self, key: object) -> bool:
+        """As `quotes`, or as an attribute or a field, which is how a loader with classes of its own has it."""
+        pattern = rf"(?m)\.{re.escape(str(key))}\b(?!\()|^[ \t]++{re.escape(str(key))}:"
+        return self.quotes(key) or any(re.search(pattern, file.text) for file in self._sources({str(key)}))
+
     @cached_property
     def _all_quoted(self) -> set[str]:
         return _quoted_in(self._sources())

@@ -7,12 +7,13 @@ from functools import cache
 
 from deflint.api import ERROR, Edit, Fix, Node, Problem, Schema, quote_all
 from deflint_rules.common import lax
-from deflint_rules.common.python.checks import Takes, keyword_problems, kind_problems, list_of
+from deflint_rules.common.python.checks import Takes, keyword_problems, kind_problems, list_of, undeclared_problems
+from deflint_rules.common.python.defined import class_called, class_of
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.requirements import allow_for_newer
 from deflint_rules.common.shapes import Shape
 from deflint_rules.crewai.analysis.code.crews import PythonPiece
-from deflint_rules.crewai.analysis.framework import CLASSES, FRAMEWORK
+from deflint_rules.crewai.analysis.framework import CLASSES, FRAMEWORK, TABLE
 from deflint_rules.crewai.analysis.releases import by_release, is_before, refused_since, release_at, unjudged_keys
 from deflint_rules.crewai.analysis.structure import stray_for
 from deflint_rules.crewai.data import AGENTS, CREW, REQUIRED, TASKS, history
@@ -30,7 +31,7 @@ _TASK = Takes("a task", "mapping", [CLASSES[TASKS]], help="give a Task itself, n
 _TOOL = Takes(
     "a tool of CrewAI",
     "mapping",
-    ["crewai.tools.BaseTool"],
+    ["crewai.tools.BaseTool", "crewai_tools.BaseTool"],
     [*_FOREIGN, "crewai.tools.structured_tool.CrewStructuredTool"],
     help="decorate a function with @tool from crewai.tools, or wrap the tool in a subclass of its BaseTool",
 )
@@ -83,7 +84,12 @@ _OBJECTS: dict[str, dict[str, Takes | None]] = {
 }
 """The keys that take other values in Python than in a file. None leaves one unjudged."""
 _KINDS = {"string": "text", "null": "none", "array": "list tuple set", "object": "mapping"}
-_NOUNS = {"string": "text", "boolean": "True or False", "integer": "a whole number", "array": "a list"}
+_NOUNS = {AGENTS: "an agent", TASKS: "a task", CREW: "a crew"} | {
+    "string": "text",
+    "boolean": "True or False",
+    "integer": "a whole number",
+    "array": "a list",
+}
 _HINTS = {
     AGENTS: {
         **dict.fromkeys(MODEL_SETTINGS, "set it on the model: llm=LLM(model=..., ...)"),
@@ -115,6 +121,7 @@ def argument_problems(piece: PythonPiece) -> Iterator[Problem]:
     given, config = piece.call.node, piece.call.node["config"]
     keywords = list(_keyword_problems(piece))
     yield from _as_wrong_calls(piece, keywords) if piece.owner else keywords
+    yield from _assigned_problems(piece)
     unjudged = {problem.subject for problem in keywords} | unjudged_keys(given, piece.kind)
     for holder in (given, config):
         values = [value for value in holder.entries() if value.key not in unjudged and value.is_certain]
@@ -141,7 +148,21 @@ def _keyword_problems(piece: PythonPiece) -> Iterator[Problem]:
         required=REQUIRED[kind],
     ):
         is_fatal = problem.level is None or (stray and problem.subject == stray.key)
-        yield problem._replace(level=ERROR) if is_fatal else problem
+        if is_fatal:
+            yield problem._replace(level=ERROR)
+        elif problem.meant or given[problem.subject].value not in (False, None):  # Else it is as off as was asked.
+            yield problem
+
+
+def _assigned_problems(piece: PythonPiece) -> Iterator[Problem]:
+    call, fields, noun = piece.call, _shape(piece.kind)["properties"], _NOUNS[piece.kind]
+    if any(name not in fields for name in piece.set_nearby) and call.word != "__init__":
+        for problem in undeclared_problems(call.file, FRAMEWORK, call.name, class_called(call), call.uses, noun):
+            if (
+                not TABLE.has(f"{call.name}.{problem.subject}", release_at(call.file)).is_known
+                or problem.subject in fields
+            ):
+                yield problem._replace(level=problem.level or ERROR, tag="unknown-key")
 
 
 def _as_wrong_calls(piece: PythonPiece, problems: list[Problem]) -> Iterator[Problem]:
@@ -174,15 +195,26 @@ def _value_problems(piece: PythonPiece, holder: PythonNode, values: list[PythonN
         problems = list(kind_problems(holder, {key: takes}, FRAMEWORK)) if takes else []
         is_foreign = any(each.name.startswith(_FOREIGN) for each in value.items() or [value])
         since = history.CHECKS_OBJECTS.get(key) if is_foreign else None
+        if key in OUTPUT_KEYS and value.kind == "class" and _is_no_model(value):
+            message, help = (
+                f"{value.label} must be a subclass of BaseModel",
+                "derive the class from pydantic's BaseModel",
+            )
+            yield Problem(value, message, help, tag="wrong-type")
         yield from (refused_since(each, piece.call.file, since) if since else each for each in problems)
         if not problems and key not in _OBJECTS[piece.kind]:
             sound[key] = value
     yield from schema.check(Node(holder.document, holder.path, {}).overlay(sound)).problems
 
 
+def _is_no_model(value: PythonNode) -> bool:
+    own, classes = class_of(value), FRAMEWORK.classes_of(value)
+    return classes is not None and "pydantic.BaseModel" not in classes and not (own and own.decorators)
+
+
 def _is_left_alone(piece: PythonPiece, key: str, value: PythonNode) -> bool:
-    """Whether the release takes anything there, or another rule speaks of the value."""
-    since = history.CHECKS_OBJECTS.get(key)
+    """Whether the release takes anything there, another rule speaks of the value, or it may iterate as a list."""
+    since, takes = history.CHECKS_OBJECTS.get(key), _OBJECTS[piece.kind].get(key)
     is_method = piece.owner and any(
         each.kind == "function" and each.word in piece.owner.code.members for each in value.items() or [value]
     )
@@ -192,4 +224,7 @@ def _is_left_alone(piece: PythonPiece, key: str, value: PythonNode) -> bool:
         or (is_method and key in ("agent", "agents", "tasks", "context", "manager_agent"))
         or ((piece.kind, key) == (CREW, "verbose") and type(value.value) is int)
         or piece.is_redefined(key)
+        or (
+            takes and takes.items and value.kind == "instance" and not FRAMEWORK.is_a(value, *takes.items.classes or ())
+        )
     )

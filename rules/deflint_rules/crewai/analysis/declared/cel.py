@@ -128,19 +128,20 @@ class Expression:
             if mark.text == ".":
                 self._member(self._name(), depth, is_outputs)
             elif mark.text == "[":
-                key = self._next
-                self._expression(depth)
-                # A plain string that is all there is between the brackets.
-                if is_outputs and self._expect("]").start == key.end and re.fullmatch(r"""(["'])\w+\1""", key.text):
-                    self.outputs.append(key._replace(text=key.text[1:-1], start=key.start + 1, end=key.end - 1))
-                elif not is_outputs:
-                    self._expect("]")
+                self._index(depth, is_outputs)
             else:
                 for _ in self._items("}"):
                     self._name()
                     self._expect(":")
                     self._expression(depth)
             is_outputs = False
+
+    def _index(self, depth: int, is_output: bool) -> None:
+        key = self._next
+        self._expression(depth)
+        is_alone = not self._text[key.end : self._expect("]").start].strip()
+        if is_output and is_alone and re.fullmatch(r"""(["'])\w+\1""", key.text):
+            self.outputs.append(key._replace(text=key.text[1:-1], start=key.start + 1, end=key.end - 1))
 
     def _member(self, name: Token, depth: int, is_output: bool) -> None:
         if not self._take("("):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from deflint.api import WARNING, File, Node, Problem, quote
+from deflint_rules.common.code import PythonCode
 from deflint_rules.common.guesses import did_you_mean, unknown_name
 from deflint_rules.common.python.imports import module_below
 from deflint_rules.common.python.resolve import Resolver, Symbol
@@ -109,10 +110,11 @@ def imported_problem(at: Node, wanted: str, separator: str = ":") -> Problem | N
     return did_you_mean(problem, similar and f"{similar}{separator}{qualified}")
 
 
-def imported_module(at: Node, separator: str = ":") -> list[File]:
+def imported_code(at: Node, separator: str = ":", sources: Sources | None = None) -> list[PythonCode]:
     """The project's module in `module:name`, if it has one."""
-    dotted = (at.text or "").rpartition(separator)[0]
-    return [module] if dotted and (module := importable_from(at.file).module(dotted)) else []
+    dotted, _, name = (at.text or "").strip().rpartition(separator)
+    module = dotted and (sources or importable_from(at.file)).module(dotted)
+    return [PythonCode(at, module=module, name=name.partition(".")[0])] if module else []
 
 
 def importable_from(file: File) -> Sources:

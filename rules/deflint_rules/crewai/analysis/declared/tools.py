@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from deflint.api import WARNING, File, Node, Problem, near_miss, python_module, quote, suggest
+from deflint_rules.common.code import PythonCode
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.naming import joined_words
 from deflint_rules.crewai.analysis.declared.entries import Entry
-from deflint_rules.crewai.analysis.declared.python import TOOL_CLASS, Sources, imported_module, imported_problem
+from deflint_rules.crewai.analysis.declared.python import TOOL_CLASS, Sources, imported_code, imported_problem
 from deflint_rules.crewai.data import AGENTS
 from deflint_rules.crewai.data.tools import library_tools
 from deflint_rules.crewai.recognition.declarations import json_file
@@ -101,17 +102,15 @@ def class_problem(item: Node, root: File) -> Problem | None:
     return Problem(item, message, f'write "tools.{file.name[:-3]}:{meant}"', level=WARNING, because=[file])
 
 
-def modules_named_by(entry: Entry) -> Iterator[tuple[Node, File]]:
-    """The project's modules that are imported for its tools and references, each with the value that names it."""
+def code_named_by(entry: Entry) -> Iterator[PythonCode]:
+    """The project's modules that are imported for its tools and references."""
     for item in entry.node["tools"].items():
         if (text := item.text or "").startswith(CUSTOM):
-            yield item, entry.root.join(f"tools/{text.removeprefix(CUSTOM)}.py")
+            yield PythonCode(item, module=entry.root.join(f"tools/{text.removeprefix(CUSTOM)}.py"))
         else:
-            modules = imported_module(item["tool_type"], ".") if item.is_mapping else imported_module(item)
-            yield from ((item, module) for module in modules)
-    for at in (reference.node["python"] for reference in entry.references):
-        if module := Sources([entry.root]).module((at.text or "").strip().rpartition(".")[0]):
-            yield at, module
+            yield from imported_code(item["tool_type"], ".") if item.is_mapping else imported_code(item)
+    for reference in entry.references:
+        yield from imported_code(reference.node["python"], ".", Sources([entry.root]))
 
 
 def tool_classes(file: File, root: File) -> list[str]:
