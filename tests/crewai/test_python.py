@@ -114,6 +114,9 @@ LED = ', process="hierarchical"'
         ("error missing-agent", crew("agent=baker", "»agnet=baker")),
         ("", crew(", agent=baker", "", pin="0.32.0")),
         ("", crew(", agent=baker", "", "Crew(", "for each in [plan]: each.agent = baker\nCrew(")),
+        ("", crew(", agent=baker", "", "Crew(", "for each in [plan]: setattr(each, 'agent', baker)\nCrew(")),
+        ("", crew(", agent=baker", "", top="import kit\n", crew=", process=kit.choose(), manager_llm=kit.model")),
+        ("", crew(top="from crewai import Process\n", crew=", process=Process['sequential']")),
         ("", crew("agents=[baker], ", "")),
         ("error context-order", with_task(", context=[»plan]", "bake, plan")),
         ("", with_task(", context=[plan]", "bake, plan", pin="0.11.2")),
@@ -150,6 +153,10 @@ GIVEN = '{"flour": "rye"}'
         ("", crew(*FLOUR, "Crew(", "kit.serve(Crew(", ".kickoff()", ")", top="import kit\n")),
         ("", crew("good bread", "{yeast}", *FLOUR, "agents=[baker], ", "", inputs=GIVEN)),
         ("", crew(*FLOUR, "Crew(", "def run(given):\n given['flour'] = 1\n Crew(", inputs="given)\nrun({}")),
+        (
+            "",
+            crew(*FLOUR, top="def fill(d):\n d['flour'] = 1\n return 1\ngiven = {}\nn = fill(given)\n", inputs="given"),
+        ),
         ("warning unused-input", crew(*FLOUR, inputs='{"flour": 1, »"oven": 2}')),
         ("", crew('"Plan the loaves."', "kit.text()", top="import kit\n", inputs=GIVEN)),
         ("", crew(top=f"import kit\ngiven = {GIVEN}\nkit.other.kickoff(given)\n", inputs="given")),
@@ -180,6 +187,7 @@ def test_misspelt_input_is_reported_once_and_no_fix_spreads_it(expect, cli, fold
         "import kit\nfor given in kit.specs: Agent(**given)\n",
         "class Mine(Task):\n    expected_output: str = 'a'\n    oven: int = 1\nMine(description='a', oven=2)\n",
         "class Mine(Agent):\n    def __init__(self, a): super().__init__(role=a, goal=a, backstory=a)\nMine('a')\n",
+        "class A:\n role = None\n def f(self): Agent(role=self.role, goal='a', backstory='b')\nA().f()\n",
         "import agno.agent, asyncio\nagno.agent.Agent(name='a'), asyncio.Task(1)\n",
     ],
 )

@@ -37,8 +37,8 @@ def _may_change(module: Module, mention: ast.AST, passing: bool) -> bool:
     if isinstance(parent, ast.Subscript):
         return parent.value is mention and not isinstance(parent.ctx, ast.Load)
     call = module.parents[parent] if isinstance(parent, ast.keyword) and parent.arg else parent
-    # A call whose result is used is taken to only read its arguments.
-    return passing and isinstance(call, ast.Call) and isinstance(module.parents[call], ast.Expr | ast.Await)
+    # A class is taken to only read its arguments.
+    return passing and isinstance(call, ast.Call) and not dotted(call.func).rpartition(".")[2][:1].isupper()
 
 
 def changed(value: Value, mentions: Sequence[ast.expr], use: ast.AST | None, frame: Frame) -> Value:

@@ -57,7 +57,8 @@ def member_of(owner: Value, own: Value, name: str, at: ast.AST, frame: Frame) ->
     classes = [each for each in lineage(own)[owner.key == "super" :] if each.kind == "class"]
     stored = [value for each in classes for value in _stored(owner, each, name)] if owner.kind == "instance" else []
     if stored:
-        return one_of(stored, at, frame)
+        is_stand_in = all(value.kind == "none" for value in stored)  # Other code is to set it.
+        return one_of([*stored, *([unknown(at, frame)] if is_stand_in else [])], at, frame)
     for each in classes:
         body = each.frame.of(each.frame.module.scope(each.at))
         for binding in body.scope.reaching(name, None)[:1]:
@@ -108,8 +109,8 @@ def _field(default: Value | None, owner: Value, own: Value, name: str, at: ast.A
         is_sure = (
             is_sure and (name in given or all(isinstance(key, str) for key in given)) and "Settings" not in owner.name
         )
-    elif is_field:
-        is_sure = False
+    elif is_field or (default and isinstance(owner.at, ast.arg) and default.data in (None, "", [], {})):
+        is_sure = False  # An empty one stands in for that of a subclass.
     return default if default and is_sure else one_of([unknown(at, frame), *([default] if default else [])], at, frame)
 
 

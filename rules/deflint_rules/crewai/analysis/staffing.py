@@ -9,6 +9,8 @@ from deflint_rules.common.doubt import as_warning
 from deflint_rules.crewai.analysis.crews import Crew, Piece, blamed
 from deflint_rules.crewai.data import history
 
+_MANAGERS = ("manager_llm", "manager_agent")
+
 
 def tasks_without_agent(crews: Iterable[Crew], tasks: Iterable[Piece]) -> Iterator[Problem]:
     for task in (task for task in tasks if task.lacks("agent") and _has_worded_guardrail(task)):
@@ -16,6 +18,8 @@ def tasks_without_agent(crews: Iterable[Crew], tasks: Iterable[Piece]) -> Iterat
     for crew in (
         crew for crew in crews if crew.process in ("sequential", None) and not crew.is_before(history.NEEDS_AGENTS)
     ):
+        if not crew.process and not all(map(crew.settings.lacks, _MANAGERS)):
+            continue
         for task in (task for task in crew.known_tasks if task.lacks("agent") and not _has_worded_guardrail(task)):
             for problem in _no_agent(task, "a sequential crew needs one for every task"):
                 yield crew.blame(
@@ -37,7 +41,7 @@ def _no_agent(task: Piece, why: str) -> Iterator[Problem]:
 
 
 def no_manager(crew: Crew) -> Iterator[Problem]:
-    settings, keys = crew.settings, ("manager_llm", "manager_agent")
+    settings, keys = crew.settings, _MANAGERS
     if crew.process == "hierarchical" and all(settings.lacks(key) or settings[key].value == "" for key in keys):
         help = settings.how_to_set(*keys)
         problem = Problem(settings.place_of("process"), "a hierarchical crew needs a manager", help)

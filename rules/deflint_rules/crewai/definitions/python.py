@@ -193,7 +193,7 @@ class ModelCall(Made, CrewDefinition):
         for problem in keyword_problems(self.call, FRAMEWORK, hints={"model_name": "model"}, extras="dropped"):
             if problem.level is None and problem.subject:
                 yield problem._replace(level=ERROR)
-            elif near_miss(problem.subject, [problem.meant]):
+            elif near_miss(problem.subject, [problem.meant]) and problem.subject != "top_k":
                 yield problem._replace(
                     message=f"LLM has no keyword {quote(problem.subject)}, and forwards it to the provider"
                 )

@@ -189,7 +189,8 @@ def entry_options(entry: Node, key: str, owner: ClassWithConfigs | None) -> list
 def _attributes_set_near(file: File) -> set[str]:
     """The attributes that a module, or one that imports it, assigns to on anything but `self`."""
     texts = (each.text for each in (file, *importers_of(file)))
-    return {name for text in texts for name in re.findall(r"(?<!\bself)\.(\w++)[ \t]*+\+?=(?!=)", text)}
+    stores = r"""(?<!\bself)\.(\w++)[ \t]*+\+?=(?!=)|\bsetattr\([^,]++,\s*+["'](\w++)"""
+    return {name for text in texts for pair in re.findall(stores, text) for name in pair if name}
 
 
 def owners_of(call: Call) -> Sequence[ClassWithConfigs | None]:

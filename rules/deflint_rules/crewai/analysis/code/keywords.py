@@ -224,6 +224,7 @@ def _is_left_alone(piece: PythonPiece, key: str, value: PythonNode) -> bool:
         or (is_method and key in ("agent", "agents", "tasks", "context", "manager_agent"))
         or ((piece.kind, key) == (CREW, "verbose") and type(value.value) is int)
         or piece.is_redefined(key)
+        or bool(value.parameters)
         or (
             takes and takes.items and value.kind == "instance" and not FRAMEWORK.is_a(value, *takes.items.classes or ())
         )
