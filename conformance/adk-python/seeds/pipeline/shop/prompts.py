@@ -1,0 +1,1 @@
+CRITIC = "Comment on {draft}."
