@@ -14,7 +14,7 @@ from google.adk.code_executors import BuiltInCodeExecutor
 from google.adk.models import Gemini, LiteLlm
 from google.adk.tools import AgentTool, McpToolset, google_search, load_web_page
 from google.adk.tools.mcp_tool import SseConnectionParams, StdioConnectionParams
-from google.adk.workflow import Workflow
+from google.adk.workflow import DEFAULT_ROUTE, START, Edge, Workflow, node
 from google.genai import types
 from mcp import StdioServerParameters
 def price(item): ...
@@ -65,6 +65,7 @@ def holds(lint):
         ("^App(name='a-b')", "error adk/missing-key"),
         (A + "App(name=^'1st', root_agent=a)", "error adk/invalid-value"),
         ("Agent(name='a', include_contents=^'None')", "error adk/invalid-value"),
+        ("Workflow(name='w', edges=[('START', price, ^'END')])", "error adk/wrong-type"),
         ("Agent(name='a', tools=^None)", "error adk/wrong-type"),
         ("Agent(name='a', tools=[^'google_search'])", "error adk/wrong-type"),
         ("Agent(name='a', tools=[^load_web_page])", "error adk/wrong-type"),
@@ -175,6 +176,26 @@ def test_trees_and_state(holds, code, expected):
     holds(code, expected)
 
 
+@pytest.mark.parametrize(
+    ("edges", "is_refused"),
+    [
+        ("[('START', a, price), (price, {'again': a, DEFAULT_ROUTE: (b, c)})]", False),
+        ("[Edge(from_node=START, to_node=a), Edge(from_node=a, to_node=a, route=['x', 'y'])]", False),
+        ("[(START, a), *price(1), (b, c)]", False),
+        ("[(START, a), (price(1), c)]", False),
+        ("[(START, a), (^b, c)]", True),
+        ("[(START, a, b, ^a)]", True),
+        ("[(START, a, ^{})]", True),
+        ("[(START, a, b), (a, ^b)]", True),
+        ("[(START, a, ^Agent(name='a'))]", True),
+        ("[(START, {^'x': a})]", True),
+    ],
+)
+def test_workflow(holds, edges, is_refused):
+    code = f"{A}@node\ndef b(): ...\ndef c(): ...\nWorkflow(name='w', edges={edges})"
+    holds(code, "error adk/workflow-graph" if is_refused else None)
+
+
 YAML_ROOT = "agent_class: SequentialAgent\nname: flow\nsub_agents:\n  - {}\n  - {}\n"
 PARTS = "from google.adk import Agent\n"
 READER_FILE = {"shop/r.yaml": "name: r\ninstruction: Use ^{the_draft}.\n"}
@@ -276,6 +297,7 @@ READER_FILE = {"shop/r.yaml": "name: r\ninstruction: Use ^{the_draft}.\n"}
             None,
         ),
         # Releases and packages.
+        ("", {AGENT: PARTS + "root_agent = Agent(name=^'a')\n", **pinned("1.21.0")}, "warning adk/model-name"),
         (
             "",
             {AGENT: PARTS + "def ^f(ctx): ...\nAgent(name='a', before_agent_callback=f)\n", **pinned("2.8.0")},

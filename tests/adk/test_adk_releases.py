@@ -51,7 +51,7 @@ SEARCH = "tools: [{name: google_search}]\nmodel: gemini-2.5-pro\nsub_agents: [{c
         ("sub_agents: [{config_path: ../b.yaml}]", "3:28 {} adk/path-outside-folder", "1.38 2.3", "1.39.1 2.4"),
         ("tools: [{name: os.getcwd}]", "3:16 {} adk/blocked-module", "1.38 2.6", "1.40 2.7"),
         (OWN_MODEL, "3:36 {} adk/unknown-key", "1.40 2.1", "2.2"),
-        ("tools: null", "3:8 {} adk/wrong-type", "1.18 2.8", "2.9"),
+        ("tools: null", "3:8 {} adk/wrong-type", "1.22 2.8", "2.9"),
         (SEARCH, "3:16 {} adk/search-tool", "1.40 2.7", "2.8"),
     ],
 )

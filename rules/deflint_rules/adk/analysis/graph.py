@@ -7,14 +7,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from deflint.api import File, Node, Validation, quote
-from deflint_rules.adk.analysis.chains import Chains, Mention
+from deflint_rules.adk.analysis.chains import Mention
 from deflint_rules.adk.analysis.outline import Code, name_in
 from deflint_rules.adk.analysis.resolved import Resolved
 from deflint_rules.common.python.defined import class_of
 from deflint_rules.common.python.resolve import Symbol
 
 # Two fan-outs in a row multiply. Past this many edges, a graph is left unjudged.
-_MAX_EDGES = 200_000
+MAX_EDGES = 200_000
 
 
 class Vertex:
@@ -47,11 +47,11 @@ class Edge(NamedTuple):
 
 
 class Graph:
-    def __init__(self, chains: Chains, start: Vertex) -> None:
-        self.at = chains.edges
-        self.start = start
+    def __init__(self, at: Node, *, is_whole: bool) -> None:
+        self.at = at
+        self.start = Vertex(at, "START")
         self.edges: list[Edge] = []
-        self.is_whole = not chains.problems
+        self.is_whole = is_whole
         """False if a node could not be told, so that the edges are not all known."""
 
     @property
@@ -79,14 +79,14 @@ class Graphs:
         chains = self._workflows.get((*body.path, "edges"))
         if chains is None:
             return
-        graph = Graph(chains, Vertex(chains.edges, "START"))
+        graph = Graph(chains.edges, is_whole=not chains.problems)
         graph.is_whole &= not any(map(self._validation.is_faulty, chains.explicit))
         self._has_nameless |= not graph.is_whole
         for chain in chains.chains:
             steps = [[(self._bind(mention, graph), mention) for mention in step] for step in chain]
             graph.is_whole &= all(vertex for step in steps for vertex, _ in step)
             for before, after in pairwise(steps):
-                graph.is_whole &= len(graph.edges) + len(before) * len(after) <= _MAX_EDGES
+                graph.is_whole &= len(graph.edges) + len(before) * len(after) <= MAX_EDGES
                 if graph.is_whole:
                     graph.edges += [Edge(a, b, mention) for a, _ in before for b, mention in after if a and b]
         self.graphs.append(graph)

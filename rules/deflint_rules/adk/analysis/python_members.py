@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import pairwise
 
 from deflint.api import Node, Part
 from deflint_rules.adk.analysis.members import Child, Find, ListedTool, Member
 from deflint_rules.adk.analysis.outline import Role
+from deflint_rules.adk.analysis.python_graph import PythonGraph
 from deflint_rules.adk.data import vocabulary as adk
 from deflint_rules.adk.data.framework import CALLBACKS, FRAMEWORK, LITE_LLM, TABLE
 from deflint_rules.common.agents import default_model, unknown_model
@@ -79,22 +79,16 @@ class PythonMember(Member):
             given = tool.args["agent"]
             options = possible_nodes(given) if isinstance(given, PythonNode) else []
             found += (self._child(given, "tool", each, tool.is_certain and each is given) for each in options)
-        nodes = {member: each for edge in self.edges for each in edge[:2] if (member := self._find(each))}
-        return found + [Child(each, "node", member) for member, each in nodes.items()]
+        nodes = self.graph.agents.items() if self.graph else ()
+        return found + [Child(at, "node", member) for member, at in nodes]
 
     def _child(self, at: Node, role: Role, value: PythonNode, is_certain: bool) -> Child:
         member = self._find(value)
         return Child(at, role, member, is_certain, call_of(value) if member and not member.call else member)
 
     @cached_property
-    def edges(self) -> list[tuple[PythonNode, PythonNode, str]]:
-        """Those of a workflow, each with its route."""
-        found: list[tuple[PythonNode, PythonNode, str]] = []
-        for chain in possible_items(self.node["edges"]) if self.kind == "Workflow" else ():
-            steps = chain.items() or [chain["from_node"], chain["to_node"]]
-            for before, after in pairwise([list(_in_step(step, chain["route"].text or "")) for step in steps]):
-                found += ((source, target, route) for source, _ in before for target, route in after)
-        return found
+    def graph(self) -> PythonGraph | None:
+        return PythonGraph(self.node["edges"], self._find) if self.kind == "Workflow" else None
 
     @cached_property
     def tools(self) -> list[ListedTool]:
@@ -132,12 +126,3 @@ def _tool(at: PythonNode, value: PythonNode, is_certain: bool) -> ListedTool:
     called = Node(at.document, at.path, tool_part(value).node.value)
     built_in = _built_in_tools().get(name)
     return ListedTool(called, built_in, arguments_of(call) if call else value, value.kind == "function", is_certain)
-
-
-def _in_step(step: PythonNode, route: str) -> Iterator[tuple[PythonNode, str]]:
-    """The nodes at one position of a chain, which may be a fan-out or a mapping of routes."""
-    if step.is_list or step.is_mapping:
-        for each in step.items() or step.entries():
-            yield from _in_step(each, route if step.is_list else each.key if isinstance(each.key, str) else "?")
-    elif step.exists:
-        yield step, route

@@ -9,7 +9,6 @@ from deflint.api import (
     WARNING,
     AgentFacts,
     Definition,
-    Fact,
     File,
     Node,
     Part,
@@ -19,7 +18,7 @@ from deflint.api import (
 from deflint_rules.adk import advice
 from deflint_rules.adk.analysis import inventory, parts
 from deflint_rules.adk.analysis.file_trees import links_from
-from deflint_rules.adk.analysis.graph import Graphs
+from deflint_rules.adk.analysis.graph import Graph, Graphs
 from deflint_rules.adk.analysis.lookup import members_in
 from deflint_rules.adk.analysis.members import Member
 from deflint_rules.adk.analysis.releases import release_for, unless_older
@@ -40,6 +39,11 @@ class AdkDefinition(Definition):
     @cached_property
     def members(self) -> Sequence[Member]:
         """The agents that it defines."""
+        return ()
+
+    @property
+    def workflows(self) -> Sequence[Graph]:
+        """The graphs of its workflows, the outermost last."""
         return ()
 
     def members_of(self, kind: str) -> list[Member]:
@@ -84,6 +88,10 @@ class Agent(AdkDefinition, Resolved):
     def graphs(self) -> Graphs:
         return Graphs(self, self.validation)
 
+    @property
+    def workflows(self) -> Sequence[Graph]:
+        return self.graphs.graphs
+
     def parts(self) -> Iterator[Part]:
         for code in self.code:
             if (found := self.imports.find(code)) and found.is_certain:
@@ -97,14 +105,9 @@ class Agent(AdkDefinition, Resolved):
     def agents(self) -> Iterator[AgentFacts]:
         for member in self.members:
             if not member.node.path:
-                yield inventory.facts_of(member, self._edges())
+                yield inventory.facts_of(member, next(reversed(self.workflows), None))
             elif member.kind == "LlmAgent":
                 yield inventory.facts_of(member)
-
-    def _edges(self) -> Iterator[tuple[Fact, Fact, str]]:
-        for source, target, mention in self.graphs.graphs[-1].edges if self.graphs.graphs else ():
-            route = ", ".join(map(str, mention.routes or ()))
-            yield inventory.step_name(source.name, source.at), inventory.step_name(target.name, target.at), route
 
     @cached_property
     def has_loose_ends(self) -> bool:

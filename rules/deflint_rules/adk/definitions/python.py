@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 
-from deflint.api import WARNING, AgentFacts, Definition, Fact, File, Node, Part, Problem, quote
+from deflint.api import WARNING, AgentFacts, Definition, File, Node, Part, Problem, quote
 from deflint_rules.adk import advice
 from deflint_rules.adk.analysis import inventory, parts
 from deflint_rules.adk.analysis.lookup import member_of
 from deflint_rules.adk.analysis.members import Member
 from deflint_rules.adk.analysis.models import LITE_LLM_FROM, MCP_FROM
+from deflint_rules.adk.analysis.python_graph import PythonGraph
 from deflint_rules.adk.analysis.python_members import PythonMember, arguments_of
 from deflint_rules.adk.analysis.releases import release_for
 from deflint_rules.adk.data import vocabulary as adk
@@ -25,7 +26,6 @@ from deflint_rules.common.python.checks import keyword_problems, kind_problems
 from deflint_rules.common.python.defined import class_called, class_of
 from deflint_rules.common.python.framework import Made, PythonFile, definitions_in
 from deflint_rules.common.python.nodes import PythonNode
-from deflint_rules.common.python.parts import tool_name
 from deflint_rules.common.python.releases import Presence
 from deflint_rules.common.requirements import allow_for_newer
 
@@ -95,6 +95,15 @@ class PythonAgent(Instance):
     def members(self) -> list[Member]:
         return list(filter(None, [member_of(self.call)])) if self.is_live else []
 
+    @property
+    def workflows(self) -> list[PythonGraph]:
+        members = (each for each in self.members if isinstance(each, PythonMember) and each.is_built_in)
+        return [member.graph for member in members if member.graph]
+
+    def shape_problems(self) -> Iterator[Problem]:
+        yield from super().shape_problems()
+        yield from (problem for graph in self.workflows for problem in graph.problems)
+
     def held(self) -> Iterator[Part]:
         return (part for member in self.members for part in parts.written_parts(member))
 
@@ -107,13 +116,7 @@ class PythonAgent(Instance):
         made = [] if self.node["name"].text else list(filter(None, map(member_of, self.call.variants)))
         named = {member.node["name"].text: member for member in made}
         for member in named.values() if any(named) else self.members:
-            edges = member.edges if isinstance(member, PythonMember) else ()
-            yield inventory.facts_of(member, ((_step(source), _step(target), route) for source, target, route in edges))
-
-
-def _step(value: PythonNode) -> Fact:
-    member = member_of(value)
-    return inventory.step_name(member.node["name"].text if member else tool_name(value, "name"), value)
+            yield inventory.facts_of(member, member.graph if isinstance(member, PythonMember) else None)
 
 
 def _agent_problems(node: PythonNode, keys: frozenset[str]) -> Iterator[Problem]:

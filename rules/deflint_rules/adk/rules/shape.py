@@ -6,15 +6,16 @@ import re
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Node, Problem, quote, quote_all, replace_value, rule
-from deflint_rules.adk.analysis.models import is_unregistered
+from deflint_rules.adk.analysis.models import is_unregistered, models_of
 from deflint_rules.adk.analysis.releases import reads_workflows, release_for, unless_newer
 from deflint_rules.adk.analysis.surroundings import scripts_around
 from deflint_rules.adk.data import vocabulary as adk
-from deflint_rules.adk.data.releases import THINKING_IN_CONFIG
+from deflint_rules.adk.data.releases import DEFAULT_MODELS, THINKING_IN_CONFIG
 from deflint_rules.adk.definitions import AdkDefinition, Agent
 from deflint_rules.adk.rules.examples import agent, of_class
 from deflint_rules.adk.shapes.genai import camel_case
 from deflint_rules.common.guesses import did_you_mean
+from deflint_rules.common.models import DefaultModel
 from deflint_rules.common.python.nodes import PythonNode, possible_values
 from deflint_rules.common.standard import DEEP_LIST, standard_rules
 
@@ -201,8 +202,10 @@ def model_name(definition: AdkDefinition) -> Iterator[Problem]:
 
     ADK looks the name up on the first turn, not at load, and knows Gemini models by the prefix `gemini-`.
     Any other name needs its provider in front, as in `ollama_chat/llama3.2`, unless it is OpenAI's or Anthropic's or
-    Python around the agent uses `LLMRegistry`.
+    Python around the agent uses `LLMRegistry`. Before google-adk 1.22 there is no default, so an agent needs a model of
+    its own or of a parent.
     """
+    yield from _without_model(definition)
     for entry in (
         each for member in definition.members_of("LlmAgent") for each in possible_values(member.node["model"])
     ):
@@ -211,6 +214,16 @@ def model_name(definition: AdkDefinition) -> Iterator[Problem]:
         elif is_unregistered(entry.text or "") and not _may_register_models(definition):
             help = 'put its provider first, as in "ollama_chat/llama3.2"'
             yield Problem(entry, f"ADK knows no model {entry.shown}", help)
+
+
+def _without_model(definition: AdkDefinition) -> Iterator[Problem]:
+    for member in (each for each in definition.members_of("LlmAgent") if not each.own_model):
+        release = release_for(member.file)
+        if release.is_before(DEFAULT_MODELS[-1][0]) and all(
+            isinstance(each, DefaultModel) and each.of for each in models_of(member)
+        ):
+            message = f"this agent has no model, and {release} has no default"
+            yield Problem(member.node["name"], message, 'add "model"', because=release.files)
 
 
 def _may_register_models(definition: AdkDefinition) -> bool:

@@ -6,7 +6,9 @@ from collections.abc import Hashable, Iterator
 
 from deflint.api import ERROR, Node, Problem, quote, rule
 from deflint_rules.adk.analysis.graph import Edge, Graph, Vertex, label
-from deflint_rules.adk.definitions import Agent
+from deflint_rules.adk.analysis.releases import unless_older
+from deflint_rules.adk.data import releases
+from deflint_rules.adk.definitions import AdkDefinition, Agent
 from deflint_rules.adk.rules.examples import workflow
 from deflint_rules.common.graphs import cycles, reachable
 from deflint_rules.common.guesses import unknown_name
@@ -51,18 +53,18 @@ def unknown_node(agent: Agent) -> Iterator[Problem]:
 @rule(
     "adk/workflow-graph",
     ERROR,
-    on=Agent,
+    on=AdkDefinition,
     bad=workflow(_START, "[refunds, .tools.price, refunds]"),
     good=workflow(_START, "[refunds, .tools.price, {again: refunds}]"),
 )
-def workflow_graph(agent: Agent) -> Iterator[Problem]:
+def workflow_graph(agent: AdkDefinition) -> Iterator[Problem]:
     """A workflow's edges do not make a graph that ADK accepts.
 
     Every node must have a name of its own and be reachable from `START`. No edge may enter `START`, leave it on
     a route, or repeat another. A cycle needs at least one routed edge.
     """
     yield from agent.tagged_problems.get("workflow-graph", ())
-    for graph in agent.graphs.graphs:
+    for graph in agent.workflows:
         if graph.is_whole and graph.at.items():
             # Each of these faults tends to bring the later ones with it.
             for check in (_same_names, _start, _unreachable, _repeated_edges, _endless_cycles):
@@ -75,7 +77,11 @@ def _same_names(graph: Graph) -> Iterator[Problem]:
     first: dict[str, Vertex] = {}
     for vertex in graph.vertices:
         if vertex.name and vertex is not graph.start and (other := first.setdefault(vertex.name, vertex)) is not vertex:
-            help = f"rename one, or write just {label(vertex)} to use the first again"
+            help = (
+                f"rename one, or write just {label(vertex)} to use the first again"
+                if graph.at.file.suffix != ".py"
+                else "rename one"
+            )
             yield Problem(
                 vertex.at,
                 f"another node is also called {label(vertex)}",
@@ -93,9 +99,9 @@ def _start(graph: Graph) -> Iterator[Problem]:
             yield Problem(mention.node, 'no edge may lead to "START"', "lead it to the first node instead")
         elif source is graph.start and mention.routes is not None:
             help = "put a node that chooses the route between them"
-            yield Problem(
-                (mention.route_at or mention.node).key_place, 'an edge from "START" cannot have a route', help
-            )
+            at = (mention.route_at or mention.node).key_place
+            problem = Problem(at, 'an edge from "START" cannot have a route', help)
+            yield unless_older(problem, graph.at.file, releases.ROUTES_FROM_START)
             return
 
 

@@ -38,6 +38,7 @@ _PLUGINS = Takes("a plugin", classes=("google.adk.plugins.BasePlugin",))
 TAKEN: dict[str, dict[str, Takes]] = {
     "google.adk.agents.LlmAgent": _IN_LLM_AGENT,
     AGENT: _IN_ANY_AGENT,
+    "google.adk.Workflow": {"name": TEXT, "edges": list_of(Takes("a chain or an Edge", "tuple list", None))},
     NODE: {"name": TEXT, "description": TEXT},
     APP: {"name": TEXT, "root_agent": ROOT, "plugins": list_of(_PLUGINS)},
     "google.adk.Runner": {"agent": ROOT._replace(kinds="none")},
