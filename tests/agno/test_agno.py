@@ -12,6 +12,7 @@ SCRIPT = Script("agno", "from agno.agent import Agent; from agno.team import Tea
     [
         ("a = Agent()", {"model": None, "default_model": "openai/gpt-5.4"}),
         ('a = Agent()\nTeam([a], model="groq:x")', {"model": None, "default_model": None}),
+        ("# <3\na = Agent()", {"model_source": "default", "default_model": None}),
         ('a = Agent(model="anthropic:x")', {"model": "anthropic/x"}),
         ('a = Agent(model="lmstudio:x")', {"model": "lmstudio/x"}),
         ('a = Agent(model=models.aws.Claude(id="x"))', {"model": "bedrock/x"}),

@@ -1,7 +1,12 @@
 """Pydantic AI: what is reported and where, what passes, and what the inventory says."""
 
+import re
+
 import pytest
 
+from deflint_rules.common.python.releases import Presence
+from deflint_rules.common.requirements import Release
+from deflint_rules.pydantic_ai import data
 from sdk_support import Script
 
 SCRIPT = Script(
@@ -128,6 +133,15 @@ def test_package_that_the_lock_file_lacks_is_an_error(lint):
     lock = '[[package]]\nname = "pydantic-ai"\nversion = "2.85.0"\n'
     files = {**SCRIPT.files('Agent("groq:x")'), "uv.lock": lock}
     assert lint(files) == ["main.py:2:7 error common/missing-package"]
+
+
+def test_advice_names_only_what_the_newest_release_has():
+    hints = " ".join(data.HINTS[data.AGENT].values())
+    names = [f"pydantic_ai.capabilities.{name}" for name in re.findall(r"capabilities=\[(\w+)", hints)]
+    names += re.findall(r"pydantic_ai[\w.]+", " ".join(data.REPLACED.values()))
+    newest = Release("pydantic-ai", data.TABLE.newest)
+    assert len(names) > 15
+    assert [name for name in names if data.TABLE.has(name, newest).presence is not Presence.PRESENT] == []
 
 
 def test_target_names_the_release(cli):

@@ -29,7 +29,7 @@ class Agent(_Agno, PythonAgent):
             is_member = any(
                 use.how == "passed" and use.name in ("members", 0) and use.is_inside for use in self.call.uses
             )
-            yield self.default() if is_member else self.default("openai/gpt-5.4", "Agno 3.1")
+            yield self.default() if is_member else self.default_of("agno", "3.1", "openai/gpt-5.4")
         for model in models:
             # The module of a model's class names its provider.
             provider = model.name.split(".")[2] if model.name.startswith("agno.models.") else None

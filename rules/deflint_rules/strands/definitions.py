@@ -36,7 +36,7 @@ class Agent(_Strands, PythonAgent):
 
     def models(self) -> Iterator[Part]:
         if not (models := self.values("model")):
-            yield self.default("bedrock/global.anthropic.claude-sonnet-4-6", "Strands 1.70")
+            yield self.default_of("strands-agents", "1.70", "bedrock/global.anthropic.claude-sonnet-4-6")
         for model in models:
             provider = _PROVIDERS.get(model.name.rpartition(".")[2])
             fields: dict[str, Any] = {

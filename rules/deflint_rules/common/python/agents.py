@@ -14,6 +14,7 @@ from deflint_rules.common.python.importing import modules_behind
 from deflint_rules.common.python.imports import is_test, with_importers
 from deflint_rules.common.python.nodes import PythonNode, possible_items, possible_nodes
 from deflint_rules.common.python.parts import environment_of
+from deflint_rules.common.requirements import release_of
 
 _OTHER_AGENTS = ("handoffs", "members", "nodes", "agent")
 
@@ -43,6 +44,11 @@ class PythonAgent(Made):
     def default(self, name: str = "", of: str = "", **fields: Any) -> Model:
         """The model that it gets for want of one, unless `**` may give it another."""
         return default_model(self.node, name, of, **fields) if self.node.is_complete else unknown_model(self.node)
+
+    def default_of(self, package: str, version: str, name: str) -> Model:
+        """As `default`, where it is known for only one release. An earlier one had another."""
+        release = release_of(self.file, package, version)
+        return self.default("" if release.is_before(version) else name, f"{package} {version}", because=release.files)
 
     def held(self) -> Iterator[Part]:
         for parts in (self.models(), self.prompts(), self.servers(), self.tools()):

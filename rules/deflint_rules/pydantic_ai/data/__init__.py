@@ -93,7 +93,8 @@ HINTS = {
     AGENT: {
         **_RENAMED,
         **{key: f'give it as model_settings={{"{key}": ...}}' for key in ("temperature", "top_p", "max_tokens")},
-        **dict.fromkeys(("result_retries", "output_retries"), 'write retries={"output": ...}'),
+        "result_retries": 'write retries={"output": ...}, or before 2.0 output_retries=',
+        "output_retries": 'write retries={"output": ...}',
         **{
             key: f"write capabilities=[{name}(...)], from pydantic_ai.capabilities"
             for key, name in {
