@@ -60,9 +60,10 @@ def filled_in(crew: Crew) -> list[Piece]:
 
 
 def texts_of(piece: Piece) -> Iterator[tuple[str, Node]]:
+    dropped = dropped_keys(piece.node, piece.kind)
     for key in _FILLED[piece.kind]:
-        if piece[key].exists and key not in dropped_keys(piece.node, piece.kind):
-            yield key, piece[key]["file_path"] if key == "artifact" else piece[key]
+        if (node := piece[key]).exists and key not in dropped:
+            yield key, node["file_path"] if key == "artifact" else node
 
 
 def braces_in(pieces: Iterable[Piece]) -> Iterator[Brace]:

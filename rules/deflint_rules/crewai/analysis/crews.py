@@ -37,7 +37,11 @@ class Piece:
         self.name = name
         self.node = node
         """The entry, or else the arguments of the call."""
-        self.at = at or node.key_place
+        self._at = at
+
+    @property
+    def at(self) -> Node | Place:
+        return self._at or self.node.key_place
 
     def __getitem__(self, key: str) -> Node:
         """The value that the constructor gets, where it is written. It is unknown if code may supply or change it."""

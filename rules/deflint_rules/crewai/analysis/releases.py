@@ -36,7 +36,8 @@ def refused_since(problem: Problem, file: File, since: str) -> Problem:
 
 
 def _too_early(entry: Node, since: dict[str, str]) -> list[str]:
-    return [key for key, release in since.items() if key in entry and is_before(entry.file, release)]
+    keys = entry.value if isinstance(entry.value, dict) else ()
+    return [key for key in keys if key in since and is_before(entry.file, since[key])]
 
 
 def dropped_keys(entry: Node, kind: str) -> list[str]:

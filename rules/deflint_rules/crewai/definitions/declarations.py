@@ -153,7 +153,7 @@ class AgentFile(Declaration):
     @cached_property
     def inputs(self) -> Collection[object]:
         crew = json_file(self._root, CREW)
-        return crew.derive(CrewFile).inputs if crew else []
+        return [given.key for given in crew.read(JSONC).root["inputs"].entries()] if crew else []
 
     def built(self) -> Iterator[Piece]:
         is_assigned = self.file.project.dialect_of(self.file) and not root_of_agent(self.file)

@@ -22,7 +22,7 @@ class DeclaredPiece(Piece):
     is_strict = True
 
     def __init__(self, entry: Entry, name: str, at: Node | Place | None = None) -> None:
-        super().__init__(entry.kind, name, entry.node, at or entry.written.key_place)
+        super().__init__(entry.kind, name, entry.node, at)
         self.entry = entry
         self.doubt = None if entry.level == ERROR else "the step may not run"
         self.is_conditional = entry.node["type"].text in vendor.CONDITIONAL_TYPES
