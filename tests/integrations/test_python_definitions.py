@@ -63,6 +63,10 @@ def test_a_comment_in_a_call_serves_its_line_and_one_in_a_string_is_none(found):
         ("", f'LLM(model="ollama/a", api_key="{SECRET}")'),
         ("", f'LLM(model="ollama/a", extra_headers={{"X-Shop": "{SECRET}"}})'),
         ("", f'LLM(model="ollama/a", api_key=os.getenv("SHOP", "{SECRET}"))'),
+        ('os.getenv("DB_PASSWORD", "Zq8vT"); ', "None"),
+        (f'OURS = "{SECRET}"; os.getenv("SHOP", OURS); ', "None"),
+        ("", f'LLM(model="ollama/a", api_key=f"{{keys["{SECRET}"]}}")'),
+        ("", f'LLM(model="ollama/a", api_key=decode(b"{SECRET}"))'),
         (f'OURS = "{SECRET}"; ', 'LLM(model="ollama/a", api_key=OURS)'),
         (f'first = "{SECRET}"; second = first; ', 'LLM(model="ollama/a", api_key=second)'),
         (f'os.environ["SHOP"] = "{SECRET}"; ', "'gemini-flash-latest'"),
@@ -72,6 +76,22 @@ def test_a_credential_on_the_line_of_a_finding_is_masked(cli, above, llm):
     code = f'{IMPORTS}{above}Agent(name="a", instruction="B\u202e", model={llm})\n'
     shown = cli("check", files={"a.py": code}).out + cli("check", "--diff", "--unsafe-fixes").out
     assert (HIDDEN in shown, "****" in shown, SECRET[:5] in shown) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ('Agent(name="a", model=os.getenv("MODEL", "gemini-3.5-flash"))', '"gemini-3.5-flash"'),
+        ('USUAL = "gemini-3.5-flash"; Agent(name="a", model=os.environ.get("M", USUAL))', '"gemini-3.5-flash"'),
+        ('def make(api_key: str): return Agent(name="a", model=LLM("x/y", api_key=api_key))', "api_key=api_key))"),
+        ('Agent(name="a", model=LLM("x/y", headers={"X-Token": shop.token_2}))', "shop.token_2"),
+        ('Agent(name="a", model=LLM("x/y", api_key=config("SHOP_KEY")))', "api_key=config("),
+        ('Agent(name="a", model="x/MyOwnXL")  # You can pass MyOwnXL', 'model "x/MyOwnXL"'),
+    ],
+)
+def test_names_and_ordinary_settings_stay_readable(cli, code, shown):
+    files = {"a.py": f"{IMPORTS}{code}\n", "deflint.toml": '[policy]\nmodels = ["anthropic/*"]\n'}
+    assert shown in cli("check", "--select=policy/model", files=files).out
 
 
 def test_a_baseline_and_since_hide_what_is_old_while_lines_move(commit, cli, found):
@@ -91,7 +111,7 @@ def test_a_fix_reaches_a_module_that_only_holds_constants(cli):
     assert (done.status, Path("desk/prompts.py").read_text("utf-8")) == (0, DESK["desk/prompts.py"])
 
 
-@pytest.mark.parametrize("framework", ["ADK", "LangGraph"])
+@pytest.mark.parametrize("framework", FRAMEWORKS)
 def test_the_hook_refuses_what_breaks_an_unchanged_agent(commit, hook, framework):  # noqa: F811
     commit(files := FRAMEWORKS[framework]())
     constants = next(name for name in files if name.endswith("prompts.py"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
@@ -97,6 +97,10 @@ class Syntax:
     def comments(self, document: Document) -> Iterable[Span]:
         """Every comment of a document that parsed, its prefix included."""
         return ()
+
+    def literals(self, text: str) -> Sequence[Span] | None:
+        """For a programming language, the strings, numbers and comments of a text that parses. Only they are masked."""
+        return None
 
     def spell(self, value: object, like: str, is_key: bool = False) -> str:
         """Source text for a scalar, in the quoting of the text `like` where that can hold it."""

@@ -6,7 +6,7 @@ import ast
 import io
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from deflint.base.limits import MAX_PYTHON, TOO_MUCH_PYTHON
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 _BYTES_PER_CHARACTER = 600
 """The most that a syntax tree takes."""
+_LITERAL = (
+    r"#[^\r\n]*+|(?<![\w.])\d[\w.]*+|(?s:('{3}|\"{3}|['\"])((?:\\.|(?!\1).)*+)\1)"
+    r"|(?<=['\"])[^\s'\",(){}\[\]:]++(?=['\"])"  # A string in an f-string's braces looks like code between two strings.
+)
 _ENCODING = re.compile(r"(?:.*\n)?[ \t]*#.*coding[:=]")
 _STRAY_BYTE = re.compile("(?m)^[^#\n]*?(\ufffd)")
 
@@ -80,6 +84,9 @@ class Python(Syntax):
             if token.type == tokenize.COMMENT:
                 start = document.lines.bounds(token.start[0])[0] + token.start[1]
                 yield start, start + len(token.string.rstrip("\r"))
+
+    def literals(self, text: str) -> Sequence[Span]:
+        return [found.span(found.lastindex or 0) for found in re.finditer(_LITERAL, text)]
 
     def spell(self, value: object, like: str, is_key: bool = False) -> str:
         mark = re.match(r"'''|\"\"\"|['\"]", like)

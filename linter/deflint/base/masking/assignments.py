@@ -6,7 +6,7 @@ import re
 
 from deflint.base.masking.extents import Extents, Reading
 from deflint.base.masking.literals import Spans, in_entries, in_scalar
-from deflint.base.masking.names import HINTS, holds_secrets, is_certain, is_opaque, secret_name
+from deflint.base.masking.names import HINTS, holds_secrets, is_certain, is_distinctive, is_opaque, secret_name
 
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 _SEPARATOR = r"(?:\\?[\"']|\*\*)?\]?[ \t]*+(?::[ \t]*+(?:str|string)[ \t]*+=|=(?!=)|:(?:\*\* )?)[ \t]*+"
@@ -30,6 +30,8 @@ def assigned_values(text: str, reading: Reading) -> Spans:
     for hint in re.finditer(HINTS + "|value" if reading is Reading.BROKEN else HINTS, lowered):
         if hint.start() >= values.reached:
             spans += _after_word_at(hint.start(), values)
+    settings = (*values.settings, *sources_of(text, values.settings))
+    spans += ((start, end) for start, end in settings if is_distinctive(text[start:end]))
     return spans if reading is Reading.PARSED else spans + sources_of(text, spans)
 
 
@@ -80,6 +82,9 @@ def _after_secret_name(start: int, end: int, lead: str, values: Extents) -> Span
 def _after_variables(start: int, end: int, lead: str, values: Extents) -> Spans:
     """What follows `env` or `headers`."""
     if value := values.end_of(_ONE_VARIABLE, end):
+        if values.reading is Reading.CODE and not any(map(secret_name, re.findall(r"\w+", values.text[end:value]))):
+            values.settings += values.value(start, value)
+            return []
         names = re.findall(r"\w++", f"{lead} {values.text[end:value]}")
         is_model = any(re.search("(?i)model|llm", name) for name in names) and not any(map(secret_name, names))
         return [] if is_model and values.match(_MODEL_NAME, value) else values.value(start, value)

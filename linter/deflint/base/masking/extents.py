@@ -15,11 +15,14 @@ class Reading(Enum):
     PARSED = auto()
     """Its mappings and lists are judged from their data. That leaves comments, and what strings hold."""
     UNPARSED = auto()
-    """Code, or a text of unknown syntax."""
+    """A text of unknown syntax, or of which only a part was read."""
+    CODE = auto()
+    """A program that parses. It reads its ordinary settings from the environment too."""
     BROKEN = auto()
     """It does not parse, so nothing tells where a value starts or ends."""
 
 
+_BARE = (Reading.UNPARSED, Reading.CODE)
 _LOOK_BACK = 200
 _STRING = (
     r"(?s:\"\"\"(?:[^\"\\]++|\\.|\"(?!\"\"))*+(?:\"{3,5})?|'''.*?(?:'{3,5}|\Z)|(?<!\w)`[^`]*+`)"
@@ -42,6 +45,8 @@ class Extents:
         self.text = text
         self.reading = reading
         self.reached = 0
+        self.settings: Spans = []
+        """In code, the values of environment variables that have ordinary names."""
 
     def match(self, pattern: str, position: int) -> re.Match[str] | None:
         return re.compile(pattern).match(self.text, position)
@@ -79,14 +84,14 @@ class Extents:
         header = self.match(_NOTHING_ON_THE_LINE, start)
         has_entries = text.startswith(("[", "{"), start) or bool(header and not header[1])
         is_in_data = self.reading is Reading.PARSED and not margin[1] and (header or has_entries)
-        opens_code = self.reading is Reading.UNPARSED and header and not starts_line and text[start - 2] != '"'
+        opens_code = self.reading in _BARE and header and not starts_line and text[start - 2] != '"'
         if is_in_data or (opens_code and has_colon):  # As in `if token:`.
             return [] if holds_variables else self.opaque_word(start)
         # YAML's plain text runs on past commas, and over indented lines.
         is_plain = starts_line and has_colon and not has_entries and not text.startswith(('"', "'", "`"), start)
         first = header.end() if header else start
         end = self._string_end(lead + text[name:start], start) or self._expression_end(first, margin.end(), is_plain)
-        if header or self.reading is Reading.BROKEN or (is_plain and self.reading is Reading.UNPARSED):
+        if header or self.reading is Reading.BROKEN or (is_plain and self.reading in _BARE):
             end = self._continuation_end(end, margin.end(), margin[1] or "")
         self.reached = max(end, self.reached)
         if holds_variables or has_entries:

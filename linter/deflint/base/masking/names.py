@@ -79,6 +79,11 @@ def is_opaque(text: str) -> bool:
     return len(text) >= _SHORTEST_OPAQUE and not re.fullmatch(_READABLE, text)
 
 
+def is_distinctive(value: str) -> bool:
+    """Whether no setting would have this value by chance, as it may `gpt-6-luna`, a folder or a date."""
+    return any(len(piece) >= 8 and is_opaque(piece) for piece in re.split(r"[\s_./:-]|\b20\d{6}\b", value))
+
+
 def is_name_like(text: str) -> bool:
     """Whether it reads as the name of a key, variable or header."""
     piece = r"(?:(?:[A-Z]?[a-z]{1,14}+(?:[A-Z][a-z]{1,12}+)*+|[A-Z]{1,14}+)\d?|\d{1,2})"

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from deflint.base.masking import MASK
-from deflint.base.masking.names import is_opaque
+from deflint.base.masking.names import is_distinctive, is_opaque
 
 _QUOTED_OR_BARE = r"\"((?:[^\"\\]|\\.)*)\"|(?<!\w)'([^']*)'(?!\w)|([^\s\"',;()\[\]]+)"
 _SHORTEST_PART = 4
@@ -53,11 +53,6 @@ def unusual_starts(text: str, *, in_source: bool) -> frozenset[str]:
         words = [word for word in words if len(word) >= LONG_ENOUGH or is_distinctive(word)]
     quotations = (quoted for quoted in text.split('"')[1::2] if len(quoted) >= _HEAD)
     return frozenset(part[:_START] for part in (*words, *re.findall(r"[^\W_]{6,}", " ".join(words)), *quotations))
-
-
-def is_distinctive(value: str) -> bool:
-    """Whether no setting would have this value by chance, as it may `gpt-6-luna`, a folder or a date."""
-    return any(len(piece) >= 8 and is_opaque(piece) for piece in re.split(r"[\s_./:-]|\b20\d{6}\b", value))
 
 
 def without_parts_of(message: str, own: Sequence[str], harmless: Container[str] = ()) -> str:

@@ -11,8 +11,8 @@ from deflint.base.masking import blank_out, mask, merged, replace_with_mask, sec
 from deflint.base.masking.assignments import sources_of
 from deflint.base.masking.extents import Reading
 from deflint.base.masking.literals import Spans, in_scalar, unquoted
-from deflint.base.masking.names import secret_name
-from deflint.base.masking.repeats import LONG_ENOUGH, Repeats, is_distinctive, unusual_starts, without_parts_of
+from deflint.base.masking.names import is_distinctive, secret_name
+from deflint.base.masking.repeats import LONG_ENOUGH, Repeats, unusual_starts, without_parts_of
 from deflint.base.values import Unknown
 from deflint.model.document import Document, Span
 from deflint.model.files import File
@@ -36,6 +36,8 @@ class Secrets:
         # A key that is written twice has a value that the data lacks. And one value of a file is not all its text.
         is_whole = type(document) is Document and isinstance(document.data, dict | list) and not document.problems
         self._reading = Reading.BROKEN if document.failed else Reading.PARSED if is_whole else Reading.UNPARSED
+        self._literals = None if document.failed else _literals_of(document)
+        self._reading = self._reading if self._literals is None else Reading.CODE
         self._windows: dict[Span, str] = {}
         self._latest = 0, 0, ""
         self._found: dict[Hashable, dict[tuple[KeyPath, bool], Hidden]] = {}
@@ -57,8 +59,14 @@ class Secrets:
         """The literal text of all that is hidden."""
         values = [value for hidden in self._hidden().values() for value in hidden.values()]
         if self._reading is not Reading.PARSED:
-            values += (self._text[start:end] for start, end in self._scan(0, 0))
+            values += (self._text[start:end] for start, end in self._scan(0, 0) if not self._is_prose(start, end))
         return values
+
+    def _is_prose(self, start: int, end: int) -> bool:
+        """Whether a span is an ordinary word in a program's comment, as after "you can pass"."""
+        around = self._literals[bisect_left(self._literals, (start + 1,)) - 1] if self._literals else None
+        is_comment = around and self._text[around[0]] == "#" and self._text[around[0] - 1] not in "\"'"
+        return bool(is_comment) and self._text[start:end].isalpha()
 
     @cached_property
     def distinctive(self) -> list[str]:
@@ -116,8 +124,13 @@ class Secrets:
             first, last = _around(first, last, _TEXT_REACH)
         scans, key = self._document.file.derive(_scans), (self._text, self._reading, first, last)
         if key not in scans:
-            scans[key] = merged((first + a, first + b) for a, b in secret_spans(self._text[first:last], self._reading))
+            spans = secret_spans(self._text[first:last], self._reading)
+            scans[key] = self._written_out((first + a, first + b) for a, b in spans)
         return scans[key]
+
+    def _written_out(self, spans: Iterable[Span]) -> Spans:
+        """The spans in order. Of a program, only what lies in its literals: the rest is names."""
+        return merged(spans) if self._literals is None else [*_within(merged(spans), self._literals)]
 
     def _sections(self, first: int, last: int) -> list[Hashable]:
         """The top-level entries that some lines lie in, since the others need no layout. None stands for all."""
@@ -138,7 +151,7 @@ class Secrets:
                         start = self._document.lines.around(start)[1]
                     spans += (found := hidden.literals(text, *unquoted(text, start, end)))
                     indirect += found if spot.style == "indirect" else []
-            self._placed[section] = merged([*spans, *sources_of(text, indirect)])
+            self._placed[section] = self._written_out([*spans, *sources_of(text, indirect)])
         return self._placed[section]
 
     def scrub(self, message: str, place: Place | None = None) -> str:
@@ -191,6 +204,25 @@ class Secrets:
 def _around(start: int, end: int, reach: int) -> Span:
     """A span widened in whole steps, so that neighbours share the work."""
     return max(start // reach - 1, 0) * reach, (end // reach + 2) * reach
+
+
+def _literals_of(document: Document) -> Sequence[Span] | None:
+    """The document's literals if it is a program. They are kept with the file, which can hold many documents."""
+    known = document.file.derive(_literals)
+    if (key := (document.syntax, document.text)) not in known:
+        known[key] = document.syntax.literals(document.text)
+    return known[key]
+
+
+def _literals(file: File) -> dict[Hashable, Sequence[Span] | None]:
+    return {}
+
+
+def _within(spans: Spans, literals: Sequence[Span]) -> Iterator[Span]:
+    """The parts of some spans that lie in literals. Both are in order."""
+    for start, end in spans:
+        reached = literals[bisect_left(literals, start + 1, key=lambda span: span[1]) : bisect_left(literals, (end,))]
+        yield from ((max(start, a), min(end, b)) for a, b in reached if a < b)
 
 
 def _scans(file: File) -> dict[Hashable, Spans]:
