@@ -166,6 +166,13 @@ def test_variables_default_is_masked_unless_it_is_a_models_name(variable, defaul
         assert "set at run time, else openai/gpt-4 (agent.py:3, ends 2026-10-23)\n" in cli("agents").out
 
 
+def test_default_that_is_a_constant_is_shown(cli):
+    files = python('model=os.getenv("MODEL", os.getenv("OLD_MODEL", DEFAULT_MODEL))')
+    assert (
+        "else openai/gpt-4 " in cli("agents", files={"agent.py": 'DEFAULT_MODEL = "gpt-4"\n' + files["agent.py"]}).out
+    )
+
+
 def test_agent_that_names_no_model_is_judged_by_its_releases_default(check, cli):
     files = {**python('instruction="Help."'), "requirements.txt": "google-adk==2.0.0\n"}
     (finding,) = check(files).findings
@@ -216,14 +223,16 @@ def test_the_table_dates_the_names_in_tutorials():
 
 
 def test_nothing_recommends_a_model_that_has_ended_or_is_ending():
-    """Only a rule's faulty example, and the page about moving off them, may name one."""
+    """Only a rule's faulty example, what is said of defaults, and the page about moving off them may name one."""
     rows = (row for row in table().rows() if row.provider != "vertex_ai" and "-" in row.name)  # Not `ada`, `o1`.
     dead = {row.name for row in rows if not table().is_live(row)}
     texts = {rule.id: rule.doc + "".join(rule.good.values()) for rule in Catalog().rules()}
     for pattern in ("*.md", "docs/*.md", "examples/**/*.*", "linter/**/*.py", "rules/**/*.py", "action*"):
         for path in REPOSITORY.glob(pattern):
             if path.is_file() and path.suffix != ".pyc" and path.name not in ("models.md", "CHANGELOG.md"):
-                lines = path.read_text("utf-8").splitlines()
+                lines = re.sub(
+                    r"(An agent that names no model|The default:).+(\n.+)*", "", path.read_text("utf-8")
+                ).splitlines()
                 kept = (line for line in lines if "bad=" not in line)
                 # A dialect's data says what its releases' defaults are.
                 texts[path.relative_to(REPOSITORY).as_posix()] = "" if path.parent.name == "data" else "\n".join(kept)

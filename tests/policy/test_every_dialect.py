@@ -91,3 +91,12 @@ def test_refused_tool(code, check):
 def test_agent_without_a_model_gets_its_releases_default(code, requirement, default, check):
     result = check({"requirements.txt": requirement, "agent.py": code % ""}, select=["common/retir"])
     assert [finding.subject for finding in result.findings] == ([default] if default else [])
+
+
+@pytest.mark.parametrize(("variable", "names"), [("OPENAI_BASE_URL", []), ("ANTHROPIC_BASE_URL", ["gpt-3.5-turbo"])])
+def test_client_without_a_name_has_a_default_and_a_config_may_send_it_elsewhere(variable, names, check):
+    config = f'{{"dependencies": ["."], "graphs": {{"a": "./a.py:a"}}, "env": {{"{variable}": "http://localhost"}}}}'
+    result = check({"langgraph.json": config, "a.py": LANGCHAIN % "ChatOpenAI(temperature=0)"}, select=["common/retir"])
+    assert [(one.subject, one.location.line, one.location.column) for one in result.findings] == [
+        (name, 3, 18) for name in names
+    ]

@@ -50,7 +50,7 @@ def row(name, dialect, place, model, **lists):
         (["research/config/agents.yaml"], ["scout", "editor"]),
         (["research/crew.py"], ["scout", "editor"]),
         (["support/returns.yaml"], ["returns"]),
-        (["--dialect", "adk"], ["quotes", "sales"]),
+        (["--dialect", "adk"], ["diagnose", "estimate", "repairs", "quotes", "sales"]),
         (["tools"], []),
     ],
 )

@@ -134,3 +134,10 @@ def test_new_prompt_and_variable_show_in_every_python_dialect(module, made, chan
     code = f"import os\nfrom {module} import {names}\na = {made}\n"
     changes, _ = change({"agent.py": code}, {"agent.py": code.replace("fair", "rude").replace('"A"', '"B"')})
     assert changes == {"a": ["changes its prompt", "gains the variable B", "loses the variable A"]}
+
+
+def test_chart_that_mermaid_would_refuse_is_remarked_on(cli):
+    def remark(edges):
+        return cli("agents", "--format", "mermaid", files=chain(*["a"] * (edges - 1))).err
+
+    assert (remark(500), "name a folder at a time" in remark(501)) == ("", True)

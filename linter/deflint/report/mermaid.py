@@ -20,6 +20,11 @@ def mermaid(agents: Sequence[Agent]) -> str:
     return _Chart(agents).text()
 
 
+def is_drawable(chart: str) -> bool:
+    """Whether it is within Mermaid's default limits, which a chart cannot raise."""
+    return len(chart) <= 50_000 and len(re.findall(r"(?m)^  n\d+ -", chart)) <= 500
+
+
 def _escape(text: str) -> str:
     return _ACTIVE.sub(lambda found: f"#{ord(found[0])};", _STILL_ACTIVE.sub("\u2060", printable(text)))
 

@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from deflint.base.values import counted, join_words
 from deflint.engine.agents import Agent, AgentChange
 from deflint.report.common import printable
-from deflint.report.mermaid import mermaid
+from deflint.report.mermaid import is_drawable, mermaid
 
-_MAX_CHART, _MAX_EDGES = 50_000, 500  # Mermaid draws none that is larger.
 _ROOM_FOR_THE_CUT = 100
 
 
@@ -29,8 +28,7 @@ def pictures(changes: Sequence[AgentChange], everyone: Sequence[Agent], most_byt
         block = (
             f"\n<details><summary>Wiring of <code>{title}</code></summary>\n\n```mermaid\n{chart}```\n\n</details>\n"
         )
-        edges = chart.count("-->") + chart.count(".->")
-        if len(chart) <= _MAX_CHART and edges <= _MAX_EDGES and (size := len(block.encode())) <= room:
+        if is_drawable(chart) and (size := len(block.encode())) <= room:
             room -= size
             blocks.append(block)
     if left_out := len(groups) - len(blocks):

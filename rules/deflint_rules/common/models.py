@@ -118,6 +118,12 @@ def has_own_key(model: Model) -> bool:
     return has_setting(model, "api_?key$")
 
 
+def address_variables(provider: str) -> tuple[str, str]:
+    """How the variables end that send a provider's calls to another address."""
+    name = "GEMINI" if provider == "google" else provider.upper()
+    return f"{name}_API_BASE", f"{name}_BASE_URL"
+
+
 def may_be_vertex(model: Model) -> bool:
     """Whether the environment decides between the Gemini API and Vertex AI."""
     named, apart = model_name(model), model.provider.text if model.provider else ""

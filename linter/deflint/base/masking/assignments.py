@@ -17,8 +17,11 @@ _ONE_VARIABLE = (
     r"(?:\.(?:get|setdefault|pop))?[(\[]\s*+[\"'][^\"'\n]*+[\"']\s*+(?:,|[)\]] *+(?:=(?!=)|or\b|\?\?|\|\|))\s*+"
     r"|\.[\w-]++ *+(?:=(?!=)|\?\?|\|\|) *+"
 )
-_MODEL_NAME = r"(?:default ?= ?)?[\"'](?:[a-z\d]{1,12}+[-./:_]){0,9}+[a-z\d]{1,12}+[\"']"
-"""Short words, which findings and the inventory have to name."""
+_MODEL_NAME = (
+    r"(?:default ?= ?)?(?:[\"'](?:[a-z\d]{1,12}+[-./:_]){0,9}+[a-z\d]{1,12}+[\"']"
+    r"|(?:[A-Z\d]{1,12}+_){0,3}MODEL(?:_NAME|_ID)?\b|os\.(?:getenv|environ\.get)\()"
+)
+"""Short words, which findings and the inventory have to name; a constant for them; or a variable, judged in turn."""
 _ONE_WORD = r"[\"']?[\w$][^\s=:(]*+(?![=(]|:(?!//)[^\r\n])"
 _ANCHOR_OR_CONSTANT = r"&([\w-]++)[ \t]*+|(?<![\w.])(\w++)[ \t]*+(?::[ \t]*+\w++[ \t]*+)?=[ \t]*+(?=[\"'`{(\[])"
 

@@ -15,6 +15,7 @@ from deflint.config import Options
 from deflint.engine.agents import Agent
 from deflint.engine.inventory import take_inventory
 from deflint.report.inventory import FORMATS, render_agents, render_changes
+from deflint.report.mermaid import is_drawable
 
 
 @click.command()
@@ -44,6 +45,8 @@ def agents(
             format_name, wanted, waivers_since(since, paths or [os.curdir], options), inventory.agents
         )
     write(defuse(report) if format_name == "text" else report)
+    if format_name == "mermaid" and not is_drawable(report):
+        remark("the chart is larger than Mermaid draws by default; name a folder at a time")
     for path in inventory.unparsed:
         warn(f"{shown_path(path)}: left out, because it does not parse; deflint check says why")
     for notice in inventory.notices:

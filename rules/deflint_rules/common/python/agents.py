@@ -7,6 +7,7 @@ from typing import Any
 
 from deflint.api import AgentFacts, Fact, File, Model, Part, Tool
 from deflint_rules.common.agents import AT_RUN_TIME, agent_facts, default_model, unknown_model
+from deflint_rules.common.models import address_variables
 from deflint_rules.common.python.calls import Call, call_of, calls_in
 from deflint_rules.common.python.defined import class_called, function_of
 from deflint_rules.common.python.framework import Made
@@ -104,8 +105,7 @@ def calls_around(file: File, word: str) -> list[Call]:
 
 def is_redirected(file: File, provider: str) -> bool:
     """Whether the program itself sets a variable that sends a provider's calls to another address."""
-    name = "GEMINI" if provider == "google" else provider.upper()
-    endings = (f"{name}_API_BASE", f"{name}_BASE_URL")
+    endings = address_variables(provider)
     holders = file.project.files_with_suffix(".py", holding=endings)
     setters = (each for each in holders if any(str(variable).endswith(endings) for variable in environment_of(each)))
     return any(each in file.derive(_program) for each in setters)

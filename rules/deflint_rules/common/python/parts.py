@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from deflint.api import (
@@ -21,7 +22,9 @@ from deflint.api import (
     Unknown,
     secret_name,
 )
+from deflint_rules.common.agents import default_model
 from deflint_rules.common.credentials import credentials_in
+from deflint_rules.common.data import CLIENT_DEFAULTS
 from deflint_rules.common.leaks import leaked_forms
 from deflint_rules.common.python.calls import call_of
 from deflint_rules.common.python.defined import class_of, function_of
@@ -109,6 +112,10 @@ def model_parts(
             "is_rerouted": is_rerouted or fields.get("is_rerouted", False),
             "settings": [given, *fields.get("settings", ())],
         }
+        if call and name is missing and is_readable and given.is_complete and call.name in CLIENT_DEFAULTS:
+            yield replace(default_model(each, CLIENT_DEFAULTS[call.name], call.word), **{**fields, **own})
+            yield from map(Endpoint, addresses)
+            continue
         for one in possible_values(name if is_readable else missing):
             is_implied = implied and not (takes_prefix and "/" in (one.text or ""))
             named = Node(given.document, given.path, implied) if is_implied else _written_provider(given)

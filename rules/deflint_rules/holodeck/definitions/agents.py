@@ -29,7 +29,7 @@ from deflint_rules.common.json_schema import subschemas
 from deflint_rules.common.lax import as_bool, as_int
 from deflint_rules.common.references import resolve
 from deflint_rules.holodeck import advice
-from deflint_rules.holodeck.analysis import configs
+from deflint_rules.holodeck.analysis import agents, configs
 from deflint_rules.holodeck.analysis.editions import chosen_edition, config_edition
 from deflint_rules.holodeck.analysis.layers import Inherited, deep_merge
 from deflint_rules.holodeck.data.editions import CONTRACT, RUNTIME, SCHEMA_KEYWORDS, SYNTAX
@@ -152,14 +152,10 @@ class Agent(Layer):
         return [self.merged["model"]]
 
     def parts_in_force(self) -> Iterable[Part]:
-        from deflint_rules.holodeck.analysis import agents
-
         models = [*self.main_models, *(model for model in self.models if model.path != ("model",))]
         return agents.parts_in_force(self.merged, models) if self.node.is_mapping else ()
 
     def agents(self) -> Iterable[AgentFacts]:
-        from deflint_rules.holodeck.analysis import agents
-
         if not self.node.is_mapping:
             return ()
         prompts = [part for part in self.parts() if isinstance(part, Prompt)]

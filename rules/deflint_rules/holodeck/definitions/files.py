@@ -26,6 +26,7 @@ from deflint_rules.common.credentials import credentials_among, credentials_in
 from deflint_rules.common.lax import as_bool
 from deflint_rules.common.requirements import allow_for_newer, release_of
 from deflint_rules.holodeck import advice
+from deflint_rules.holodeck.analysis.agents import is_rerouted
 from deflint_rules.holodeck.analysis.editions import config_marks
 from deflint_rules.holodeck.data.editions import (
     CONFIG_KEYS,
@@ -38,7 +39,6 @@ from deflint_rules.holodeck.data.editions import (
 )
 
 _VARIABLE = "${NAME}"
-_DIRECT = (None, "api_key", "oauth_token")
 # Prompts, schemas and tests may talk about passwords without holding one.
 _PROSE_SECTIONS = ("instructions", "response_format", "test_cases")
 
@@ -78,8 +78,7 @@ class Layer(HoloDeckFile):
     def parts(self) -> Iterator[Part]:
         for model in self.models:
             endpoints = [model[key] for key in ("endpoint", "base_url") if key in model and model[key].value]
-            has_gateway = "auth_provider" in model and model["auth_provider"].value not in _DIRECT
-            yield Model(model["name"], provider=model["provider"], is_rerouted=has_gateway or bool(endpoints))
+            yield Model(model["name"], provider=model["provider"], is_rerouted=is_rerouted(model))
             yield from (Endpoint(endpoint, settings=model, is_pasted=True) for endpoint in endpoints)
         for tool in self.tools():
             yield Prompt(tool["description"], is_pasted=True)

@@ -7,11 +7,14 @@ from dataclasses import replace
 
 from deflint.api import Fact, Model, Node, Part
 from deflint_rules.common.agents import server_parts
+from deflint_rules.common.models import address_variables, assumed, model_name
 from deflint_rules.common.python.calls import Call, call_of
 from deflint_rules.common.python.nodes import PythonNode, possible_items, possible_nodes
 from deflint_rules.common.python.parts import CLIENTS, model_parts, prompt_parts, tool_parts
+from deflint_rules.langgraph.analysis.application import application_in
 from deflint_rules.langgraph.analysis.graphs.framework import AGENTS, INIT_CHAT_MODEL, is_call_of
 from deflint_rules.langgraph.data import vendor
+from deflint_rules.langgraph.recognition import configs_near
 
 _PROVIDERS = {"openai": "openai", "anthropic": "anthropic", "google": "google_genai", "groq": "groq"}
 _SAME_MODEL = ("bind", "bind_tools", "with_structured_output", "with_config", "with_retry", "with_fallbacks")
@@ -42,9 +45,23 @@ def models_in(value: PythonNode) -> Iterator[Part]:
         if call and call.word in _SAME_MODEL and call.receiver:
             yield from models_in(call.receiver)
         elif call and not is_call_of(call, INIT_CHAT_MODEL):
-            yield from model_parts(each)
+            yield from map(_as_served, model_parts(each))
         else:
-            yield from (_with_prefix(part) if isinstance(part, Model) else part for part in model_parts(each))
+            yield from (
+                _as_served(_with_prefix(part)) if isinstance(part, Model) else part for part in model_parts(each)
+            )
+
+
+def _as_served(part: Part) -> Part:
+    """A config's inline `env` may give a provider's client another address."""
+    if isinstance(part, Model) and (named := model_name(assumed(part))):
+        names = (
+            entry.key
+            for config in configs_near(part.node.file)
+            for entry in application_in(config).root["env"].entries()
+        )
+        part.is_rerouted |= any(str(name).endswith(address_variables(named.provider)) for name in names)
+    return part
 
 
 def _with_prefix(model: Model) -> Model:
