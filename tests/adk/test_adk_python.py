@@ -62,6 +62,7 @@ def holds(lint):
         ),
         ("Agent(name='a', generate_content_config={'topP': '0.5'}, tools=(price, BaseAgent))", None),
         ("^Agent(model='gemini-3.5-flash')", "error adk/missing-key"),
+        ("from google.adk import Runner\nRunner(**price(1)).run(^input_data={})", "error adk/unknown-key"),
         ("^App(name='a-b')", "error adk/missing-key"),
         (A + "App(name=^'1st', root_agent=a)", "error adk/invalid-value"),
         ("Agent(name='a', include_contents=^'None')", "error adk/invalid-value"),

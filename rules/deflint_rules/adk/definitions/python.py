@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 
-from deflint.api import WARNING, AgentFacts, Definition, File, Node, Part, Problem, quote
+from deflint.api import WARNING, AgentFacts, Definition, File, Node, Part, Problem, quote, quote_all
 from deflint_rules.adk import advice
 from deflint_rules.adk.analysis import inventory, parts
 from deflint_rules.adk.analysis.lookup import member_of
@@ -58,9 +58,16 @@ class Instance(Made, AdkDefinition):
         if any("validator" in mark.word for method in methods for mark in method.decorators):
             return  # The class may take anything.
         is_workflow = bool(self.members) and self.members[0].kind in adk.RUN_ALL
-        yield from keyword_problems(self.call, FRAMEWORK, hints=shapes.WORKFLOW_HINTS if is_workflow else shapes.HINTS)
+        hints, signature = (
+            shapes.WORKFLOW_HINTS if is_workflow else shapes.HINTS,
+            TABLE.signature(self.call.name, release_for(self.file)),
+        )
+        problems = list(keyword_problems(self.call, FRAMEWORK, hints=hints))
+        lacking = [each for each in problems if each.tag == "missing-key"]
+        if signature and len(lacking) > 1:  # The call is written for another interface, which is one mistake.
+            problems = [problems[0]._replace(help=f"give {quote_all(sorted(signature.required), 'and')}")]
+        yield from problems
         taken = next((taken for name, taken in shapes.TAKEN.items() if name in self.classes), {})
-        signature = TABLE.signature(self.call.name, release_for(self.file))
         keys = signature.keywords.difference(own.fields if own else ()) if signature else frozenset()
         yield from kind_problems(self.node, {key: taken[key] for key in taken if key in keys}, FRAMEWORK)
         if self.members:
