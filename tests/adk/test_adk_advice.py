@@ -52,6 +52,30 @@ def test_a_newer_release_is_never_blocked(lint, name, text):
         assert [each.split()[1] for each in found] == [level]
 
 
+@pytest.mark.parametrize(
+    ("code", "help"),
+    [
+        ("Agent(name='a', include_contents=False)", 'write "none" or "default"'),
+        ("Agent(name='a', tools=None)", "leave the keyword out"),
+        ("Agent(name='a', tools=[own])", "name what is in the module, as in own.now"),
+        ("Agent(name='a', sub_agents=[own])", "name what is in the module, as in own.clerk"),
+        ("Agent(name='a', sub_agents=[AgentTool(own.clerk)])", 'give the agent itself, or move this to "tools"'),
+        ("Agent(name='a', tools=[now()])", "remove the parentheses, so that the model calls it: now"),
+        ("class Own(Agent): ...\nOwn(name='a', size=1)", 'declare it as a field of "Own", as in size: object = None'),
+    ],
+)
+def test_help_in_python(check, code, help):
+    imports = "from google.adk import Agent\nfrom google.adk.tools import AgentTool\n"
+    own = f"{imports}def now(): return 'noon'\nclerk = Agent(name='clerk')\n"
+    files = {"shop/agent.py": f"{imports}from . import own\nfrom .own import now\n{code}\n", "shop/own.py": own}
+    assert [(each.location.project_path, each.help) for each in check(files).findings] == [("shop/agent.py", help)]
+
+
+def test_a_root_file_that_is_called_agent(lint):
+    assert lint({"shop/agent.yaml": LLM}) == []
+    assert lint({"README.md": "adk web\n"}) == ["shop/agent.yaml:1:1 warning adk/unreferenced-file"]
+
+
 def test_a_range_says_nothing_about_a_package_that_uv_takes_from_git(lint):
     project = '[project]\ndependencies = ["google-adk==1.2.1"]\n'
     files = {"shop/agent.py": "from google.adk.tools import url_context\n", "pyproject.toml": project}

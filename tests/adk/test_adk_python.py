@@ -72,6 +72,7 @@ def holds(lint):
         ("Agent(name='a', tools=[^load_web_page])", "error adk/wrong-type"),
         (A + "Agent(name='b', tools=[^a])", "error adk/wrong-type"),
         ("McpToolset(connection_params=^'https://a.invalid')", "warning adk/wrong-type"),
+        ("[Agent(name=^f'desk {n}') for n in (1, 2)], Agent(name=f'desk_{price(1)}')", "error adk/agent-name"),
         ("Agent(name=^'front desk')", "error adk/agent-name"),
         ("def make(name): return Agent(name=name)\nmake('class'), make(^'user')", "error adk/agent-name"),
         ("Agent(name='a', model=^'gemeni-3.5-flash')", "warning adk/model-name"),
@@ -282,6 +283,7 @@ READER_FILE = {"shop/r.yaml": "name: r\ninstruction: Use ^{the_draft}.\n"}
             "error adk/wrong-root",
         ),
         (A + "root_agent = a,", {"main.py": "from shop.agent import root_agent\n"}, None),
+        ("if __name__ == '__main__':\n    root_agent = ^Agent(name='a')", README, "warning adk/missing-root"),
         ("a = ^Agent(name='a')", README, "warning adk/missing-root"),
         (A, {**README, "main.py": "from shop.agent import a\n"}, None),
         # A sibling without its package.

@@ -6,10 +6,14 @@ from collections.abc import Hashable
 
 from deflint.api import File, Node, Problem, quote, quote_all, wrap_value
 from deflint_rules.adk.data import vocabulary as adk
+from deflint_rules.adk.data.framework import FRAMEWORK
 from deflint_rules.adk.data.releases import GENAI, NEWEST_GENAI, NEXT_GENAI
 from deflint_rules.adk.shapes import genai
 from deflint_rules.adk.shapes.references import CODE_KEYS
 from deflint_rules.common.doubt import as_warning
+from deflint_rules.common.python.defined import Class
+from deflint_rules.common.python.nodes import PythonNode
+from deflint_rules.common.python.resolve import LIKELY
 from deflint_rules.common.requirements import release_of
 
 _GENAI_KEYS = ("generate_content_config", "static_instruction", "examples")
@@ -31,6 +35,38 @@ def refine(problem: Problem, file: File) -> Problem:
                 help=f"write {quote(before + meant + after)}", fix=fix if meant == at.text else None
             )
     return problem
+
+
+def for_python(problem: Problem, own: Class | None) -> Problem:
+    """A problem with an argument, with help for ADK's usual mistakes. `own` is the agent's class, if the project's."""
+    at = problem.at
+    if problem.tag == "unknown-key" and own and problem.help == "remove it":
+        return problem._replace(
+            help=f"declare it as a field of {quote(own.name)}, as in {problem.subject}: object = None"
+        )
+    if at.path[-1:] == ("include_contents",) and not problem.help:
+        return problem._replace(help='write "none" or "default"')
+    if problem.tag != "wrong-type" or not isinstance(at, PythonNode):
+        return problem
+    holder, function = at.parent.key if at.parent.is_list else at.key, at.written.place.text.partition("(")
+    if at.kind == "none" and at.key == holder != "name":
+        return problem._replace(help="leave the keyword out")
+    if at.module:
+        return problem._replace(help=f"name what is in the module, as in {at.word}.{_main_name(at.module, holder)}")
+    if holder == "sub_agents" and FRAMEWORK.is_a(at, "google.adk.tools.AgentTool"):
+        return problem._replace(help='give the agent itself, or move this to "tools"')
+    if holder == "tools" != at.key and function[1] and at.kind != "instance" and function[0].isidentifier():
+        return problem._replace(
+            at=at.written, help=f"remove the parentheses, so that the model calls it: {function[0]}"
+        )
+    return problem
+
+
+def _main_name(module: File, holder: Hashable) -> str:
+    """The last function or instance that a module defines, as an example of what is wanted from it."""
+    symbols = (LIKELY.exported(module, name) for name in (LIKELY.names(module) if module.is_file else ()))
+    names = [each.name for each in symbols if each.kind == ("function" if holder == "tools" else "instance")]
+    return names[-1] if names else "NAME"
 
 
 def _for_model(model: Node) -> str:

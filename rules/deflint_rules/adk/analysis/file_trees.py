@@ -128,10 +128,18 @@ def _is_left_to_adk(root: File) -> bool:
 def is_misnamed_root(file: File) -> bool:
     """Whether the `adk` command finds no agent in a folder only because of what this file is called."""
     return (
-        evidence.is_nearly_called_root(file)
+        (evidence.is_nearly_called_root(file) or _is_called_agent(file))
         and not surroundings.agent_module(file.parent)
         and not surroundings.scripts_naming(file)
     )
+
+
+def _is_called_agent(file: File) -> bool:
+    """Whether a file is named as other frameworks name their one agent, in a project that the `adk` command starts."""
+    if file.name.removesuffix(file.suffix) not in ("agent", file.parent.name) or "instruction" not in file.top_keys:
+        return False
+    has_other = any(each.join(ROOT_NAME).is_file or surroundings.agent_module(each) for each in file.ancestors())
+    return not has_other and surroundings.is_started_with_adk(file.parent)
 
 
 def rooted_trees_above(file: File) -> list[FileTree]:

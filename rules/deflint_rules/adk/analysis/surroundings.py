@@ -151,10 +151,11 @@ def is_started_with_adk(folder: File) -> bool:
     return any(each.derive(_runs_adk) for each in _with_ancestors(folder))
 
 
-def is_imported_or_run(module: File) -> bool:
+def is_imported_or_run(module: File, *, is_guard_enough: bool = True) -> bool:
     """Whether code outside a package's `__init__.py` imports a module, or it starts an agent by itself."""
     users = (each for each in with_importers(module)[1:] if each is not module.parent.join("__init__.py"))
-    return re.search(r"Runner\b|AdkApp|to_a2a|__main__", module.text) is not None or not all(map(is_test, users))
+    is_run = re.search(r"Runner\b|AdkApp|to_a2a", module.text) or (is_guard_enough and "__main__" in module.text)
+    return bool(is_run) or not all(map(is_test, users))
 
 
 def _allows_stdio(folder: File) -> bool:

@@ -58,10 +58,8 @@ class Instance(Made, AdkDefinition):
         if any("validator" in mark.word for method in methods for mark in method.decorators):
             return  # The class may take anything.
         is_workflow = bool(self.members) and self.members[0].kind in adk.RUN_ALL
-        hints, signature = (
-            shapes.WORKFLOW_HINTS if is_workflow else shapes.HINTS,
-            TABLE.signature(self.call.name, release_for(self.file)),
-        )
+        hints = shapes.WORKFLOW_HINTS if is_workflow else shapes.HINTS
+        signature = TABLE.signature(self.call.name, release_for(self.file))
         problems = list(keyword_problems(self.call, FRAMEWORK, hints=hints))
         lacking = [each for each in problems if each.tag == "missing-key"]
         if signature and len(lacking) > 1:  # The call is written for another interface, which is one mistake.
@@ -78,6 +76,7 @@ class Instance(Made, AdkDefinition):
             yield from (each._replace(level=WARNING) for each in kind_problems(self.node, shapes.CONNECTION, FRAMEWORK))
 
     def refine(self, problem: Problem) -> Problem:
+        problem = advice.for_python(problem, self.own_class if self.members else None)
         is_ours = problem.tag != "unknown-key" and problem.level is None
         return allow_for_newer(problem, release_for(self.file)) if is_ours else problem
 

@@ -80,11 +80,15 @@ def missing_root(module: Module) -> Iterator[Problem]:
     sub-agent's, and about one that has a runner of its own.
     """
     file, folder = module.file, module.file.parent
-    if _roots(file) != [] or not surroundings.is_started_with_adk(folder) or surroundings.is_imported_or_run(file):
+    if _roots(file) != [] or not surroundings.is_started_with_adk(folder):
+        return
+    is_hidden = any(call.variable == "root_agent" for call in module.calls)
+    if surroundings.is_imported_or_run(file, is_guard_enough=not is_hidden):
         return
     made = [call for call in module.calls if AGENT in TABLE.ancestors(call.name)]
     if made and not any(map(surroundings.agent_module, folder.ancestors())):
         help = f"add root_agent = {made[-1].variable}" if made[-1].variable else 'assign the agent to "root_agent"'
+        help = 'assign "root_agent" outside any guard or function' if is_hidden else help
         yield Problem(
             made[-1].place, 'nothing is called "root_agent" or "app", so the adk command finds no agent', help
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Node, Problem, quote, quote_all, replace_value, rule
+from deflint.api import ERROR, WARNING, Node, Problem, Unknown, quote, quote_all, replace_value, rule
 from deflint_rules.adk.analysis.models import is_unregistered, models_of
 from deflint_rules.adk.analysis.releases import reads_workflows, release_for, unless_newer
 from deflint_rules.adk.analysis.surroundings import scripts_around
@@ -80,6 +80,12 @@ def agent_name(definition: AdkDefinition) -> Iterator[Problem]:
     for member in definition.members:
         entry, class_name = member.node["name"], member.kind
         name = entry.text
+        if (
+            isinstance(entry.value, Unknown)
+            and re.search(r"\W", re.sub(r"\$\{\w*\}", "", entry.value.text))
+            and _is_text(entry)
+        ):
+            yield Problem(entry, "this name is never a Python identifier", "use letters, digits and underscores")
         if name is None or (class_name == "FunctionNode" and not name):
             continue
         level = None if class_name else WARNING
@@ -96,6 +102,10 @@ def agent_name(definition: AdkDefinition) -> Iterator[Problem]:
                 )
             else:
                 yield Problem(entry, message, "use letters, digits and underscores, with no digit first", level=level)
+
+
+def _is_text(value: Node) -> bool:
+    return isinstance(value, PythonNode) and value.kind == "text"
 
 
 @rule(
