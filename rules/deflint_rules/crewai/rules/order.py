@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
+from weakref import WeakSet
 
 from deflint.api import ERROR, WARNING, Problem, quote, quote_all, rule
 from deflint_rules.common.graphs import cycles, reachable
@@ -21,6 +22,8 @@ from deflint_rules.crewai.rules.examples import BAKE, PLAN, bakery, json_crew
 _GOOD = bakery(bake="  context: [plan]\n")
 _ASYNC = "  async_execution: true\n"
 _MAX_SHOWN = 8
+_WITHOUT_CYCLES = WeakSet[Piece]()
+"""Each task in Python is a definition, and would walk the whole chain of its contexts again."""
 _RESOLVED_KEYS = ("agent", "context", "tools", "output_json", "output_pydantic")
 
 
@@ -71,12 +74,17 @@ def context_cycle(definition: CrewDefinition) -> Iterator[Problem]:
 def _cycles(tasks: Sequence[Piece]) -> Iterator[list[Link]]:
     """One for each tangle of contexts."""
     tangled: set[Piece] = set()
-    for cycle in cycles(
-        tasks, lambda task: [link for link in task.context if link.is_followed], lambda link: link.target
-    ):
+    walked: list[Piece] = []
+
+    def links(task: Piece) -> list[Link]:
+        walked.append(task)
+        return [] if task in _WITHOUT_CYCLES else [link for link in task.context if link.is_followed]
+
+    for cycle in cycles(tasks, links, lambda link: link.target):
         if tangled.isdisjoint(link.source for link in cycle):
             tangled.update(link.source for link in cycle)
             yield cycle
+    _WITHOUT_CYCLES.update(() if tangled else walked)
 
 
 def _in_cycles(tasks: Sequence[Piece]) -> set[Piece]:
