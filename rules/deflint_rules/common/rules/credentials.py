@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from deflint.api import (
-    PYTHON,
     WARNING,
     Credential,
     Definition,
@@ -63,7 +62,7 @@ def credential(definition: Definition) -> Iterator[Problem]:
     for prompt in definition.parts_of(Prompt):
         if prompt.named_by:
             yield from (leak_at(prompt.node.within(*span)) for span in prompt.node.file.derive(_leaks))
-        elif document.syntax is PYTHON:  # A prompt may be a constant of a module that no dialect checks.
+        elif document.file.suffix == ".py":  # A prompt may be a constant of a module that no dialect checks.
             places = (prompt.node.within(*span) for span in leaked_forms(prompt.text))
             yield from (leak_at(place) for place in places if place.document.file is not document.file)
 
