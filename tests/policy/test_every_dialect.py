@@ -100,3 +100,13 @@ def test_client_without_a_name_has_a_default_and_a_config_may_send_it_elsewhere(
     assert [(one.subject, one.location.line, one.location.column) for one in result.findings] == [
         (name, 3, 18) for name in names
     ]
+
+
+@pytest.mark.parametrize(
+    ("value", "is_safe"), [("'gpt-4o'", False), ("os.getenv('M', 'gpt-4o')", False), ("'openai/gpt-4o'", True)]
+)
+def test_prefix_on_a_constant_that_had_none_is_unsafe(value, is_safe, check):
+    settings = '[policy.replace]\n"openai/gpt-4o" = "google/gemini-3.5-flash"\n'
+    code = f"import os\nMODEL = {value}\n{CREWAI % 'llm=MODEL'}"
+    (finding,) = check({"deflint.toml": settings, "a.py": code}, select=["policy/model"]).findings
+    assert (finding.location.line, finding.repair.safe) == (2, is_safe)

@@ -36,6 +36,8 @@ def move(model: Model, new: str, *, safe: bool) -> tuple[str, Fix | None]:
     if spelling is None or model.is_rerouted or has_own_key(model) or (is_apart and not spelling[-1:].isalnum()):
         return f"write {quote(name)}, and make {quote(provider)} the provider, with its key and address", None
     if not (apart and is_apart):
+        # A bare name in a constant may also go to a client that takes no prefix.
+        safe = safe and bool(old.prefix or not getattr(model.node, "may_be_shared", False))
         return f"write {quote(spelling + name)}", _fix(new, safe, _edit(model.node, 0, spelling + name))
     help = f"write {quote(name)}, and {quote(spelling)} as the provider"
     if apart.document is not model.node.document or apart.path[:-1] != model.node.path[:-1]:

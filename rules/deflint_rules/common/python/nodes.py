@@ -98,6 +98,14 @@ class PythonNode(Node):
         return self.entry.is_certain
 
     @property
+    def may_be_shared(self) -> bool:
+        """Whether other code may read it too, as it may a constant and not an argument that is written in its call."""
+        module, at = _home(self.entry)
+        holder = module.parents.get(at)
+        is_named = isinstance(holder, ast.keyword) and holder.arg != "default"
+        return not (is_named or (isinstance(holder, ast.Call) and holder.args[:1] == [at]))
+
+    @property
     def written(self) -> PythonNode:
         """The same entry where it is given, in place of where its constant is defined."""
         entry = self.entry
