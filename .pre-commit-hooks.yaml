@@ -1,7 +1,7 @@
 # The flag is in `entry` because a user's `args` replace a hook's own.
 - id: deflint
   name: deflint
-  description: Check the staged AI-agent definition files, and whatever the commit breaks in others.
+  description: Check the AI agents in the staged files, and whatever the commit breaks in others.
   entry: deflint check --hook
   language: python
   # Any text file can be an agent's prompt, schema or code.
@@ -16,7 +16,7 @@
 
 - id: deflint-project
   name: deflint (whole project)
-  description: Check every AI-agent definition file, staged or not.
+  description: Check every AI agent, staged or not.
   entry: deflint check --plugins
   language: python
   pass_filenames: false

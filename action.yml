@@ -1,5 +1,5 @@
 name: deflint
-description: Check AI-agent definition files, with annotations, a job summary and a SARIF file.
+description: Check AI agents, in files or in Python, with annotations, a job summary and a SARIF file.
 branding:
   icon: check-circle
   color: blue

@@ -1,4 +1,4 @@
-"""A linter for AI-agent definition files. `check` is the library entry; `deflint.api` is for rules."""
+"""A linter for AI agents, in files or in Python. `check` is the library entry; `deflint.api` is for rules."""
 
 from deflint.base import __version__
 

@@ -64,7 +64,7 @@ def _version(ctx: click.Context, _: click.Parameter, is_asked: bool) -> None:
 )
 @output_options
 def command_line() -> None:
-    """Find the mistakes in AI-agent definition files before the framework does."""
+    """Find the mistakes in AI agents, in files or in Python, before the framework does."""
 
 
 def main() -> NoReturn:
