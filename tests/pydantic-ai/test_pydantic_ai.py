@@ -74,7 +74,11 @@ REPORTED = [
     ("error wrong-type: instructions=", BOOK % "" + A % "system_prompt=«book"),
     ("error signature", "def «brief(ctx, agent): return 'x'\n" + A % 'instructions=["x", brief]'),
     ("warning lost-instructions", A % "" + "@a.system_prompt\ndef «brief():\n  text = 'x'"),
-    ("error missing-deps", A % "" + BRIEF % "ctx.deps.name" + 'a.run_sync("Hi", deps=1)\na.«run_sync("Hi")'),
+    ("error missing-deps", A % "" + BRIEF % "ctx.deps.name" + 'a.run_sync("Hi", deps=print)\na.«run_sync("Hi")'),
+    ("error missing-deps: deps.name", A % "" + BRIEF % "ctx.deps.name.title()" + 'a.«run("Hi", deps={"name": "x"})'),
+    ('error model-name: "deepseek"', OPENAI + 'OpenAIChatModel("x", provider=«"deepsek")'),
+    ("error duplicate-tool", BOOK % "" + A % "toolsets=[FunctionToolset([book, «book])]"),
+    ("error wrong-type: comma", 'a = Agent("test"),\n«a.run_sync("Hi")'),
 ]
 QUIET = [
     "# <2\n" + A % "mcp_servers=[], instrument=True, history_processors=[], builtin_tools=[], output_retries=1",
@@ -85,6 +89,8 @@ QUIET = [
     'a = Agent("own", defer_model_check=True)\na.run_sync("Hi", model="test")',
     'import own\nAgent("own", capabilities=[own.Models()])',
     "a = Agent()",
+    'agents = Agent("test"),\nagents.count(1)\nagents[0].run_sync("Hi")',
+    A % "" + BRIEF % "ctx.deps.get('name')" + 'a.run_sync("Hi", deps={})',
     'import own\na = Agent()\nown.prepare(a)\na.run_sync("Hi")',
     'a = Agent()\nwith a.override(model="test"):\n  a.run_sync("Hi")',
     'a = Agent()\na.model = "test"\na.run_sync("Hi")',

@@ -14,14 +14,14 @@ from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.python.agents import PythonAgent, calls_around
 from deflint_rules.common.python.calls import Call, call_of
-from deflint_rules.common.python.checks import key_problems, keyword_problems
+from deflint_rules.common.python.checks import key_problems, keyword_problems, kind_problems
 from deflint_rules.common.python.defined import class_of
 from deflint_rules.common.python.framework import Framework, PythonDefinition, PythonFile, definitions_in
 from deflint_rules.common.python.nodes import PythonNode, possible_nodes
 from deflint_rules.common.python.parts import mcp_parts, model_parts, prompt_parts, tool_part
 from deflint_rules.common.python.tabled import Tabled
 from deflint_rules.openai_agents import data
-from deflint_rules.openai_agents.data import AGENT, AS_TOOL, CLONE, HANDOFF, LIBRARIES, RUNS
+from deflint_rules.openai_agents.data import AGENT, AS_TOOL, CLONE, HANDOFF, LIBRARIES, RUNS, SETTINGS
 from deflint_rules.openai_agents.shapes import TAKES
 
 SDK = Framework("the OpenAI Agents SDK", ("agents",), [data.TABLE], results=data.RESULTS)
@@ -105,7 +105,8 @@ class Agent(SdkCall, PythonAgent):
                 settings.written, message, "write ModelSettings(...)", tag="wrong-type", because=self.release.files
             )
         elif settings.is_mapping:
-            yield from key_problems(settings, SDK, "agents.ModelSettings", extras="refused")
+            yield from key_problems(settings, SDK, SETTINGS, extras="refused")
+            yield from kind_problems(settings, TAKES[SETTINGS], SDK)
 
     @cached_property
     def reach(self) -> Reach:

@@ -11,6 +11,7 @@ from deflint_rules.openai_agents.data import (
     PROVIDERS,
     RUNS,
     SERVERS,
+    SETTINGS,
 )
 
 _FOREIGN = ("langchain", "crewai", "pydantic_ai.")
@@ -20,7 +21,7 @@ _FLAG = Takes("True or False", "boolean")
 _NUMBER = Takes("a number", "number text boolean none")
 _AN_AGENT = Takes("an agent", classes=["agents.AgentBase", AGENT])
 _TOOL = Takes("a tool", classes=["agents.FunctionTool", *HOSTED_TOOLS], refused=_FOREIGN)
-_SETTINGS = Takes("a ModelSettings", "mapping", ["agents.ModelSettings"])
+_SETTINGS = Takes("a ModelSettings", "mapping", [SETTINGS])
 _TYPE = Takes("a type", "class none", ["agents.AgentOutputSchemaBase"], help="give the class itself")
 A_HANDOFF = _AN_AGENT._replace(classes=["agents.AgentBase", AGENT, "agents.Handoff"])
 
@@ -57,15 +58,30 @@ _OF_AGENT = {
     "tool_use_behavior": Takes("a name, a StopAtTools or a function", "text mapping function", None),
     "reset_tool_choice": _FLAG,
 }
+_OF_RUN = {
+    "starting_agent": _AN_AGENT,
+    "input": Takes("text or a list of items", "text list tuple mapping", None),
+    "max_turns": Takes("a number", "number boolean none"),
+    "run_config": Takes("a RunConfig", "mapping none", ["agents.RunConfig"]),
+}
 TAKES = {
     **dict.fromkeys((AGENT, CLONE), _OF_AGENT),
-    **{name: {"starting_agent": _AN_AGENT} for name in RUNS},
+    **dict.fromkeys(RUNS, _OF_RUN),
     **{name: {"params": Takes("a dict", "mapping", None)} for name in SERVERS},
-    **{name: {"model": TEXT} for name in PROVIDERS},
+    **{name: {"model": TEXT, "openai_client": Takes("an AsyncOpenAI", "none", None)} for name in PROVIDERS},
     **{name: {"guardrail_function": _CALLABLE} for name in ("agents.InputGuardrail", "agents.OutputGuardrail")},
-    FUNCTION_TOOL: {"func": Takes("a function", "function class none", None, help="give a name as name_override=")},
+    FUNCTION_TOOL: {
+        "func": Takes("a function", "function class none", None, help="give a name as name_override="),
+        "name_override": _TEXT_OR_NONE,
+    },
     AS_TOOL: {"tool_name": _TEXT_OR_NONE},
-    HANDOFF: {"agent": _AN_AGENT, "on_handoff": _CALLABLE._replace(kinds="function class none"), "input_type": _TYPE},
+    HANDOFF: {
+        "agent": _AN_AGENT,
+        "tool_name_override": _TEXT_OR_NONE,
+        "on_handoff": _CALLABLE._replace(kinds="function class none"),
+        "input_type": _TYPE,
+    },
+    "agents.RunConfig": {"model": _OF_AGENT["model"], "model_settings": _SETTINGS._replace(kinds="mapping none")},
     "agents.AgentOutputSchema": {"output_type": _TYPE},
-    "agents.ModelSettings": dict.fromkeys(("temperature", "top_p", "max_tokens"), _NUMBER),
+    SETTINGS: dict.fromkeys(("temperature", "top_p", "max_tokens"), _NUMBER),
 }

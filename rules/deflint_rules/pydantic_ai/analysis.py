@@ -76,10 +76,10 @@ def package_for(model: PythonNode, release: Release, user: File, **fields: Any) 
         yield Package(model, framework=release.package, any_of=any_of, user=user, **fields)
 
 
-def name_problem(model: PythonNode, release: Release) -> Problem | None:
-    """If the release cannot tell the provider of a model that is given as text."""
-    text = model.text
-    if text is None or text == "test" or text.startswith("gateway/") or release.is_before("0.1"):
+def name_problem(model: PythonNode, release: Release, *, is_provider: bool = False) -> Problem | None:
+    """If the release cannot tell the provider of a model that is given as text, or has none of this name."""
+    text = f"{model.text}:" if is_provider else model.text
+    if text is None or text == "test" or text.startswith(("gateway/", "gateway:")) or release.is_before("0.1"):
         return None
     prefix, colon, name = text.partition(":")
     if colon and "/" not in prefix:
@@ -100,8 +100,10 @@ def name_problem(model: PythonNode, release: Release) -> Problem | None:
             message = f"{model.shown} has a slash after its provider, where a colon belongs"
         else:
             message, meant, name = f"{model.shown} names no provider", _meant(vendor_of(text), release), text
-    written, history = f"{meant}:{name}", history_of(answer, release)
-    help = (f"write {quote(written)}" if meant else 'write "provider:name"') + f" ({history})" * bool(history)
+    written, history = meant if is_provider else f"{meant}:{name}", history_of(answer, release)
+    help = (
+        f"write {quote(written)}" if meant else "name a provider" if is_provider else 'write "provider:name"'
+    ) + f" ({history})" * bool(history)
     fix = replace_value(model, written, safe=False) if meant else None
     problem = Problem(model, message, help, fix, tag="model-name", because=release.files)
     doubt = doubt_about(answer, release) if answer.is_known or (colon and not meant) else None

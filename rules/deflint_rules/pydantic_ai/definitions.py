@@ -50,6 +50,8 @@ class SdkCall(_PydanticAI, Tabled):
                 yield from key_problems(
                     settings, PYDANTIC_AI, SETTINGS, extras="dropped", is_legal=self._is_for_a_provider
                 )
+        if self.called.startswith("pydantic_ai.models.") and (provider := self.node["provider"]).text:
+            yield from filter(None, [analysis.name_problem(provider, self.release, is_provider=True)])
 
     def _is_for_a_provider(self, key: str) -> bool:
         first = key.partition("_")[0]

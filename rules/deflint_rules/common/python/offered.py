@@ -160,11 +160,10 @@ class _Asking:
                 return None
         elif self._table.has_module(value.name, self._release).is_known:
             owner = value.name
-        is_set = any(not isinstance(each.ctx, ast.Load) for each in self._module.attributes[name])
         answer = self._table.has(f"{owner}.{name}", self._release)
         if (
             answer.presence not in _LACKING
-            or is_set
+            or any(not isinstance(each.ctx, ast.Load) for each in self._module.attributes[name])
             or not self._has(owner)
             or self._framework.replaced.get(owner) == ""
         ):

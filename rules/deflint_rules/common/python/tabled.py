@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import ClassVar
 
-from deflint.api import Definition, Problem
+from deflint.api import Definition, Problem, quote
 from deflint_rules.common.python.calls import Call
 from deflint_rules.common.python.checks import Takes, keyword_problems, kind_problems
 from deflint_rules.common.python.defined import class_called
@@ -52,6 +53,21 @@ class Tabled(Made):
     def shape_problems(self) -> Iterator[Problem]:
         yield from self.keyword_problems()
         yield from self.kind_problems()
+        yield from self._stray_comma()
+
+    def _stray_comma(self) -> Iterator[Problem]:
+        """One after the call makes a tuple, which has none of the result's methods."""
+        module = self.call.frame.module
+        holder = module.parents[self.call.at]
+        for use in self.call.uses if isinstance(holder, ast.Tuple) and len(holder.elts) == 1 else ():
+            at, frame = use.found.node, use.found.step.frame
+            if isinstance(at, ast.Attribute) and not hasattr((), at.attr) and frame.value(at.value).at is holder:
+                message, help = f"a tuple has no {quote(at.attr)}", f"remove the comma after {self.call.word}(...)"
+                problem = Problem(
+                    use.node, message, help, related=[(self.node, "it is written here")], tag="wrong-type"
+                )
+                yield from filter(None, [self.framework.judged(problem, use)])
+                return
 
     def keyword_problems(self) -> Iterator[Problem]:
         return keyword_problems(self.call, self.framework, name=self.called, hints=self.hints.get(self.called))

@@ -8,6 +8,7 @@ TABLE = Table(Path(__file__).with_name("openai-agents.txt"), "openai-agents", ro
 
 AGENT, FUNCTION_TOOL, HANDOFF = "agents.Agent", "agents.function_tool", "agents.handoff"
 CLONE, AS_TOOL = f"{AGENT}.clone", f"{AGENT}.as_tool"
+SETTINGS = "agents.ModelSettings"
 CONTEXTS = ("agents.RunContextWrapper", "agents.tool_context.ToolContext")
 RUNS = tuple(f"agents.Runner.{name}" for name in ("run", "run_sync", "run_streamed"))
 SERVERS = tuple(f"agents.mcp.MCPServer{name}" for name in ("Stdio", "Sse", "StreamableHttp"))

@@ -76,7 +76,7 @@ def strict_schema(made: SdkCall) -> Iterator[Problem]:
     """
     node, function = made.node, _tool(made)
     if not node.is_complete or any(
-        key in node and node[key].value is not True for key in ("strict_mode", "strict_json_schema")
+        key in node and (node[key].is_unknown or not node[key].value) for key in ("strict_mode", "strict_json_schema")
     ):
         return
     way_out = "strict_mode=False" if function else "AgentOutputSchema(..., strict_json_schema=False)"

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 
 from deflint.api import ERROR, Problem, quote, rule, tagged_rule
 from deflint_rules.common.python.calls import Call, call_of
-from deflint_rules.common.python.defined import class_called, function_around, function_of
+from deflint_rules.common.python.defined import Function, class_called, function_around, function_of
 from deflint_rules.common.python.importing import modules_behind
+from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.running import Runs
 from deflint_rules.common.standard import standard_rules
 from deflint_rules.pydantic_ai.data import TOOL, TOOLSET
@@ -33,18 +37,21 @@ MODEL_NAME = tagged_rule(
     `o1`, `o3`, `claude` or `gemini` needs none. 2.0 renamed `google-gla`, `google-vertex` and `grok`. Any name passes
     after a known provider, and beside a capability that may resolve it.
     """,
-    on=Agent,
+    on=SdkCall,
     bad=with_change("openai:", "openai/"),
     good=GOOD,
     fixable=True,
 )
 
 
-def _runs_without(agent: Agent, key: str, message: str, help: str) -> Iterator[Problem]:
-    """For each run that certainly does not give a key. An own subclass may supply it."""
+def _runs_without(
+    agent: Agent, key: str, message: str, help: str, is_useless: Callable[[PythonNode], bool] | None = None
+) -> Iterator[Problem]:
+    """For each run that certainly gives nothing for a key. An own subclass may supply it."""
     for use in () if class_called(agent.call) or agent.may_be_given(key) else agent.run_uses:
-        if use.call and use.is_certain and use.call.node.is_complete and key not in use.call.node:
-            problem = Problem(use.call.node, message, help, related=[(agent.node, "the agent")], because=[agent.file])
+        node = use.call.node if use.call and use.is_certain and use.call.node.is_complete else None
+        if node and (key not in node or node[key].kind == "none" or (is_useless and is_useless(node[key]))):
+            problem = Problem(node, message, help, related=[(agent.node, "the agent")], because=[agent.file])
             yield from filter(None, [PYDANTIC_AI.judged(problem, use)])
 
 
@@ -66,48 +73,62 @@ def no_model(agent: Agent) -> Iterator[Problem]:
 def missing_deps(agent: Agent) -> Iterator[Problem]:
     """A run passes no `deps`, and a prompt function reads from them.
 
-    `ctx.deps` is then None, so the run raises before the model is called. A read under a condition passes.
+    `ctx.deps` is then None, so the run raises before the model is called. So it does if a dict is passed and
+    an attribute is read. A read under a condition passes.
     """
-    for function in filter(None, map(function_of, agent.prompt_values)):
-        uses = (use for first in function.parameters[:1] for use in function.uses_of(first.name))
-        if any(
-            str(use.name).startswith(("deps.", "deps["))
-            and use.is_certain
-            and use.runs_with_its_function
-            and function_around(use) == function
-            for use in uses
-        ):
-            yield from _runs_without(
-                agent, "deps", f"this run has no deps, and {quote(function.name)} reads them", "add deps=..."
-            )
-            return
+    functions = filter(None, map(function_of, agent.prompt_values))
+    for function, read in islice(((each, read) for each in functions for read in _reads_of_deps(each)), 1):
+        message = f"{quote(function.name)} reads {read}, which this run does not give"
+        yield from _runs_without(
+            agent, "deps", message, "pass an instance of deps_type as deps=", partial(_lacks, read=read)
+        )
+
+
+def _reads_of_deps(function: Function) -> Iterator[str]:
+    """What it always takes from them, such as `deps.name` or `deps[name]`."""
+    for use in (use for first in function.parameters[:1] for use in function.uses_of(first.name)):
+        read = re.match(r"deps(\.\w+|\[[^\]]*\])", str(use.name))
+        if read and use.is_certain and use.runs_with_its_function and function_around(use) == function:
+            yield read[0]
+
+
+def _lacks(deps: PythonNode, read: str) -> bool:
+    """Whether they are plain data without that attribute, as a dict is for `deps.name`."""
+    kind = {"text": str, "number": float, "boolean": bool, "list": list, "mapping": dict}.get(deps.kind)
+    return bool(
+        kind and read.startswith("deps.") and not any(hasattr(each, read[5:]) for each in (kind, type(deps.value)))
+    )
 
 
 @rule(
     "pydantic-ai/duplicate-tool",
     ERROR,
-    on=Agent,
+    on=SdkCall,
     bad=with_change("deps_type=dict", 'tools=[Tool(print, name="book")]'),
     good=GOOD,
 )
-def duplicate_tool(agent: Agent) -> Iterator[Problem]:
-    """Two tools of an agent have one name.
+def duplicate_tool(made: SdkCall) -> Iterator[Problem]:
+    """Two tools of an agent or a toolset have one name.
 
     The second raises as it is added, or at the first run if they are in different toolsets. A toolset that is
     `prefixed`, `renamed` or `filtered` passes.
     """
-    toolsets = (PYDANTIC_AI.made(each, TOOLSET) for each in agent.node["toolsets"].items())
-    owners = [agent.call, *(each for each in toolsets if each and not class_called(each))]
-    earlier: dict[str, list[Listed]] = {}
-    for tool in (tool for owner in owners for tool in tools_of(owner) if _is_sure(tool, owner)):
+    if not isinstance(made, Agent) and made.called != TOOLSET:
+        return
+    toolsets = (PYDANTIC_AI.made(each, TOOLSET) for each in made.node["toolsets"].items())
+    owners = [made.call, *(each for each in toolsets if each and not class_called(each))]
+    earlier: dict[str, list[tuple[Call, Listed]]] = {}
+    for owner, tool in ((each, tool) for each in owners for tool in tools_of(each) if _is_sure(tool, each)):
         same = earlier.setdefault(tool.name, []) if tool.name else []
+        rivals = (
+            each for other, each in same if other is not owner or owner is made.call
+        )  # A toolset reports its own.
         if first := next(
-            (each for each in same if each.by in owners or tool.by in owners or _meet(each.by, tool.by)), None
+            (each for each in rivals if each.by in owners or tool.by in owners or _meet(each.by, tool.by)), None
         ):
-            message = f"the agent has another tool called {quote(tool.name)}"
-            related = [(first.node, "the other")]
-            yield Problem(tool.node, message, "remove or rename one", related=related, because=[agent.file])
-        same.append(tool)
+            message, related = f"another tool is called {quote(tool.name)}", [(first.node, "the other")]
+            yield Problem(tool.node, message, "remove or rename one", related=related, because=[made.file])
+        same.append((owner, tool))
 
 
 def _meet(one: Call, other: Call) -> bool:
