@@ -128,6 +128,10 @@ QUIET = [
     SERVER + "async def main():\n  await s.connect()\n" + RUN % "",
     "import own\n" + SERVER + "own.start([s])\n" + RUN % "",
     SERVER + "async def main():\n  for each in a.mcp_servers: await each.connect()\n" + RUN % "",
+    "import functools\ndef logged(f):\n  @functools.wraps(f)\n  def inner(*given, **more): ...\n  return inner\n"
+    + A % "tools=[function_tool(logged(min)), function_tool(logged(max))]",
+    "import enum, own\nclass M(enum.StrEnum):\n  X = enum.auto()\nAgent(M.X, model=M(own.X)).clone(model=M['X'])",
+    "import typing\n" + A % "output_type=typing.TypedDict('Day', {})",
     "if False:\n  Agent(nam='A')",
 ]
 

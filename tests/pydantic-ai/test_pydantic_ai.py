@@ -89,6 +89,11 @@ QUIET = [
     'a = Agent("own", defer_model_check=True)\na.run_sync("Hi", model="test")',
     'import own\nAgent("own", capabilities=[own.Models()])',
     "a = Agent()",
+    "import functools\ndef logged(f):\n  @functools.wraps(f)\n  def inner(*given, **more): ...\n  return inner\n"
+    + A % "tools=[logged(min), logged(max)]",
+    "def make(name):\n  def f(): ...\n  f.__name__ = name\n  return f\n" + A % "tools=[make('x'), make('y')]",
+    "import own\n"
+    + A % "tools=[Tool(own.make()), Tool(own.make()), Tool(lambda: 1, **own.X), Tool(lambda: 2, **own.Y)]",
     'agents = Agent("test"),\nagents.count(1)\nagents[0].run_sync("Hi")',
     A % "" + BRIEF % "ctx.deps.get('name')" + 'a.run_sync("Hi", deps={})',
     'import own\na = Agent()\nown.prepare(a)\na.run_sync("Hi")',

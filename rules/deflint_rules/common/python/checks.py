@@ -181,7 +181,9 @@ def fits(value: PythonNode, takes: Takes, framework: Framework) -> bool:
     kinds = takes.kinds.split()
     if not value.exists or value.kind in ("unknown", *kinds):
         return True
-    classes = framework.classes_of(value)
+    classes, own = framework.classes_of(value), class_of(value)
+    if own and any(base.startswith("enum.") for base in own.external_bases):
+        return True  # The reader takes `Choice["A"]` for the class.
     if value.kind == "external":
         return "class" in kinds or classes is None
     if value.kind != "instance" or takes.classes is None:

@@ -64,10 +64,8 @@ class Framework:
         return self._ancestors(self.results.get(name, name) if value.kind == "instance" else name)
 
     def _ancestors(self, name: str) -> frozenset[str] | None:
-        if name.startswith(("typing.", "typing_extensions.", "abc.", "enum.")) or name in (
-            "object",
-            "pydantic.BaseModel",
-        ):
+        # Not an enum, whose members may be text, nor what makes a type when it is called.
+        if name in ("object", "abc.ABC", "typing.Generic", "typing.Protocol", "pydantic.BaseModel"):
             return frozenset([name])
         word = name.rpartition(".")[2]
         if not (word[:1].isupper() and is_below(name, self.modules)):

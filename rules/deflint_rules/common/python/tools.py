@@ -6,7 +6,8 @@ import builtins
 from collections.abc import Iterable, Iterator
 
 from deflint.api import Edit, Fix, Problem, quote
-from deflint_rules.common.python.defined import Class, Function, Parameter, class_of
+from deflint_rules.common.python.calls import call_of
+from deflint_rules.common.python.defined import Class, Function, Parameter, class_of, function_of
 from deflint_rules.common.python.framework import Framework
 from deflint_rules.common.python.nodes import PythonNode
 
@@ -26,6 +27,25 @@ def _standard_name(annotation: PythonNode) -> str:
     """The last word of a built-in type's name, or of one from `typing`. Empty for any other."""
     name = annotation.name if annotation.kind == "external" else ""
     return name.rpartition(".")[2] if name.startswith(_STANDARD) or hasattr(builtins, name) else ""
+
+
+def inspected(value: PythonNode) -> Function | None:
+    """The project's function that a value is, unless `functools.wraps` gives it the signature and name of another."""
+    function = function_of(value)
+    return None if function and any(each.word == "wraps" for each in function.decorators) else function
+
+
+def certain_name(tool: PythonNode, keyword: str) -> str | None:
+    """That of a function, or of the tool which a call makes of one, where nothing can have changed it."""
+    if call := call_of(tool):
+        given = call.node[keyword]
+        if given.exists and given.kind != "none":
+            return given.text
+        return certain_name(call.node[0], keyword) if call.node.is_complete and function_of(call.node[0]) else None
+    function = inspected(tool)
+    return (
+        function.name if function and function.name.isidentifier() and ".__name__ =" not in function.file.text else None
+    )
 
 
 def is_mapping(annotation: PythonNode) -> bool:

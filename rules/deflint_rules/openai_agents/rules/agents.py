@@ -14,6 +14,7 @@ from deflint_rules.common.python.defined import class_of
 from deflint_rules.common.python.importing import modules_behind
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.running import Runs
+from deflint_rules.common.python.tools import certain_name
 from deflint_rules.openai_agents import data
 from deflint_rules.openai_agents.definitions import SDK, Agent, agent_behind, function_style, tool_of
 from deflint_rules.openai_agents.rules.examples import GOOD, with_change
@@ -73,7 +74,9 @@ def duplicate_name(agent: Agent) -> Iterator[Problem]:
 
 
 def _name_of(item: PythonNode) -> str | None:
-    if SDK.called(item.name) in (data.FUNCTION_TOOL, data.AS_TOOL):
+    if SDK.called(item.name) == data.FUNCTION_TOOL:
+        return certain_name(item, "name_override")
+    if SDK.called(item.name) == data.AS_TOOL:
         return tool_of(item).node.text
     if "tool_name_override" in item.arguments:
         return item["tool_name_override"].text

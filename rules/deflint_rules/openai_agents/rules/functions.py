@@ -20,7 +20,7 @@ _BRIEF = '"Book piano tunings."'
 
 
 def _tool(made: SdkCall) -> Function | None:
-    return function_of(made.node["func"]) if made.called == FUNCTION_TOOL else None
+    return tools.inspected(made.node["func"]) if made.called == FUNCTION_TOOL else None
 
 
 def _types(made: SdkCall) -> list[PythonNode | None]:
@@ -153,7 +153,7 @@ def signature(made: SdkCall) -> Iterator[Problem]:
 
 
 def _exactly(value: PythonNode, given: list[str], *, is_counted: bool) -> Iterator[Problem]:
-    function = function_of(value)
+    function = tools.inspected(value)
     if problem := signature_problem(value, given):
         yield problem
     elif function and is_counted and len(function.parameters) != len(given):

@@ -13,6 +13,7 @@ from deflint_rules.common.python.defined import Function, class_called, function
 from deflint_rules.common.python.importing import modules_behind
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.running import Runs
+from deflint_rules.common.python.tools import certain_name
 from deflint_rules.common.standard import standard_rules
 from deflint_rules.pydantic_ai.data import TOOL, TOOLSET
 from deflint_rules.pydantic_ai.definitions import PYDANTIC_AI, Agent, Listed, SdkCall, tools_of
@@ -141,10 +142,12 @@ def _meet(one: Call, other: Call) -> bool:
 def _is_sure(tool: Listed, owner: Call) -> bool:
     """Whether the owner always gets it, under that name. `prepare` may rename or hide it."""
     node, by = tool.node, tool.by
-    is_named = function_of(node) or PYDANTIC_AI.called(node.name) == TOOL or (by is not owner and "name" in by.node)
+    is_tool = function_of(node) or PYDANTIC_AI.called(node.name) == TOOL
+    is_named = (is_tool and certain_name(node, "name")) or (by is not owner and by.node["name"].text)
     is_added = by is owner or (by.runs_with_its_function if by.frame is owner.frame else by.runs() is Runs.ALWAYS)
     return (
         bool(is_named)
+        and by.node.is_complete
         and is_added
         and node.is_certain
         and not any("prepare" in each for each in (by.node, node.arguments))

@@ -34,7 +34,7 @@ def _tools(made: SdkCall) -> Iterator[tuple[Function, bool | None]]:
     else:
         values = [node["func"]] * (takes is not None)
         takes = None if made.called == f"{TOOLSET}.tool" and made.release.is_before("2") else takes
-    return ((function, takes) for function in map(function_of, values) if function)
+    return ((function, takes) for function in map(tools.inspected, values) if function)
 
 
 def _prompts(made: SdkCall) -> list[PythonNode]:
@@ -112,7 +112,11 @@ def signature(made: SdkCall) -> Iterator[Problem]:
     It has no parameters, or it takes the context. Any further ones need defaults.
     """
     for value in _prompts(made):
-        if (function := function_of(value)) and function.parameters and (problem := signature_problem(value, ["ctx"])):
+        if (
+            (function := tools.inspected(value))
+            and function.parameters
+            and (problem := signature_problem(value, ["ctx"]))
+        ):
             yield problem
 
 
