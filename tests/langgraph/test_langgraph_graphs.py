@@ -52,7 +52,7 @@ def found(check):
         ('g.add_edge(["a", "b"], END)\ng.add_node(b).add_edge(START, "b")', "1:18 error unknown-node"),
         ('g.add_conditional_edges("a", tools_condition)', "1:30 error unknown-node"),
         ('g.add_conditional_edges("a", lambda s: "x")', "1:40 warning unknown-node"),
-        ('def r(s) -> Literal["gone"]: ...\ng.add_conditional_edges("a", r)', "1:21 error unknown-node"),
+        ('def r(s) -> Literal["gone"]: return s["n"]\ng.add_conditional_edges("a", r)', "1:21 error unknown-node"),
         ('def c(s) -> Command[Literal["x"]] | dict: ...\ng.add_node(c)', '1:29 error unknown-node -> "c"'),
         ('def c(s): return Command(goto="x")\ng.add_node(c).add_edge("a", "c")', "1:31 warning unknown-node"),
         ('g.add_node("c", b, destinations=("x",)).add_edge("a", "c")', "1:34 error unknown-node"),
@@ -92,13 +92,31 @@ def found(check):
         ('g.add_node("c", StateGraph(S)).add_edge("a", "c")', "1:17 error wrong-type"),
         ("g.compile(checkpointer=InMemorySaver)", "1:24 error wrong-type -> ()"),
         ("g.compile(recursion_limit=3)", "1:11 error unknown-key"),
-        ('g.add_node("c", b, retries=1).add_edge("a", "c")', "1:20 warning unknown-key"),
+        ('g.add_node("c", b, retries=1).add_edge("a", "c")', "1:20 warning unknown-key -> retry_policy"),
         ('g.add_conditional_edge("a", b)', "1:3 error common/not-in-release -> add_conditional_edges"),
         ("g.invoke({})", "1:3 error invocation"),
         ("g.compile().add_node(b)", "1:13 error invocation"),
         ("g.compile(InMemorySaver()).invoke({}, {'configurable': {}})", "1:28 error invocation"),
         ('async def c(s): ...\ng.add_node(c).add_edge("a", "c").compile().invoke({})', "2:44 error invocation"),
         ('create_agent("gpt-6-luna", prompt="x")', "1:28 error unknown-key -> system_prompt"),
+        ('g.add_conditional_edges("a", lambda s: "x", {"x": None})', "1:51 error wrong-type"),
+        ('g.add_node("c", {"x": "y"}).add_edge("a", "c")', "1:23 error wrong-type"),
+        ('g.add_sequence([("c", None)]).add_edge("a", "c")', "1:17 error wrong-type"),
+        ('def r(s): print(s)\ng.add_conditional_edges("a", r)', "1:5 error node-function"),
+        ('def r(s):\n if s: return END\ng.add_conditional_edges("a", r)', "1:5 warning node-function"),
+        ('def c(s):\n s["x"] = 1\n return s\ng.add_node(c).add_edge("a", "c")', "2:4 warning state-key"),
+        (
+            'g.add_node("c", lambda s: s).add_node("d", a).add_edge("a", "c").add_edge("a", "d")',
+            "-3:23 error concurrent-write",
+        ),
+        ('init_chat_model("openai/x")', '1:17 error model -> "openai:x"'),
+        ("g.add_sequence([])", "1:16 error invalid-value"),
+        ('g.compile(interrupt_before="a")', "1:28 error wrong-type"),
+        ("StateGraph(P())", "1:12 warning wrong-type"),
+        ('g.add_node("c", lambda s: Command(got="a")).add_edge("a", "c")', "1:35 error unknown-key -> goto"),
+        ("h = g.compile(),\nh.invoke({})", "2:3 error invocation"),
+        ('g.compile().invoke("Hello")', "1:20 error invocation"),
+        ("g.compile().inovke({})", "1:13 error invocation"),
         ('create_react_agent("gpt-6-luna")', "1:1 error missing-key"),
         ('create_agent("gpt-6-luna", [a])', "-3:5 error missing-key"),
         ('create_agent("google:gemini-3.5-flash")', '1:14 error model -> "google_genai:gemini-3.5-flash"'),
@@ -119,6 +137,11 @@ def test_change_after_compiling_is_lost(found):
     [
         'for n in names():\n g.add_node(n, b)\ng.add_edge("a", "x")',
         'for n, f in {"b": b, "c": a}.items():\n g.add_node(n, f)\ng.add_edge("a", "b").add_edge("b", "c")',
+        'def r(s):\n to = s.get("to", "DONE")\n return END if to == "DONE" else to\ng.add_conditional_edges("a", r)',
+        'def r(s):\n to = "none"\n if s: to = "a"\n if to == "none": return END\n return to\n'
+        'g.add_conditional_edges("a", r, ["a", END])',
+        'def c(s):\n done = ""\n if s: done = {}\n return done\ng.add_node(c).add_edge("a", "c")',
+        '({"x": a} | wrap()).invoke("Hello")',
         'g.add_node(**options())\ng.add_edge("a", "x")',
         'import extras\nextras.fill(g)\ng.add_edge("a", "x")',
         'if os.getenv("X"):\n g.add_node(b)\nelse:\n g.add_node("b", a)\ng.add_edge("a", "b")',
@@ -192,6 +215,14 @@ def test_naming_a_module_of_constants_reports_the_edge_that_it_breaks(check):
 )
 def test_provider_needs_its_package(files, expected, found):
     assert found('create_agent("claude-sonnet-4-6")', files=files) == expected
+
+
+@pytest.mark.parametrize(
+    "code", ["from langgraph.checkpoint.sqlite import SqliteSaver", 'create_react_agent("gpt-6-luna", [])']
+)
+def test_langgraph_brings_no_database_and_no_langchain(code, found):
+    files = {"requirements.txt": "langgraph\nlangchain-openai\n"}
+    assert found(code, files=files) == "1:1 warning common/missing-package"
 
 
 @pytest.mark.parametrize(

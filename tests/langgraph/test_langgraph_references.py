@@ -134,6 +134,17 @@ def test_other_keys_that_name_python(section, key, reference, expected, check):
     assert found == [f"4:{len(section + key) + 10} {expected}"] * bool(expected)
 
 
+def test_missing_name_offers_the_factory(check):
+    code = GRAPH + "def helper(): ...\ndef make_graph():\n    return builder.compile()\ndel builder\n"
+    assert brief(check(python(code=code))) == ['2:17 error missing-name -> "./agent.py:make_graph"']
+
+
+def test_missing_file_names_the_graph_files_that_nothing_uses(check):
+    files = {"shop/desk.py": COMPILED, "test_desk.py": COMPILED, "notes.py": ""}
+    (finding,) = check(python(files=files, graphs={"a": "./old.py:graph", "b": "./agent.py:graph"})).findings
+    assert finding.help.endswith('no entry uses the graph in "./shop/desk.py"')
+
+
 def test_embedding_function_is_followed(check):
     result = check(python(code=COMPILED + "def embed(texts): ...", store={"index": {"embed": "./agent.py:embd"}}))
     assert brief(result) == ['4:30 error missing-name -> "./agent.py:embed"']

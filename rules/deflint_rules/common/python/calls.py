@@ -15,7 +15,7 @@ from deflint_rules.common.python.meanings import LISTS, Entry, Frame, Value, key
 from deflint_rules.common.python.mentions import has_parameters, runs_of
 from deflint_rules.common.python.nodes import PythonNode, arguments_at, made_at, node_of, possible_nodes
 from deflint_rules.common.python.running import Runs, runs, runs_with_its_function
-from deflint_rules.common.python.scopes import Module, dotted, end_of, module_of, start_of
+from deflint_rules.common.python.scopes import Comprehension, Loop, Module, dotted, end_of, module_of, start_of
 from deflint_rules.common.python.uses import Found, How, Step, uses_of
 
 _MAX_TURNS = 2000
@@ -145,6 +145,11 @@ class Call:
     def runs_with_its_function(self) -> bool:
         return runs_with_its_function(self.at, self.frame)
 
+    @property
+    def is_repeated(self) -> bool:
+        """Whether it lies in a loop or a comprehension."""
+        return any(isinstance(each.construct, Loop | Comprehension) for each in self.frame.module.branches(self.at))
+
     def is_sure_before(self, later: Call) -> bool:
         """Whether it has run, just once, whenever another call runs."""
         mine, theirs = (_path(each.at, each.frame) for each in (self, later))
@@ -263,6 +268,11 @@ class Use(NamedTuple):
             else:
                 found.append(Selector(frame.value(at.slice).text, True, module.place(at.slice)))
         return found if self.how in ("get", "set", "method") else []
+
+    def is_beside(self, variable: str) -> bool:
+        """Whether it lies in the function that binds a variable, and not in a helper or a closure."""
+        frame = self.found.step.frame
+        return frame.caller is None and variable in frame.scope.bindings
 
     @property
     def further(self) -> list[Use]:

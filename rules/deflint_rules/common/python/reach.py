@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 
 from deflint.api import File
 from deflint_rules.common.graphs import reachable
-from deflint_rules.common.python.calls import Call, Use, call_at
+from deflint_rules.common.python.calls import Call, call_at
 from deflint_rules.common.python.evaluate import frame_at
 from deflint_rules.common.python.functions import undecorated
 from deflint_rules.common.python.meanings import Value, possible
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.resolve import LIKELY, Symbol
-from deflint_rules.common.python.scopes import Comprehension, FunctionDef, Loop, Module, dotted, module_of, start_of
+from deflint_rules.common.python.scopes import FunctionDef, Module, dotted, module_of, start_of
 
 _Code = tuple[Module, ast.AST]
 _DEFINITIONS = (FunctionDef, ast.Lambda, ast.ClassDef)
@@ -30,17 +30,6 @@ def calls_behind(starts: Iterable[PythonNode | File]) -> list[Call]:
             code += [] if start.kind == "function" else [(start.entry.module, start.entry.at)]
     reached = reachable(code, lambda each: _contents(each)[1])
     return list(dict.fromkeys(call for each in reached for call in _contents(each)[0]))
-
-
-def is_repeated(call: Call) -> bool:
-    """Whether a call lies in a loop or a comprehension."""
-    return any(isinstance(each.construct, Loop | Comprehension) for each in call.frame.module.branches(call.at))
-
-
-def is_direct(use: Use, parameter: str) -> bool:
-    """Whether a use of a function's parameter lies in that function, and not in a helper or a closure."""
-    frame = use.found.step.frame
-    return frame.caller is None and parameter in frame.scope.bindings
 
 
 def _contents(code: _Code) -> tuple[list[Call], list[_Code]]:

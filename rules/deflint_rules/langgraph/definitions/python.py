@@ -10,13 +10,14 @@ from deflint.api import AgentFacts, Definition, File, Part, Problem
 from deflint_rules.common.code import PythonCode
 from deflint_rules.common.python.calls import Call
 from deflint_rules.common.python.framework import Made, PythonFile, definitions_in
+from deflint_rules.common.python.imports import is_test
 from deflint_rules.common.python.reach import calls_behind
 from deflint_rules.langgraph.analysis.graphs import inventory
 from deflint_rules.langgraph.analysis.graphs.arguments import CHECKED, builder_problems, call_problems
 from deflint_rules.langgraph.analysis.graphs.builder import Builder, builder_of
-from deflint_rules.langgraph.analysis.graphs.framework import AGENTS, BUILDERS, FRAMEWORK, RUNNING
+from deflint_rules.langgraph.analysis.graphs.framework import AGENTS, BUILDERS, FRAMEWORK, RUNNING, is_call_of
 from deflint_rules.langgraph.analysis.graphs.models import parts_in
-from deflint_rules.langgraph.analysis.graphs.packages import packages_for
+from deflint_rules.langgraph.analysis.graphs.packages import checkpointer_packages, packages_for
 from deflint_rules.langgraph.analysis.graphs.served import served_name
 from deflint_rules.langgraph.analysis.graphs.state import state_of
 from deflint_rules.langgraph.definitions import LangGraphDefinition, Wired
@@ -28,6 +29,7 @@ class Module(LangGraphDefinition, PythonFile):
     def parts(self) -> Iterator[Part]:
         for part in super().parts():
             yield replace(part, unoffered=partial(_less_runs, part)) if isinstance(part, PythonCode) else part
+        yield from () if is_test(self.file) else checkpointer_packages(self.node)
 
 
 def _less_runs(code: PythonCode) -> Iterable[Problem]:
@@ -35,18 +37,10 @@ def _less_runs(code: PythonCode) -> Iterable[Problem]:
     return (problem for problem in code.unoffered() if problem.subject not in RUNNING)
 
 
-class FrameworkCall(LangGraphDefinition, Made):
-    """A call of which only the arguments are checked."""
+class Runnable(LangGraphDefinition, Made):
+    """What can be invoked, and is listed as an agent."""
 
     framework = FRAMEWORK
-    kind = "call"
-
-    def shape_problems(self) -> Iterable[Problem]:
-        return call_problems(self.call)
-
-
-class Runnable(FrameworkCall):
-    """What can be invoked, and is listed as an agent."""
 
     @property
     def calls(self) -> list[Call]:
@@ -61,6 +55,10 @@ class Runnable(FrameworkCall):
     def judged(self, problem: Problem, call: Call) -> Problem | None:
         """A problem that one of its calls raises."""
         return FRAMEWORK.judged(problem._replace(because=[*problem.because, call.file, self.file]), call)
+
+    def shape_problems(self) -> Iterator[Problem]:
+        for call in (each for each in self.calls if is_call_of(each, *CHECKED)):
+            yield from filter(None, (self.judged(problem, call) for problem in call_problems(call)))
 
     def held(self) -> Iterator[Part]:
         yield from parts_in(self.calls)
@@ -83,6 +81,10 @@ class PrebuiltAgent(Runnable):
     def compiled(self) -> list[Call]:
         return [self.call]
 
+    def shape_problems(self) -> Iterator[Problem]:
+        yield from call_problems(self.call)
+        yield from super().shape_problems()
+
 
 class PythonGraph(Runnable, Wired):
     kind = "graph"
@@ -99,8 +101,9 @@ class PythonGraph(Runnable, Wired):
     def compiled(self) -> list[Call]:
         return self.graph.compiles
 
-    def shape_problems(self) -> Iterable[Problem]:
-        return builder_problems(self.graph)
+    def shape_problems(self) -> Iterator[Problem]:
+        yield from builder_problems(self.graph)
+        yield from super().shape_problems()
 
     def judged(self, problem: Problem, call: Call) -> Problem | None:
         """A call in a node that every run gets to is as sure to be made as the graph is."""
@@ -114,7 +117,6 @@ class PythonGraph(Runnable, Wired):
 _KINDS: dict[str, type[Made]] = {
     **dict.fromkeys(BUILDERS, PythonGraph),
     **dict.fromkeys(AGENTS, PrebuiltAgent),
-    **dict.fromkeys(CHECKED, FrameworkCall),
 }
 
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from deflint.api import ERROR, WARNING, Problem, join_words, quote, rule, suggest
+from deflint.api import ERROR, WARNING, Place, Problem, join_words, quote, rule, suggest
 from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.python.calls import Use, call_of
+from deflint_rules.common.python.defined import Function
 from deflint_rules.common.python.nodes import PythonNode
-from deflint_rules.common.python.reach import is_direct, is_repeated
 from deflint_rules.langgraph.analysis.graphs import functions as fn
 from deflint_rules.langgraph.analysis.graphs.builder import Builder
 from deflint_rules.langgraph.analysis.graphs.framework import SEND, is_call_of
@@ -28,7 +28,7 @@ def _in_a_run(graph: Builder, reader: Reader, problem: Problem, *, is_sure: bool
     """A problem that a function raises: an error if every run does."""
     problem = problem._replace(level=problem.level or ERROR, because=[*problem.because, reader.function.file])
     if problem.level == ERROR and not (is_sure and reader.node in graph.always_run and graph.is_sure(reader.cause)):
-        problem = as_warning(problem, "a run may not get here")
+        problem = as_warning(problem, "not every run is sure to fail on it")
     return filter(None, [graph.once_compiled(problem, reader.cause)])
 
 
@@ -38,7 +38,7 @@ def _uses(reader: Reader) -> list[Use]:
 
 
 def _is_own(use: Use, reader: Reader) -> bool:
-    return is_direct(use, reader.function.parameters[0].name)
+    return use.is_beside(reader.function.parameters[0].name)
 
 
 @rule("langgraph/node-function", ERROR, on=PythonGraph, bad=desk('{"kind": "question"}', '"question"'), good=DESK)
@@ -52,13 +52,27 @@ def node_function(definition: PythonGraph) -> Iterator[Problem]:
     mapped = {route.cause for route in graph.routes if route.keys is not None}
     for reader in state.readers:
         function, name = reader.function, quote(reader.function.name)
-        if not function.accepts(1, [each.name for each in function.parameters[1:] if each.name in _INJECTED]):
-            help = "give it one parameter for the state; any other needs a default, or a name such as config or runtime"
+        first, injected = (
+            function.parameters[:1],
+            [each.name for each in function.parameters[1:] if each.name in _INJECTED],
+        )
+        injected += (each.name for each in first if each.name == "config" and each.annotation is None)
+        if not function.accepts(1, injected):
+            unfilled = (
+                each.name for each in function.parameters[1:] if not (each.has_default or each.name in injected)
+            )
+            other = next(unfilled, None)
+            help = (
+                f"bind {quote(other)} with a lambda or functools.partial"
+                if other
+                else "give it a first parameter, state"
+            )
             yield from _in_a_run(
                 graph, reader, Problem(function.place, f"{name} cannot be called with the state", help)
             )
             continue
-        results = fn.results_of(function)
+        options = [each for one in function.returns if not function.is_generator for each in fn.likely_options(one)]
+        results = [each for each, is_likely in options if is_likely]
         if reader.is_router:
             wrong = [
                 each
@@ -69,10 +83,18 @@ def node_function(definition: PythonGraph) -> Iterator[Problem]:
         else:
             wrong = [each for each in results if state.schema and _is_no_update(each)]
             wanted, help = "a node must return a dict of updates", 'return {"key": value}, a Command or None'
-        is_sure = len(wrong) == len(results) and not function.may_fall_through
+        if reader.is_router and len(options) < 2 and _may_end_unanswered(function):
+            problem = Problem(function.place, f"the router {name} can end without an answer", help)
+            yield from _in_a_run(graph, reader, problem, is_sure=not options)
+        is_sure = len(wrong) == len(options) and not function.may_fall_through
         for each in wrong[: 1 if is_sure else None]:
             problem = Problem(each.written, f"{wanted}, not {'a name' if fn.constant(each.name) else each.noun}", help)
             yield from _in_a_run(graph, reader, problem, is_sure=is_sure)
+
+
+def _may_end_unanswered(function: Function) -> bool:
+    """An empty method may be one that a subclass replaces."""
+    return function.may_fall_through and not function.is_generator and not (function.is_bound and not function.returns)
 
 
 def _is_no_update(result: PythonNode) -> bool:
@@ -89,18 +111,24 @@ def state_key(definition: PythonGraph) -> Iterator[Problem]:
     annotates the parameter of a node or a router. With `StateGraph(dict)` any key passes.
     """
     graph, state = definition.graph, state_of(definition.graph)
-    told: set[object] = set()
-    for reader in state.readers if state.schema else ():
-        results = [] if reader.is_router else fn.results_of(reader.function)
-        entries = (entry for each in results for update in updates_in(each) for entry in update.entries())
-        for entry in entries:
-            key, schema = entry.key, state.schema
+    schema, told = state.schema, set[object]()
+    for reader in (each for each in state.readers if schema and not each.is_router):
+        for key, at in _keys_returned(reader):
             is_foreign = isinstance(key, str) and schema and key not in schema.keys and not key.startswith("__")
             if is_foreign and schema and state.keys and key not in state.keys and key not in told:
                 told.add(key)
                 message, help = f"the state has no key {quote(key)}, so this is dropped", f"add it to {schema.name}"
-                problem = Problem(entry.key_place, message, help, level=WARNING, because=state.files, subject=key)
+                problem = Problem(at, message, help, level=WARNING, because=state.files, subject=key)
                 yield from _in_a_run(graph, reader, did_you_mean(problem, suggest(key, state.keys)))
+
+
+def _keys_returned(reader: Reader) -> Iterator[tuple[object, Place]]:
+    """Those of a node's updates, and those that it sets in a state that it returns."""
+    updates = [update for each in fn.results_of(reader.function) for update in updates_in(each)]
+    yield from ((entry.key, entry.key_place) for update in updates for entry in update.entries())
+    if any(update.word == each.name for update in updates for each in reader.function.parameters[:1]):
+        sets = (use.selectors for use in _uses(reader) if use.how == "set" and use.is_certain)
+        yield from ((first.text, first.place) for first, *deeper in sets if first.is_item and not deeper)
 
 
 @rule("langgraph/state-read", ERROR, on=PythonGraph, bad=desk('state["kind"]', "state.kind"), good=DESK)
@@ -114,7 +142,7 @@ def state_read(definition: PythonGraph) -> Iterator[Problem]:
     for reader in state.readers:
         uses = _uses(reader) if reader.schema else []
         faults = [(problem, use) for use in uses if use.is_certain and (problem := _bad_read(use, reader, state))]
-        if faults and not _is_guarded(uses) and not _may_be_sent_to(graph, reader):
+        if faults and not _is_guarded(uses) and (reader.is_router or graph.sent_to.isdisjoint((None, reader.node))):
             written = {each.text for use in uses if use.how == "set" for each in use.selectors[:1]}
             first = {problem.message: (problem, use) for problem, use in reversed(faults)}
             for problem, use in first.values():
@@ -132,7 +160,8 @@ def _bad_read(use: Use, reader: Reader, state: State) -> Problem | None:
     defines = schema.own.defines if schema.own and schema.form == "object" else {}.__contains__
     if schema.form == "object" and (is_item or text in _DICT_ONLY):
         is_served = defines("__getitem__" if is_item else str(text)) or defines("__getattr__")
-        help = f"write state.{text if is_item and text else 'key'}"
+        key = text if is_item else use.call and use.call.node[0].text
+        help = f"write state.{key or 'key'}"
         return None if is_served else Problem(place, f"{schema.name} is an object, not a dict", help)
     if schema.form == "dict" and not is_item and not hasattr(dict, str(text)):
         return Problem(place, f"{schema.name} is a dict, and has no attributes", f"write state[{quote(text)}]")
@@ -153,13 +182,6 @@ def _is_guarded(uses: list[Use]) -> bool:
     """Whether the function looks at what it is given before it reads, or changes it in a way that is not followed."""
     asks = any(use.call and use.call.name in ("isinstance", "hasattr", "type") for use in uses)
     return asks or any(use.how == "method" and use.name in ("update", "setdefault") for use in uses)
-
-
-def _may_be_sent_to(graph: Builder, reader: Reader) -> bool:
-    sends = (call for call in graph.calls if is_call_of(call, SEND))
-    return not reader.is_router and any(
-        name.text in (None, reader.node) for call in sends for name in fn.targets_of(call)
-    )
 
 
 @rule(
@@ -225,10 +247,11 @@ def concurrent_write(definition: PythonGraph) -> Iterator[Problem]:
     nodes = {name: reader for name, reader in nodes.items() if len(graph.by_name[name]) == 1}
     told: set[str] = set()
     for origin, together in _in_one_step(graph) if state.schema else ():
+        present = {key for key, (_, is_sure) in _writes(nodes[origin]).items() if is_sure} if origin in nodes else set()
         writers: dict[str, tuple[Reader, PythonNode, bool]] = {}
         for reader in (nodes[name] for name in together if name in nodes):
             clashing = []
-            for key, (at, is_sure) in _writes(reader).items():
+            for key, (at, is_sure) in _writes(reader, present).items():
                 other = writers.setdefault(key, (reader, at, is_sure))
                 if other[0] is not reader and key not in told and state.takes_one_write(key):
                     clashing.append((not (is_sure and other[2]), key, at, other))
@@ -254,15 +277,17 @@ def _clash(at: PythonNode, key: str, message: str, state: State) -> Problem:
     return Problem(place, f"{message}, which has no reducer", help, because=state.files, subject=key)
 
 
-def _writes(reader: Reader) -> dict[str, tuple[PythonNode, bool]]:
-    """Each key that a node may write, where, and whether it always does."""
+def _writes(reader: Reader, present: Collection[str] = ()) -> dict[str, tuple[PythonNode, bool]]:
+    """Each key that a node may write, where, and whether it always does. `present` are the keys that are set."""
     function = reader.function
     each_result = [writes_in(result, function, reader.schema) for result in fn.results_of(function)]
     found = {key: at for writes in reversed(each_result) for key, at in writes.items()}
 
     def is_sure(key: str) -> bool:
         entries = (writes.get(key) for writes in each_result)
-        return not function.may_fall_through and all(at and at.key == key and at.is_certain for at in entries)
+        return not function.may_fall_through and all(
+            at and (at.is_certain if at.key == key else key in present) for at in entries
+        )
 
     return {key: (at, is_sure(key)) for key, at in found.items()}
 
@@ -290,5 +315,5 @@ def _fanned_out(state: State) -> Iterator[str | None]:
     for reader in (each for each in state.readers if each.is_router):
         for result in fn.results_of(reader.function):
             calls = (call_of(one) for item in result.items() if not item.is_certain for one in fn.each_of(item))
-            sends = (call for call in calls if call and is_call_of(call, SEND) and is_repeated(call))
+            sends = (call for call in calls if call and is_call_of(call, SEND) and call.is_repeated)
             yield from (name.text for call in sends for name in fn.targets_of(call) if name.is_certain)

@@ -25,7 +25,7 @@ def _missing(graph: Graph) -> dict[str, list[tuple[Name, Cause, bool]]]:
     uses += ((route.source, route.cause, True) for route in graph.routes)
     for use in uses if graph.has_all_names else ():
         name = use[0]
-        if name.text not in (None, START, END) and name.text not in graph.by_name and (name.is_certain or not use[2]):
+        if name.text not in (None, START, END) and name.text not in graph.by_name and name.is_certain:
             found[str(name.text)].append(use)
     return found
 
@@ -145,7 +145,8 @@ def unmapped_answer(wired: Wired) -> Iterator[Problem]:
         keys = route.keys
         if keys is None or None in keys or any(key in missing for key in keys):
             continue
-        lacking = {answer.text: answer for answer in reversed(route.answers) if answer.text and answer.text not in keys}
+        answers = (answer for answer in reversed(route.answers) if answer.is_certain and answer.text is not None)
+        lacking = {answer.text: answer for answer in answers if answer.text not in keys}
         unused = [key for key in keys if key and all(key != answer.text for answer in route.answers)]
         for answer in lacking.values():
             problem = _unmapped(route, answer, unused)

@@ -22,7 +22,10 @@ _ALIASES = {
     "python": "python_version",
     "node": "node_version",
 }
-_HINTS = dict.fromkeys(("config", "recursion_limit"), 'set it on the graph with "with_config", or for each run')
+_HINTS = {
+    **dict.fromkeys(("config", "recursion_limit"), 'set it on the graph with "with_config", or for each run'),
+    "description": 'a graph can have one: write its entry as {"path": ..., "description": ...}',
+}
 _REQUIRED: dict[str, tuple[str, ...]] = {"graphs": ("path",), "source": ("kind",)}
 _EXAMPLES = {
     "source": '{"kind": "uv", "root": "."}',

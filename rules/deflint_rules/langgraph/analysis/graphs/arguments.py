@@ -1,10 +1,10 @@
-"""The methods, keywords and kinds of value in Python's calls of LangGraph."""
+"""The keywords and kinds of value in Python's calls of LangGraph."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from deflint.api import ERROR, Problem, quote
+from deflint.api import ERROR, WARNING, Problem, quote
 from deflint_rules.common.python.calls import Call, call_of
 from deflint_rules.common.python.checks import Takes, keyword_problems, kind_problems, list_of
 from deflint_rules.common.python.defined import class_called, decorated_by, function_of
@@ -17,6 +17,7 @@ from deflint_rules.langgraph.analysis.graphs.framework import (
     CREATE_AGENT,
     CREATE_REACT_AGENT,
     FRAMEWORK,
+    INIT_CHAT_MODEL,
     LANGGRAPH,
     SEND,
     STATE_GRAPH,
@@ -25,38 +26,44 @@ from deflint_rules.langgraph.analysis.graphs.framework import (
 )
 from deflint_rules.langgraph.analysis.graphs.served import graph_made_by
 
+CHECKED = (TOOL_NODE, SEND, COMMAND, INIT_CHAT_MODEL)
+"""What is checked wherever it is called behind a graph or an agent."""
+
 _NAME = Takes("a node's name", "text", help="give the name under which the node is added")
-_NAMES = Takes("a list of nodes' names", "list tuple set none", None, items=_NAME)
+_TARGET = _NAME._replace(help=f"{_NAME.help}, with one edge for each target")
+_NAMES = Takes("a list of nodes' names", "list tuple set none text", None, items=_NAME)
 _CALLABLE = Takes("a function or a runnable", "function class mapping", None)
-_CLASS = Takes("a class", "class none", None)
-_TOOLS = Takes("a list", "list tuple set none", None, items=Takes("a tool", "function class mapping", None))
+_CLASS = Takes("a class", "class none", ["typing.TypedDict", "typing_extensions.TypedDict", "typing.NamedTuple"])
+_TOOL = Takes("a tool", "function class mapping", None)
+_TOOLS = Takes("a list", "list tuple set", None, items=_TOOL)
 _COMPILING = {
     "checkpointer": Takes("a checkpointer", "boolean none", ["langgraph.checkpoint.base.BaseCheckpointSaver"]),
     "store": Takes("a store", "none", ["langgraph.store.base.BaseStore"]),
-    **dict.fromkeys(("interrupt_before", "interrupt_after"), _NAMES._replace(kinds="list tuple set none text")),
+    **dict.fromkeys(("interrupt_before", "interrupt_after"), _NAMES),
 }
-_ROUTING = {"source": _NAME, "path": _CALLABLE}
+_SCHEMAS = {"state_schema": _CLASS._replace(kinds="class"), "input_schema": _CLASS, "output_schema": _CLASS}
 _TAKES = {
-    STATE_GRAPH: {"state_schema": _CLASS._replace(kinds="class"), "input_schema": _CLASS, "output_schema": _CLASS},
-    "add_node": {"node": _CALLABLE._replace(kinds="text function class"), "action": _CALLABLE, "input_schema": _CLASS},
-    "add_edge": {"start_key": list_of(_NAME, "text list tuple set")._replace(noun=_NAME.noun), "end_key": _NAME},
-    "add_conditional_edges": _ROUTING,
-    "set_conditional_entry_point": _ROUTING,
+    "add_node": {"node": _CALLABLE._replace(kinds="text function class"), "action": _CALLABLE},
+    "add_edge": {"start_key": list_of(_NAME, "text list tuple set")._replace(noun=_NAME.noun), "end_key": _TARGET},
+    "add_conditional_edges": {"source": _NAME, "path": _CALLABLE},
+    "set_conditional_entry_point": {"path": _CALLABLE},
     "add_sequence": {"nodes": list_of(Takes("a function, or a name with one", "function class tuple", None))},
     "set_entry_point": {"key": _NAME},
     "set_finish_point": {"key": _NAME},
     "compile": _COMPILING,
-    TOOL_NODE: {"tools": _TOOLS._replace(kinds="list tuple set")},
+    TOOL_NODE: {"tools": _TOOLS._replace(items=_TOOL._replace(kinds="function class"))},
     SEND: {"node": _NAME},
+    COMMAND: {"goto": Takes("a node's name", "text list tuple set mapping none", None)},
+    INIT_CHAT_MODEL: dict.fromkeys(("model", "model_provider"), Takes("text", "text none", None)),
     CREATE_AGENT: {
         "model": Takes("a model or its name", "text", None),
-        "tools": _TOOLS,
-        "system_prompt": Takes("text", "text none", None),
+        "tools": _TOOLS._replace(kinds="list tuple set none"),
+        "system_prompt": Takes("text", "text list none", None),
         **_COMPILING,
     },
     CREATE_REACT_AGENT: {
         "model": Takes("a model or its name", "text function", None),
-        "tools": _TOOLS._replace(kinds="list tuple set"),
+        "tools": _TOOLS,
         "prompt": Takes("text or a function", "text function none", None),
         **_COMPILING,
     },
@@ -67,30 +74,67 @@ _POSITIONAL = {
     "compile": ("checkpointer",),
     TOOL_NODE: ("tools",),
     SEND: ("node",),
-    **dict.fromkeys((CREATE_AGENT, CREATE_REACT_AGENT), ("model", "tools")),
+    **dict.fromkeys((CREATE_AGENT, CREATE_REACT_AGENT, INIT_CHAT_MODEL), ("model", "tools")),
 }
 _PROMPTS = ("prompt", "system_prompt", "state_modifier", "messages_modifier", "instructions", "system_message")
 _HINTS = {
     CREATE_AGENT: {**dict.fromkeys(_PROMPTS, "system_prompt"), "llm": "model"},
     CREATE_REACT_AGENT: {**dict.fromkeys(_PROMPTS, "prompt"), "llm": "model"},
+    "add_node": {"retries": "retry_policy"},
+    "add_edge": {"condition": 'give the condition to "add_conditional_edges"'},
     "compile": {"recursion_limit": 'give it in the config of a run, or to "with_config"', "memory": "checkpointer"},
 }
-CHECKED = (TOOL_NODE, SEND, COMMAND)
-"""The further classes whose calls are checked, wherever they are."""
 
 
 def call_problems(call: Call, method: str = "") -> Iterator[Problem]:
     """Those of one of the framework's classes or functions, or of one of a builder's methods."""
     name = method or FRAMEWORK.canonical(call.name)
-    given = call.bind(*_POSITIONAL.get(name, ()))
-    table = FRAMEWORK.table_of(name) or LANGGRAPH
-    kinds = () if class_called(call) else kind_problems(given, _TAKES.get(name, {}), FRAMEWORK)
-    found = [
-        *keyword_problems(call, FRAMEWORK, name=f"{STATE_GRAPH}.{method}" if method else "", hints=_HINTS.get(name)),
-        *(unless_newer(each, table.release(call.file)) for each in kinds),
-        *(_node_problems(given) if method == "add_node" else _undescribed(given["tools"])),
-    ]
+    given, table = call.bind(*_POSITIONAL.get(name, ())), FRAMEWORK.table_of(name) or LANGGRAPH
+    found = list(
+        keyword_problems(
+            call,
+            FRAMEWORK,
+            name=f"{STATE_GRAPH}.{method}" if method else "",
+            hints=_HINTS.get(name),
+            extras="refused" if name == COMMAND else "",
+        )
+    )
+    if name in (*_TAKES, STATE_GRAPH) and not class_called(call):
+        found += (unless_newer(each, table.release(call.file)) for each in _value_problems(given, name))
+    if (saver := call_of(given["checkpointer"])) and saver.word.endswith("MemorySaver"):
+        found += keyword_problems(saver, FRAMEWORK)
     return (problem._replace(level=problem.level or ERROR) for problem in found)
+
+
+def _value_problems(given: PythonNode, name: str) -> Iterator[Problem]:
+    yield from kind_problems(given, _TAKES.get(name, {}), FRAMEWORK)
+    for key, takes in _SCHEMAS.items():  # LangGraph takes whatever it can hash for a schema, and then has no keys.
+        level = ERROR if given[key].kind in ("list", "mapping", "set") else WARNING
+        yield from (each._replace(level=level) for each in kind_problems(given, {key: takes}, FRAMEWORK))
+    yield from _undescribed(given["tools"])
+    if name == "add_node":
+        yield from _node_problems(given)
+    if name == "add_sequence":
+        yield from _sequence_problems(given["nodes"])
+    table = given["path_map"]
+    yield from _all_of(table, _NAME) if table.kind in ("mapping", "list") else ()
+    for runnables in (given[key] for key in ("action", "path") if given[key].is_mapping):
+        yield from _all_of(runnables, _CALLABLE)
+    for one in (
+        given[key] for key in ("interrupt_before", "interrupt_after") if given[key].text not in (None, "", "*")
+    ):
+        yield Problem(one, f"{one.label} must be a list of names", f"write [{one.shown}]", tag="wrong-type")
+
+
+def _all_of(holder: PythonNode, takes: Takes) -> Iterator[Problem]:
+    for each in holder.entries() or holder.items():
+        if each.kind not in (*takes.kinds.split(), "unknown", "instance", "external"):
+            yield Problem(
+                each.written,
+                f"this must be {takes.noun}, not {each.noun}",
+                takes.help or f"give {takes.noun}",
+                tag="wrong-type",
+            )
 
 
 def _node_problems(given: PythonNode) -> Iterator[Problem]:
@@ -100,6 +144,16 @@ def _node_problems(given: PythonNode) -> Iterator[Problem]:
     for value in (given[key] for key in ("node", "action") if key in given):
         if is_call_of(graph_made_by(value, ()), *BUILDERS):
             yield Problem(value, "a builder cannot be a node", "compile it first", tag="wrong-type")
+
+
+def _sequence_problems(listed: PythonNode) -> Iterator[Problem]:
+    if listed.is_list and not listed.items():
+        yield Problem(listed.written, "a sequence needs at least one node", "add one", tag="invalid-value")
+    for pair in (each for each in listed.items() if each.kind == "tuple" and each.is_complete):
+        kinds = [each.kind for each in pair.items()]
+        is_plain = [kind not in ("function", "class", "unknown", "instance", "external") for kind in kinds]
+        if len(kinds) != 2 or is_plain[1] or (is_plain[0] and kinds[0] != "text"):
+            yield Problem(pair, "this must be a name and a function", 'write ("name", function)', tag="wrong-type")
 
 
 def _undescribed(tools: PythonNode) -> Iterator[Problem]:

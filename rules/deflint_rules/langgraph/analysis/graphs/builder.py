@@ -135,7 +135,10 @@ class Builder(Graph):
         self, named: PythonNode, given: PythonNode, call: Call, action: PythonNode | None = None
     ) -> list[Name]:
         action = action or (given["action"] if "action" in given and not function_of(named) else named)
-        names = [name._replace(text=name.text or _own_name(name.at)) for name in self._names(named, call)]
+        names = [
+            name._replace(text=_own_name(name.at) if name.text is None else name.text)
+            for name in self._names(named, call)
+        ]
         function = fn.body_of(action)
         destinations = given["destinations"]
         if destinations.is_mapping:
@@ -178,7 +181,13 @@ class Builder(Graph):
             pairs = [(name.text, name) for each in fn.literals_of(annotation) for name in self._names(each, call)]
             table = annotation
         keys = {key for key, _ in pairs} or None
-        name = own.name if (own := function_of(router)) and own.name.isidentifier() else ""
+        name = (
+            own.name
+            if (own := function_of(router)) and own.name.isidentifier()
+            else "tools_condition"
+            if is_prebuilt
+            else ""
+        )
         self.add_route(Route(source, router, answers, keys, table, call, name), pairs)
         self.links += (Link(source, target, "returned", call, "?") for target in sent)
 
@@ -187,6 +196,11 @@ class Builder(Graph):
         """Those behind its nodes and routers."""
         code = (*(step.action for step in self.steps), *(route.router for route in self.routes))
         return calls_behind(each for each in code if isinstance(each, PythonNode))
+
+    @cached_property
+    def sent_to(self) -> set[str | None]:
+        """The nodes that a `Send` may call. None stands for any."""
+        return {name.text for call in self.calls if is_call_of(call, SEND) for name in fn.targets_of(call)}
 
     def judged(self, problem: Problem, cause: Call) -> Problem | None:
         problem = problem._replace(because=[*problem.because, cause.file, self.call.file])
@@ -226,8 +240,8 @@ def _own_name(action: object) -> str | None:
         return None if "__name__ = " in function.file.text else function.name
     call = call_of(action)
     if call and (is_call_of(call, TOOL_NODE, *AGENTS) or call.word == "compile") and not class_of(action):
-        is_plain = is_call_of(call, TOOL_NODE) and call.node.is_complete and "name" not in call.node
-        return "tools" if is_plain else call.node["name"].text
+        is_unnamed = call.node.is_complete and "name" not in call.node
+        return call.node["name"].text if not is_unnamed else "tools" if is_call_of(call, TOOL_NODE) else "LangGraph"
     return None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from deflint.api import Unknown
@@ -37,6 +38,29 @@ def each_of(value: PythonNode) -> Iterator[PythonNode]:
     """What a value may be, or hold if it is a list or a tuple."""
     for option in possible_nodes(value):
         yield from possible_items(option) if option.kind in ("list", "tuple") else [option]
+
+
+def likely_options(value: PythonNode) -> list[tuple[PythonNode, bool]]:
+    """What a value may be, each with whether that is likely. A variable's first value is often replaced or tested."""
+    options = possible_nodes(value)
+    is_closed = all(each.kind != "unknown" for each in options)
+
+    def is_likely(option: PythonNode) -> bool:
+        is_tested = value.word and re.search(
+            rf"""([=!]= ?| in [(\[{{].*)["']{re.escape(option.text or "")}["']""", value.file.text
+        )
+        return is_closed and not (value.word and (is_tested or not option.value))
+
+    return [(each, len(options) == 1 or is_likely(each)) for each in options]
+
+
+def _outcomes(value: PythonNode) -> Iterator[tuple[PythonNode, bool]]:
+    """As `likely_options`, with the items of a list in its place."""
+    for option, is_likely in likely_options(value):
+        if option.kind in ("list", "tuple"):
+            yield from (each for item in option.items() for each in likely_options(item))
+        else:
+            yield option, is_likely
 
 
 def body_of(value: PythonNode) -> Function | None:
@@ -85,18 +109,19 @@ def targets_of(call: Call) -> list[Name]:
     if key not in given:
         return [] if given.is_complete else [Name(None, given)]
     found = []
-    for each in each_of(given[key]):
+    for each, is_likely in _outcomes(given[key]):
         inner = call_of(each)
-        found += targets_of(inner) if inner and inner is not call and is_call_of(inner, SEND) else names_in(each)
+        is_sent = inner and inner is not call and is_call_of(inner, SEND)
+        found += targets_of(inner) if inner and is_sent else names_in(each, is_certain=is_likely)
     return found
 
 
 def answers_of(function: Function) -> tuple[list[Name], list[Name]]:
     """A router's plain answers, and the nodes to which it may `Send`."""
     answers, sent = list[Name](), list[Name]()
-    for each in (one for result in results_of(function) for one in each_of(result)):
+    for each, is_likely in (one for result in function.returns for one in _outcomes(result)):
         if (call := call_of(each)) and is_call_of(call, SEND):
             sent += targets_of(call)
         else:
-            answers.append(Name(constant(each.name) or answer_text(each.value), each))
+            answers.append(Name(constant(each.name) or answer_text(each.value), each, is_likely))
     return answers, sent

@@ -23,7 +23,7 @@ class Name(NamedTuple):
     """None if it is not known."""
     at: Node
     is_certain: bool = True
-    """False if it is one of several that may stand there."""
+    """False if it may never stand there."""
 
     @property
     def shown(self) -> str:

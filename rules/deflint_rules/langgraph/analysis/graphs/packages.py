@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from deflint.api import Node, Problem
+from deflint.api import Node, Place, Problem
 from deflint_rules.common.code import Package
 from deflint_rules.common.python.calls import Call
+from deflint_rules.common.python.scopes import paths_imported_at_top
 from deflint_rules.common.requirements import requires
 from deflint_rules.langgraph.analysis.graphs.models import is_client, named_models, provider_of
 from deflint_rules.langgraph.data import vendor
@@ -26,6 +28,8 @@ def _needs(call: Call) -> Iterator[tuple[Node, str]]:
     given, top = named_models(call), call.name.partition(".")[0]
     if (given or is_client(call)) and top.startswith("langchain"):
         yield Node(call.node.document, call.node.path, call.word), top.replace("_", "-")
+    if given and given["model"].text and top == "langgraph":
+        yield Node(call.node.document, call.node.path, call.word), "langchain"
     if given and given["model"].text and "configurable_fields" not in given:
         apart = given["model_provider"]
         provider = apart.text if apart.exists else provider_of(given["model"].text)
@@ -42,12 +46,32 @@ def packages_for(calls: Iterable[Call], judge: _Judge) -> Iterator[Package]:
                 framework="langgraph" if requires(call.file, "langgraph") else "langchain",
                 any_of=[package, *extra, *_BROUGHT_BY.get(package, ())],
                 user=call.file,
-                judged=partial(_judged, package, call, judge),
+                judged=partial(_judged, node, package, call, judge),
             )
 
 
-def _judged(package: str, call: Call, judge: _Judge, problem: Problem) -> Problem | None:
-    """A config's `dependencies` are installed too. A provider in one of several branches is the user's to choose."""
+def checkpointer_packages(module: Node) -> Iterator[Package]:
+    """Those of the checkpointers that a module imports, which are not part of `langgraph`."""
+    for path, place in paths_imported_at_top(module.file):
+        if found := re.match(r"langgraph\.(?:checkpoint|store)\.(sqlite|postgres|redis)\b", path):
+            package = f"langgraph-checkpoint-{found[1]}"
+            judged = partial(_unless_in_config, package, place)
+            node = Node(module.document, module.path, path)
+            yield Package(node, framework="langgraph", any_of=[package], user=module.file, judged=judged)
+
+
+def _unless_in_config(package: str, at: Node | Place, problem: Problem) -> Problem | None:
+    """A config's `dependencies` are installed too."""
     names = (package, package.replace("-", "_"), f"[{package.removeprefix('langchain-')}]")
-    is_listed = any(name in config.text for config in configs_near(call.file) for name in names)
-    return None if is_listed or not call.runs_with_its_function else judge(problem, call)
+    is_listed = any(name in config.text for config in configs_near(at.document.file) for name in names)
+    return None if is_listed else problem._replace(at=at)
+
+
+def _judged(node: Node, package: str, call: Call, judge: _Judge, problem: Problem) -> Problem | None:
+    """A provider in one of several branches is the user's to choose."""
+    if package == "langchain-google-vertexai" and (node.text or "").startswith("gemini"):
+        problem = problem._replace(
+            help=f'a bare name means Vertex AI: write "google_genai:{node.text}", or {problem.help}'
+        )
+    found = _unless_in_config(package, node, problem) if call.runs_with_its_function else None
+    return found and judge(found, call)

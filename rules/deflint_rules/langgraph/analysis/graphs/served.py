@@ -27,13 +27,21 @@ def _results(value: PythonNode) -> list[PythonNode]:
     return [option for each in (function.returns if function else [value]) for option in possible_nodes(each)]
 
 
+def _nearest_behind(value: PythonNode) -> Call | None:
+    """For a wrapped graph or one that is yielded. What another library puts together from several is none of them."""
+    calls = calls_behind([value])
+    if any(call.name.startswith(("langgraph_supervisor.", "langgraph_swarm.")) for call in calls):
+        return None
+    return next((call for call in calls if is_call_of(call, *BUILDERS, *AGENTS)), None)
+
+
 def served_by(config: File) -> list[tuple[Node, PythonNode, Call]]:
     """The entries of `graphs` whose graph is in sight, each with the value that it names and the call that makes it."""
     app, found = application_in(config), []
     for reference in app.references:
         if reference.slot.kind == "graph" and (value := reference.value):
             call = next(filter(None, map(graph_made_by, _results(value))), None)
-            call = call or next((each for each in calls_behind([value]) if is_call_of(each, *BUILDERS, *AGENTS)), None)
+            call = call or _nearest_behind(value)
             found += [(app.root.get(*reference.node.path[:2]), value, call)] if call else []
     return found
 

@@ -113,6 +113,12 @@ class State:
         return {key: None for schema in self.schemas for key in schema.keys} if self.schemas else None
 
     @property
+    def takes_a_dict(self) -> bool:
+        """Whether the graph's input is certainly one with keys."""
+        given = (self._given[key] for key in ("input_schema", "input") if key in self._given)
+        return self.schema is not None and all(map(schema_of, given))
+
+    @cached_property
     def files(self) -> list[File]:
         """Those in which its keys are declared."""
         return [each.file for schema in self.schemas or () if schema.own for each in schema.own.lineage]

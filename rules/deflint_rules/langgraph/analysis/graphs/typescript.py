@@ -122,7 +122,9 @@ class Script:
         inside = reachable([body] if body else [], lambda each: () if each.type in _FUNCTIONS else _parts(each))
         returned = [one for each in inside if each.type == "return_statement" for one in _parts(each)]
         returned = [body] if body and body.type != "statement_block" else returned
-        return [name for each in returned for name in self.names(each)] or [Name(None, self.node(router))]
+        return [name._replace(is_certain=True) for each in returned for name in self.names(each)] or [
+            Name(None, self.node(router))
+        ]
 
     @cached_property
     def graphs(self) -> list[ScriptGraph]:
