@@ -31,7 +31,7 @@ def listed(output) -> tuple[bool, dict]: ...
     "src/shop/__init__.py": "",
     "src/shop/ovens.py": TOOL % "Oven",
     "tools/flour_mill.py": TOOL % "Grinder",
-    "tools/scale.py": "from crewai.tools import tool\n@tool\ndef scale(): ...\n",
+    "tools/scale.py": "from crewai.tools import tool\n@tool\ndef scale(): 'Weigh it.'\n",
     "tools/search.py": "from crewai_tools import FileReadTool\n" + TOOL % "Search",
 }
 HEAD = {"agents/head.jsonc": '{"role": "Head", "goal": "Lead", "backstory": "You lead."}'}

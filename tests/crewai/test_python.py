@@ -89,6 +89,10 @@ def test_arguments(expect, verdicts, files):
             ),
         ),
         ("", crew(top="from crewai import BaseLLM\nclass Mine(BaseLLM): ...\n", agent=", llm=Mine()")),
+        ("error tool-docstring", crew(top="from crewai.tools import tool\n@tool('Oven')\ndef »oven(): ...\n")),
+        ("error common/not-in-release", crew(top="from crewai_tools import »tool\n")),
+        ("warning common/model-id", crew(agent=', llm=»"openai:gpt-6-luna"')),
+        ("warning common/model-id", crew(agent=', llm=»"opnai/gpt-6-luna"')),
         ("error callback", crew(top="def »show(): ...\n", task=", callback=show")),
         ("error callback", crew(top="def »log(a, b): ...\n", crew=", after_kickoff_callbacks=[log]")),
         ("error callback", crew(top="def show(o): print(o.»raw_output)\n", crew=", task_callback=show")),
@@ -148,6 +152,7 @@ GIVEN = '{"flour": "rye"}'
         ("", crew(*FLOUR, inputs=GIVEN)),
         ("error missing-input", crew("the loaves", "»{yeast} {flour}", inputs=GIVEN)),
         ("error missing-input", crew('"Plan the loaves."', 'f"{1 + 1} {{flour}} »{{yeast}}"', inputs=GIVEN)),
+        ("error missing-input", crew("the loaves", "{flour} »{{yeast}}", inputs=GIVEN)),
         ("warning missing-input", crew(*FLOUR, "Crew(", "»Crew(")),
         ("", crew(*FLOUR, top="import kit\n", inputs="kit.inputs()")),
         ("", crew(*FLOUR, "Crew(", "kit.serve(Crew(", ".kickoff()", ")", top="import kit\n")),
@@ -280,6 +285,24 @@ def test_inventory_has_wiring_variables_and_the_default_model(cli):
     assert (agent["name"], agent["tools"], agent["default_model"]) == ("baker", ["Oven"], "openai/gpt-4.1-mini")
     assert agent["variables"] == ["OPENAI_API_KEY", "STEPS"]
     assert "<b>plan</b>" in cli("agents", "--format", "mermaid").out
+
+
+def test_policy_sees_a_tool_that_is_added_later(expect):
+    files = crew("Crew(", "baker.tools.append(»kit.Shell())\nCrew(", top="import kit\n", agent=', llm="gpt-6-luna"')
+    expect("error policy/tool", {**files, "deflint.toml": '[policy]\ntools = ["*", "!Shell"]\n'})
+
+
+def test_baseline_of_an_earlier_release_hides_a_breach_in_python(cli):
+    entry = {
+        "rule": "policy/model",
+        "id": "0b540bcd37a4b8633f28",
+        "message": 'the policy does not allow the model "openai/o3"',
+    }
+    files = changed(bakery(), '["baker"])', '["baker"], llm="o3")') | {
+        "deflint.toml": '[policy]\nmodels = ["openai/gpt-6*"]\n',
+        ".deflint-baseline.json": json.dumps({"version": 1, "files": {"crew.py": [entry]}}),
+    }
+    assert (cli("check", files=files).status, cli("check", "--no-baseline").status) == (0, 1)
 
 
 def test_target_answers_what_an_upgrade_breaks(cli):

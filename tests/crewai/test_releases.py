@@ -91,7 +91,7 @@ def test_before_names_were_resolved(crew):
         ("»{}", "warning placeholder-syntax", ""),
         ("»} alone", "warning placeholder-syntax", ""),
         ("»{ flour }", "warning placeholder-syntax", "warning placeholder-syntax"),
-        ("»{{date}}", "", "warning placeholder-syntax"),
+        ("»{{date}}", "", "error missing-input"),
         ("»{flour:.2f}", "", "warning placeholder-syntax"),
         ("»{yeast:.2f}", "error missing-input", "warning placeholder-syntax"),
         ('{{"a": {flour}}}', "", ""),

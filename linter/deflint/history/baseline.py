@@ -66,7 +66,7 @@ class Baseline:
             for rule in ids_of(finding.rule)
             if (by_id := waiting.get((self.entry_for(finding).file, rule)))
         ]
-        for find in (_by_id, _by_stored_message, partial(_by_former_site, former_sites)):
+        for find in (_by_id, _by_stored_message, _by_message_alone, partial(_by_former_site, former_sites)):
             for finding, as_stored, by_id in pending:
                 if finding not in known and (alike := find(as_stored, by_id)):
                     known[finding] = alike.pop()
@@ -102,6 +102,11 @@ def _by_stored_message(finding: Finding, by_id: Mapping[str, list[Entry]]) -> li
         if names_subject.search(message) and (alike := by_id.get(identify(finding.rule, finding.site, message))):
             return alike
     return None
+
+
+def _by_message_alone(finding: Finding, by_id: Mapping[str, list[Entry]]) -> list[Entry] | None:
+    """The entries that release 0.2 gave a value in Python, which had no key path."""
+    return by_id.get(identify(finding.rule, ("",), finding.message)) if finding.location.path.endswith(".py") else None
 
 
 def _by_former_site(

@@ -160,6 +160,8 @@ class PythonNode(Node):
             return describe(self.value)
         if self.kind == "instance" and isinstance(self.meaning.key, Value):
             return f"a function under @{self.meaning.name}"
+        if self.kind == "instance" and self.meaning.name.rpartition(".")[2][:1].islower():
+            return f"what {self.meaning.name}() gives"
         if self.kind == "instance":
             return f"an instance of {quote((self.meaning.owner or self.meaning).name.rpartition('.')[2])}"
         return {"none": "None", "text": "text", "mapping": "a dict", "external": "a class"}.get(

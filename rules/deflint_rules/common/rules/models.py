@@ -53,6 +53,11 @@ def _prefix_problem(model: Model, text: str) -> Problem | None:
     folded, refused = prefix.lower(), model.refused_prefixes or {}
     meant = folded if folded in refused or folded in _USUAL_PREFIXES else _usual_prefix(folded, name) or folded
     meant = refused.get(meant, meant)
+    if mark == ":" and model.providers and model.providers.get(meant, "").endswith("/"):
+        problem = Problem(
+            model.node, f'the provider {quote(prefix)} goes before a "/", so this is all taken as the name'
+        )
+        return did_you_mean(problem, model.providers[meant] + name)
     if meant == (prefix if model.prefixes == "lower case" else folded):
         return None
     problem = Problem(model.node, f"there is no provider {quote(prefix)} to send the model to")

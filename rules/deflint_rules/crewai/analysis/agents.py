@@ -68,6 +68,7 @@ def parts_in_force(piece: Piece) -> list[Part]:
         found += _embedder(value["embedder"])
     found += (part for value in piece.options("embedder") for part in _embedder(value))
     found += (part for value in piece.options("mcps") for part in servers_in(value))
+    found += map(tool_part, piece.added_tools) if isinstance(piece, PythonPiece) else ()
     return found + [part for value in piece.options("tools") for part in _tools(value, piece)]
 
 

@@ -46,6 +46,11 @@ class Brace(NamedTuple):
         return self.match[self.match.lastgroup or 0]
 
     @property
+    def is_placeholder(self) -> bool:
+        """Whether kickoff wants an input for it, as it does for the inside of `{{name}}`."""
+        return self.form == "plain" or (self.form in ("doubled", "dollar") and f"{{{self.name}}}" in self.match[0])
+
+    @property
     def name_span(self) -> tuple[int, int]:
         return self.match.span(self.match.lastgroup or 0)
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from deflint.api import File, Model, Part, Problem
+from deflint.api import File, Model, Part, Problem, near_miss
 from deflint_rules.common.code import Package
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.crewai.analysis.releases import is_before
 from deflint_rules.crewai.data import history
 
 _LITELLM = ("crewai[litellm]", "litellm")
+_USUAL = ("openai", "anthropic", "gemini", "ollama", "groq", "azure", "bedrock", "openrouter", "mistral", "deepseek")
 _BY_NAME = {
     r"(?:anthropic/|claude/)?claude-": ("crewai[anthropic]", "anthropic", "langchain-anthropic"),
     r"(?:gemini/|google/)?(?:gemini|gemma|learnlm)-": ("crewai[google-genai]", "google-genai", "google-adk"),
@@ -33,10 +34,15 @@ def packages_for(
             yield Package(model.node, framework="crewai", any_of=needed, user=user, judged=judged)
 
 
+def _is_misspelt(prefix: str) -> bool:
+    """Then `common/model-id` reports it."""
+    return prefix not in _USUAL and near_miss(prefix, _USUAL) is not None
+
+
 def _needed(model: Model, user: File) -> tuple[str, ...]:
     name = model.text.lower()
     needed = next((packages for form, packages in _BY_NAME.items() if re.match(form, name)), _LITELLM)
-    if not needed or is_before(user, history.DROPS_LITELLM) or "{" in name:
+    if not needed or is_before(user, history.DROPS_LITELLM) or "{" in name or _is_misspelt(name.partition("/")[0]):
         return ()
     if any("is_litellm" in given or "custom_openai" in given for given in model.settings):
         return _LITELLM if any(given["is_litellm"].value is True for given in model.settings) else ()

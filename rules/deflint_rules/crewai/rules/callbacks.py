@@ -1,4 +1,4 @@
-"""The rule about the functions that CrewAI is given to call."""
+"""Rules about the functions that CrewAI is given to call."""
 
 from __future__ import annotations
 
@@ -10,10 +10,11 @@ from deflint_rules.common.python.defined import Function, function_of
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.code.configs import ClassWithConfigs
 from deflint_rules.crewai.analysis.code.guardrails import guardrail_problem
+from deflint_rules.crewai.analysis.framework import FRAMEWORK
 from deflint_rules.crewai.analysis.releases import is_before, refused_since
 from deflint_rules.crewai.data import AGENTS, CREW, TASKS, history
 from deflint_rules.crewai.definitions.base import CrewDefinition
-from deflint_rules.crewai.definitions.python import CallDefinition, ClassDefinition
+from deflint_rules.crewai.definitions.python import CallDefinition, ClassDefinition, Module
 from deflint_rules.crewai.rules.examples import python_crew
 
 _GIVEN = {
@@ -86,3 +87,21 @@ def _in_class(owner: ClassWithConfigs) -> Iterator[Problem]:
         if function and "callback" in member.decorators and member in owner.running and not function.accepts():
             message = f"CrewAI calls the @callback method {name} with no argument, and uses what it returns"
             yield Problem(function.place, message, "let it take self alone, and return the function", level=level)
+
+
+_TOOL = python_crew(top='from crewai.tools import tool\n\n\n@tool\ndef oven():\n    """Heat it."""\n\n\n')
+
+
+@rule("crewai/tool-docstring", ERROR, on=Module, bad=changed(_TOOL, '"""Heat it."""', "pass"), good=_TOOL)
+def tool_docstring(module: Module) -> Iterator[Problem]:
+    """A function under `@tool` from `crewai.tools` has no docstring.
+
+    The docstring is what tells the model about the tool, and CrewAI refuses a function without one.
+    """
+    for call in (call for call in module.calls if FRAMEWORK.canonical(call.name) == "crewai.tools.tool"):
+        function = function_of(call.node[0])
+        if function and not function.docstring and "__doc__" not in module.file.text:
+            problem = Problem(
+                function.place, f"the tool {quote(function.name)} has no docstring", "say in one what it does"
+            )
+            yield from filter(None, [FRAMEWORK.judged(problem, call)])

@@ -67,7 +67,7 @@ def missing_input(definition: CrewDefinition) -> Iterator[Problem]:
 
 def _missing(crew: Crew, kickoffs: Sequence[Kickoff] | None) -> Iterator[Problem]:
     named: dict[str, list[Brace]] = {}
-    for brace in (brace for brace in braces_in(filled_in(crew)) if brace.form == "plain"):
+    for brace in (brace for brace in braces_in(filled_in(crew)) if brace.is_placeholder):
         alike = named.setdefault(brace.name, [])
         alike += [] if alike and alike[-1].node is brace.node else [brace]  # One for each text.
     kickoffs = kickoffs or (crew.kickoffs if named else ())
@@ -77,7 +77,11 @@ def _missing(crew: Crew, kickoffs: Sequence[Kickoff] | None) -> Iterator[Problem
     first = next((kickoff for kickoff in kickoffs if kickoff.inputs), kickoffs[0])
     because = [*(kickoff.at.document.file for kickoff in kickoffs), *(node.file for node in inputs.values())]
     doubt = next((kickoff.doubt for kickoff in kickoffs if kickoff.doubt), None)
-    if not inputs and first.at.document.file.suffix == ".py":
+    if first.asks or not inputs:  # Nothing fails, and the other forms are reported as syntax.
+        named = {
+            name: plain for name, braces in named.items() if (plain := [one for one in braces if one.form == "plain"])
+        }
+    if named and not inputs and first.at.document.file.suffix == ".py":
         message = f"the crew is started without inputs, so {quote_all([*named][:_MAX_LISTED], 'and')} cannot be filled"
         related = [(next(iter(named.values()))[0].place, "a placeholder")]
         yield crew.blame(
@@ -176,7 +180,7 @@ def placeholder_syntax(definition: CrewDefinition) -> Iterator[Problem]:
     """
     for crew in definition.crews:
         for brace in (brace for brace in braces_in(filled_in(crew)) if brace.form != "plain"):
-            if brace.form != "stray" or not crew.kickoffs or any(kickoff.inputs != {} for kickoff in crew.kickoffs):
+            if _matters(brace, crew.kickoffs):
                 yield crew.blame(_foreign(brace), brace.piece)
     if isinstance(definition, ClassDefinition) and not crews_of_class(definition.owner):
         pieces = (piece for kind in KINDS for piece in pieces_from(definition.owner, kind) if piece)
@@ -186,6 +190,17 @@ def placeholder_syntax(definition: CrewDefinition) -> Iterator[Problem]:
         if match.string.endswith("$", 0, match.start()) and match[0].startswith(("{state.", "{outputs.", "{item.")):
             at = node.within(match.start() - 1, match.end())
             yield Problem(at, f"{quote(f'${match[0]}')} is never filled", 'move it into "input"')
+
+
+def _matters(brace: Brace, kickoffs: Sequence[Kickoff]) -> bool:
+    """Without inputs, `str.format` is not called. A placeholder that lacks its input is reported as that."""
+    if brace.form == "stray":
+        return not kickoffs or any(kickoff.inputs != {} for kickoff in kickoffs)
+    is_known = any(kickoff.inputs for kickoff in kickoffs) and all(
+        one.inputs is not None and not one.asks for one in kickoffs
+    )
+    is_fatal = is_known and brace.is_placeholder and not leaves_unknown_names(brace.node)
+    return not is_fatal or any(brace.name in (kickoff.inputs or ()) for kickoff in kickoffs)
 
 
 def _foreign(brace: Brace) -> Problem:

@@ -118,6 +118,13 @@ class PythonPiece(Piece):
         found = [variables[name] for name in _VARIABLES.get(key, ()) if name in variables]
         return found[:1] or ([self.unknown(key)] if key == "llm" and self._is_open and not self.entry else [])
 
+    @property
+    def added_tools(self) -> list[PythonNode]:
+        """Those of `x.tools.append(...)` and `x.tools.extend(...)`."""
+        calls = [(use.name, use.call) for use in self.call.uses if use.call] if "tools" in self.set_nearby else []
+        added = [call.node[0] for name, call in calls if name == "tools.append"]
+        return added + [one for name, call in calls if name == "tools.extend" for one in possible_items(call.node[0])]
+
     def place_of(self, key: str) -> Node | Place:
         return given.given_at if (given := self._given(key)) else super().place_of(key)
 
@@ -189,7 +196,9 @@ def entry_options(entry: Node, key: str, owner: ClassWithConfigs | None) -> list
 def _attributes_set_near(file: File) -> set[str]:
     """The attributes that a module, or one that imports it, assigns to on anything but `self`."""
     texts = (each.text for each in (file, *importers_of(file)))
-    stores = r"""(?<!\bself)\.(\w++)[ \t]*+\+?=(?!=)|\bsetattr\([^,]++,\s*+["'](\w++)"""
+    stores = (
+        r"""(?<!\bself)\.(\w++)(?:[ \t]*+\+?=(?!=)|(?<=tools)\.(?:append|extend)\()|\bsetattr\([^,]++,\s*+["'](\w++)"""
+    )
     return {name for text in texts for pair in re.findall(stores, text) for name in pair if name}
 
 
