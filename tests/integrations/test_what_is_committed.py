@@ -97,3 +97,11 @@ def test_a_push_from_another_branch(push, main, topic, found, manner):
     assert (done.status, done.err) == (bool(found), "")
     assert (found or "") in done.out
     assert "git add" not in done.out
+
+
+def test_settings_that_are_named_count_though_untracked(commit, hook):  # noqa: F811
+    stage({"agent.yaml": HOT_AGENT + "descripton: Helps.\n"})
+    write_files(".", LENIENT)
+    done = hook("--config=deflint.toml")
+    refuses(done, "unknown-key")
+    assert done.err == ""

@@ -184,3 +184,13 @@ def test_fix_that_brings_a_new_error_is_marked_and_left_out_of_fix_all(opened, f
     safe, unsafe, *_, fix_all = actions.at(types.CodeActionParams(document, cursor, types.CodeActionContext([])))
     assert (safe.title, unsafe.title) == ('Rename to "author"', 'Rename to "test_cases" (unsafe)')
     assert [(str(edit.range), edit.new_text) for edit in fix_all.edit.changes[document.uri]] == [("7:0-7:5", "author")]
+
+
+@pytest.mark.parametrize("name", ["deflint.toml", "base.toml", "owner.json", "scan.py", "sub/deflint.toml"])
+def test_whatever_the_settings_are_made_of_is_watched(opened, folder, name):
+    files = TEAM | {"base.toml": TEAM["deflint.toml"], "scan.py": SCANNER}
+    files["deflint.toml"] = 'extend = "base.toml"\nplugins = ["scan.py"]\n'
+    disk = opened("sub/bot.yaml", "prompt: TODO\n", files | {"sub/other.txt": ""}).disk
+    assert not disk.has_changed()
+    write_files(folder, {name: files.get(name, "") + "\n"})
+    assert disk.has_changed()

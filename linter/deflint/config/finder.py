@@ -29,7 +29,8 @@ class SettingsFinder:
 
             if not os.path.isfile(options.config):
                 raise UsageError(f"{options.config}: no such settings file")
-            self._everywhere = load_settings(os.path.realpath(options.config), Disk(), options) or self._default
+            source = self._source if self._source.kind(path := os.path.realpath(options.config)) else Disk()
+            self._everywhere = load_settings(path, source, options) or self._default
 
     def for_folder(self, folder: str) -> Settings:
         if self._everywhere:

@@ -13,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from types import ModuleType
 
 from deflint.base.paths import shown_path
+from deflint.base.source import Source
 from deflint.base.values import quote
 from deflint.config.catalog import ENGINE_PREFIX, Catalog, built_in_dialects, families
 from deflint.config.refusal import refuse
@@ -23,6 +24,7 @@ from deflint.model.nodes import Node
 from deflint.model.parts import Part
 from deflint.model.problems import Problem
 from deflint.model.rules import Rule, rules_in
+from deflint.model.tree import lone_file
 
 _RESERVED_PREFIXES = (ENGINE_PREFIX, "team")
 
@@ -40,7 +42,7 @@ def load_plugins(names: Sequence[Node]) -> tuple[list[Dialect], list[Rule], list
         folder = os.path.dirname(name.file.path)
         try:
             with contextlib.redirect_stdout(sys.stderr):  # Standard output is for the report.
-                module = _import(folder, name.text or "")
+                module = _import(folder, name.text or "", name.file.project.source)
                 if module not in loaded:  # A file may name one that its base has named.
                     loaded.add(module)
                     _add(module, dialects, rules)
@@ -105,9 +107,10 @@ def _verify_rule(rule: Rule, earlier: Sequence[Rule]) -> None:
         raise _UnfitError(f'must give {quote(rule.id)} Definition or Part, or a subclass of one, as "on"')
 
 
-def _import(folder: str, name: str) -> ModuleType:
+def _import(folder: str, name: str, source: Source) -> ModuleType:
     relative = name.removesuffix(".py") if name.endswith(".py") else name.replace(".", os.sep)
     stem = os.path.normpath(os.path.join(folder, relative))
+    _ = lone_file(f"{stem}.py", source).text  # A source that watches for changes must hear of it.
     if os.path.isfile(f"{stem}.py") and (name.endswith(".py") or "." not in name):
         with _importable([os.path.dirname(stem), folder]):
             return _run_file(f"{stem}.py")

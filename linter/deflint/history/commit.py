@@ -121,7 +121,8 @@ class Commit:
         """A notice for each settings file or baseline that is on the disk alone."""
         settings = self.options.settings_source
         for name in map(shown_path, sorted(settings.hidden) if isinstance(settings, Tracked) else ()):
-            if not name.endswith("pyproject.toml") or "deflint" in lone_file(name).text:
+            is_named = self.options.config and os.path.samefile(name, self.options.config)
+            if not is_named and (not name.endswith("pyproject.toml") or "deflint" in lone_file(name).text):
                 yield f"{name} is not in the commit, so it does not count; run git add {name}"
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from deflint.base.masking import mask_forms, mask_stray
-from deflint.base.paths import shown_path
+from deflint.base.paths import holds, shown_path
 from deflint.base.source import Disk, Source
 from deflint.base.values import counted
 from deflint.config import Options
@@ -63,14 +63,14 @@ def compare(
     def governing(path: str) -> str | None:
         if chosen is not None:
             return os.path.join(os.path.realpath(os.path.dirname(chosen)), os.path.basename(chosen))
-        root = next((root for root in roots if _holds(root, path)), None)
+        root = next((root for root in roots if holds(root, path)), None)
         if root is None:  # Such as a user's own config.
             return governing(roots[0])
         return finder.nearest(path) or (os.path.join(root, BASELINE_NAME) if create else None)
 
     def start_of(path: str) -> str:
         folder, name = os.path.split(path)
-        is_in_place = name == BASELINE_NAME and any(_holds(root, folder) or _holds(folder, root) for root in roots)
+        is_in_place = name == BASELINE_NAME and any(holds(root, folder) or holds(folder, root) for root in roots)
         return folder if is_in_place else roots[0]
 
     looked_at = [file.path for files in named.values() for file in files] + [file.path for file in result.files]
@@ -87,7 +87,3 @@ def compare(
         ]
         comparisons.append(Comparison(baseline, known, [f for f in groups[path] if f not in known], stale))
     return comparisons
-
-
-def _holds(folder: str, path: str) -> bool:
-    return path == folder or path.startswith(os.path.join(folder, ""))

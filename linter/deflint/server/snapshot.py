@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 
 from lsprotocol import types
@@ -31,8 +30,8 @@ class Snapshot(View):
         self, buffers: Sequence[Buffer], options: Options, encoding: str, disk: WatchedDisk | None = None
     ) -> None:
         """With an earlier snapshot's `disk`, the project is not searched again unless a folder has changed."""
-        self.options = options
         self.disk = disk if disk and not disk.has_new_entries() else WatchedDisk()
+        self.options = options._replace(settings_source=self.disk)
         super().__init__(buffers, self.disk, encoding)
         self.findings: dict[str, list[Finding]] = {}
         self.complaints: list[str] = []
@@ -40,10 +39,6 @@ class Snapshot(View):
         self.notices: list[str] = []
         self._rules: dict[str, Rule] = {}
         self._named_for: dict[str, Sequence[str]] = {}
-        for path in self.buffers:
-            self.disk.note_settings_above(path)
-        if options.config:
-            self.disk.note_settings(os.path.realpath(options.config))
         self._check([named for buffer in buffers if (named := buffer.path)])
 
     def _check(self, paths: Sequence[str]) -> None:
