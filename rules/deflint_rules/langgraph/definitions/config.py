@@ -1,4 +1,4 @@
-"""The definition that LangGraph's rules judge: one config."""
+"""A config, and the TypeScript graphs that it loads."""
 
 from __future__ import annotations
 
@@ -11,8 +11,25 @@ from deflint_rules.common.code import PythonCode
 from deflint_rules.common.credentials import credentials_in
 from deflint_rules.langgraph import advice
 from deflint_rules.langgraph.analysis.application import application_in
+from deflint_rules.langgraph.analysis.graphs.model import Graph
 from deflint_rules.langgraph.analysis.validation import validate
-from deflint_rules.langgraph.definitions import LangGraphDefinition
+from deflint_rules.langgraph.definitions import LangGraphDefinition, Wired
+
+
+class TypeScriptGraph(Wired):
+    kind = "graph"
+
+    def __init__(self, graph: Graph) -> None:
+        super().__init__(graph.at)
+        self._graph = graph
+
+    @property
+    def graph(self) -> Graph:
+        return self._graph
+
+
+def _loaded(_: File) -> dict[Graph, TypeScriptGraph]:
+    return {}
 
 
 class Config(LangGraphDefinition):
@@ -23,7 +40,8 @@ class Config(LangGraphDefinition):
         super().__init__(self.app.root)
 
     def loads(self) -> Iterable[Definition]:
-        return (graph for each in self.app.references if each.typescript for graph in each.typescript.definitions)
+        graphs = (graph for each in self.app.references if each.typescript for graph in each.typescript.graphs)
+        return (graph.at.file.derive(_loaded).setdefault(graph, TypeScriptGraph(graph)) for graph in graphs)
 
     def validate(self) -> Validation:
         return validate(self.app)

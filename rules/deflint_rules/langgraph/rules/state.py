@@ -3,33 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 
-from deflint.api import ERROR, WARNING, Place, Problem, join_words, quote, rule, suggest
-from deflint_rules.common.doubt import as_warning
+from deflint.api import ERROR, WARNING, Place, Problem, quote, rule, suggest
 from deflint_rules.common.guesses import did_you_mean
-from deflint_rules.common.python.calls import Use, call_of
+from deflint_rules.common.python.calls import Use
 from deflint_rules.common.python.defined import Function
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.langgraph.analysis.graphs import functions as fn
-from deflint_rules.langgraph.analysis.graphs.builder import Builder
-from deflint_rules.langgraph.analysis.graphs.framework import SEND, is_call_of
-from deflint_rules.langgraph.analysis.graphs.model import Link
-from deflint_rules.langgraph.analysis.graphs.state import Reader, State, state_of, updates_in, writes_in
+from deflint_rules.langgraph.analysis.graphs.state import Reader, State, in_a_run, state_of, updates_in
 from deflint_rules.langgraph.definitions.python import PythonGraph
 from deflint_rules.langgraph.rules.examples import DESK, desk
 
 _INJECTED = ("config", "writer", "store", "runtime", "previous", "error")
+_OF_A_MODEL = ("dict", "json", "copy", "schema", "schema_json", "construct", "validate", "parse_obj")
+_MAY_ADD_ATTRIBUTES = ("model_config", "Config", "__getattr__", "__init__", "__post_init__")
 _DICT_ONLY = ("get", "keys", "items", "values", "update", "setdefault", "pop")
-_MAX_STEPS_APART = 25
-
-
-def _in_a_run(graph: Builder, reader: Reader, problem: Problem, *, is_sure: bool = True) -> Iterable[Problem]:
-    """A problem that a function raises: an error if every run does."""
-    problem = problem._replace(level=problem.level or ERROR, because=[*problem.because, reader.function.file])
-    if problem.level == ERROR and not (is_sure and reader.node in graph.always_run and graph.is_sure(reader.cause)):
-        problem = as_warning(problem, "not every run is sure to fail on it")
-    return filter(None, [graph.once_compiled(problem, reader.cause)])
 
 
 def _uses(reader: Reader) -> list[Use]:
@@ -67,9 +56,7 @@ def node_function(definition: PythonGraph) -> Iterator[Problem]:
                 if other
                 else "give it a first parameter, state"
             )
-            yield from _in_a_run(
-                graph, reader, Problem(function.place, f"{name} cannot be called with the state", help)
-            )
+            yield from in_a_run(graph, reader, Problem(function.place, f"{name} cannot be called with the state", help))
             continue
         options = [each for one in function.returns if not function.is_generator for each in fn.likely_options(one)]
         results = [each for each, is_likely in options if is_likely]
@@ -85,11 +72,11 @@ def node_function(definition: PythonGraph) -> Iterator[Problem]:
             wanted, help = "a node must return a dict of updates", 'return {"key": value}, a Command or None'
         if reader.is_router and len(options) < 2 and _may_end_unanswered(function):
             problem = Problem(function.place, f"the router {name} can end without an answer", help)
-            yield from _in_a_run(graph, reader, problem, is_sure=not options)
+            yield from in_a_run(graph, reader, problem, is_sure=not options)
         is_sure = len(wrong) == len(options) and not function.may_fall_through
         for each in wrong[: 1 if is_sure else None]:
             problem = Problem(each.written, f"{wanted}, not {'a name' if fn.constant(each.name) else each.noun}", help)
-            yield from _in_a_run(graph, reader, problem, is_sure=is_sure)
+            yield from in_a_run(graph, reader, problem, is_sure=is_sure)
 
 
 def _may_end_unanswered(function: Function) -> bool:
@@ -119,7 +106,7 @@ def state_key(definition: PythonGraph) -> Iterator[Problem]:
                 told.add(key)
                 message, help = f"the state has no key {quote(key)}, so this is dropped", f"add it to {schema.name}"
                 problem = Problem(at, message, help, level=WARNING, because=state.files, subject=key)
-                yield from _in_a_run(graph, reader, did_you_mean(problem, suggest(key, state.keys)))
+                yield from in_a_run(graph, reader, did_you_mean(problem, suggest(key, state.keys)))
 
 
 def _keys_returned(reader: Reader) -> Iterator[tuple[object, Place]]:
@@ -147,7 +134,7 @@ def state_read(definition: PythonGraph) -> Iterator[Problem]:
             first = {problem.message: (problem, use) for problem, use in reversed(faults)}
             for problem, use in first.values():
                 if problem.subject is None or problem.subject not in written:
-                    yield from _in_a_run(
+                    yield from in_a_run(
                         graph, reader, problem, is_sure=use.runs_with_its_function and _is_own(use, reader)
                     )
 
@@ -166,9 +153,9 @@ def _bad_read(use: Use, reader: Reader, state: State) -> Problem | None:
     if schema.form == "dict" and not is_item and not hasattr(dict, str(text)):
         return Problem(place, f"{schema.name} is a dict, and has no attributes", f"write state[{quote(text)}]")
     is_key = is_item or (schema.form == "object" and not str(text).startswith(("model_", "_")))
-    if not (text and is_key) or text in (*schema.keys, "dict", "json", "copy") or defines(text):
+    if not (text and is_key) or text in (*schema.keys, *_OF_A_MODEL) or defines(text):
         return None
-    if defines("model_config") or defines("Config") or defines("__getattr__") or defines("__post_init__"):
+    if any(map(defines, _MAY_ADD_ATTRIBUTES)):
         return None
     is_asked_for = re.search(rf"""{re.escape(text)}["'] (not )?in |get\(["']{re.escape(text)}""", place.document.text)
     if is_asked_for and not use.runs_with_its_function:
@@ -202,7 +189,7 @@ def lost_change(definition: PythonGraph) -> Iterator[Problem]:
         yield from filter(None, [graph.judged(Problem(call.node, message, help, level=WARNING), call)])
     for reader in state.readers:
         for problem in _lost_writes(reader) if reader.schema else ():
-            yield from _in_a_run(graph, reader, problem)
+            yield from in_a_run(graph, reader, problem)
 
 
 def _lost_writes(reader: Reader) -> Iterator[Problem]:
@@ -223,97 +210,3 @@ def _lost_writes(reader: Reader) -> Iterator[Problem]:
     for key, _, place in (use.selectors[0] for use in last.values() if use in sets):
         if reader.schema and key in reader.schema.keys and not any(key in update for update in updates):
             yield Problem(place, f"this change to {quote(key)} is not written to the state", help, level=WARNING)
-
-
-_BOTH = 'builder.add_edge(START, "sort")\n'
-
-
-@rule(
-    "langgraph/concurrent-write",
-    ERROR,
-    on=PythonGraph,
-    bad=desk(_BOTH, f'{_BOTH}builder.add_node("again", sort)\nbuilder.add_edge(START, "again")\n'),
-    good=DESK,
-)
-def concurrent_write(definition: PythonGraph) -> Iterator[Problem]:
-    """Two nodes that run in one step write a key that has no reducer.
-
-    LangGraph raises even if the values are equal, and a node that returns the whole state writes every key. So does one
-    node that a router sends several items to. The alternatives of one router never clash. This is an error if every run
-    fails on it, and otherwise a warning.
-    """
-    graph, state = definition.graph, state_of(definition.graph)
-    nodes = {reader.node: reader for reader in state.readers if not reader.is_router and reader.node}
-    nodes = {name: reader for name, reader in nodes.items() if len(graph.by_name[name]) == 1}
-    told: set[str] = set()
-    for origin, together in _in_one_step(graph) if state.schema else ():
-        present = {key for key, (_, is_sure) in _writes(nodes[origin]).items() if is_sure} if origin in nodes else set()
-        writers: dict[str, tuple[Reader, PythonNode, bool]] = {}
-        for reader in (nodes[name] for name in together if name in nodes):
-            clashing = []
-            for key, (at, is_sure) in _writes(reader, present).items():
-                other = writers.setdefault(key, (reader, at, is_sure))
-                if other[0] is not reader and key not in told and state.takes_one_write(key):
-                    clashing.append((not (is_sure and other[2]), key, at, other))
-            if clashing:
-                told.update(each[1] for each in clashing)
-                is_unsure, key, at, (first, there, _) = min(clashing, key=lambda each: each[0])
-                names = join_words(map(quote, (first.node, reader.node)), "and")
-                problem = _clash(at, key, f"{names} run in one step, and both write {quote(key)}", state)
-                problem = problem._replace(related=[(there, "the other write")])
-                yield from _in_a_run(graph, reader, problem, is_sure=not is_unsure and origin in graph.always_run)
-    for reader in (nodes[name] for name in _fanned_out(state) if name in nodes):
-        for key, (at, _) in _writes(reader).items():
-            if at.key == key and state.takes_one_write(key):
-                message = f"{quote(reader.node)} runs once for each item in one step, and writes {quote(key)}"
-                yield from _in_a_run(graph, reader, _clash(at, key, message, state)._replace(level=WARNING))
-
-
-def _clash(at: PythonNode, key: str, message: str, state: State) -> Problem:
-    help = "give the key a reducer, as in Annotated[list, operator.add], or write separate keys"
-    if at.key != key:
-        help = "return only the keys that the node changes, not the whole state"
-    place = at.key_place if at.key == key else at
-    return Problem(place, f"{message}, which has no reducer", help, because=state.files, subject=key)
-
-
-def _writes(reader: Reader, present: Collection[str] = ()) -> dict[str, tuple[PythonNode, bool]]:
-    """Each key that a node may write, where, and whether it always does. `present` are the keys that are set."""
-    function = reader.function
-    each_result = [writes_in(result, function, reader.schema) for result in fn.results_of(function)]
-    found = {key: at for writes in reversed(each_result) for key, at in writes.items()}
-
-    def is_sure(key: str) -> bool:
-        entries = (writes.get(key) for writes in each_result)
-        return not function.may_fall_through and all(
-            at and (at.is_certain if at.key == key else key in present) for at in entries
-        )
-
-    return {key: (at, is_sure(key)) for key, at in found.items()}
-
-
-def _in_one_step(graph: Builder) -> Iterator[tuple[str | None, list[str | None]]]:
-    """Nodes that plain edges make run together, and the node after which their ways part."""
-
-    def targets(links: Iterable[Link]) -> list[str | None]:
-        names = dict.fromkeys(link.target.text for link in links if graph.is_sure(link.cause))
-        return [name for name in names if not any(step.is_deferred for step in graph.by_name.get(name, ()))]
-
-    seen: set[frozenset[str | None]] = set()
-    for origin in (name for name in graph.leaving if len(graph.edges_from(name)) > 1):
-        together = targets(graph.edges_from(origin))
-        for _ in range(_MAX_STEPS_APART):
-            if len(together) < 2 or frozenset(together) in seen:
-                break
-            seen.add(frozenset(together))
-            yield origin, together
-            together = targets(link for name in together for link in graph.edges_from(name))
-
-
-def _fanned_out(state: State) -> Iterator[str | None]:
-    """The nodes to which a router sends one `Send` for each item of a list."""
-    for reader in (each for each in state.readers if each.is_router):
-        for result in fn.results_of(reader.function):
-            calls = (call_of(one) for item in result.items() if not item.is_certain for one in fn.each_of(item))
-            sends = (call for call in calls if call and is_call_of(call, SEND) and call.is_repeated)
-            yield from (name.text for call in sends for name in fn.targets_of(call) if name.is_certain)

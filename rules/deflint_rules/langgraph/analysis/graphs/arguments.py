@@ -24,6 +24,7 @@ from deflint_rules.langgraph.analysis.graphs.framework import (
     TOOL_NODE,
     is_call_of,
 )
+from deflint_rules.langgraph.analysis.graphs.functions import constant
 from deflint_rules.langgraph.analysis.graphs.served import graph_made_by
 
 CHECKED = (TOOL_NODE, SEND, COMMAND, INIT_CHAT_MODEL)
@@ -116,6 +117,11 @@ def _value_problems(given: PythonNode, name: str) -> Iterator[Problem]:
         yield from _node_problems(given)
     if name == "add_sequence":
         yield from _sequence_problems(given["nodes"])
+    for code in (each for key in ("action", "path") for each in (given[key], *given[key].entries())):
+        if constant(code.name):
+            yield Problem(
+                code, "this must be a function, not a node's name", "give the function itself", tag="wrong-type"
+            )
     table = given["path_map"]
     yield from _all_of(table, _NAME) if table.kind in ("mapping", "list") else ()
     for runnables in (given[key] for key in ("action", "path") if given[key].is_mapping):

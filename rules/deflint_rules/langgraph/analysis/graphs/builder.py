@@ -83,8 +83,12 @@ class Builder(Graph):
         if use.name == "compile":
             self._doubtful.update(() if use.is_certain else [call])
             for listed in (call.node[key] for key in ("interrupt_before", "interrupt_after") if key in call.node):
-                names = (name for item in fn.each_of(listed) if item.kind != "none" for name in fn.names_in(item))
-                self.interrupts += ((name._replace(is_certain=listed.is_list), call) for name in names)
+                items = [listed] if listed.text == "*" else possible_items(listed)
+                self.interrupts += (
+                    (name._replace(is_certain=name.is_certain and listed.is_list), call)
+                    for item in items
+                    for name in self._names(item, call)
+                )
         elif use.name not in PARAMETERS:
             return
         elif after_compile and use.is_certain and self._is_late(call):
@@ -126,7 +130,7 @@ class Builder(Graph):
                     self._add_route(source, given, call)
 
     def _names(self, value: PythonNode, call: Call) -> list[Name]:
-        return fn.names_in(value, is_certain=call not in self._doubtful)
+        return fn.names_in(value, is_certain=value.is_certain and call not in self._doubtful)
 
     def _add_edges(self, sources: list[Name], targets: list[Name], call: Call) -> None:
         self.links += (Link(source, target, "edge", call) for source in sources for target in targets)

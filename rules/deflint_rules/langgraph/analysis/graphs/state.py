@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from deflint.api import File, Unknown
+from deflint.api import ERROR, File, Problem, Unknown
+from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.python.calls import Call, call_of
 from deflint_rules.common.python.defined import Class, Function, class_of
 from deflint_rules.common.python.nodes import PythonNode, possible_nodes
@@ -15,6 +16,7 @@ from deflint_rules.langgraph.analysis.graphs.builder import Builder
 from deflint_rules.langgraph.analysis.graphs.framework import COMMAND, STATE_GRAPH, is_call_of
 
 _TYPING = ("typing.", "typing_extensions.")
+_KNOWN_PACKAGES = (*_TYPING, "pydantic.", "langgraph.", "langchain.", "langchain_core.")
 _PREBUILT = {
     "MessagesState": ("messages",),
     "AgentState": ("messages", "remaining_steps", "is_last_step", "jump_to", "structured_response"),
@@ -44,7 +46,8 @@ def schema_of(value: PythonNode) -> StateSchema | None:
     if own is None or own.is_open or not all(each.word == "dataclass" for each in own.decorators):
         return None
     bases = {name.rpartition(".")[2] for name in own.external_bases} - {"Generic"}
-    if not bases <= {"TypedDict", "BaseModel", *_PREBUILT}:
+    is_known = all(name.startswith(_KNOWN_PACKAGES) for name in own.external_bases)
+    if not (is_known and bases <= {"TypedDict", "BaseModel", *_PREBUILT}):
         return None
     keys: dict[str, PythonNode | None] = {key: None for base in bases for key in _PREBUILT.get(base, ())}
     keys |= {name: field.annotation for name, field in own.fields.items() if field.annotation}
@@ -156,6 +159,14 @@ def state_of(graph: Builder) -> State:
 
 def _states(_: File) -> dict[Builder, State]:
     return {}
+
+
+def in_a_run(graph: Builder, reader: Reader, problem: Problem, *, is_sure: bool = True) -> Iterable[Problem]:
+    """A problem that a function raises: an error if every run does."""
+    problem = problem._replace(level=problem.level or ERROR, because=[*problem.because, reader.function.file])
+    if problem.level == ERROR and not (is_sure and reader.node in graph.always_run and graph.is_sure(reader.cause)):
+        problem = as_warning(problem, "not every run is sure to fail on it")
+    return filter(None, [graph.once_compiled(problem, reader.cause)])
 
 
 def updates_in(result: PythonNode) -> list[PythonNode]:

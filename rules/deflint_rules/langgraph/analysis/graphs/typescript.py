@@ -8,30 +8,20 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from deflint.api import ERROR, Endpoint, Evaluator, File, Model, Node, Part, Problem, Unknown, typescript_module
+from deflint.api import ERROR, File, Part, Problem, typescript_module
 from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.graphs import reachable
-from deflint_rules.common.python.parts import CLIENTS
 from deflint_rules.langgraph.analysis.exports import imported_files
 from deflint_rules.langgraph.analysis.graphs.model import END, START, Graph, Link, Name, Route, Step
-from deflint_rules.langgraph.definitions import Wired
+from deflint_rules.langgraph.analysis.graphs.script import FUNCTIONS, WRAPPERS, Script, children_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
-    from deflint.api import Module
 
 _MAX_FILES = 300
-_MAX_HOPS = 20
-_CONSTANTS = {"START": START, "END": END}
-_FUNCTIONS = ("arrow_function", "function_expression", "function_declaration", "method_definition")
-_WRAPPERS = ("as_expression", "satisfies_expression", "parenthesized_expression", "non_null_expression")
 _BRANCHING = re.compile(r"(if|for|for_in|while|do|switch|try)_statement|(ternary|binary)_expression")
 _CHANGING = ("addNode", "addEdge", "addConditionalEdges", "setEntryPoint", "setFinishPoint")
-
-
-def _parts(node: Syntax | None) -> list[Syntax]:
-    return [child for child in node.named_children if child.type != "comment"] if node else []
 
 
 def _around(node: Syntax) -> Iterator[Syntax]:
@@ -41,145 +31,25 @@ def _around(node: Syntax) -> Iterator[Syntax]:
         parent = parent.parent
 
 
-class Script:
-    """One module."""
-
-    def __init__(self, module: Module) -> None:
-        self.module, self.file, self._evaluator = module, module.document.file, Evaluator(module)
-        self.by_type: dict[str, list[Syntax]] = {}
-        for node in module.tree.walk():
-            self.by_type.setdefault(node.type, []).append(node)
-
-    def source(self, node: Syntax | None) -> str:
-        return self.module.tree.source(node) if node else ""
-
-    def imported(self, node: Syntax | None) -> str:
-        """The name under which one of LangChain's packages has something."""
-        found = self.module.imported(node)
-        return ".".join(found.names) if found and re.match(r"@langchain/|langchain\b|deepagents", found.module) else ""
-
-    def node(self, expression: Syntax) -> Node:
-        """An expression's value, where it is written."""
-        return self._evaluator.document(self._evaluator.value(expression).origin).root
-
-    def resolved(self, node: Syntax) -> Syntax:
-        """An expression without its type assertions, or the value or the function that it names."""
-        for _ in range(_MAX_HOPS):
-            is_name = node.type in ("identifier", "shorthand_property_identifier")
-            binding = self.module.binding(node) if is_name else None
-            inner = next(iter(_parts(node)), None) if node.type in _WRAPPERS else binding.value if binding else None
-            if inner is None:
-                return self._declarations.get(id(binding), node)
-            node = inner
-        return node
-
-    @cached_property
-    def _declarations(self) -> dict[int, Syntax]:
-        functions = self.by_type.get("function_declaration", ())
-        return {id(self.module.binding(name)): each for each in functions if (name := each.child_by_field_name("name"))}
-
-    @cached_property
-    def mentions(self) -> dict[int, list[Syntax]]:
-        """The identifiers, by the `id` of their binding."""
-        found: dict[int, list[Syntax]] = {}
-        for each in (*self.by_type.get("identifier", ()), *self.by_type.get("shorthand_property_identifier", ())):
-            found.setdefault(id(self.module.binding(each)), []).append(each)
-        return found
-
-    def entries(self, node: Syntax | None) -> dict[str | None, Syntax] | None:
-        """Those of an object. The key None stands for any others."""
-        if node is None or (literal := self.resolved(node)).type != "object":
-            return None
-        found: dict[str | None, Syntax] = {}
-        for member in _parts(literal):
-            key = member.child_by_field_name("key") or member
-            if key.type.endswith("property_identifier"):
-                name: str | None = self.source(key)
-            else:
-                name = self.name(_parts(key)[0] if key.type == "computed_property_name" else key).text
-            found[name] = member.child_by_field_name("value") or member
-        return found
-
-    def name(self, node: Syntax) -> Name:
-        at = self.node(node)
-        return Name(at.text or _CONSTANTS.get(self.imported(self.resolved(node))), at)
-
-    def names(self, node: Syntax) -> list[Name]:
-        """Those in a list, or on the sides of a condition."""
-        inner = self.resolved(node)
-        if inner.type == "array" and not self.node(node).is_list:
-            return [Name(None, self.node(node))]  # It is changed later.
-        if inner.type == "array":
-            return [self.name(each) for each in _parts(inner)]
-        sides = [self.resolved(each) for each in _parts(inner)[1:]] if inner.type == "ternary_expression" else []
-        return [self.name(each)._replace(is_certain=False) for each in sides] or [self.name(node)]
-
-    def answers(self, router: Syntax) -> list[Name]:
-        function = self.resolved(router)
-        if self.imported(function) == "toolsCondition":
-            return [Name("tools", self.node(router)), Name(END, self.node(router))]
-        body = function.child_by_field_name("body") if function.type in _FUNCTIONS else None
-        inside = reachable([body] if body else [], lambda each: () if each.type in _FUNCTIONS else _parts(each))
-        returned = [one for each in inside if each.type == "return_statement" for one in _parts(each)]
-        returned = [body] if body and body.type != "statement_block" else returned
-        return [name._replace(is_certain=True) for each in returned for name in self.names(each)] or [
-            Name(None, self.node(router))
-        ]
-
-    @cached_property
-    def graphs(self) -> list[ScriptGraph]:
-        made = self.by_type.get("new_expression", ()) if not self.module.tree.root.has_error else ()
-        return [ScriptGraph(self, each) for each in made if self.imported(_parts(each)[0]) == "StateGraph"]
-
-    def model_parts(self) -> Iterator[Part]:
-        for call in (*self.by_type.get("new_expression", ()), *self.by_type.get("call_expression", ())):
-            word, given = self.imported(_parts(call)[0]), _parts(call.child_by_field_name("arguments"))
-            if not given or not (word in CLIENTS or word in ("initChatModel", "createAgent", "createDeepAgent")):
-                continue
-            is_apart = self.entries(given[0]) is None
-            options = self.entries(given[-1]) or {}
-            named = given[0] if is_apart else options.get("model") or options.get("modelName")
-            if named is None or (word.startswith("create") and self.node(named).text is None):
-                continue
-            settings = self.node(given[-1])
-            provider = Node(settings.document, (), CLIENTS[word]) if word in CLIENTS else settings["modelProvider"]
-            inner = self.entries(options.get("configuration")) or {}
-            addresses = [self.node(at) for key, at in (options | inner).items() if key and key.lower() == "baseurl"]
-            is_rerouted = bool(addresses) or None in options or "configuration" in options
-            for each in self._options(named):
-                yield Model(
-                    each, provider=provider if provider.exists else None, is_rerouted=is_rerouted, settings=[settings]
-                )
-            yield from map(Endpoint, addresses)
-
-    def _options(self, node: Syntax) -> list[Node]:
-        """A value, and its default as in `process.env.MODEL ?? "name"`."""
-        inner = self.resolved(node)
-        has_default = self.source(inner.child_by_field_name("operator")) in ("??", "||")
-        found = [self.node(each) for each in (_parts(inner) if has_default else [node])]
-        return [each if each.text else Node(each.document, each.path, Unknown()) for each in found]
-
-
 class ScriptGraph(Graph):
     """The causes of its steps and links are the syntax of calls."""
 
     refuses_unreached = True
 
     def __init__(self, script: Script, made: Syntax) -> None:
-        super().__init__(script.node(_parts(made)[0]), made)
+        super().__init__(script.node(children_of(made)[0]), made)
         self._script = script
         self.is_compiled = False
         self.exported_as = ""
         self.served: set[str] = set()
         """The names that configs take from its module."""
-        self.definition = TypeScriptGraph(self)
         calls: list[Syntax] = []
         values = [made]
         for value in values:  # The list grows as it is walked.
             values += self._follow(value, calls)
         for call in sorted(calls, key=lambda each: each.end_byte):
-            method = script.source(_parts(_parts(call)[0])[-1])
-            self._read(method, _parts(call.child_by_field_name("arguments")), call)
+            method = script.source(children_of(children_of(call)[0])[-1])
+            self._read(method, children_of(call.child_by_field_name("arguments")), call)
 
     def _follow(self, value: Syntax, calls: list[Syntax]) -> list[Syntax]:
         """The further expressions that have the builder."""
@@ -187,11 +57,11 @@ class ScriptGraph(Graph):
         call = parent and parent.parent
         if parent is None or parent.type == "expression_statement":
             return []
-        if parent.type in _WRAPPERS:
+        if parent.type in WRAPPERS:
             return [parent]
         if parent.type == "member_expression" and call and call.type == "call_expression":
             calls.append(call)
-            return [call] if script.source(_parts(parent)[-1]) in _CHANGING else []
+            return [call] if script.source(children_of(parent)[-1]) in _CHANGING else []
         name = parent.child_by_field_name("name") if parent.type == "variable_declarator" else None
         binding = script.module.binding(name) if name and name.type == "identifier" else None
         if binding is None or binding.value is None:
@@ -239,7 +109,7 @@ class ScriptGraph(Graph):
         self.add_route(route, pairs)
 
     def _function(self, node: Syntax) -> Syntax | None:
-        return next((each for each in _around(node) if each.type in _FUNCTIONS), None)
+        return next((each for each in _around(node) if each.type in FUNCTIONS), None)
 
     def is_sure(self, cause: Syntax) -> bool:
         function = self._function(cause)
@@ -277,16 +147,12 @@ def _script(file: File) -> Script | None:
     return Script(module) if module else None
 
 
-class TypeScriptGraph(Wired):
-    kind = "graph"
-
-    def __init__(self, graph: ScriptGraph) -> None:
-        super().__init__(graph.at)
-        self._graph = graph
-
-    @property
-    def graph(self) -> ScriptGraph:
-        return self._graph
+def _graphs(file: File) -> list[ScriptGraph]:
+    script = file.derive(_script)
+    if script is None or script.module.tree.root.has_error:
+        return []
+    made = script.by_type.get("new_expression", ())
+    return [ScriptGraph(script, each) for each in made if script.imported(children_of(each)[0]) == "StateGraph"]
 
 
 class TypeScriptCode:
@@ -295,17 +161,13 @@ class TypeScriptCode:
     def __init__(self, file: File, name: str) -> None:
         self.files = list(islice(reachable([file], imported_files), _MAX_FILES))
         self._scripts = [script for each in self.files if (script := each.derive(_script))]
-        self.graphs = [graph for script in self._scripts for graph in script.graphs]
+        self.graphs = [graph for script in self._scripts for graph in script.file.derive(_graphs)]
         for graph in self.graphs:
             graph.served |= {name} if graph.at.file is file else set()
             others = (each for each in self.files if each is not graph.at.file and graph.exported_as)
             graph.is_open = graph.is_open or any(
                 re.search(rf"\b{graph.exported_as}\.add", each.text) for each in others
             )
-
-    @property
-    def definitions(self) -> list[TypeScriptGraph]:
-        return [graph.definition for graph in self.graphs]
 
     @property
     def graph(self) -> ScriptGraph | None:
