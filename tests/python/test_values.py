@@ -80,6 +80,14 @@ def shown(value):
             3,
         ),
         ("import os.path as p", "p.join('a', p.dirname('b/c'))", "a/b"),
+        ("", "[isinstance('a', str), isinstance(None, list), isinstance(g(), dict)]", [True, False, "?"]),
+        ("def f():\n    a = 1\ndef stub(): ...", "[f(), stub()]", [None, "?"]),
+        ("a = {'k': {}, 'l': {}}\na['k']['x'] = 1", "a", {"k": "?", "l": {}}),
+        ("a = {'k': {}, 'l': 1}\nfor b in a.values():\n    b['x'] = 1", "a", {"k": "?", "l": 1}),
+        ("a = {'k': {}}\nfor b in a.values():\n    print(b['x'])", "a", {"k": {}}),
+        ("class A:\n    x = 1\n    def __init__(self, k):\n        setattr(self, k, 2)", "A('x').x", "?"),
+        ("class A:\n    x: int\n    @field_validator('x')\n    def f(cls, x): ...", "A(x=1).x", "?"),
+        ("class A:\n    def __init__(self):\n        self.x = []", "A().x", ["?"]),
         ("from typing import cast", "cast(str, 'a')", "a"),
     ],
 )
@@ -126,11 +134,21 @@ def test_conditional_value_is_unknown_but_has_options(code, expected, made):
         ("a.pop()", False, [1, "?"]),
         ("def fill(b):\n    b.append(2)\nfill(a)", False, [1, "?"]),
         ("a.append(2)\na = [1]", True, [1]),
+        ("b = a\nb.append(2)", False, [1, "?"]),
     ],
 )
 def test_list_that_is_changed(change, is_complete, items, made):
     node = made(f"a = [1]\n{change}\nAgent(x=a)").node["x"]
     assert (node.is_complete, [shown(each.value) for each in possible_items(node)]) == (is_complete, items)
+
+
+@pytest.mark.parametrize(
+    ("user", "expected"),
+    [("import state\nstate.MODEL = 'a'", ["?", []]), ("from state import TOOLS\nTOOLS.append(1)", [None, ["?"]])],
+)
+def test_empty_variable_that_another_module_fills(user, expected, made):
+    call = made("import state\nAgent(x=[state.MODEL, state.TOOLS])", state="MODEL = None\nTOOLS = []\n", user=user)
+    assert shown(call.node["x"].value) == expected
 
 
 def test_unknown_spread_leaves_the_arguments_open(made):

@@ -53,6 +53,11 @@ def is_main(file: File) -> bool:
     return not _is_list(file) or re.fullmatch(_MAIN_LIST, file.name) is not None
 
 
+def is_script(file: File) -> bool:
+    """Whether a Python file lists its own packages, as PEP 723 has it."""
+    return file.suffix == ".py" and "# /// script" in file.text
+
+
 def is_read(file: File) -> bool:
     return file.name in MANIFESTS or file.name in _OTHERS or is_lock(file) or _is_list(file)
 
@@ -102,6 +107,9 @@ def _requirements(file: File) -> list[Requirement]:
 
 
 def _lines(file: File) -> list[str]:
+    if is_script(file):
+        block = re.search(r"(?ms)^# /// script\s.*?^# dependencies\b(.*?)^# ///", file.text.lstrip("\ufeff"))
+        return [text for _, text in re.findall(r"""(["'])(.+?)\1""", block[1])] if block else []
     if file.name == "setup.py":
         return _from_setup_call(file)
     if file.name == "setup.cfg":

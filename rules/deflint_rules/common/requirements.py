@@ -94,7 +94,7 @@ def supply_of(file: File, framework: str, *any_of: str) -> Supply:
         return Supply("unknown")
     wanted = [found for text in any_of if (found := listed.parsed(text, file))]
     lists = (each for folder in file.ancestors() for each in folder.derive(listed.files_in))
-    for each, want in product(lists, wanted):
+    for each, want in product(files if file in files else lists, wanted):
         named = (found for found in listed.requirements_of(each, want.name) if found.role == "required")
         is_locked = each in files and listed.is_lock(each) and listed.locked_versions(each, want.name)
         if (is_locked and not want.extras) or any(want.extras <= found.extras for found in named):
@@ -135,6 +135,8 @@ def unless_newer(problem: Problem, release: Release, written: object = None) -> 
 
 
 def _declared(file: File, package: str) -> Release:
+    if listed.is_script(file) and (own := _required([file], Release(package, ""))):
+        return own
     folders = [folder for folder in file.ancestors() if folder.derive(listed.files_in)]
     if not folders:
         return Release(package, "")

@@ -6,8 +6,18 @@ import ast
 from collections.abc import Hashable, Sequence
 
 from deflint.api import Unknown
-from deflint_rules.common.python.meanings import Entry, Frame, Value, container, entries_of, items_of, perhaps, unknown
-from deflint_rules.common.python.scopes import Callable, Loop, Module, dotted, start_of
+from deflint_rules.common.python.meanings import (
+    Entry,
+    Frame,
+    Value,
+    container,
+    entries_of,
+    items_of,
+    one_of,
+    perhaps,
+    unknown,
+)
+from deflint_rules.common.python.scopes import Callable, Loop, Module, Scope, dotted, start_of
 
 _ADDING = ("append", "add", "extend", "update")
 _CHANGING = (*_ADDING, "insert", "setdefault", "pop", "remove", "clear", "discard", "sort", "reverse", "popitem")
@@ -20,25 +30,58 @@ def changes_of(module: Module, variable: ast.AST, *, passing: bool = True) -> Se
     else:
         name, scope = dotted(variable), module.scope_of(variable)
     owner = scope.owner(name) if "." not in name else None
-    if (key := (changes_of, name, owner, passing)) not in module.kept:
+    if (key := (changes_of, name, passing)) not in module.kept:
+        by_owner: dict[Scope | None, list[ast.expr]] = {}
         mentions = module.reads.get(name, ()) if owner else module.attributes.get(name.rpartition(".")[2], ())
-        found = (each for each in mentions if _may_change(module, each, passing) and dotted(each) == name)
-        module.kept[key] = sorted(
-            (each for each in found if not owner or module.scope_of(each).owner(name) is owner), key=start_of
-        )
-    changes: Sequence[ast.expr] = module.kept[key]
+        for each in sorted(mentions, key=start_of):
+            if dotted(each) == name and _may_change(module, each, passing):
+                by_owner.setdefault(owner and module.scope_of(each).owner(name), []).append(each)
+        module.kept[key] = by_owner
+    changes: Sequence[ast.expr] = module.kept[key].get(owner, ())
     return changes
 
 
 def _may_change(module: Module, mention: ast.AST, passing: bool) -> bool:
+    return is_changed_at(module, mention) or (passing and (_is_passed(module, mention) or _is_shared(module, mention)))
+
+
+def is_changed_at(module: Module, mention: ast.AST) -> bool:
     parent = module.parents[mention]
-    if isinstance(parent, ast.Attribute):
-        return parent.attr in _CHANGING
     if isinstance(parent, ast.Subscript):
         return parent.value is mention and not isinstance(parent.ctx, ast.Load)
+    return isinstance(parent, ast.Attribute) and parent.attr in _CHANGING
+
+
+def _is_passed(module: Module, mention: ast.AST) -> bool:
+    parent = module.parents[mention]
     call = module.parents[parent] if isinstance(parent, ast.keyword) and parent.arg else parent
     # A class is taken to only read its arguments.
-    return passing and isinstance(call, ast.Call) and not dotted(call.func).rpartition(".")[2][:1].isupper()
+    return isinstance(call, ast.Call) and not dotted(call.func).rpartition(".")[2][:1].isupper()
+
+
+def _is_shared(module: Module, mention: ast.AST) -> bool:
+    """Whether a container or one of its items is changed in another guise: as `x[key]`, an alias or a loop's item."""
+    match parent := module.parents[mention]:
+        case ast.Subscript(whole, ctx=ast.Load()) if whole is mention:
+            return is_changed_at(module, parent) or _is_shared(module, parent)
+        case ast.Attribute(attr="values" | "items" | "get") if isinstance(call := module.parents[parent], ast.Call):
+            return is_changed_at(module, call) or _is_shared(module, call)
+        case ast.Assign([target], given) | ast.For(target, given) if given is mention:
+            aliases = (each for each in getattr(target, "elts", [target]) if isinstance(each, ast.Name | ast.Attribute))
+            return any(changes_of(module, alias, passing=False) for alias in aliases)
+    return False
+
+
+def _loosened(entries: dict[Hashable, Entry], mention: ast.AST, run: Frame) -> dict[Hashable, Entry]:
+    """The entries, with those unknown that may have been changed through a mention of an item."""
+    parent = run.module.parents[mention]
+    only = run.value(parent.slice).text if isinstance(parent, ast.Subscript) else None
+    return {
+        key: entry._replace(value=perhaps(entry).value)
+        if entry.value.entries is not None and only in (None, key)
+        else entry
+        for key, entry in entries.items()
+    }
 
 
 def changed(value: Value, mentions: Sequence[ast.expr], use: ast.AST | None, frame: Frame) -> Value:
@@ -55,8 +98,12 @@ def changed(value: Value, mentions: Sequence[ast.expr], use: ast.AST | None, fra
         is_before = run is frame and (use is None or start_of(mention) < start_of(use))
         is_certain = is_before and module.always_precedes(there, here) and not loops.intersection(there)
         call = next((each for each in module.ancestors(mention) if isinstance(each, ast.Call | ast.stmt)), None)
-        is_passed = not isinstance(module.parents[mention], ast.Attribute | ast.Subscript)
-        if is_passed and not (isinstance(call, ast.Call) and _changes_parameter(call, run)):
+        is_passed = not is_changed_at(module, mention)
+        if is_passed and not _is_passed(module, mention):
+            if not isinstance(module.parents[mention], ast.Assign):
+                entries = _loosened(entries, mention, run)
+                continue
+        elif is_passed and not (isinstance(call, ast.Call) and _changes_parameter(call, run)):
             continue
         added = _added(mention, value, run)
         if added is None:
@@ -66,6 +113,21 @@ def changed(value: Value, mentions: Sequence[ast.expr], use: ast.AST | None, fra
             key = key if value.kind == "mapping" else len(entries)
             entries[key] = entry if is_certain and entry.is_certain else perhaps(entry, entries.get(key))
     return value if entries == value.entries else container(value.kind, entries, value.at, value.frame)
+
+
+def left_open(value: Value) -> Value:
+    """A value that other code may replace, or add to."""
+    rest = unknown(value.at, value.frame)
+    if value.entries is None:
+        return one_of([value, rest], value.at, value.frame)
+    key = Unknown() if value.kind == "mapping" else len(value.entries)
+    more = Entry(rest, value.at, value.frame.module, is_certain=False)
+    return container(value.kind, {**value.entries, key: more}, value.at, value.frame)
+
+
+def is_blank(value: Value) -> bool:
+    """Whether a value is one that commonly stands in until the real one is set."""
+    return value.kind != "external" and value.data in (None, "", [], {})
 
 
 def _added(mention: ast.expr, value: Value, run: Frame) -> dict[Hashable, Entry] | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from deflint_rules.common.python.changes import is_blank, left_open
 from deflint_rules.common.python.functions import arguments_of, called, returned
 from deflint_rules.common.python.meanings import (
     Frame,
@@ -18,6 +19,8 @@ from deflint_rules.common.python.scopes import (
     Module,
     dotted,
 )
+
+_REWRITING = ("setattr", "__setattr__", "__dict__", "validator", "field_validator", "model_validator", "root_validator")
 
 
 def lineage(owner: Value) -> list[Value]:
@@ -57,8 +60,8 @@ def member_of(owner: Value, own: Value, name: str, at: ast.AST, frame: Frame) ->
     classes = [each for each in lineage(own)[owner.key == "super" :] if each.kind == "class"]
     stored = [value for each in classes for value in _stored(owner, each, name)] if owner.kind == "instance" else []
     if stored:
-        is_stand_in = all(value.kind == "none" for value in stored)  # Other code is to set it.
-        return one_of([*stored, *([unknown(at, frame)] if is_stand_in else [])], at, frame)
+        # Other code is to set an empty one, or to fill it.
+        return one_of(map(left_open, stored) if all(map(is_blank, stored)) else stored, at, frame)
     for each in classes:
         body = each.frame.of(each.frame.module.scope(each.at))
         for binding in body.scope.reaching(name, None)[:1]:
@@ -68,6 +71,14 @@ def member_of(owner: Value, own: Value, name: str, at: ast.AST, frame: Frame) ->
             return _field(value, owner, own, name, at, frame)
     is_field = any(name in fields_of(each) for each in classes)
     return _field(None, owner, own, name, at, frame) if is_field else None
+
+
+def members_of(own: Value) -> list[str]:
+    """The names that one class binds in its body, or on `self`."""
+    module = own.frame.module
+    stored = (each for each in module.nodes[ast.Attribute] if isinstance(each.ctx, ast.Store))
+    on_self = (each.attr for each in stored if own.at in module.ancestors(each))
+    return [*module.scope(own.at).bindings, *fields_of(own), *on_self]
 
 
 def fields_of(owner: Value) -> dict[str, ast.AnnAssign]:
@@ -102,19 +113,32 @@ def _field(default: Value | None, owner: Value, own: Value, name: str, at: ast.A
     is_field = owner.kind == "instance" and any(
         name in fields_of(each) for each in lineage(own) if each.kind == "class"
     )
-    is_sure = not _is_set_outside(frame.module, name) and not (default and _is_set_outside(default.frame.module, name))
+    is_sure = not is_set_in(frame.module, name) and not (default and is_set_in(default.frame.module, name))
+    is_sure = is_sure and not (owner.kind == "instance" and rewrites_fields(own))
     if is_field and isinstance(owner.at, ast.Call) and owner.key != "super":
         given = arguments_of(owner.at, owner.frame)
         default = given[name].value if name in given else default
         is_sure = (
             is_sure and (name in given or all(isinstance(key, str) for key in given)) and "Settings" not in owner.name
         )
-    elif is_field or (default and isinstance(owner.at, ast.arg) and default.data in (None, "", [], {})):
+    elif is_field or (default and isinstance(owner.at, ast.arg) and is_blank(default)):
         is_sure = False  # An empty one stands in for that of a subclass.
     return default if default and is_sure else one_of([unknown(at, frame), *([default] if default else [])], at, frame)
 
 
-def _is_set_outside(module: Module, name: str) -> bool:
+def rewrites_fields(own: Value) -> bool:
+    """Whether a class sets attributes by computed names, or has validators that may return other values."""
+    for each in (each for each in lineage(own) if each.kind == "class"):
+        module = each.frame.module
+        marks = (
+            node for word in _REWRITING for node in (*module.reads.get(word, ()), *module.attributes.get(word, ()))
+        )
+        if any(each.at in module.ancestors(node) for node in marks):
+            return True
+    return False
+
+
+def is_set_in(module: Module, name: str) -> bool:
     return any(not isinstance(each.ctx, ast.Load) for each in module.attributes.get(name, ()))
 
 

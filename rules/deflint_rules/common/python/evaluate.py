@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from deflint.api import Unknown
 from deflint_rules.common.python import library
-from deflint_rules.common.python.changes import changed, changes_of
-from deflint_rules.common.python.classes import external_base, instance_of, member_of, super_in
+from deflint_rules.common.python.changes import changed, changes_of, is_blank, is_changed_at, left_open
+from deflint_rules.common.python.classes import external_base, instance_of, is_set_in, member_of, super_in
 from deflint_rules.common.python.functions import (
     arguments_of,
     called,
@@ -35,7 +35,7 @@ from deflint_rules.common.python.meanings import (
     run_in,
     unknown,
 )
-from deflint_rules.common.python.mentions import runs_of
+from deflint_rules.common.python.mentions import mentions_in, modules_using, runs_of
 from deflint_rules.common.python.resolve import LIKELY, Symbol
 from deflint_rules.common.python.scopes import (
     Callable,
@@ -227,7 +227,19 @@ def value_of(symbol: Symbol, use: ast.AST, frame: Frame) -> Value:
         return unknown(use, frame)
     home = _frame_of(symbol, frame)
     found = home.value(symbol.binding)
+    is_global = home.scope.parent is None and (home is not frame or len(symbol.files) > 1)
+    if is_global and is_blank(found) and _is_filled_elsewhere(home.module, dotted(symbol.binding)):
+        found = left_open(found)
     return found if len(symbol.files) == 1 else _with_changes(found, symbol.binding, home, is_final=True)
+
+
+def _is_filled_elsewhere(module: Module, name: str) -> bool:
+    """Whether a module that imports this one sets one of its variables, or adds to it."""
+    return any(
+        is_set_in(other, name) or any(is_changed_at(other, each) for each in mentions_in(other, name))
+        for other in modules_using(module, name)
+        if other is not module
+    )
 
 
 def _assigned(target: ast.AST, frame: Frame) -> Value:

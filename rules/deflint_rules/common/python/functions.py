@@ -20,6 +20,8 @@ from deflint_rules.common.python.meanings import (
 )
 from deflint_rules.common.python.scopes import (
     Branch,
+    FunctionDef,
+    dotted,
     is_type_checking,
 )
 
@@ -142,6 +144,16 @@ def results(run: Frame) -> Iterator[tuple[Value, ast.AST]]:
             return
 
 
+def _forgets_result(function: ast.AST) -> bool:
+    """Whether a function without `return` ends by making something, which no stub does."""
+    match function.body[-1] if isinstance(function, FunctionDef) else None:
+        case ast.Assign() | ast.AnnAssign() | ast.Expr(ast.JoinedStr()):
+            return True
+        case ast.Expr(ast.Call(callee)):
+            return dotted(callee).rpartition(".")[2][:1].isupper()
+    return False
+
+
 def returned(function: Value, run: Frame | None, at: ast.AST, frame: Frame) -> Value:
     module = function.frame.module
     if run is None or module.inside(run.scope, ast.Yield) or module.inside(run.scope, ast.YieldFrom):
@@ -149,4 +161,6 @@ def returned(function: Value, run: Frame | None, at: ast.AST, frame: Frame) -> V
     found = one_of((value for value, _ in results(run)), at, frame)
     if found.kind == "none":  # A stub, or a base class's method.
         found = unknown(at, frame)
+    elif not module.inside(run.scope, ast.Return) and _forgets_result(function.at):
+        found = Value("none", at, frame, None)
     return Value("coroutine", at, frame, owner=found) if isinstance(function.at, ast.AsyncFunctionDef) else found

@@ -12,7 +12,7 @@ from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.graphs import reachable
 from deflint_rules.common.python.imports import likely_roots, module_below, modules_named, package_of
 from deflint_rules.common.python.resolve import LIKELY, Resolver, path_of
-from deflint_rules.common.python.scopes import Module, is_main_guard, module_of
+from deflint_rules.common.python.scopes import Module, is_main_guard, module_of, start_of
 from deflint_rules.common.requirements import requires
 
 _NEWEST_PYTHON = 14
@@ -35,7 +35,8 @@ def modules_imported(file: File) -> list[File]:
 
 def _imports_at_top(module: Module) -> Iterator[ast.alias]:
     for alias in module.nodes[ast.alias]:
-        if module.scope_of(alias) is module.top and not module.branches(alias):
+        is_in_with = module.nodes[ast.With] and any(isinstance(each, ast.With) for each in module.ancestors(alias))
+        if module.scope_of(alias) is module.top and not module.branches(alias) and not is_in_with:  # As in `suppress`.
             yield alias
 
 
@@ -122,6 +123,7 @@ def _faulty_imports(file: File) -> list[tuple[str, str, Problem]]:
         if is_relative or roots:
             source = next(iter(modules_named(path or alias.name, file, roots)), None)
             problem = _no_name(module, alias, source) if source else _no_module(module, alias, path, roots)
+            problem = problem or (_circular(module, alias, source) if source else None)
             found += [(alias.asname or alias.name, (path or alias.name).partition(".")[0], problem)] if problem else []
     return found
 
@@ -148,6 +150,29 @@ def _no_name(module: Module, alias: ast.alias, source: File) -> Problem | None:
         fix = Fix(f"Import {quote(guess.word)}", [Edit(place, text)], safe=False)
         return problem._replace(help=f"did you mean {quote(guess.word)}?", fix=fix, meant=guess.word)
     return problem
+
+
+def _circular(module: Module, alias: ast.alias, source: File) -> Problem | None:
+    """For two modules that each import a name which the other has not yet defined. Either order of import fails."""
+    if not source.is_file or source.path <= module.file.path or "__init__.py" in (source.name, module.file.name):
+        return None
+    other = module_of(source)
+    for back in _imports_at_top(other) if path_of(module, alias) else ():
+        path = path_of(other, back)
+        is_mutual = _is_defined_after(module, back.name, alias) and _is_defined_after(other, alias.name, back)
+        if is_mutual and path and LIKELY.module(path, source) is module.file:
+            message = f"{quote(source.project_path)} imports {quote(back.name)} from here, before it is defined"
+            help = "keep one of the two imports, and link the other way once both exist"
+            related = [(other.place(back), "it is imported here")]
+            return Problem(module.place(alias), message, help, related=related, because=[source])
+    return None
+
+
+def _is_defined_after(module: Module, name: str, node: ast.AST) -> bool:
+    bindings = module.top.bindings.get(name)
+    return bool(
+        bindings and not module.is_dynamic and "*" not in module.top.bindings and start_of(bindings[0]) > start_of(node)
+    )
 
 
 def _no_module(module: Module, alias: ast.alias, path: str, roots: Sequence[File]) -> Problem | None:

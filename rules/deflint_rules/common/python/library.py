@@ -37,8 +37,10 @@ _PERCENT = re.compile(r"%(?:\(\w*\))?[-#+\d.*]*[a-zA-Z%]")
 _TRIMS = ("strip", "lstrip", "rstrip", "lower", "upper", "title", "replace", "removeprefix", "removesuffix")
 _COPIES: dict[str, Kind] = {"list": "list", "tuple": "tuple", "set": "set"}
 _SAME = {"typing.cast": 1, "copy.deepcopy": 0, "copy.copy": 0, "pydantic.SecretStr": 0, "pydantic.types.SecretStr": 0}
+_BUILT_IN = {"str": "text", "list": "list", "dict": "mapping"}
 MODULES = frozenset(
     [
+        "isinstance",
         "os",
         "dict",
         "list",
@@ -180,6 +182,8 @@ def function_result(name: str, site: Site) -> Value | None:
         return found if (found := site.get(_SAME[name])) and not (found.kind == "instance" and "copy" in name) else None
     if first is None:
         return None
+    if name == "isinstance" and first.kind in (*_BUILT_IN.values(), "function", "none") and (kind := site.get(1)):
+        return Value("boolean", at, frame, first.kind == _BUILT_IN[kind.name]) if kind.name in _BUILT_IN else None
     if name == "asyncio.run":
         return awaited(first, at, frame)
     if name in ("textwrap.dedent", "inspect.cleandoc"):

@@ -5,11 +5,13 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from deflint.api import Problem, quote
+from deflint.api import Problem, near_miss, quote
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.python.calls import Call, call_at
+from deflint_rules.common.python.classes import is_set_in, lineage, member_of, members_of, rewrites_fields
 from deflint_rules.common.python.defined import class_called, function_of
 from deflint_rules.common.python.imports import likely_roots
+from deflint_rules.common.python.meanings import Value
 from deflint_rules.common.python.resolve import LIKELY, Resolver
 from deflint_rules.common.python.scopes import dotted
 
@@ -19,7 +21,10 @@ def argument_problems(call: Call) -> Iterator[Problem]:
     for each in ast.walk(call.at):
         problem = None
         if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load) and LIKELY.is_unbound(module, each):
-            problem = _unbound(call, each)
+            # `_` stands for the field of an f-string that only a newer Python parses.
+            problem = _unbound(call, each) if each.id != "_" else None
+        elif isinstance(each, ast.Subscript) and _runs_with(each, call):
+            problem = _no_key(call, each)
         elif isinstance(each, ast.Attribute | ast.Call) and _runs_with(each, call):
             problem = _absent(call, each) if isinstance(each, ast.Attribute) else _unfit(call_at(each, call.frame))
         if problem:
@@ -43,6 +48,8 @@ def _unbound(call: Call, name: ast.Name) -> Problem:
 def _absent(call: Call, at: ast.Attribute) -> Problem | None:
     """For `module.name`, where the module is the project's and lacks the name."""
     owner, module = call.frame.value(at.value), call.frame.module
+    if owner.kind in ("instance", "class"):
+        return _no_member(call, at, owner)
     source = owner.key if owner.kind == "module" and owner.key.is_file and owner.key.name != "__init__.py" else None
     if (
         not source
@@ -65,6 +72,41 @@ def _absent(call: Call, at: ast.Attribute) -> Problem | None:
         because=symbol.consulted,
     )
     return unknown_name(problem, resolver.names(source), name=at.attr)
+
+
+def _no_member(call: Call, at: ast.Attribute, owner: Value) -> Problem | None:
+    """For `x.name`, where the class of `x` is the project's and has a member that is spelt nearly so."""
+    own = owner if owner.kind == "class" else owner.owner
+    if not own or own.kind != "class" or member_of(owner, own, at.attr, at, call.frame):
+        return None
+    classes = lineage(own)
+    # A decorator may add members, as `@CrewBase` does.
+    if any(each.kind != "class" or getattr(each.at, "decorator_list", None) for each in classes) or rewrites_fields(
+        own
+    ):
+        return None
+    names = [name for each in classes for name in members_of(each)]
+    modules = [call.frame.module, *(each.frame.module for each in classes)]
+    guess = near_miss(at.attr, names)
+    meant = guess and (guess.certain or not isinstance(owner.at, ast.arg))  # `self` may be of a subclass.
+    if not meant or at.attr in names or "__getattr__" in names or any(is_set_in(one, at.attr) for one in modules):
+        return None
+    place = call.frame.module.place(at)
+    place = place._replace(start=max(place.start, place.end - len(at.attr)))
+    problem = Problem(place, f"{own.name} has no {quote(at.attr)}", because=[each.file for each in modules])
+    return unknown_name(problem, names, name=at.attr)
+
+
+def _no_key(call: Call, at: ast.Subscript) -> Problem | None:
+    """For `x["key"]`, where `x` is a dict that is seen whole and has a key that is spelt nearly so."""
+    whole, key = call.frame.value(at.value), getattr(at.slice, "value", None)
+    entries = whole.entries if whole.kind == "mapping" else None
+    if not (entries and isinstance(key, str)) or key in entries or not all(isinstance(one, str) for one in entries):
+        return None
+    if not (meant := near_miss(key, entries)):
+        return None
+    message, help = f"the dict has no key {quote(key)}", f"did you mean {quote(meant.word)}?"
+    return Problem(call.frame.module.place(at.slice), message, help, because=[call.file, whole.frame.module.file])
 
 
 def _unfit(call: Call) -> Problem | None:

@@ -52,7 +52,8 @@ def missing_import(code: PythonCode) -> Iterable[Problem]:
 
     The module is absent, or it lacks the name. Left alone are imports under `try` or `if`, modules with a
     `__getattr__` or a star import from outside, generated and ignored files, code that changes `sys.path`, and a name
-    that is also that of a required package.
+    that is also that of a required package. Two modules that each import a name before the other has defined it are
+    reported too.
     """
     from deflint_rules.common.python.importing import import_problems
 
@@ -82,9 +83,9 @@ def not_in_release(code: PythonCode) -> Iterable[Problem]:
 def undefined_name(code: PythonCode) -> Iterable[Problem]:
     """A call of the framework uses a name that nothing binds, or that is bound only further down.
 
-    Also reported among its arguments are `prompts.NAME` where that module of the project lacks the name, and a call of
-    the project's own function or class with arguments that it cannot take. Faults elsewhere are left to ruff and type
-    checkers. A module with a star import is left alone.
+    Also reported among its arguments are `prompts.NAME` where that module of the project lacks the name, a misspelt
+    member of its class or key of its dict, and a call of its function or class with arguments that it cannot take.
+    Faults elsewhere are left to ruff and type checkers. A module with a star import is left alone.
     """
     return code.undefined()
 

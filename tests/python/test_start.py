@@ -1,0 +1,38 @@
+"""What stops a module before its framework sees an argument."""
+
+import pytest
+
+HEAD = "from agents import Agent\n"
+SHOP = "class Shop:\n    def prompt(self):\n        return 'Sell.'\n"
+SCRIPT = '# /// script\n# dependencies = [\n#   "openai-agents==%s",\n# ]\n# ///\n'
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (SHOP + "Agent('a', instructions=Shop().promt())", ["5:32 error common/undefined-name"]),
+        (SHOP + "Shop.promt = str\nAgent('a', instructions=Shop().promt())", []),
+        (SHOP + "from kit import Base\nclass B(Shop, Base): ...\nAgent('a', instructions=B().promt())", []),
+        ("@wired\n" + SHOP + "Agent('a', instructions=Shop().prompts)", []),
+        ("TEXTS = {'seller': 'Sell.'}\nAgent('a', instructions=TEXTS['seler'])", ["3:31 error common/undefined-name"]),
+        ("TEXTS = {'seller': 'Sell.', **more()}\nAgent('a', instructions=TEXTS['seler'])", []),
+        ('Agent("a", instructions=f"Sell {", ".join(input())}.")', []),
+        ("import contextlib\nwith contextlib.suppress(ImportError):\n    from .local import KEY", []),
+        (SCRIPT % "0.0.6" + "Agent('a', mcp_servers=[])", ["7:12 error openai-agents/unknown-key"]),
+        (SCRIPT % "0.0.7" + "Agent('a', mcp_servers=[])", []),
+    ],
+)
+def test_module(code, expected, lint):
+    assert lint({"main.py": HEAD + code}) == [f"main.py:{each}" for each in expected]
+
+
+@pytest.mark.parametrize(
+    ("billing", "expected"),
+    [
+        ("from triage import triage\nbilling = Agent('b')\n", ["billing.py:2:20 error common/missing-import"]),
+        ("billing = Agent('b')\nfrom triage import triage\n", []),
+    ],
+)
+def test_modules_that_import_each_other(billing, expected, lint):
+    triage = "from billing import billing\ntriage = Agent('t', handoffs=[billing])\n"
+    assert lint({"billing.py": HEAD + billing, "triage.py": HEAD + triage}) == expected
