@@ -19,6 +19,7 @@ from deflint_rules.common.python.scopes import Comprehension, Loop, Module, dott
 from deflint_rules.common.python.uses import Found, How, Step, uses_of
 
 _MAX_TURNS = 2000
+_MAX_JUDGED = 50
 
 
 class Call:
@@ -115,13 +116,23 @@ class Call:
 
     @property
     def turns(self) -> list[Call]:
-        """The same call for each item of the `for` loops around it, as far as their items are known."""
+        """The same call for each item of the loops and comprehensions around it, as far as their items are known."""
         frames = [self.frame]
         for loop, side in self.frame.module.branches(self.at):
-            if isinstance(loop, ast.For) and side:
-                turns = [turn for frame in frames for turn in _turns(loop, frame)]
+            heads = [loop] if isinstance(loop, ast.For) and side else getattr(loop, "generators", ())
+            for head in () if any(getattr(each, "ifs", None) for each in heads) else heads:
+                turns = [turn for frame in frames for turn in _turns(loop, head, frame)]
                 frames = turns if len(turns) <= _MAX_TURNS else frames
         return [call_at(self.at, frame) for frame in frames]
+
+    @property
+    def sure_turns(self) -> list[Call]:
+        """The first of `turns`, without any that a condition or a `break` may keep from running."""
+        module = self.frame.module
+        turns = [each for each in self.turns[:_MAX_JUDGED] if each is not self and each.runs_with_its_function]
+        loops = {each.construct for each in module.branches(self.at)}
+        jumps = module.all(ast.Break, ast.Return) if turns else ()
+        return turns[:1] if any(loops.intersection(module.ancestors(jump)) for jump in jumps) else turns
 
     def _reads_variables(self) -> bool:
         names = (each.id for each in ast.walk(self.at) if isinstance(each, ast.Name))
@@ -296,26 +307,26 @@ def _path(at: ast.AST, frame: Frame) -> list[tuple[ast.AST, Frame]]:
 class _Turn(Frame):
     """The run of a scope during one turn of a loop."""
 
-    def __init__(self, around: Frame, loop: ast.For, item: Value) -> None:
+    def __init__(self, around: Frame, loop: ast.AST, target: ast.expr, item: Value) -> None:
         super().__init__(around.scope, around.evaluate, around.outer, around.caller)
         self._around, self._loop = around, loop
         self.whole: Frame = around.whole if isinstance(around, _Turn) else around
-        self.values[loop.target] = item
+        self.values[target] = item
 
     def value(self, node: ast.AST) -> Value:
         is_inside = start_of(self._loop) <= start_of(node) < end_of(self._loop)
         return super().value(node) if is_inside else self._around.value(node)
 
 
-def _turns(loop: ast.For, frame: Frame) -> list[Frame]:
+def _turns(loop: ast.AST, head: ast.For | ast.comprehension, frame: Frame) -> list[Frame]:
     kept = frame.module.kept
-    if (loop, frame) not in kept:
-        whole = frame.value(loop.iter)
+    if (head, frame) not in kept:
+        whole = frame.value(head.iter)
         entries = whole.entries if whole.kind in (*LISTS, "mapping") and whole.entries else {}
         items = (key_of(key, each) if whole.kind == "mapping" else each.value for key, each in entries.items())
         is_known = entries and all(each.is_certain for each in entries.values())
-        kept[loop, frame] = [_Turn(frame, loop, item) for item in items] if is_known else [frame]
-    found: list[Frame] = kept[loop, frame]
+        kept[head, frame] = [_Turn(frame, loop, head.target, item) for item in items] if is_known else [frame]
+    found: list[Frame] = kept[head, frame]
     return found
 
 

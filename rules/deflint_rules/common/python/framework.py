@@ -166,7 +166,7 @@ class PythonFile(PythonDefinition):
 class Made(PythonDefinition):
     """One call of a framework's class or function. Its node holds the arguments.
 
-    A call in a function that has parameters is judged as it is written, and again with each caller's arguments.
+    A call is judged as it is written, and again with each caller's arguments, or else for each item of its loop.
     Only the first is listed in the inventory.
     """
 
@@ -206,7 +206,9 @@ class Made(PythonDefinition):
 
     @cached_property
     def _variants(self) -> list[Made]:
-        return [type(self)(call) for call in self.call.variants] if self.is_live else []
+        if not (self.is_live and self.call.site is self.call):
+            return []
+        return [type(self)(call) for call in self.call.variants or self.call.sure_turns]
 
     def validate(self) -> Validation:
         validation = Validation()

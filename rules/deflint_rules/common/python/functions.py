@@ -37,6 +37,9 @@ def is_taken(branch: Branch, frame: Frame) -> bool | None:
         return None if holds is None else holds == branch.side
     loops = getattr(construct, "generators", [construct] if isinstance(construct, ast.For) and branch.side else [])
     is_plain = len(loops) == 1 and not getattr(loops[0], "ifs", None) and not isinstance(construct, ast.GeneratorExp)
+    match loops[0].iter if is_plain else None:
+        case ast.Call(ast.Name("range"), [count]):
+            return truth(frame.value(count)) or None
     return (truth(frame.value(loops[0].iter)) or None) if is_plain else None
 
 

@@ -16,6 +16,7 @@ from deflint_rules.common.python.mentions import mentions_of
 from deflint_rules.common.python.scopes import (
     Branch,
     FunctionDef,
+    Loop,
     Module,
     Scope,
     Try,
@@ -78,8 +79,9 @@ def _function_runs(scope: Scope, function: FunctionDef, decorators: tuple[str, .
         return defined
     if not levels:
         return Runs.MAYBE
+    is_direct = value.kind == "function" or value.name == "click.command"
     found = [
-        min(runs(node, at, decorators, levels - 1), Runs.ALWAYS if call and value.kind == "function" else Runs.MAYBE)
+        min(runs(node, at, decorators, levels - 1), Runs.ALWAYS if call and is_direct else Runs.MAYBE)
         if not is_test(at.module.file)
         else Runs.MAYBE
         for node, at, call in mentions_of(any_run(scope))
@@ -111,14 +113,15 @@ def _within(node: ast.AST, frame: Frame) -> Runs:
             if _EXPECTING_FAILURE.fullmatch(dotted(getattr(item.context_expr, "func", each)).rpartition(".")[2]):
                 return Runs.NEVER
     here = module.branches(node)
-    jumps = _jumps_in(module).get(frame.scope, ()) if frame.scope.parent or here else ()
+    jumps = _jumps_in(module).get(frame.scope, ())
     return min([found, *(_after(jump, here, frame) for jump in jumps if end_of(jump) <= start_of(node))])
 
 
 def _jumps_in(module: Module) -> dict[Scope, list[ast.stmt]]:
     if _jumps_in not in module.kept:
         module.kept[_jumps_in] = {}
-        for jump in module.all(ast.Return, ast.Raise, ast.Break, ast.Continue):
+        exits = filter(_is_exit, module.nodes[ast.Expr])
+        for jump in (*module.all(ast.Return, ast.Raise, ast.Break, ast.Continue), *exits):
             module.kept[_jumps_in].setdefault(module.scope_of(jump), []).append(jump)
     found: dict[Scope, list[ast.stmt]] = module.kept[_jumps_in]
     return found
@@ -128,13 +131,30 @@ def _after(jump: ast.stmt, here: tuple[Branch, ...], frame: Frame) -> Runs:
     """Whether code in some branches is reached, given a jump before it. To raise on a condition is only to guard."""
     there = frame.module.branches(jump)
     own = [is_taken(branch, frame) for branch in there if branch not in here]
-    if isinstance(jump, ast.Break | ast.Continue) and not any(
-        isinstance(each.construct, ast.For | ast.While) and each in here for each in there
-    ):
-        return Runs.ALWAYS
-    if all(own) and not any(isinstance(branch.construct, Try) for branch in there if isinstance(jump, ast.Raise)):
+    if isinstance(jump, ast.Break | ast.Continue):
+        loop = next((each for each in reversed(there) if isinstance(each.construct, Loop)), None)
+        # A `while` loop, such as that of a chat, is there to get past its guards.
+        if not loop or loop not in here or (isinstance(loop.construct, ast.While) and not all(own)):
+            return Runs.ALWAYS
+    is_raise = isinstance(jump, ast.Raise | ast.Expr)
+    if all(own) and not (is_raise and any(isinstance(branch.construct, Try) for branch in there)):
         return Runs.NEVER
-    return Runs.ALWAYS if False in own or isinstance(jump, ast.Raise) else Runs.MAYBE
+    return Runs.ALWAYS if False in own or is_raise or _gives_up(jump, frame.module) else Runs.MAYBE
+
+
+def _gives_up(jump: ast.stmt, module: Module) -> bool:
+    """Whether a `return` ends a complaint about a missing key, as in `if not key: print(...); return`."""
+    match module.parents[jump]:
+        case ast.If(
+            ast.UnaryOp(ast.Not()), [ast.Expr(ast.Call()), *_, ast.Return(None | ast.Constant()) as last] as body
+        ):
+            return last is jump and "key" in "".join(map(ast.unparse, body)).lower()
+    return False
+
+
+def _is_exit(statement: ast.stmt) -> bool:
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    return isinstance(call, ast.Call) and dotted(call.func) in ("sys.exit", "exit")
 
 
 def _branch_runs(branch: Branch, frame: Frame) -> Runs:
@@ -148,5 +168,4 @@ def _branch_runs(branch: Branch, frame: Frame) -> Runs:
 
 def _passes_failure_on(handler: ast.ExceptHandler) -> bool:
     last = handler.body[-1]
-    is_exit = isinstance(last, ast.Expr) and dotted(getattr(last.value, "func", last)) in ("sys.exit", "exit")
-    return isinstance(last, ast.Raise) or is_exit or dotted(handler.type or handler) == "KeyboardInterrupt"
+    return isinstance(last, ast.Raise) or _is_exit(last) or dotted(handler.type or handler) == "KeyboardInterrupt"

@@ -22,6 +22,8 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _SCOPES = frozenset((*_DEFINITIONS, ast.Lambda))
 _BRANCHING = frozenset(get_args(Try | Loop | Comprehension | ast.If | ast.Match | ast.IfExp | ast.BoolOp))
 _CAPTURES = (ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
+_JUMPS = (ast.Break, ast.Continue)
+"""Statements without fields, which are indexed all the same."""
 _LEAVES = (ast.Name, ast.Constant, ast.alias)
 _WHOLE_STATEMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.NamedExpr)
 
@@ -118,7 +120,7 @@ class Module:
             for field in () if type(node) in _LEAVES else node._fields:
                 value = getattr(node, field)
                 for child in value if type(value) is list else (value,):
-                    if getattr(child, "_fields", None):
+                    if getattr(child, "_fields", None) or type(child) in _JUMPS:
                         parents[child] = node
                         pending.append(child)
 
