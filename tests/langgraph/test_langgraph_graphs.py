@@ -111,6 +111,18 @@ def found(check):
         ),
         ('init_chat_model("openai/x")', '1:17 error model -> "openai:x"'),
         ('g.add_conditional_edges("a", {"x": END})', "1:36 error wrong-type"),
+        ('g.add_node(b).add_edge("a", "b").add_edge("b", "a")', "1:48 warning endless-loop"),
+        ('g.add_node("c", lambda s: S(x=1)).add_edge("a", "c")', "1:29 warning state-key"),
+        ('g.compile().invoke({"lgo": [], "extra": 1})', '1:21 warning state-key -> "log"'),
+        (
+            'g.add_node("c", a).add_node("d", lambda s: {"n": 2}).add_edge("a", "c")\n'
+            'g.add_conditional_edges("a", lambda s: "d")',
+            "1:45 warning concurrent-write",
+        ),
+        (
+            'from langgraph.checkpoint.sqlite import SqliteSaver as Q\ng.compile(Q.from_conn_string("db"))',
+            "2:11 error wrong-type",
+        ),
         ("g.add_sequence([])", "1:16 error invalid-value"),
         ('g.compile(interrupt_before="a")', "1:28 error wrong-type"),
         ("StateGraph(P())", "1:12 warning wrong-type"),
@@ -145,6 +157,8 @@ def test_change_after_compiling_is_lost(found):
         '({"x": a} | wrap()).invoke("Hello")',
         'import other\nclass T(other.AgentState): x: int\nStateGraph(T).add_node(a).set_entry_point("a").compile()',
         'g.compile(interrupt_before=["a" if wrap() else "x"])',
+        'from langgraph.checkpoint.sqlite import SqliteSaver as Q\nwith Q.from_conn_string("db") as q: g.compile(q)',
+        'g.add_node("c", lambda s: {"log": [input()]}).add_edge("a", "c").add_edge("c", "a")',
         'g.add_node(**options())\ng.add_edge("a", "x")',
         'import extras\nextras.fill(g)\ng.add_edge("a", "x")',
         'if os.getenv("X"):\n g.add_node(b)\nelse:\n g.add_node("b", a)\ng.add_edge("a", "b")',
@@ -240,6 +254,13 @@ def test_langgraph_brings_no_database_and_no_langchain(code, found):
 )
 def test_newer_release_is_not_blocked(code, expected, found):
     assert found(code, files={"requirements.txt": "langgraph==9.0.0\nlangchain[openai]==9.0.0\n"}) == expected
+
+
+@pytest.mark.parametrize(("release", "expected"), [("0.4.10", "1:12 error node-name"), ("0.5.0", "")])
+def test_node_may_be_named_as_a_key_only_in_later_releases(release, expected, found):
+    assert (
+        found('g.add_node("n", b).add_edge("a", "n")', files={"requirements.txt": f"langgraph=={release}"}) == expected
+    )
 
 
 def test_target_names_a_release_of_the_library(cli):

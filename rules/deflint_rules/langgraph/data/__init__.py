@@ -28,6 +28,8 @@ CHECKED_SINCE = {
     "priority": "0.4.38",
 }
 """Earlier releases of the CLI ignore these keys."""
+KEYS_AS_NODES_SINCE = "0.5"
+"""The release of the library from which a node may have the name of a state key."""
 BULLSEYE_REFUSED_SINCE = "0.4.13"
 GIT_CREDENTIALS_REFUSED_SINCE = "0.4.33"
 SECTIONS_CHECKED_SINCE = "0.4.47"

@@ -84,12 +84,16 @@ def _writes(reader: Reader, present: Collection[str] = ()) -> dict[str, tuple[Py
 
 
 def _in_one_step(graph: Builder) -> Iterator[tuple[str | None, list[str | None]]]:
-    """Nodes that plain edges make run together, and the node after which their ways part."""
+    """Nodes that run together, and the node after which they always do, if there is one."""
 
     def targets(links: Iterable[Link]) -> list[str | None]:
         names = dict.fromkeys(link.target.text for link in links if graph.is_sure(link.cause))
         return [name for name in names if not any(step.is_deferred for step in graph.by_name.get(name, ()))]
 
+    for origin, links in graph.leaving.items():  # A router's or a command's choice runs beside a plain edge's target.
+        chosen = [link for link in links if link.kind in ("declared", "returned") and link.target.is_certain]
+        plain = targets(graph.edges_from(origin)) if chosen else []
+        yield from ((None, [*plain, each]) for each in targets(chosen) if plain and each not in plain)
     seen: set[frozenset[str | None]] = set()
     for origin in (name for name in graph.leaving if len(graph.edges_from(name)) > 1):
         together = targets(graph.edges_from(origin))

@@ -14,7 +14,7 @@ from deflint_rules.common.python.nodes import PythonNode, possible_nodes
 from deflint_rules.common.python.running import Runs
 from deflint_rules.common.requirements import unless_newer
 from deflint_rules.langgraph.analysis.graphs.builder import PARAMETERS
-from deflint_rules.langgraph.analysis.graphs.framework import FRAMEWORK, LANGCHAIN, RUNNING
+from deflint_rules.langgraph.analysis.graphs.framework import FRAMEWORK, LANGCHAIN, RUNNING, STARTING
 from deflint_rules.langgraph.analysis.graphs.models import named_models, provider_of
 from deflint_rules.langgraph.analysis.graphs.state import state_of
 from deflint_rules.langgraph.data import vendor
@@ -22,7 +22,6 @@ from deflint_rules.langgraph.definitions import LangGraphDefinition
 from deflint_rules.langgraph.definitions.python import Module, PythonGraph, Runnable
 from deflint_rules.langgraph.rules.examples import DESK, desk
 
-_STARTING = ("invoke", "ainvoke", "stream", "astream")
 _OTHER_NAMES = {"google": "google_genai", "gemini": "google_genai", "azure": "azure_openai", "mistral": "mistralai"}
 _AGENT = 'from langchain.agents import create_agent\n\nagent = create_agent("{}")\n'
 
@@ -49,7 +48,7 @@ def invocation(definition: LangGraphDefinition) -> Iterator[Problem]:
 
 
 def _called_on_data(module: Module) -> Iterator[tuple[Problem, Call]]:
-    for call in (each for each in calls_in(module.file) if each.word in (*_STARTING, *PARAMETERS)):
+    for call in (each for each in calls_in(module.file) if each.word in (*STARTING, *PARAMETERS)):
         value = call.receiver  # In LangChain, `{...} | other` is a runnable.
         if value and (value.kind in ("text", "number", "boolean") or value.is_complete):
             help = (
@@ -72,8 +71,8 @@ def _bad_call(definition: LangGraphDefinition, compiled: Call, method: str, call
     if method in (*PARAMETERS, "compile", "run") and "hasattr(" not in call.file.text:
         help = 'call "invoke"' if method == "run" else "call it on the builder, before compile()"
         return Problem(call.node, f"a compiled graph has no {quote(method)}", help)
-    if method not in _STARTING:
-        guess = near_miss(method, _STARTING) if method.isidentifier() else None
+    if method not in STARTING:
+        guess = near_miss(method, STARTING) if method.isidentifier() else None
         return guess and Problem(
             call.node, f"a compiled graph has no {quote(method)}", f"did you mean {quote(guess.word)}?"
         )

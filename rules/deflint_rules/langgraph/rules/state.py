@@ -11,6 +11,7 @@ from deflint_rules.common.python.calls import Use
 from deflint_rules.common.python.defined import Function
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.langgraph.analysis.graphs import functions as fn
+from deflint_rules.langgraph.analysis.graphs.framework import STARTING
 from deflint_rules.langgraph.analysis.graphs.state import Reader, State, in_a_run, state_of, updates_in
 from deflint_rules.langgraph.definitions.python import PythonGraph
 from deflint_rules.langgraph.rules.examples import DESK, desk
@@ -95,7 +96,8 @@ def state_key(definition: PythonGraph) -> Iterator[Problem]:
     """A node returns a key that the state does not have, which LangGraph drops without a word.
 
     The state has the keys of its class and that class's bases, of the input and output schemas, and of each schema that
-    annotates the parameter of a node or a router. With `StateGraph(dict)` any key passes.
+    annotates the parameter of a node or a router. With `StateGraph(dict)` any key passes. A misspelt key in the
+    input of a run is reported too.
     """
     graph, state = definition.graph, state_of(definition.graph)
     schema, told = state.schema, set[object]()
@@ -107,6 +109,25 @@ def state_key(definition: PythonGraph) -> Iterator[Problem]:
                 message, help = f"the state has no key {quote(key)}, so this is dropped", f"add it to {schema.name}"
                 problem = Problem(at, message, help, level=WARNING, because=state.files, subject=key)
                 yield from in_a_run(graph, reader, did_you_mean(problem, suggest(key, state.keys)))
+
+    for given in (
+        use.call.bind("input")["input"]
+        for each in graph.compiles
+        for use in each.uses
+        if use.call and use.name in STARTING
+    ):
+        for entry in (
+            each for each in given.entries() if schema and isinstance(each.key, str) and each.key not in schema.keys
+        ):
+            if (
+                state.keys
+                and entry.key not in state.keys
+                and (guess := suggest(entry.key, [key for key in state.keys if key not in given]))
+            ):
+                problem = Problem(
+                    entry.key_place, f"the state has no key {quote(entry.key)}, so this is dropped", because=state.files
+                )
+                yield did_you_mean(problem._replace(subject=entry.key), guess)
 
 
 def _keys_returned(reader: Reader) -> Iterator[tuple[object, Place]]:
@@ -205,8 +226,8 @@ def _lost_writes(reader: Reader) -> Iterator[Problem]:
     ):
         return
     help = "set it in a node: a router's changes are not kept" if reader.is_router else "return it in the node's dict"
-    # A key that is read again further down only serves as a variable.
-    last = {use.selectors[0].text: use for use in uses if use.selectors}
+    # In a node, a key that is read again further down only serves as a variable.
+    last = {use.selectors[0].text: use for use in (sets if reader.is_router else uses) if use.selectors}
     for key, _, place in (use.selectors[0] for use in last.values() if use in sets):
         if reader.schema and key in reader.schema.keys and not any(key in update for update in updates):
             yield Problem(place, f"this change to {quote(key)} is not written to the state", help, level=WARNING)

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from deflint.api import ERROR, WARNING, Problem, quote, quote_all, rule, suggest
 from deflint_rules.common.doubt import as_warning
+from deflint_rules.common.graphs import cycles
 from deflint_rules.common.guesses import did_you_mean
+from deflint_rules.langgraph.analysis.graphs.framework import LANGGRAPH
 from deflint_rules.langgraph.analysis.graphs.model import END, START, Cause, Graph, Name, Route
+from deflint_rules.langgraph.analysis.graphs.state import state_of
+from deflint_rules.langgraph.data import KEYS_AS_NODES_SINCE
 from deflint_rules.langgraph.definitions import Wired
+from deflint_rules.langgraph.definitions.python import PythonGraph
 from deflint_rules.langgraph.rules.examples import DESK, desk
 
 _MAX_LISTED = 8
@@ -107,7 +113,8 @@ def no_entry(wired: Wired) -> Iterator[Problem]:
 def node_name(wired: Wired) -> Iterator[Problem]:
     """A node is added twice, or under a name that LangGraph keeps for itself.
 
-    A name cannot be that of `START` or `END`, or hold `:` or `|`. A router cannot be added twice to one node either.
+    A name cannot be that of `START` or `END`, or hold `:` or `|`. Before langgraph 0.5, it cannot be a key of the
+    state. A router cannot be added twice to one node either.
     """
     graph, found = wired.graph, list[tuple[Problem, Cause]]()
     for text, steps in graph.by_name.items():
@@ -120,6 +127,7 @@ def node_name(wired: Wired) -> Iterator[Problem]:
                 at = getattr(step.name.at, "written", step.name.at)
                 problem = Problem(at, f"the node {step.name.shown} is added twice", "give each node a name of its own")
                 found.append((problem._replace(related=[(first.name.at, "it is first added here")]), step.cause))
+    found += _named_as_keys(wired) if isinstance(wired, PythonGraph) else ()
     earlier: dict[tuple[str | None, str], Route] = {}
     for route in (each for each in graph.routes if each.name and each.source.text and each.source.is_certain):
         before = earlier.setdefault((route.source.text, route.name), route)
@@ -127,6 +135,15 @@ def node_name(wired: Wired) -> Iterator[Problem]:
             message = f"{route.source.shown} already has a router called {quote(route.name)}"
             found.append((Problem(route.router, message, "keep one, with all the targets in its map"), route.cause))
     return filter(None, (graph.judged(problem._replace(level=ERROR), cause) for problem, cause in found))
+
+
+def _named_as_keys(definition: PythonGraph) -> Iterator[tuple[Problem, Cause]]:
+    schema = state_of(definition.graph).schema
+    for step in (each for each in definition.graph.steps if schema and each.name.text in schema.keys):
+        if step.name.is_certain and (release := LANGGRAPH.release(definition.file)).is_before(KEYS_AS_NODES_SINCE):
+            help = f"rename one: that is refused before {KEYS_AS_NODES_SINCE}, and {release.in_use}"
+            message = f"{step.name.shown} is both a node and a key of the state"
+            yield Problem(step.name.at, message, help, because=release.files), step.cause
 
 
 @rule("langgraph/unmapped-answer", ERROR, on=Wired, bad=desk(_ANSWERS, '"anwser"'), good=DESK, fixable=True)
@@ -204,3 +221,22 @@ def _refused(graph: Graph) -> set[str | None]:
     targets = {link.target.text for link in graph.links if link.kind != "returned"}
     unmapped = {route.source.text for route in graph.routes if route.keys is None}
     return set() if None in targets else {name for name in graph.by_name if name not in targets and unmapped <= {name}}
+
+
+@rule("langgraph/endless-loop", WARNING, on=Wired, bad=desk('"reply", END', '"reply", "reply"'), good=DESK)
+def endless_loop(wired: Wired) -> Iterator[Problem]:
+    """Plain edges lead round in a circle, so a run that gets there goes on until the recursion limit.
+
+    A router or a `Command` adds to a node's edges, and does not end the circle. A Python graph that interrupts, asks
+    for input or raises is left alone, and so is TypeScript.
+    """
+    graph = wired.graph
+    for links in islice(cycles(graph.by_name, graph.edges_from, lambda link: link.target.text), _MAX_LISTED):
+        if not graph.interrupts and all(graph.is_sure(link.cause) for link in links) and not graph.may_pause():
+            last, help = links[-1], "make it a conditional edge that can lead to END"
+            message = (
+                f"the edge from {last.source.shown} back to {last.target.shown} is always taken, so a run never ends"
+            )
+            yield from filter(
+                None, [graph.once_compiled(Problem(last.target.at, message, help, level=WARNING), last.cause)]
+            )

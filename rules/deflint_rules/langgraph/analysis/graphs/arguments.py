@@ -104,7 +104,17 @@ def call_problems(call: Call, method: str = "") -> Iterator[Problem]:
         found += (unless_newer(each, table.release(call.file)) for each in _value_problems(given, name))
     if (saver := call_of(given["checkpointer"])) and saver.word.endswith("MemorySaver"):
         found += keyword_problems(saver, FRAMEWORK)
+    if saver and _is_unopened(saver):
+        message, help = "from_conn_string gives a context manager, not a checkpointer", 'open it in a "with" statement'
+        found.append(Problem(given["checkpointer"], message, help, tag="wrong-type"))
     return (problem._replace(level=problem.level or ERROR) for problem in found)
+
+
+def _is_unopened(saver: Call) -> bool:
+    is_ours = saver.name.startswith(("langgraph.checkpoint.sqlite.", "langgraph.checkpoint.postgres."))
+    if not (is_ours and saver.word == "from_conn_string") or LANGGRAPH.release(saver.file).is_before("0.2"):
+        return False
+    return all(use.name != "__enter__" for use in saver.uses)
 
 
 def _value_problems(given: PythonNode, name: str) -> Iterator[Problem]:

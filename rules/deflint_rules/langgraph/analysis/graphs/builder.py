@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -225,6 +226,10 @@ class Builder(Graph):
 
     def precedes(self, first: Call, second: Call) -> bool:
         return first not in self._doubtful and (first is second or first.is_sure_before(second))
+
+    def may_pause(self) -> bool:
+        is_stopping = any(re.search("(?i)interrupt|input|exit|quit|error|exception", call.word) for call in self.calls)
+        return is_stopping or any(is_call_of(call, COMMAND) and "graph" in call.node for call in self.calls)
 
     def hidden_targets(self) -> Iterator[str | None]:
         for call in self.calls:

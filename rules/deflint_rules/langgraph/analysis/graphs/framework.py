@@ -21,7 +21,8 @@ CHAINING = (
     *("set_entry_point", "set_conditional_entry_point", "set_finish_point", "set_node_defaults"),
 )
 """The builder's methods that return the builder."""
-RUNNING = ("invoke", "ainvoke", "stream", "astream", "astream_events", "batch", "abatch", "get_graph", "get_state")
+STARTING = ("invoke", "ainvoke", "stream", "astream")
+RUNNING = (*STARTING, "astream_events", "batch", "abatch", "get_graph", "get_state")
 """The methods that only a compiled graph has."""
 
 LANGGRAPH, LANGCHAIN = (

@@ -10,7 +10,7 @@ from deflint_rules.common.python.calls import Call
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.reach import calls_behind
 from deflint_rules.langgraph.analysis.graphs.builder import builder_of
-from deflint_rules.langgraph.analysis.graphs.framework import AGENTS, is_call_of
+from deflint_rules.langgraph.analysis.graphs.framework import AGENTS, STARTING, is_call_of
 from deflint_rules.langgraph.analysis.graphs.model import END, START, Graph, Step
 from deflint_rules.langgraph.analysis.graphs.models import agent_parts, is_client, models_in, parts_in, variables_in
 from deflint_rules.langgraph.analysis.graphs.served import graph_made_by, served_name
@@ -73,4 +73,4 @@ def facts_of(call: Call, name: Fact, at: Node | Place, shared: Sequence[Part] = 
 
 
 def _may_ask_a_model(call: Call) -> bool:
-    return call.word in ("invoke", "ainvoke", "stream", "astream", "create", "generate_content")
+    return call.word in (*STARTING, "create", "generate_content")

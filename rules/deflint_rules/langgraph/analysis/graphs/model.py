@@ -99,6 +99,10 @@ class Graph:
         """The nodes to which the code behind it may jump. None stands for any."""
         raise NotImplementedError
 
+    def may_pause(self) -> bool:
+        """Whether its code may hand control back to a person, or end the program."""
+        raise NotImplementedError
+
     def add_route(self, route: Route, targets: Iterable[tuple[str | None, Name]]) -> None:
         """`targets` are those of its map, each with its key."""
         self.routes.append(route)

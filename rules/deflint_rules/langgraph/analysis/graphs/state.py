@@ -174,6 +174,9 @@ def updates_in(result: PythonNode) -> list[PythonNode]:
     if result.kind in ("list", "tuple") or is_call_of(call_of(result), COMMAND):
         given = (each.node["update"] for each in fn.commands_in(result) if "update" in each.node)
         return [option for each in given for option in possible_nodes(each)]
+    own = class_of(result) if result.kind == "instance" else None
+    if own and any(name.endswith(".TypedDict") for name in own.external_bases):
+        return [result.arguments]
     return [] if result.kind == "none" else [result]
 
 

@@ -137,6 +137,10 @@ class ScriptGraph(Graph):
     def once_compiled(self, problem: Problem, cause: Syntax) -> Problem | None:
         return self.judged(problem, cause) if self.is_compiled or self.exported_as in self.served else None
 
+    def may_pause(self) -> bool:
+        """Its nodes' code is not followed."""
+        return True
+
     def hidden_targets(self) -> Iterator[None]:
         """Compiling wants each node to be declared as a target, so there is no need to look for jumps."""
         yield None
