@@ -87,7 +87,19 @@ REPORTED = [
     ("error hosted-tool", 'set_default_openai_api("chat_completions")\n' + A % "tools=[«WebSearchTool()]"),
     ("error unconnected-server", SERVER.replace("[s]", "[«s]") + RUN % ""),
     ("warning unconnected-server", SERVER.replace("[s]", "[«s]")),
+    ("error wrong-type: @function_tool", "def book(): ...\n" + A % "" + "a.tools = [«book]"),
+    ("warning wrong-type: to run", "def book(): ...\n" + A % "" + 'Agent("B", tools=[«book])\n' + RUN % ""),
+    ("warning dropped-handoff", A % "" + 'a.handoffs.append(«"B")'),
+    ("warning untyped-context: self", "class Desk:\n  @function_tool\n  def book(«self): ..."),
+    (
+        "error duplicate-name",
+        A % 'handoffs=[Agent("B"), «Agent("b")]' + RUN % ', run_config=RunConfig(tool_name_collision_policy="error")',
+    ),
     # Models
+    ("warning model-prefix: to run", 'Agent("B", model=«"groq/x").clone(model="y")\n' + A % "" + RUN % ""),
+    ("warning model-prefix: another", "import os\n" + A % 'model=os.getenv("MODEL", «"groq/x")'),
+    ("warning model-prefix: later", A % 'model=«"groq/x"' + 'a.model = "y"'),
+    ("error model-prefix", 'def make(model): return Agent("A", model=model)\nmake(«"groq/x")'),
     ("error model-prefix: litellm/anthropic/x", A % 'model=«"anthropic/x"' + RUN % ""),
     ("error model-prefix: litellm/groq/x", "# ==0.13.0\n" + A % 'model=«"any-llm/groq/x"'),
     ("error model-prefix", A % "" + RUN % ', run_config=RunConfig(model=«"groq/x")'),
@@ -132,6 +144,9 @@ QUIET = [
     + A % "tools=[function_tool(logged(min)), function_tool(logged(max))]",
     "import enum, own\nclass M(enum.StrEnum):\n  X = enum.auto()\nAgent(M.X, model=M(own.X)).clone(model=M['X'])",
     "import typing\n" + A % "output_type=typing.TypedDict('Day', {})",
+    "# ==0.1.0\n" + A % "tools=(WebSearchTool(),)",
+    A % 'handoffs=[Agent("B", "Books piano tunings.")]',
+    A % "output_type=dict" + "a.output_type = AgentOutputSchema(dict, strict_json_schema=False)",
     "if False:\n  Agent(nam='A')",
 ]
 

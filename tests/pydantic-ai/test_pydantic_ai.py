@@ -79,6 +79,9 @@ REPORTED = [
     ('error model-name: "deepseek"', OPENAI + 'OpenAIChatModel("x", provider=«"deepsek")'),
     ("error duplicate-tool", BOOK % "" + A % "toolsets=[FunctionToolset([book, «book])]"),
     ("error wrong-type: comma", 'a = Agent("test"),\n«a.run_sync("Hi")'),
+    ("warning model-name: another", 'import os\nAgent(os.getenv("MODEL", «"openai/x"))'),
+    ("error model-name", 'def make(model): return Agent(model)\nmake(«"openai/x")'),
+    ("error tool-context", "def equip(a):\n  @a.tool\n  " + BOOK % "«day: str" + 'equip(Agent("test"))'),
 ]
 QUIET = [
     "# <2\n" + A % "mcp_servers=[], instrument=True, history_processors=[], builtin_tools=[], output_retries=1",

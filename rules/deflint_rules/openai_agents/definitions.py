@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from deflint.api import Definition, File, Model, Node, Part, Problem, Tool, quote_all, rename_key
+from deflint.api import WARNING, Definition, File, Model, Node, Part, Problem, Tool, quote_all, rename_key
 from deflint_rules.common.agents import unknown_model
 from deflint_rules.common.code import Package
 from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.python.agents import PythonAgent, calls_around
-from deflint_rules.common.python.calls import Call, call_of
-from deflint_rules.common.python.checks import key_problems, keyword_problems, kind_problems
+from deflint_rules.common.python.calls import Call, Use, call_of
+from deflint_rules.common.python.checks import Takes, fits, key_problems, keyword_problems, kind_problems
 from deflint_rules.common.python.defined import class_of
 from deflint_rules.common.python.framework import Framework, PythonDefinition, PythonFile, definitions_in
 from deflint_rules.common.python.nodes import PythonNode, possible_nodes
@@ -22,7 +22,7 @@ from deflint_rules.common.python.parts import mcp_parts, model_parts, prompt_par
 from deflint_rules.common.python.tabled import Tabled
 from deflint_rules.openai_agents import data
 from deflint_rules.openai_agents.data import AGENT, AS_TOOL, CLONE, HANDOFF, LIBRARIES, RUNS, SETTINGS
-from deflint_rules.openai_agents.shapes import TAKES
+from deflint_rules.openai_agents.shapes import A_TOOL, TAKES
 
 SDK = Framework("the OpenAI Agents SDK", ("agents",), [data.TABLE], results=data.RESULTS)
 _IN_FRONT = {"openai": "", "anthropic": "litellm/anthropic/", "google": "litellm/gemini/", "groq": "litellm/groq/"}
@@ -40,34 +40,17 @@ class Module(_Sdk, PythonFile):
 class SdkCall(_Sdk, Tabled):
     takes, hints = TAKES, data.HINTS
 
-    def advised(self, problem: Problem, value: PythonNode) -> Problem:
-        if value.container and value.container.key == "tools" and not problem.fix:
-            value = self.node["tools"][value.key]
-            if value.kind == "function":
-                return problem._replace(
-                    help=f"decorate it with @function_tool, or write function_tool({value.word or '...'})"
-                )
-            if SDK.is_a(value, AGENT):
-                return problem._replace(help="write .as_tool(name, description) after it, or list it under handoffs")
-            if SDK.is_a(value, "agents.Handoff", "agents.mcp.MCPServer"):
-                return problem._replace(help=f"list it under {'mcp_servers' if 'MCP' in value.name else 'handoffs'}")
-        elif value.key == "prompt" and value.kind == "text":
-            entry = self.node["prompt"].written
-            fix = None if "instructions" in self.node else rename_key(entry, "instructions", safe=False)
-            return problem._replace(at=entry.key_place, fix=fix)
-        elif self.called in (AGENT, CLONE) and self.release.is_before(
-            "0.6" if "guardrail" in value.name.lower() else data.CHECKS_TYPES
-        ):
-            return as_warning(problem, f"{self.release.in_use}, which does not check it", self.release.files)
-        return problem
-
 
 class Reach(NamedTuple):
     """The runs in which an agent takes part, itself or through the agents that lead to it."""
 
     runs: list[Call]
-    is_whole: bool
-    """False if it may be run in other ways too."""
+    escapes: bool
+    """Whether it is handed to code that may run it too."""
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.runs) and not self.escapes
 
 
 class Agent(SdkCall, PythonAgent):
@@ -92,13 +75,53 @@ class Agent(SdkCall, PythonAgent):
         elif self.original and self.original.called in (AGENT, CLONE) and not class_of(self.call.receiver or self.node):
             yield from keyword_problems(self.call, SDK, name=AGENT, hints=data.HINTS[AGENT], supplied=None)
 
+    def advised(self, problem: Problem, value: PythonNode) -> Problem | None:
+        listed = value.container.key if value.container and value.container.is_list else None
+        if listed == "tools":
+            return self.at_run(
+                problem._replace(help=_tool_help(self.node["tools"][value.key]) or problem.help), "tools"
+            )
+        if value.key == "prompt" and value.kind == "text":
+            entry = self.node["prompt"].written
+            fix = None if "instructions" in self.node else rename_key(entry, "instructions", safe=False)
+            return problem._replace(at=entry.key_place, fix=fix)
+        if self.release.is_before("0.6" if "guardrail" in value.name.lower() else data.CHECKS_TYPES):
+            is_list_enough = value.kind == "tuple" and value.key in ("tools", "handoffs", "mcp_servers")
+            reason = f"{self.release.in_use}, which does not check it"
+            return None if is_list_enough else as_warning(problem, reason, self.release.files)
+        return self.at_run(problem, str(listed)) if listed else problem
+
+    def at_run(self, problem: Problem, key: str) -> Problem:
+        """A fault that shows only in a run. Beside agents that are run, one that is not is left over."""
+        clones = (use.call.node for use in self.call.uses if use.call and use.name == "clone")
+        is_idle = not (self.reach.runs or self.reach.escapes) and all(key in each for each in clones)
+        if (
+            is_idle
+            and problem.level != WARNING
+            and any(SDK.called(call.name) in RUNS for call in SDK.calls_in(self.file))
+        ):
+            return as_warning(problem, "nothing is seen to run this agent")
+        return problem
+
+    def misfits_added(self, key: str, takes: Takes) -> Iterator[tuple[PythonNode, Use]]:
+        """What is later put into one of its lists, and does not belong there."""
+        for use in (use for use in self.call.uses if use.is_certain):
+            added = use.call.node.entries() if use.call and use.name == f"{key}.append" else []
+            given = use.node.items() if use[:2] == ("set", key) else added
+            yield from ((each, use) for each in given if not fits(each, takes, SDK))
+
     def shape_problems(self) -> Iterator[Problem]:
         yield from super().shape_problems()
+        for tool, use in self.misfits_added("tools", A_TOOL):
+            problem = Problem(
+                tool.given_at, f"{tool.noun} is not a tool", _tool_help(tool) or "give a tool", tag="wrong-type"
+            )
+            yield from filter(None, [SDK.judged(self.at_run(problem, "tools"), use)])
         behaviour, settings = self.node["tool_use_behavior"], self.node["model_settings"]
         if behaviour.text is not None and behaviour.text not in data.BEHAVIOURS:
             message = f"{behaviour.label} cannot be {behaviour.shown}"
             problem = Problem(behaviour, message, f"write {quote_all(data.BEHAVIOURS)}", tag="invalid-value")
-            yield self.advised(unknown_name(problem, data.BEHAVIOURS, is_built_in=True), behaviour)
+            yield from filter(None, [self.advised(unknown_name(problem, data.BEHAVIOURS, is_built_in=True), behaviour)])
         if settings.is_mapping and self.release.is_before("0.19"):
             message = f"{settings.label} must be a ModelSettings before 0.19, and {self.release.in_use}"
             yield Problem(
@@ -110,7 +133,7 @@ class Agent(SdkCall, PythonAgent):
 
     @cached_property
     def reach(self) -> Reach:
-        calls, runs, is_whole = [self.call], list[Call](), True
+        calls, runs, escapes = [self.call], list[Call](), False
         for use in (use for call in calls for use in call.uses):  # The list grows as it is walked.
             name = SDK.called(use.call.name) if use.call else ""
             if use.call and name in RUNS:
@@ -119,8 +142,8 @@ class Agent(SdkCall, PythonAgent):
                 calls += [] if use.call in calls else [use.call]
                 runs += [use.call] if "run_config" in use.call.node else []
             elif use.how == "escapes" or (use.how == "passed" and name != "print"):
-                is_whole = False
-        return Reach(runs, is_whole and bool(runs))
+                escapes = True
+        return Reach(runs, escapes)
 
     def configured(self, key: str) -> list[PythonNode | None]:
         """What each of its runs may have for a key of `RunConfig`. None stands for a run that does not set it."""
@@ -232,6 +255,15 @@ class RealtimeAgent(Agent):
     def models(self) -> Iterator[Part]:
         """Its session chooses the model."""
         yield self.default()
+
+
+def _tool_help(value: PythonNode) -> str:
+    if value.kind == "function":
+        return f"decorate it with @function_tool, or write function_tool({value.word or '...'})"
+    if SDK.is_a(value, AGENT):
+        return "write .as_tool(name, description) after it, or list it under handoffs"
+    is_misplaced = SDK.is_a(value, "agents.Handoff", "agents.mcp.MCPServer")
+    return f"list it under {'mcp_servers' if 'MCP' in value.name else 'handoffs'}" if is_misplaced else ""
 
 
 def _configures(call: Call, key: str) -> bool:

@@ -20,7 +20,7 @@ _TEXT_OR_NONE = Takes("text", "text none")
 _FLAG = Takes("True or False", "boolean")
 _NUMBER = Takes("a number", "number text boolean none")
 _AN_AGENT = Takes("an agent", classes=["agents.AgentBase", AGENT])
-_TOOL = Takes("a tool", classes=["agents.FunctionTool", *HOSTED_TOOLS], refused=_FOREIGN)
+A_TOOL = Takes("a tool", classes=["agents.FunctionTool", *HOSTED_TOOLS], refused=_FOREIGN)
 _SETTINGS = Takes("a ModelSettings", "mapping", [SETTINGS])
 _TYPE = Takes("a type", "class none", ["agents.AgentOutputSchemaBase"], help="give the class itself")
 A_HANDOFF = _AN_AGENT._replace(classes=["agents.AgentBase", AGENT, "agents.Handoff"])
@@ -45,7 +45,7 @@ _OF_AGENT = {
     "handoff_description": _TEXT_OR_NONE,
     "instructions": Takes("text or a function", "text function class none", help="join the lines into one text"),
     "prompt": Takes("a stored prompt", "mapping function none", None, help="write instructions= for text"),
-    "tools": _list(_TOOL),
+    "tools": _list(A_TOOL),
     "handoffs": _list(None),
     "mcp_servers": _list(Takes("an MCP server", classes=["agents.mcp.MCPServer"])),
     "mcp_config": Takes("a dict", "mapping", None),

@@ -80,8 +80,10 @@ class Agent(SdkCall, PythonAgent):
         yield from super().shape_problems()
         for call in () if self._may_resolve_names else (self.call, *self.runs):
             given = self.node["model"] if call is self.call else call.node["model"]
-            models = analysis.models_in(given) if given.kind != "unknown" else ()
-            for problem in filter(None, (analysis.name_problem(model, self.release) for model in models)):
+            for model in analysis.models_in(given):
+                problem = analysis.name_problem(model, self.release)
+                if not (problem := problem and self.if_chosen(problem, model)):
+                    continue
                 if call is not self.call:
                     yield from filter(None, [PYDANTIC_AI.judged(problem, call)])
                 elif "defer_model_check" not in self.node or not self._may_get_another_model:

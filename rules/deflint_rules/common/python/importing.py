@@ -268,6 +268,22 @@ def hiding_problems(file: File, imported: Sequence[str]) -> Iterator[Problem]:
             yield Problem(module.place(module.parents[alias]), message, f"rename {own.name}", because=[own])
 
 
+def outranked_imports(file: File, top: str) -> Iterator[Place]:
+    """Those of the project's modules in a folder without `__init__.py`, over which an installed `top` wins."""
+    module = module_of(file)
+    for alias in _imports_at_top(module):
+        path = path_of(module, alias) or alias.name
+        folder, own = (LIKELY.module(each, file) if f"{path}.".startswith(f"{top}.") else None for each in (top, path))
+        if (
+            folder
+            and folder.is_folder
+            and own
+            and own.is_file
+            and not re.search(r"sys\.(path|modules)|__path__", file.text)
+        ):
+            yield module.place(module.parents[alias])
+
+
 def _is_script(file: File) -> bool:
     tests = (each.test for each in module_of(file).nodes[ast.If]) if "__main__" in file.text else ()
     return any(map(is_main_guard, tests))

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from deflint.api import Definition, Problem, quote
+from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.python.calls import Call
 from deflint_rules.common.python.checks import Takes, keyword_problems, kind_problems
 from deflint_rules.common.python.defined import class_called
@@ -37,15 +38,16 @@ class Tabled(Made):
 
     @cached_property
     def _methods_elsewhere(self) -> list[Tabled]:
-        """Those of an agent, in the modules that import it and not the framework."""
+        """Those of an agent that no module reports: where it is imported without the framework, or is a parameter."""
         uses = self.call.uses if self.kind == "agent" and self.is_live and self.call.site is self.call else ()
-        calls = dict.fromkeys(use.call.site for use in uses if use.call and use.how == "method")
         modules = self.framework.modules
-        return [
-            self.of_method(call)
+        calls = [use.call for use in uses if use.call and use.how == "method" and is_below(use.call.name, modules)]
+        unseen = (
+            call.site if call.site.name else call
             for call in calls
-            if is_below(call.name, modules) and not imported_from(call.file, modules)
-        ]
+            if not (call.site.name and imported_from(call.file, modules))
+        )
+        return [*map(self.of_method, dict.fromkeys(unseen))]
 
     def of_method(self, call: Call) -> Tabled:
         raise NotImplementedError
@@ -79,8 +81,16 @@ class Tabled(Made):
             key: takes for key, takes in self.takes.get(self.called, {}).items() if not (own and own.defines(key))
         }
         for problem in () if own and own.defines("__post_init__") else kind_problems(self.node, wanted, self.framework):
-            yield self.advised(problem, problem.at) if isinstance(problem.at, PythonNode) else problem
+            yield from filter(
+                None, [self.advised(problem, problem.at) if isinstance(problem.at, PythonNode) else problem]
+            )
 
-    def advised(self, problem: Problem, value: PythonNode) -> Problem:
-        """The problem of a value of the wrong kind, with better help."""
+    def advised(self, problem: Problem, value: PythonNode) -> Problem | None:
+        """The problem of a value of the wrong kind, with better help or another level."""
         return problem
+
+    def if_chosen(self, problem: Problem, value: PythonNode) -> Problem | None:
+        """That of a value which may be one of several. Where callers choose it, it is reported for them."""
+        if value.is_certain:
+            return problem
+        return None if self.call.variants else problem if problem.level else as_warning(problem, "it may be another")

@@ -127,7 +127,10 @@ def missing_package(package: Package) -> Iterator[Problem]:
 
     supply = supply_of(package.user, package.framework, *package.any_of)
     if supply.answer in ("not locked", "not required"):
-        subject, needed = package.node.shown if package.node.text else "this", quote(package.any_of[0])
+        subject, needed = (
+            package.node.shown if package.node.text else getattr(package.node, "name", "").rpartition(".")[2] or "this",
+            quote(package.any_of[0]),
+        )
         problem = Problem(
             package.node,
             f"{subject} needs {needed}, which the project does not bring",

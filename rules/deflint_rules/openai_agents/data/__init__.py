@@ -58,6 +58,10 @@ HINTS = {
         "llm": "model",
         "guardrails": "write input_guardrails or output_guardrails",
     },
+    **{
+        name: dict.fromkeys(("command", "args", "env", "url", "headers"), "put it into params={...}")
+        for name in SERVERS
+    },
     FUNCTION_TOOL: {"name": "name_override", "description": "description_override", "strict": "strict_mode"},
     AS_TOOL: {"name": "tool_name", "description": "tool_description"},
     HANDOFF: {"name": "tool_name_override", "description": "tool_description_override"},

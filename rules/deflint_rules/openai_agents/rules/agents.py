@@ -48,6 +48,9 @@ def dropped_handoff(agent: Agent) -> Iterator[Problem]:
         value = listed[problem.at.key] if isinstance(problem.at, PythonNode) else listed
         help = "import the agent from inside the module" if value.kind == "module" else problem.help
         yield Problem(value.given_at, f"this handoff is dropped: it is {value.noun}, not an agent", help)
+    for value, use in agent.misfits_added("handoffs", A_HANDOFF):
+        problem = Problem(value.given_at, f"this handoff is dropped: it is {value.noun}, not an agent", "give an agent")
+        yield from filter(None, [SDK.judged(problem, use, is_error=False)])
 
 
 @rule(
@@ -57,7 +60,8 @@ def duplicate_name(agent: Agent) -> Iterator[Problem]:
     """Two tools, or two handoffs, of an agent have one name, so the model is offered only one of them.
 
     A handoff is named after its agent, in lower case and with `_` for other characters, so "A b" equals "a_b". One
-    with `is_enabled` passes, and so does the same one listed twice.
+    with `is_enabled` passes, and so does the same one listed twice. It is an error if every run has
+    `tool_name_collision_policy="error"`.
     """
     for key, noun in (("tools", "tool"), ("handoffs", "handoff")):
         firsts: dict[str, PythonNode] = {}
@@ -70,7 +74,10 @@ def duplicate_name(agent: Agent) -> Iterator[Problem]:
                 and call_of(first := firsts.setdefault(name, item)) is not call
             ):
                 message = f"another {noun} is called {quote(name)}, so the model gets only one"
-                yield Problem(item, message, "rename one of them", related=[(first, "the other")])
+                raises = all(each and each.text == "error" for each in agent.configured("tool_name_collision_policy"))
+                yield Problem(
+                    item, message, "rename one of them", related=[(first, "the other")], level=ERROR if raises else None
+                )
 
 
 def _name_of(item: PythonNode) -> str | None:
@@ -117,7 +124,10 @@ def model_prefix(agent: Agent) -> Iterator[Problem]:
             continue
         if not agent.has_own_provider:
             help = f"write {quote(meant)}" + ", or give the name to an OpenAIChatCompletionsModel" * ("/" in meant)
-            yield problem._replace(help=help, fix=replace_value(model, meant, safe=False))
+            problem = problem._replace(help=help, fix=replace_value(model, meant, safe=False))
+            if any(use[:2] == ("set", "model") for use in agent.call.uses) and not problem.level:
+                problem = as_warning(problem, "its model is changed later")
+            yield from filter(None, [agent.if_chosen(agent.at_run(problem, "model"), model)])
 
 
 @rule(
@@ -139,7 +149,9 @@ def hosted_tool(agent: Agent) -> Iterator[Problem]:
         for tool in hosted:
             message = f"{tool.name.rpartition('.')[2]} needs the Responses API, and the model uses Chat Completions"
             help = "use an OpenAI model by name, or write a function tool"
-            yield Problem(tool, message, help, related=[(one, "the model") for one in models[:1] if one])
+            yield agent.at_run(
+                Problem(tool, message, help, related=[(one, "the model") for one in models[:1] if one]), "tools"
+            )
 
 
 def _uses_chat(model: PythonNode | None, agent: Agent) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Problem, quote, rule
@@ -60,10 +61,18 @@ def untyped_context(made: SdkCall) -> Iterator[Problem]:
     """A tool's context has no annotation, so the model is asked to fill it in.
 
     The SDK knows the context by its type alone. The rule goes by the name of the first parameter, such as `ctx` or
-    `wrapper`, and reports one called `context` only if the tool reads a context's attributes from it.
+    `wrapper`, and reports one called `context` only if the tool reads a context's attributes from it. The `self`
+    of a decorated method is filled in likewise.
     """
     if function := _tool(made):
         yield from tools.untyped_context(function, "RunContextWrapper")
+        for first in () if any(tools.late_contexts(function, SDK, *CONTEXTS)) else function.parameters[:1]:
+            if first.name == "self" and function.owner:
+                yield Problem(
+                    first.place,
+                    'the model is asked to fill in "self"',
+                    f"write function_tool(self.{function.name}) in place of the decorator",
+                )
 
 
 @rule("openai-agents/strict-schema", ERROR, on=SdkCall, bad=with_change("day: str", "day: dict"), good=GOOD)
@@ -87,7 +96,10 @@ def strict_schema(made: SdkCall) -> Iterator[Problem]:
             problem = Problem(
                 each, f"a strict schema cannot hold {what}", help, related=[(node, "the schema is made here")]
             )
-            yield _as_refused(problem, made)
+            if not isinstance(made, Agent):
+                yield _as_refused(problem, made)
+            elif not any(use[:2] == ("set", "output_type") for use in made.call.uses):
+                yield made.at_run(_as_refused(problem, made), "output_type")
     for parameter in function.parameters if function else ():
         if parameter.kind == "**":
             help = f"name each parameter, or pass {way_out}"
@@ -169,17 +181,22 @@ def _exactly(value: PythonNode, given: list[str], *, is_counted: bool) -> Iterat
     "openai-agents/lost-instructions",
     WARNING,
     on=Agent,
-    bad=with_change('name="Tuner", instructions=', '"Tuner", '),
+    bad=with_change('name="Tuner", instructions="Book', '"Tuner", "You book'),
     good=GOOD,
 )
 def lost_instructions(agent: Agent) -> Iterator[Problem]:
     """An agent's instructions never reach its model.
 
     Their function returns nothing, or they are the second positional argument, which from 0.2 is
-    `handoff_description`.
+    `handoff_description`. That passes for an agent that others hand off to, unless it says "you".
     """
     node = agent.node
     yield from tools.returning_nothing(function_of(node["instructions"]))
     if agent.called != CLONE and 1 in agent.call.node and node.is_complete and not agent.values("instructions"):
         message = 'the second argument is "handoff_description", so the agent has no instructions'
-        yield Problem(agent.call.node[1].given_at, message, "write instructions= before it")
+        second = agent.call.node[1]
+        is_described = any(
+            use.name in ("handoffs", "as_tool") or (use.call and use.call.word == "handoff") for use in agent.call.uses
+        )
+        if re.search(r"(?i)\byour?\b" if is_described else r"\w \w", second.text or ""):
+            yield Problem(second.given_at, message, "write instructions= before it")
