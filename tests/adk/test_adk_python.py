@@ -12,7 +12,7 @@ from google.adk.agents.config_agent_utils import from_config
 from google.adk.apps import App
 from google.adk.code_executors import BuiltInCodeExecutor
 from google.adk.models import Gemini, LiteLlm
-from google.adk.tools import AgentTool, McpToolset, google_search, load_web_page
+from google.adk.tools import AgentTool, McpToolset, exit_loop, google_search, load_web_page
 from google.adk.tools.mcp_tool import SseConnectionParams, StdioConnectionParams
 from google.adk.workflow import DEFAULT_ROUTE, START, Edge, Workflow, node
 from google.genai import types
@@ -80,6 +80,9 @@ def holds(lint):
         ("LLMRegistry = 0\nAgent(name='a', model='llama3.2')", None),
         ("Agent(name='a', generate_content_config={^'tools': [price]})", "error adk/misplaced-setting"),
         ("Agent(name='a', generate_content_config={'tools': os.environ.get('A') and [price]})", None),
+        ("LoopAgent(name='a', sub_agents=[Agent(name='b', tools=[exit_loop])])", None),
+        ("def stop(context): context.actions.escalate = True\nLoopAgent(name='a')", None),
+        ("from langchain_core.tools import tool\nAgent(name='a', tools=[^tool(price)])", "warning adk/wrong-type"),
         ("^LoopAgent(name='a')", "warning adk/unbounded-loop"),
         ("Agent(name='a', instruction=^'agent.py')", "warning adk/instruction-path"),
         (
@@ -332,6 +335,11 @@ READER_FILE = {"shop/r.yaml": "name: r\ninstruction: Use ^{the_draft}.\n"}
 )
 def test_several_files(holds, code, files, expected):
     holds(code, expected, files)
+
+
+def test_the_package_is_imported_along_with_its_agent(lint):
+    files = {AGENT: PARTS + "root_agent = Agent(name='a')\n", "shop/__init__.py": "from .agent import clerk\n"}
+    assert lint(files, "shop/__init__.py") == ["shop/__init__.py:1:20 error common/missing-import"]
 
 
 def test_a_folder_that_the_command_refuses(lint):

@@ -36,6 +36,8 @@ class Adk(WithPython):
 
     def dependents(self, file: File) -> Iterable[File]:
         found = list(super().dependents(file))
+        if file.name == "__init__.py" and (agent := file.parent.join("agent.py")).is_file and self.recognise(agent):
+            found.append(agent)
         if file.suffix == ".py" and (found or self.recognise(file)):
             from deflint_rules.adk.recognition import fellows_of
 

@@ -20,15 +20,20 @@ from deflint_rules.adk.data.framework import AGENT, APP, FRAMEWORK, KINDS, LITE_
 from deflint_rules.adk.data.releases import PACKAGE
 from deflint_rules.adk.definitions import AdkDefinition
 from deflint_rules.adk.shapes import python as shapes
-from deflint_rules.common.code import Package
+from deflint_rules.common.code import Package, PythonCode
 from deflint_rules.common.python.calls import Call, call_of
 from deflint_rules.common.python.checks import keyword_problems, kind_problems
 from deflint_rules.common.python.defined import class_called, class_of
 from deflint_rules.common.python.framework import Made, PythonFile, definitions_in
+from deflint_rules.common.python.imports import is_test
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.releases import Presence
 from deflint_rules.common.requirements import allow_for_newer
 
+_WRAPPERS = {
+    **{f"{package}.tools.": "LangchainTool" for package in ("langchain", "langchain_core", "langchain_community")},
+    **dict.fromkeys(("crewai.tools.", "crewai_tools."), "CrewaiTool"),
+}
 _APP_OPTIONS = ("name", "plugins", "events_compaction_config", "context_cache_config", "resumability_config")
 
 
@@ -38,6 +43,11 @@ def definitions_of(file: File) -> list[Definition]:
 
 class Module(PythonFile, AdkDefinition):
     framework = FRAMEWORK
+
+    def parts(self) -> Iterator[Part]:
+        yield from super().parts()
+        if self.file.name == "agent.py" and not is_test(self.file):  # The `adk` command imports the package first.
+            yield PythonCode(self.node, module=self.file.parent.join("__init__.py"), imported=FRAMEWORK.modules)
 
 
 class Instance(Made, AdkDefinition):
@@ -135,6 +145,10 @@ def _agent_problems(node: PythonNode, keys: frozenset[str]) -> Iterator[Problem]
         if FRAMEWORK.is_a(tool, AGENT):
             help = f'write AgentTool(agent={tool.word or "..."}), or move it to "sub_agents"'
             yield Problem(tool.written, "an agent cannot be a tool", help, tag="wrong-type")
+        elif tool.kind == "instance" and tool.name.startswith(tuple(_WRAPPERS)):
+            wrapper = next(wrapper for start, wrapper in _WRAPPERS.items() if tool.name.startswith(start))
+            help = f"wrap it: {wrapper}(tool=...)"
+            yield Problem(tool.written, "this is another framework's tool", help, level=WARNING, tag="wrong-type")
         elif tool.kind == "external" and _is_module(tool):
             help = f"import the tool from {quote(tool.name)}"
             yield Problem(tool.written, f"{quote(tool.word)} is a module, not a tool", help, tag="wrong-type")

@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Node, Problem, Unknown, quote, quote_all, replace_value, rule
+from deflint_rules.adk.analysis.members import Member
 from deflint_rules.adk.analysis.models import is_unregistered, models_of
+from deflint_rules.adk.analysis.programs import programs_of
 from deflint_rules.adk.analysis.releases import reads_workflows, release_for, unless_newer
 from deflint_rules.adk.analysis.surroundings import scripts_around
 from deflint_rules.adk.data import vocabulary as adk
@@ -14,6 +16,7 @@ from deflint_rules.adk.data.releases import DEFAULT_MODELS, THINKING_IN_CONFIG
 from deflint_rules.adk.definitions import AdkDefinition, Agent
 from deflint_rules.adk.rules.examples import agent, of_class
 from deflint_rules.adk.shapes.genai import camel_case
+from deflint_rules.common.graphs import reachable
 from deflint_rules.common.guesses import did_you_mean
 from deflint_rules.common.models import DefaultModel
 from deflint_rules.common.python.nodes import PythonNode, possible_values
@@ -249,11 +252,20 @@ def _may_register_models(definition: AdkDefinition) -> bool:
     good=of_class("LoopAgent", f"max_iterations: 5\n{_SUB_AGENT}"),
 )
 def unbounded_loop(definition: AdkDefinition) -> Iterator[Problem]:
-    """A `LoopAgent` has no `max_iterations`.
+    """A `LoopAgent` has no `max_iterations`, and no way out.
 
-    It then calls the model until a sub-agent escalates, as with `exit_loop`, which may never happen.
+    It calls the model until ADK's limit on calls stops it. The rule keeps quiet if an agent in the loop has `exit_loop`
+    or cannot be seen, or if the Python behind them speaks of `escalate`.
     """
     for member in definition.members_of("LoopAgent"):
         is_named = member.call or member.class_node.text in adk.CLASS_SPELLINGS
-        if member.is_built_in and is_named and definition.lacks(member.node, "max_iterations"):
+        if member.is_built_in and is_named and definition.lacks(member.node, "max_iterations") and not _may_end(member):
             yield Problem(member.class_node, "this loop has no limit", 'add "max_iterations"')
+
+
+def _may_end(loop: Member) -> bool:
+    inside = list(reachable([loop], lambda member: (child.member for child in member.children if child.member)))
+    if any(tool.built_in == "exit_loop" for member in inside for tool in member.tools):
+        return True
+    is_unseen = any(child.member is None for member in inside for child in member.sub_agents)
+    return is_unseen or any("escalate" in module.text for program in programs_of(loop) for module in program.modules)
