@@ -72,8 +72,8 @@ class Recognition(Log, Project):
                 raise
             except Exception as error:
                 self.record_crash(file, f"recognition by {dialect.name}", error)
-        if not found and len(file.text) > _SMALL:
-            file.release(even_if_parsed=True)
+        if not found and ((is_large := len(file.text) > _SMALL) or not is_shared):  # Python is often searched next.
+            file.release(even_if_parsed=is_large)
         return found or ()
 
     def load(self, file: File) -> Sequence[Definition]:

@@ -224,5 +224,9 @@ def _set_in_environment(module: Module) -> Iterator[tuple[object, ast.expr]]:
 
 def environment_of(file: File) -> dict[object, PythonNode]:
     """What a module sets with `os.environ[NAME] = ...` or `setdefault`."""
+    return file.derive(_environment)
+
+
+def _environment(file: File) -> dict[object, PythonNode]:
     module = module_of(file)
     return {name: node_of(frame_at(module, at).value(at), at, module, name) for name, at in _set_in_environment(module)}

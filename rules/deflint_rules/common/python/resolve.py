@@ -115,8 +115,8 @@ class Resolver:
         modules, names = [module], list[str]()
         for each in modules:  # The list grows as it is walked.
             top = module_of(each).top
-            own = (name for name in top.bindings if name != "*" and top.reaching(name, None))
-            names += (name for name in own if each is module or _is_offered(each, name))
+            own = each.derive(_own_names)
+            names += own if each is module else (name for name in own if _is_offered(each, name))
             sources = (self._source(each, star) for star in top.bindings.get("*", ()))
             modules += (
                 source for source in dict.fromkeys(sources) if source and source.is_file and source not in modules
@@ -262,6 +262,11 @@ def _is_framework(own: File, path: str) -> bool:
     packages = PACKAGES_OF.get(path.partition(".")[0])
     is_typed = packages and any(folder.join("py.typed").is_file for folder in own.ancestors())
     return bool(packages and is_typed and is_part_of(own, packages))
+
+
+def _own_names(file: File) -> list[str]:
+    top = module_of(file).top
+    return [name for name in top.bindings if name != "*" and top.reaching(name, None)]
 
 
 def path_of(module: Module, alias: ast.AST) -> str:
