@@ -281,6 +281,7 @@ def test_reference_tells_an_editor_where_it_leads_and_what_is_legal(files, names
     [
         (python(code="from shop.gone import graph", files=PACKAGE), True),
         (python(code="from shop import graph", files={"shop/__init__.py": "from .gone import graph"}), True),
+        (python(code="import langgraph\nfrom shop.gone import graph", files=PACKAGE), True),
         (python(code="from installed.gone import graph"), False),
         (python(code="from shop import graph", files={"shop/__init__.py": "from . import graph"}), False),
         (python(code="try:\n from shop.gone import graph\nexcept ImportError: ...", files=PACKAGE), False),

@@ -39,7 +39,7 @@ def configs_that_depend_on(file: File) -> list[File]:
     if any(may_set_release(file, package) for package in (CLI, SERVER, LIBRARY)):
         return [config for config in _all_configs(file) if folder_served_by(file) in config.ancestors()]
     files = with_importers(file)
-    found = [config for each in files for folder in each.ancestors() for config in folder.derive(_configs_in)]
+    found = [config for each in files for config in configs_above(each)]
     if any(re.search(_LIBRARIES, each.text) for each in files):
         found += _all_configs(file)
     if not found:
@@ -50,10 +50,13 @@ def configs_that_depend_on(file: File) -> list[File]:
     return [config for config in dict.fromkeys(found) if not real.isdisjoint(application_in(config).consulted)]
 
 
+def configs_above(file: File) -> list[File]:
+    return [config for folder in file.ancestors() for config in folder.derive(_configs_in)]
+
+
 def configs_near(file: File) -> list[File]:
     """The configs that may name a file: those above it, and those elsewhere with a path that leads upwards."""
-    above = [config for folder in file.ancestors() for config in folder.derive(_configs_in)]
-    return [*dict.fromkeys([*above, *file.project.file(file.project.root).derive(_configs_that_look_up)])]
+    return [*dict.fromkeys([*configs_above(file), *file.project.file(file.project.root).derive(_configs_that_look_up)])]
 
 
 def _configs_that_look_up(root: File) -> list[File]:

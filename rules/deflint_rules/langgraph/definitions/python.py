@@ -12,6 +12,7 @@ from deflint_rules.common.python.calls import Call
 from deflint_rules.common.python.framework import Made, PythonFile, definitions_in
 from deflint_rules.common.python.imports import is_test
 from deflint_rules.common.python.reach import calls_behind
+from deflint_rules.langgraph.analysis.application import application_in
 from deflint_rules.langgraph.analysis.graphs import inventory
 from deflint_rules.langgraph.analysis.graphs.arguments import CHECKED, builder_problems, call_problems
 from deflint_rules.langgraph.analysis.graphs.builder import Builder, builder_of
@@ -21,14 +22,19 @@ from deflint_rules.langgraph.analysis.graphs.packages import checkpointer_packag
 from deflint_rules.langgraph.analysis.graphs.served import served_name
 from deflint_rules.langgraph.analysis.graphs.state import state_of
 from deflint_rules.langgraph.definitions import LangGraphDefinition, Wired
+from deflint_rules.langgraph.recognition import configs_above
 
 
 class Module(LangGraphDefinition, PythonFile):
     framework = FRAMEWORK
 
     def parts(self) -> Iterator[Part]:
+        references = (each for config in configs_above(self.file) for each in application_in(config).references)
+        name = next((each.name for each in references if each.file is self.file), "")  # The config reports its absence.
         for part in super().parts():
-            yield replace(part, unoffered=partial(_less_runs, part)) if isinstance(part, PythonCode) else part
+            yield (
+                replace(part, name=name, unoffered=partial(_less_runs, part)) if isinstance(part, PythonCode) else part
+            )
         yield from () if is_test(self.file) else checkpointer_packages(self.node)
 
 
