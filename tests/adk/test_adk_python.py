@@ -388,6 +388,15 @@ def test_what_adk_create_makes_is_read_and_has_no_finding(check):
     assert (finding.rule, finding.location.line, finding.location.column) == ("policy/model", 4, 11)
 
 
+def test_a_clone_is_listed_and_judged_with_its_own_model(cli, lint):
+    code = "a = Agent(name='a', model='gemini-3.5-flash', tools=[price])\n"
+    code += "b = a.clone(update={'name': 'b', 'model': 'claude-sonnet-4-6'})\n"
+    files = {AGENT: HEAD + code, "deflint.toml": '[policy]\nmodels = ["google/*"]\n'}
+    assert lint(files) == [f"{AGENT}:14:43 error policy/model"]
+    clone = json.loads(cli("agents", "--format", "json").out)["agents"][1]
+    assert [clone[key] for key in ("name", "model", "tools")] == ["b", "anthropic/claude-sonnet-4-6", ["price"]]
+
+
 def test_wiring(cli):
     picture = cli("agents", "--format", "mermaid", files={AGENT: HEAD + INVENTORY}).out
     ids = {name: id for id, name in re.findall(r"(n\d+)[\[(]\"<b>(\w+)", picture)}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 
-from deflint.api import WARNING, AgentFacts, Definition, File, Node, Part, Problem, quote, quote_all
+from deflint.api import WARNING, AgentFacts, Definition, File, Model, Node, Part, Problem, Tool, quote, quote_all
 from deflint_rules.adk import advice
 from deflint_rules.adk.analysis import inventory, parts
 from deflint_rules.adk.analysis.lookup import member_of
@@ -20,6 +20,7 @@ from deflint_rules.adk.data.framework import AGENT, APP, FRAMEWORK, KINDS, LITE_
 from deflint_rules.adk.data.releases import PACKAGE
 from deflint_rules.adk.definitions import AdkDefinition
 from deflint_rules.adk.shapes import python as shapes
+from deflint_rules.common.agents import agent_facts, name_of
 from deflint_rules.common.code import Package, PythonCode
 from deflint_rules.common.python.calls import Call, call_of
 from deflint_rules.common.python.checks import keyword_problems, kind_problems
@@ -27,6 +28,7 @@ from deflint_rules.common.python.defined import class_called, class_of
 from deflint_rules.common.python.framework import Made, PythonFile, definitions_in
 from deflint_rules.common.python.imports import is_test
 from deflint_rules.common.python.nodes import PythonNode
+from deflint_rules.common.python.parts import model_parts, tool_parts
 from deflint_rules.common.python.releases import Presence
 from deflint_rules.common.requirements import allow_for_newer
 
@@ -38,7 +40,8 @@ _APP_OPTIONS = ("name", "plugins", "events_compaction_config", "context_cache_co
 
 
 def definitions_of(file: File) -> list[Definition]:
-    return definitions_in(file, Module, dict.fromkeys(KINDS, PythonAgent), otherwise=Instance)
+    kinds = {**dict.fromkeys(KINDS, PythonAgent), **{f"{name}.clone": Clone for name in KINDS}}
+    return definitions_in(file, Module, kinds, otherwise=Instance)
 
 
 class Module(PythonFile, AdkDefinition):
@@ -133,6 +136,27 @@ class PythonAgent(Instance):
         named = {member.node["name"].text: member for member in made}
         for member in named.values() if any(named) else self.members:
             yield inventory.facts_of(member, member.graph if isinstance(member, PythonMember) else None)
+
+
+class Clone(Instance):
+    """A copy of an agent, with the model, the tools or the name that `update` gives it."""
+
+    @property
+    def _update(self) -> PythonNode:
+        return self.call.bind("update")["update"]
+
+    def held(self) -> Iterator[Part]:
+        yield from model_parts(self._update["model"]) if "model" in self._update else ()
+        yield from tool_parts(self._update["tools"]) if "tools" in self._update else ()
+
+    def facts(self) -> Iterator[AgentFacts]:
+        original = member_of(self.call.receiver) if self.call.receiver else None
+        replaced = tuple(kind for key, kind in (("model", Model), ("tools", Tool)) if key in self._update)
+        kept = (part for part in (parts.parts_in_force(original) if original else ()) if not isinstance(part, replaced))
+        if "name" in self._update:
+            given = [*self.held_parts, *kept]
+            models = (part for part in given if isinstance(part, Model))
+            yield agent_facts(name_of(self._update["name"]), self.call.place, models, given)
 
 
 def _agent_problems(node: PythonNode, keys: frozenset[str]) -> Iterator[Problem]:

@@ -82,13 +82,10 @@ def agent_name(definition: AdkDefinition) -> Iterator[Problem]:
     """
     for member in definition.members:
         entry, class_name = member.node["name"], member.kind
-        name = entry.text
-        if (
-            isinstance(entry.value, Unknown)
-            and re.search(r"\W", re.sub(r"\$\{\w*\}", "", entry.value.text))
-            and _is_text(entry)
-        ):
-            yield Problem(entry, "this name is never a Python identifier", "use letters, digits and underscores")
+        name, written = entry.text, member.site.node["name"]
+        if _is_never_identifier(written):
+            yield Problem(written, "this name is never a Python identifier", "use letters, digits and underscores")
+            continue
         if name is None or (class_name == "FunctionNode" and not name):
             continue
         level = None if class_name else WARNING
@@ -107,8 +104,10 @@ def agent_name(definition: AdkDefinition) -> Iterator[Problem]:
                 yield Problem(entry, message, "use letters, digits and underscores, with no digit first", level=level)
 
 
-def _is_text(value: Node) -> bool:
-    return isinstance(value, PythonNode) and value.kind == "text"
+def _is_never_identifier(name: Node) -> bool:
+    """Whether a text with gaps has a wrong character, whatever fills them."""
+    known = name.value.text if isinstance(name.value, Unknown) and getattr(name, "kind", "") == "text" else ""
+    return re.search(r"\W", re.sub(r"\$\{\w*\}", "", known)) is not None
 
 
 @rule(
