@@ -229,7 +229,10 @@ def _misfit(value: PythonNode, takes: Takes, framework: Framework) -> Problem:
     if (value.kind in ("class", "external") and is_its_class) or any(
         framework.is_a(each, *takes.classes or ()) for each in results
     ):
-        return problem._replace(help=f"call it: {value.word}()", fix=_around(value, "", "()", "Call it"))
+        name = function.name if function else value.word
+        return problem._replace(help=f"call it: {name}()", fix=_around(value, "", "()", "Call it"))
+    if value.kind == "path" and "text" in takes.kinds:
+        return problem._replace(help="wrap it in str(...)", fix=_around(value, "str(", ")", "Wrap it in str()"))
     return problem._replace(help="await it, or make the function plain") if value.kind == "coroutine" else problem
 
 
