@@ -1,4 +1,4 @@
-"""Python inside a string gets the same verdict, at the same place, in every dialect and on every Python."""
+"""Python inside a string gets the same verdict, on the same line, in every dialect and on every Python."""
 
 from textwrap import indent
 
@@ -41,6 +41,7 @@ def test_one_verdict(check, written, code):
     result = check({name: text.replace("»", "") for name, text in marked.items()})
     lines = (line for text in marked.values() for line in enumerate(text.split("\n"), 1))
     assert "def main" in "".join(marked.values())
+    whole = written is in_crewai  # It marks the whole line, by which the baselines of 0.2 know the finding.
     assert [(f.location.line, f.location.column) for f in result.findings if f.level == "error"] == [
-        (number, line.index("»") + 1) for number, line in lines if "»" in line
+        (number, line.index(line.strip()[0] if whole else "»") + 1) for number, line in lines if "»" in line
     ]

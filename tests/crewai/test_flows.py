@@ -96,7 +96,7 @@ def pinned(release, files):
         ("error python-reference", step("{call: tool, ref: »FileReadTool}"), '"crewai_tools:FileReadTool"'),
         ("", step("{call: tool, ref: gmail/send}"), ""),
         ("error old-release", pinned("1.15.20", step("{call: tool, ref: »gmail/send}")), "1.15.29"),
-        ("warning flow-script, error flow-script", step("{call: »script, code: return »(}"), "not valid Python"),
+        ("warning flow-script, error flow-script", step("{call: »script, code: »return (}"), "not valid Python"),
         ("error duplicate-name", step(each(f"{{name: a, action: {ONE}}}", f"{{name: »a, action: {ONE}}}")), "twice"),
         ("", step(each(f"{{name: a, action: {ONE}}}", f"{{name: b, if: item > outputs.a, action: {ONE}}}")), ""),
         ("error unknown-key", step(agent("input: Go, »model: a")), "llm"),

@@ -47,6 +47,14 @@ def with_task(arguments, order="plan, bake", **parts):
         ("", crew(agent=', verbose="yes", max_iter="5", tools=None, llm={"model": "gpt-6-luna"}')),
         ("error invalid-value", crew(agent=', tool_failure_policy=»"stop"')),
         ("error wrong-type", crew("agent=baker", 'agent=»"baker"')),
+        ("error wrong-type", crew("agent=baker", '»agent={"name": "baker"}')),
+        ("error wrong-type", crew(agent=', »llm=["gpt-6-luna"]')),
+        ("", crew(agent=', llm=["gpt-6-luna"]', pin="1.15.56")),
+        ("error missing-key", crew(agent=', »llm={"temperature": 1}')),
+        ("error wrong-type", crew(top='from crewai import LLM\nLLM("gpt-6-luna", timeout=»"soon")\n')),
+        ("error unknown-key", crew("tasks=", "»tsaks=")),
+        ("error unknown-key", crew(inputs="»inupts={}")),
+        ("error wrong-type", crew(inputs='»"rye"')),
         ("error wrong-type", with_task(", context=»plan")),
         ("error wrong-type", crew(top="from pathlib import Path\n", task=', output_file=»Path("a.md")')),
         ("error output-path", crew(task=', output_file="»../a.md"')),
@@ -121,6 +129,7 @@ LED = ', process="hierarchical"'
         ("", crew(", agent=baker", "", "Crew(", "for each in [plan]: setattr(each, 'agent', baker)\nCrew(")),
         ("", crew(", agent=baker", "", top="import kit\n", crew=", process=kit.choose(), manager_llm=kit.model")),
         ("", crew(top="from crewai import Process\n", crew=", process=Process['sequential']")),
+        ("", crew(", agent=baker", "", "Crew(", f'Crew(tasks=[plan]{LED}, manager_llm="gpt-6-luna").kickoff()\nCrew(')),
         ("", crew("agents=[baker], ", "")),
         ("error context-order", with_task(", context=[»plan]", "bake, plan")),
         ("", with_task(", context=[plan]", "bake, plan", pin="0.11.2")),
@@ -254,6 +263,9 @@ Orders().kickoff()
         ("", 'return "bake"', "return self.state.next"),
         ("warning never-runs", "Orders().kickoff()", "class »More(Orders): ...\nMore().kickoff()"),
         ("warning never-runs", "    @router(count)", "    def plain(self): ...\n    @router(»plain)"),
+        ("error flow-condition", "@router(count)", "@router(»[count])"),
+        ("error flow-condition", "@router(count)", '@router(count, »"bake")'),
+        ("error callback", "def count(self)", "def »count(self, day)"),
         ("error flow-condition", "def report", "def bake"),
     ],
 )
@@ -268,6 +280,7 @@ def test_flows(expect, verdicts, old, new):
         ("error callback", "@callback\n    def »trace(self, step): ...", "step_callback: trace"),
         ("", "@callback\n    def trace(self): return print", "step_callback: trace"),
         ("error callback", "@before_kickoff\n    def »prepare(self): return {}", ""),
+        ("error callback", '@task\n    def »more(self, day): return Task(config=self.tasks_config["bake"])', ""),
         ("warning idle-task", '»def spare(self): return Task(config=self.tasks_config["bake"])', ""),
         ("error missing-return", '@task\n    def more(self): return »Task(config=self.tasks_config["bake"]),', ""),
     ],
@@ -275,6 +288,11 @@ def test_flows(expect, verdicts, old, new):
 def test_class(expect, verdict, member, entry):
     files = changed(bakery(baker=f"  {entry}\n"), "class Bakery:\n", f"class Bakery:\n    {member}\n")
     expect(verdict, changed(files, "agent, crew, task", "agent, before_kickoff, callback, crew, task"))
+
+
+def test_crew_method_without_its_decorator(expect):
+    files = changed(changed(bakery(code=KICKOFF), "the loaves", "{flour}"), "    @crew\n", "")
+    expect("error wrong-call", changed(files, "agents=self.agents, tasks=", "tasks=»"))
 
 
 def test_inventory_has_wiring_variables_and_the_default_model(cli):

@@ -31,6 +31,8 @@ class Piece:
     is_strict = False
     """Whether its loader refuses unknown keys, so that a misspelt key is an error already."""
     is_conditional = False
+    may_get_a_manager = False
+    """Whether a hierarchical crew may run the task first, which leaves its manager as the task's agent."""
 
     def __init__(self, kind: str, name: str, node: Node, at: Node | Place | None = None) -> None:
         self.kind = kind

@@ -21,7 +21,9 @@ def tasks_without_agent(crews: Iterable[Crew], tasks: Iterable[Piece]) -> Iterat
         if not crew.process and not all(map(crew.settings.lacks, _MANAGERS)):
             continue
         for task in (task for task in crew.known_tasks if task.lacks("agent") and not _has_worded_guardrail(task)):
-            for problem in _no_agent(task, "a sequential crew needs one for every task"):
+            for problem in (
+                () if task.may_get_a_manager else _no_agent(task, "a sequential crew needs one for every task")
+            ):
                 yield crew.blame(
                     problem if crew.process else as_warning(problem, "the process is chosen at run time"), task
                 )

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from deflint.api import ERROR, PYTHON, WARNING, AgentFacts, Definition, File, Part, Problem, near_miss, quote
 from deflint_rules.common.python.calls import Call, call_of
-from deflint_rules.common.python.checks import TEXT, keyword_problems, kind_problems
+from deflint_rules.common.python.checks import TEXT, Takes, keyword_problems, kind_problems
 from deflint_rules.common.python.defined import Class, classes_in, decorated_by
 from deflint_rules.common.python.framework import Made, PythonDefinition, PythonFile, definitions_in
 from deflint_rules.common.templates.declared import OnDemand
@@ -26,17 +26,18 @@ from deflint_rules.crewai.analysis.code.crews import (
 )
 from deflint_rules.crewai.analysis.code.entries import agents_files_for, returned_by_agent_methods
 from deflint_rules.crewai.analysis.code.flows import PythonFlow, is_flow
-from deflint_rules.crewai.analysis.code.keywords import argument_problems
+from deflint_rules.crewai.analysis.code.keywords import argument_problems, kickoff_problems
 from deflint_rules.crewai.analysis.code.kickoffs import KICKOFFS
 from deflint_rules.crewai.analysis.crews import Piece, inputs_of
 from deflint_rules.crewai.analysis.framework import CLASSES, FRAMEWORK, kind_made_by
 from deflint_rules.crewai.analysis.parts import parts_of
 from deflint_rules.crewai.analysis.providers import packages_for
-from deflint_rules.crewai.analysis.releases import unjudged_keys
+from deflint_rules.crewai.analysis.releases import is_before, unjudged_keys
 from deflint_rules.crewai.analysis.staffing import keys_at_fault, start_of
-from deflint_rules.crewai.data import AGENT, AGENTS, CREW, FLOW, TASKS
+from deflint_rules.crewai.data import AGENT, AGENTS, CREW, FLOW, TASKS, history
 from deflint_rules.crewai.definitions.base import CrewDefinition, EntryUse
 from deflint_rules.crewai.definitions.configs import AgentsFile, config_of
+from deflint_rules.crewai.shapes import MODEL_CALL
 
 
 class Module(PythonFile):
@@ -157,21 +158,22 @@ class CrewCall(CallDefinition):
         return crews_of(self.call)
 
     def shape_problems(self) -> Iterator[Problem]:
-        yield from super().shape_problems()
-        settings, uses = self.piece, (use for use in self.call.uses if use.how != "get" or use.name == TASKS)
-        if (
-            (settings.lacks(TASKS) or settings[TASKS].value == [])
-            and not settings.stray_for(TASKS)
-            and "config" not in self.node
-        ):
-            names = {use.name if use.how == "method" and use.is_certain else None for use in uses}
-            if names and names <= set(KICKOFFS):
-                yield Problem(
-                    settings.place_of(TASKS),
-                    "the crew has no tasks, so kickoff fails",
-                    "add tasks=[...]",
-                    tag="missing-key",
-                )
+        settings, stray = self.piece, self.piece.stray_for(TASKS)
+        is_idle = (
+            (settings.lacks(TASKS) or settings[TASKS].value == []) and "config" not in self.node and self._only_starts
+        )
+        for problem in super().shape_problems():
+            yield problem._replace(level=ERROR) if is_idle and stray and problem.subject == stray.key else problem
+        if is_idle and not stray:
+            message = "the crew has no tasks, so kickoff fails"
+            yield Problem(settings.place_of(TASKS), message, "add tasks=[...]", tag="missing-key")
+        yield from kickoff_problems(self.call)
+
+    @property
+    def _only_starts(self) -> bool:
+        """Whether it is kicked off, and nothing else is done that could give it tasks."""
+        uses = [use for use in self.call.uses if use.how != "get" or use.name == TASKS]
+        return bool(uses) and all(use.how == "method" and use.is_certain and use.name in KICKOFFS for use in uses)
 
     def facts(self) -> Iterable[AgentFacts]:
         return map(Staffing(()).facts, managers_of(self.crews[0]))
@@ -198,6 +200,7 @@ class ModelCall(Made, CrewDefinition):
                     message=f"LLM has no keyword {quote(problem.subject)}, and forwards it to the provider"
                 )
         yield from kind_problems(self.node, {"model": TEXT}, FRAMEWORK)
+        yield from () if is_before(self.file, history.CHECKS_MODEL_SETTINGS) else MODEL_CALL.check(self.node).problems
 
 
 def _packages(definition: Made, models: Iterable[Part]) -> Iterable[Part]:
@@ -209,6 +212,18 @@ class SourceCall(Made, CrewDefinition):
 
     kind = "knowledge"
     framework = FRAMEWORK
+
+
+class ToolCall(Made, CrewDefinition):
+    """A use of `tool` from `crewai.tools`."""
+
+    kind = "tool"
+    framework = FRAMEWORK
+
+    def shape_problems(self) -> Iterator[Problem]:
+        is_decorator = decorated_by(self.call) is not None  # Then its function comes first.
+        arguments = self.call.bind(*(("function", "name") if is_decorator else ("name",)))
+        return kind_problems(arguments, {"name": Takes("text", "text function class", None)}, FRAMEWORK)
 
 
 class FlowClass(PythonDefinition, CrewDefinition):
@@ -234,6 +249,7 @@ class AdapterCall(Made, CrewDefinition):
 _CALLS: dict[str, type[Made]] = {
     **{CLASSES[each.makes]: each for each in (AgentCall, TaskCall, CrewCall)},
     "crewai.LLM": ModelCall,
+    "crewai.tools.tool": ToolCall,
     "crewai.knowledge.source.base_file_knowledge_source.BaseFileKnowledgeSource": SourceCall,
     "crewai.knowledge.source.excel_knowledge_source.ExcelKnowledgeSource": SourceCall,
     f"crewai_tools.{ADAPTER}": AdapterCall,
@@ -244,4 +260,8 @@ def definitions_of(file: File) -> list[Definition]:
     classes = (ClassDefinition(with_configs(code)) for code in crew_classes_in(file))
     flows = map(FlowClass, filter(is_flow, classes_in(file))) if "Flow" in file.text else ()
     found = definitions_in(file, Module, _CALLS)
-    return [*classes, *flows, *(each for each in found if not (isinstance(each, Made) and decorated_by(each.call)))]
+    return [
+        *classes,
+        *flows,
+        *(each for each in found if not (isinstance(each, CallDefinition) and decorated_by(each.call))),
+    ]

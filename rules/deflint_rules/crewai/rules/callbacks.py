@@ -9,12 +9,13 @@ from deflint_rules.common.python.checks import signature_problem
 from deflint_rules.common.python.defined import Function, function_of
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.code.configs import ClassWithConfigs
+from deflint_rules.crewai.analysis.code.flows import has_parentheses
 from deflint_rules.crewai.analysis.code.guardrails import guardrail_problem
-from deflint_rules.crewai.analysis.framework import FRAMEWORK
+from deflint_rules.crewai.analysis.framework import crewai_name
 from deflint_rules.crewai.analysis.releases import is_before, refused_since
 from deflint_rules.crewai.data import AGENTS, CREW, TASKS, history
 from deflint_rules.crewai.definitions.base import CrewDefinition
-from deflint_rules.crewai.definitions.python import CallDefinition, ClassDefinition, Module
+from deflint_rules.crewai.definitions.python import CallDefinition, ClassDefinition, FlowClass, ToolCall
 from deflint_rules.crewai.rules.examples import python_crew
 
 _GIVEN = {
@@ -42,9 +43,21 @@ def callback(definition: CrewDefinition) -> Iterator[Problem]:
     Each gets one positional argument. A task's output has `raw`; `result` and `raw_output` went in 0.41. A `@callback`
     method that a YAML file names is called with no argument, and must return the function. A task's guardrail may be
     annotated only as returning `tuple[bool, Any]`.
+    An `@agent`, `@task` or `@start()` method must do without arguments.
     """
     if isinstance(definition, ClassDefinition):
         yield from _in_class(definition.owner)
+    for method, call in definition.flow.triggers if isinstance(definition, FlowClass) else ():
+        is_first = crewai_name(call) == "start" and has_parentheses(call) and len(call.node.entries()) == 1
+        if (
+            is_first
+            and len(method.decorators) == 1
+            and not method.accepts()
+            and not method.accepts(0, ["crewai_trigger_payload"])
+        ):
+            yield Problem(
+                method.place, f"the flow starts {quote(method.name)} with no argument", "let it take self alone"
+            )
     if not isinstance(definition, CallDefinition):
         return
     for key, argument in _GIVEN[definition.makes].items():
@@ -84,6 +97,12 @@ def _in_class(owner: ClassWithConfigs) -> Iterator[Problem]:
             if function and not function.accepts(1):
                 message = f"{name} cannot be called with {quote(argument)}"
                 yield Problem(function.place, message, f"give it the parameters (self, {argument})", level=level)
+        built = member.decorators & {"agent", "task"} if owner.code.decorated("crew") else ()
+        if function and built and not function.accepts():
+            message = f"CrewAI calls the @{min(built)} method {name} with no argument"
+            yield Problem(
+                function.place, message, "let it take self alone", level=WARNING if owner.is_taken_apart else level
+            )
         if function and "callback" in member.decorators and member in owner.running and not function.accepts():
             message = f"CrewAI calls the @callback method {name} with no argument, and uses what it returns"
             yield Problem(function.place, message, "let it take self alone, and return the function", level=level)
@@ -92,16 +111,12 @@ def _in_class(owner: ClassWithConfigs) -> Iterator[Problem]:
 _TOOL = python_crew(top='from crewai.tools import tool\n\n\n@tool\ndef oven():\n    """Heat it."""\n\n\n')
 
 
-@rule("crewai/tool-docstring", ERROR, on=Module, bad=changed(_TOOL, '"""Heat it."""', "pass"), good=_TOOL)
-def tool_docstring(module: Module) -> Iterator[Problem]:
+@rule("crewai/tool-docstring", ERROR, on=ToolCall, bad=changed(_TOOL, '"""Heat it."""', "pass"), good=_TOOL)
+def tool_docstring(tool: ToolCall) -> Iterator[Problem]:
     """A function under `@tool` from `crewai.tools` has no docstring.
 
     The docstring is what tells the model about the tool, and CrewAI refuses a function without one.
     """
-    for call in (call for call in module.calls if FRAMEWORK.canonical(call.name) == "crewai.tools.tool"):
-        function = function_of(call.node[0])
-        if function and not function.docstring and "__doc__" not in module.file.text:
-            problem = Problem(
-                function.place, f"the tool {quote(function.name)} has no docstring", "say in one what it does"
-            )
-            yield from filter(None, [FRAMEWORK.judged(problem, call)])
+    function = function_of(tool.node[0])
+    if function and not function.docstring and "__doc__" not in tool.file.text:
+        yield Problem(function.place, f"the tool {quote(function.name)} has no docstring", "say in one what it does")

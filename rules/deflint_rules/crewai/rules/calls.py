@@ -15,7 +15,7 @@ from deflint_rules.crewai.analysis.code.classes import CrewClass, Member
 from deflint_rules.crewai.analysis.code.configs import ClassWithConfigs
 from deflint_rules.crewai.analysis.code.crews import crews_of_class
 from deflint_rules.crewai.analysis.code.kickoffs import KICKOFFS
-from deflint_rules.crewai.analysis.framework import crewai_name, kind_made_by, method_of
+from deflint_rules.crewai.analysis.framework import FRAMEWORK, crewai_name, kind_made_by, method_of
 from deflint_rules.crewai.data import CREW, KINDS, TASKS
 from deflint_rules.crewai.definitions.base import CrewDefinition
 from deflint_rules.crewai.definitions.python import ClassDefinition
@@ -57,6 +57,13 @@ def wrong_call(definition: CrewDefinition) -> Iterator[Problem]:
     for name, uses in code.attributes.items():
         for use in (use for use in uses if use.how != "set"):
             yield from (*_uncalled(owner, name, use), *_called_data(owner, name, use), *_unknown(owner, name, use))
+    for kind in KINDS if code.shows_all_members and not code.decorated("crew") else ():
+        uses = [] if kind in code.members or code.sets(kind) else code.attributes.get(kind, [])
+        for use in (use for use in uses[:1] if use.runs_with_its_function):
+            problem = Problem(
+                use.selectors[0].place, f"only a @crew method has self.{kind}", "put @crew above this method"
+            )
+            yield problem._replace(level=None if use.runs(FRAMEWORK.decorators) is Runs.ALWAYS else WARNING)
     calls = code.calls_of_users(r"kickoff|\.\w*crew\(") if code.shows_all_members else ()
     yield from filter(None, (_wrong_start(code, call) for call in calls))
 
@@ -161,7 +168,7 @@ def _wrong_start(code: CrewClass, call: Call) -> Problem | None:
     good=bakery(),
 )
 def missing_return(definition: ClassDefinition) -> Iterator[Problem]:
-    """An `@agent`, `@task`, `@crew` or `@before_kickoff` method returns nothing, or a tuple.
+    """An `@agent`, `@task`, `@crew` or `@before_kickoff` method returns nothing, or a plain value.
 
     CrewAI crashes on the first three. What a `@before_kickoff` method returns replaces the inputs, so they are
     lost and no placeholder is filled: a warning.
@@ -172,8 +179,9 @@ def missing_return(definition: ClassDefinition) -> Iterator[Problem]:
         level = None if owner.is_certain and member in owner.running and not owner.is_taken_apart else WARNING
         returned = member.function.returns if member.function and made else []
         message = f"the method {quote(member.name)} returns nothing"
-        if len(returned) == 1 and returned[0].kind == "tuple":
-            message, help = f"the method {quote(member.name)} returns a tuple", f"remove the comma after the {made}"
+        if len(returned) == 1 and returned[0].is_set:
+            message = f"the method {quote(member.name)} returns {returned[0].noun}"
+            help = f"remove the comma after the {made}" if returned[0].kind == "tuple" else f"return the {made}"
             yield Problem(returned[0].given_at, message, help, level=level)
         elif not _returns_nothing(member):
             continue

@@ -9,7 +9,7 @@ from deflint_rules.common.guesses import did_you_mean, unknown_name
 from deflint_rules.common.naming import repeats
 from deflint_rules.common.python.snippets import Snippet
 from deflint_rules.common.standard import changed
-from deflint_rules.crewai.analysis.code.idle_steps import idle_steps, self_listeners
+from deflint_rules.crewai.analysis.code.idle_steps import faulty_conditions, idle_steps
 from deflint_rules.crewai.analysis.declared.flows import emitted_by, events_in, is_router, operands
 from deflint_rules.crewai.analysis.structure import stray_for
 from deflint_rules.crewai.definitions.base import CrewDefinition
@@ -36,7 +36,7 @@ def flow_condition(definition: CrewDefinition) -> Iterator[Problem]:
     A condition is a name, `{or: [...]}` or `{and: [...]}`, nested at will. Two are warnings: a name in place of the
     list is read letter by letter, and a faulty `start` fails only once a router has run.
     """
-    yield from self_listeners(definition.flow) if isinstance(definition, FlowClass) else ()
+    yield from faulty_conditions(definition.flow) if isinstance(definition, FlowClass) else ()
     for method in definition.chart.methods if isinstance(definition, FlowFile) else ():
         yield from _malformed(method["listen"])
         yield from (problem._replace(level=WARNING) for problem in _malformed(method["start"]))
@@ -163,7 +163,11 @@ def flow_script(definition: FlowFile) -> Iterator[Problem]:
         )
     for code in (Snippet(script["code"]) for script in scripts):
         if code.error:
-            yield Problem(code.error_place, f"the script is not valid Python: {code.error}", "correct it", level=ERROR)
+            start, text = (code.error_span or (0, 0))[0], code.node.text or ""
+            line = text.rfind("\n", 0, start) + 1, (text + "\n").index("\n", start)
+            yield Problem(
+                code.node.within(*line), f"the script is not valid Python: {code.error}", "correct it", level=ERROR
+            )
 
 
 @rule("crewai/duplicate-name", WARNING, on=Declaration, bad=json_crew(bake='"name": "plan"'), good=json_crew())

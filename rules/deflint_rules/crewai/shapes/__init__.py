@@ -294,6 +294,14 @@ SEVERAL_MODELS = Schema(
     s.either(s.list_of({"allOf": [_MODEL, _NOTE]}, 1), s.map_of(s.either(s.STRING, s.OBJECT) | _NOTE)), lax.coerce
 )
 """What `llm` is checked against where it names several."""
+MODEL_CALL = Schema(
+    s.mapping(
+        {"model": {"minLength": 1}, **dict.fromkeys(("temperature?", "top_p?", "timeout?"), s.number())},
+        unknown="allow",
+    ),
+    lax.coerce,
+)
+"""The arguments of `LLM` that every provider reads alike."""
 UNRENDERED_PDF = Schema(_NEEDS_FILE)
 """What a PDF artifact needs in a release that cannot make one from text."""
 

@@ -152,6 +152,12 @@ class PythonPiece(Piece):
         return "this code may not run" if is_unsure else None
 
     @property
+    def may_get_a_manager(self) -> bool:  # type: ignore[override]
+        return not self.owner and any(
+            crew.process == "hierarchical" and self in crew.tasks for crew in crews_near(self.call.file)
+        )
+
+    @property
     def is_conditional(self) -> bool:  # type: ignore[override]
         return TABLE.derives(self.call.name, "crewai.tasks.conditional_task.ConditionalTask")
 
@@ -204,12 +210,16 @@ def _attributes_set_near(file: File) -> set[str]:
 
 def owners_of(call: Call) -> Sequence[ClassWithConfigs | None]:
     """The `@CrewBase` classes that a call is made for, or else None."""
-    files = [call.file, *call.callers]
-    if "_config" in call.file.text or "crewai.project" in call.file.text:
-        files += index_of(call.file).heirs.get(call.file, ())
-    classes = (with_configs(code) for file in dict.fromkeys(files) for code in crew_classes_in(file))
-    holder = (function := function_around(call)) and function.owner
+    classes = dict.fromkeys(each for file in (call.file, *call.callers) for each in file.derive(_classes_behind))
+    holder = classes and (function := function_around(call)) and function.owner
     return [each for each in classes if call in each.builds or holder in each.code.lineage] or [None]
+
+
+def _classes_behind(file: File) -> list[ClassWithConfigs]:
+    """A module's crew classes, and those that have a base in it."""
+    may_be_base = "_config" in file.text or "crewai.project" in file.text
+    files = (file, *(index_of(file).heirs.get(file, ()) if may_be_base else ()))
+    return [with_configs(code) for each in files for code in crew_classes_in(each)]
 
 
 def piece_of(call: Call, kind: str, owner: ClassWithConfigs | None) -> PythonPiece:

@@ -29,14 +29,21 @@ def has_parentheses(decorator: Call) -> bool:
     return place.document.text[place.end : place.end + 80].lstrip().startswith("(")
 
 
+def conditions_of(decorator: Call) -> list[PythonNode]:
+    """What a step waits for, with `or_` and `and_` taken apart."""
+    given = decorator.bind("method", "condition")
+    found = [given["condition"]] if "condition" in given else []
+    for value in found:  # The list grows as it is walked.
+        if (call := call_of(value)) and crewai_name(call) in ("or_", "and_"):
+            found += (each for each in call.node.entries() if not isinstance(each.key, str))
+    return found
+
+
 def events_of(decorator: Call) -> Iterator[tuple[PythonNode, str]]:
-    """What a step waits for, as far as that is known: a label, or the name of a method."""
-    pending = [decorator.bind("method", "condition")["condition"]]
-    for value in pending:  # The list grows as it is walked.
+    """Those of its conditions that are known: a label, or the name of a method."""
+    for value in conditions_of(decorator):
         call = call_of(value)
-        if call and crewai_name(call) in ("or_", "and_"):
-            pending += call.node.entries()
-        elif method := function_of(value) or (call and decorated_by(call)):
+        if method := function_of(value) or (call and decorated_by(call)):
             yield value, method.name
         elif value.text is not None:
             yield value, value.text

@@ -8,13 +8,37 @@ from collections.abc import Iterator
 from deflint.api import Edit, Fix, Problem, quote
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.python.imports import with_importers
-from deflint_rules.crewai.analysis.code.flows import PythonFlow, events_of, has_parentheses, triggers_of
+from deflint_rules.common.requirements import unless_newer
+from deflint_rules.crewai.analysis.code.flows import PythonFlow, conditions_of, events_of, has_parentheses, triggers_of
 from deflint_rules.crewai.analysis.framework import crewai_name
-from deflint_rules.crewai.analysis.releases import by_release, is_before
+from deflint_rules.crewai.analysis.releases import by_release, is_before, release_at
 from deflint_rules.crewai.data import history
 
 
-def self_listeners(flow: PythonFlow) -> Iterator[Problem]:
+def faulty_conditions(flow: PythonFlow) -> Iterator[Problem]:
+    help = "give one method or label, or several inside or_(...) or and_(...)"
+    for call in (call for _, call in flow.triggers if has_parentheses(call)):
+        given, conditions = call.node, conditions_of(call)
+        is_absent = not conditions or conditions[0].kind == "none"
+        others = [
+            each
+            for each in given.entries()
+            if each.key == 2 or (isinstance(each.key, str) and each.key not in ("condition", "emit"))
+        ]
+        if others or (is_absent and given.is_complete and crewai_name(call) == "listen"):
+            problem = Problem(
+                others[0].key_place if others else call.given_at, f"@{call.word} takes one condition", help
+            )
+            yield unless_newer(problem, release_at(call.file))
+        for value in conditions[is_absent:]:
+            if value.kind in ("number", "boolean", "none", "list", "tuple") or (
+                value.is_mapping and "type" not in value
+            ):
+                yield Problem(value.given_at, f"a condition cannot be {value.noun}", help)
+    yield from _self_listeners(flow)
+
+
+def _self_listeners(flow: PythonFlow) -> Iterator[Problem]:
     for method, call in (pair for pair in flow.triggers if crewai_name(pair[1]) != "start"):
         for event in (event for event, name in events_of(call) if name == method.name):
             if not is_before(call.file, history.REFUSES_SELF_LISTENING):

@@ -7,14 +7,24 @@ from functools import cache
 
 from deflint.api import ERROR, Edit, Fix, Node, Problem, Schema, quote_all
 from deflint_rules.common import lax
+from deflint_rules.common.python.calls import Call
 from deflint_rules.common.python.checks import Takes, keyword_problems, kind_problems, list_of, undeclared_problems
 from deflint_rules.common.python.defined import class_called, class_of
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.requirements import allow_for_newer
 from deflint_rules.common.shapes import Shape
 from deflint_rules.crewai.analysis.code.crews import PythonPiece
-from deflint_rules.crewai.analysis.framework import CLASSES, FRAMEWORK, TABLE
-from deflint_rules.crewai.analysis.releases import by_release, is_before, refused_since, release_at, unjudged_keys
+from deflint_rules.crewai.analysis.code.kickoffs import KICKOFFS
+from deflint_rules.crewai.analysis.framework import CLASSES, FRAMEWORK, TABLE, result_of
+from deflint_rules.crewai.analysis.releases import (
+    by_release,
+    is_before,
+    names_several_models,
+    refused_since,
+    release_at,
+    several_models,
+    unjudged_keys,
+)
 from deflint_rules.crewai.analysis.structure import stray_for
 from deflint_rules.crewai.data import AGENTS, CREW, REQUIRED, TASKS, history
 from deflint_rules.crewai.shapes import ENTRY, MODEL_SETTINGS
@@ -50,12 +60,15 @@ _SOURCE = Takes(
     ["crewai.knowledge.source.base_knowledge_source.BaseKnowledgeSource"],
     help="build one, such as TextFileKnowledgeSource(file_paths=[...])",
 )
+_MODEL_KEYS = ("llm", *CREW_MODEL_KEYS)
+_CONFIG = Takes("a dict", "mapping none", None, help="give an entry, such as self.agents_config['name']")
 _OPTIONAL_LIST = "list tuple set none"
 _OBJECTS: dict[str, dict[str, Takes | None]] = {
     AGENTS: {
         "llm": _MODEL._replace(kinds="text mapping none list tuple"),
         **dict.fromkeys(("function_calling_llm", "router_llm"), _MODEL),
         "tools": list_of(_TOOL, _OPTIONAL_LIST),
+        "config": _CONFIG,
         "step_callback": _FUNCTION,
         "guardrail": _GUARDRAIL,
         "knowledge_sources": list_of(_SOURCE, _OPTIONAL_LIST),
@@ -65,6 +78,7 @@ _OBJECTS: dict[str, dict[str, Takes | None]] = {
         "agent": _AGENT._replace(kinds="mapping none"),
         "context": list_of(_TASK, _OPTIONAL_LIST),
         "tools": list_of(_TOOL, _OPTIONAL_LIST),
+        "config": _CONFIG,
         "callback": _FUNCTION,
         "guardrail": _GUARDRAIL,
         "guardrails": _GUARDRAIL._replace(kinds="function class text none list tuple", items=_GUARDRAIL),
@@ -106,7 +120,11 @@ def _shape(kind: str) -> Mapping[str, Shape]:
 
 @cache
 def _plain_keys(kind: str) -> tuple[Schema, dict[str, Takes]]:
-    shapes = {key: shape for key, shape in _shape(kind)["properties"].items() if key not in _OBJECTS[kind]}
+    shapes = {
+        key: shape
+        for key, shape in _shape(kind)["properties"].items()
+        if key not in _OBJECTS[kind] or key in _MODEL_KEYS
+    }
     wanted = {}
     for key, shape in shapes.items():
         types = [shape["type"]] if isinstance(shape.get("type"), str) else shape.get("type", ())
@@ -190,6 +208,7 @@ def _value_problems(piece: PythonPiece, holder: PythonNode, values: list[PythonN
     for value in values:
         key = str(value.key)
         takes = plain.get(key) or _OBJECTS[piece.kind].get(key)
+        takes = _MODEL if key == "llm" and not several_models(holder) else takes
         if _is_left_alone(piece, key, value):
             continue
         problems = list(kind_problems(holder, {key: takes}, FRAMEWORK)) if takes else []
@@ -201,10 +220,39 @@ def _value_problems(piece: PythonPiece, holder: PythonNode, values: list[PythonN
                 "derive the class from pydantic's BaseModel",
             )
             yield Problem(value, message, help, tag="wrong-type")
+        problems += _hollow(value, takes) if takes and not problems else ()
         yield from (refused_since(each, piece.call.file, since) if since else each for each in problems)
-        if not problems and key not in _OBJECTS[piece.kind]:
+        is_settings = (
+            key in _MODEL_KEYS and value.is_mapping and not is_before(piece.call.file, history.TAKES_MODEL_MAPPING)
+        )
+        if not problems and (key not in _OBJECTS[piece.kind] or (is_settings and not names_several_models(value))):
             sound[key] = value
     yield from schema.check(Node(holder.document, holder.path, {}).overlay(sound)).problems
+
+
+def _hollow(value: PythonNode, takes: Takes) -> Iterator[Problem]:
+    """A dict stands for an agent or a task only with its keys, and a decorated method's result is no list."""
+    item = takes.items or takes
+    kind = {_AGENT.noun: AGENTS, _TASK.noun: TASKS}.get(item.noun)
+    for one in value.items() or [value] if kind else ():
+        if kind and one.is_mapping and one.is_complete and not any(key in one for key in (*REQUIRED[kind], "config")):
+            yield Problem(one.written, f"{one.label} must be {item.noun}, not a dict", item.help, tag="wrong-type")
+    if kind and takes.items and FRAMEWORK.is_a(result_of(value), CLASSES[kind]):
+        yield Problem(value, f"{value.label} must be a list, not {item.noun}", "put it in a list", tag="wrong-type")
+
+
+def kickoff_problems(crew: Call) -> Iterator[Problem]:
+    """For the calls that start a crew, in any module."""
+    for use in crew.uses:
+        if not (use.call and use.how == "method" and use.is_certain):
+            continue
+        if use.name in KICKOFFS:
+            inputs = {} if "each" in str(use.name) else {"inputs": Takes("a dict", "mapping none", None)}
+            found = [
+                *keyword_problems(use.call, FRAMEWORK, name=f"{CLASSES[CREW]}.{use.name}"),
+                *kind_problems(use.call.bind("inputs"), inputs, FRAMEWORK),
+            ]
+            yield from filter(None, (FRAMEWORK.judged(each._replace(level=each.level or ERROR), use) for each in found))
 
 
 def _is_no_model(value: PythonNode) -> bool:
@@ -224,6 +272,7 @@ def _is_left_alone(piece: PythonPiece, key: str, value: PythonNode) -> bool:
         or (is_method and key in ("agent", "agents", "tasks", "context", "manager_agent"))
         or ((piece.kind, key) == (CREW, "verbose") and type(value.value) is int)
         or piece.is_redefined(key)
+        or (key == "config" and not value.value)
         or bool(value.parameters)
         or (
             takes and takes.items and value.kind == "instance" and not FRAMEWORK.is_a(value, *takes.items.classes or ())

@@ -34,7 +34,7 @@ def _kickoffs(call: Call, hooks: Sequence[Function | None]) -> Iterator[Kickoff]
     arguments = call.bind("inputs")
     given = arguments["inputs"]
     if not given.exists or given.kind == "none":
-        yield Kickoff(call.given_at, {} if arguments.is_complete and not hooks else None)
+        yield Kickoff(call.given_at, {} if not arguments.entries()[given.exists :] and not hooks else None)
         return
     values = list(possible_items(given)) if call.word in _BATCH_KICKOFFS else possible_nodes(given)
     doubt = None if given.kind != "unknown" else "the inputs may also come from elsewhere"

@@ -1,0 +1,4 @@
+clerk:
+  role: Clerk
+  goal: Lend books
+  backstory: You know the shelves.

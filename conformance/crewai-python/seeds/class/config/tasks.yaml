@@ -1,0 +1,4 @@
+find:
+  description: Find {title}.
+  expected_output: A shelf.
+  agent: clerk

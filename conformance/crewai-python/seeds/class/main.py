@@ -1,0 +1,3 @@
+from library import Library
+
+Library().crew().kickoff(inputs={"title": "Emma"})
