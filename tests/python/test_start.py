@@ -4,6 +4,7 @@ import pytest
 
 HEAD = "from agents import Agent\n"
 SHOP = "class Shop:\n    def prompt(self):\n        return 'Sell.'\n"
+READ = "from pathlib import Path\ntext = (Path(__file__).parent / '%s').read_text()\n"
 SCRIPT = '# /// script\n# dependencies = [\n#   "openai-agents==%s",\n# ]\n# ///\n'
 
 
@@ -23,6 +24,10 @@ SCRIPT = '# /// script\n# dependencies = [\n#   "openai-agents==%s",\n# ]\n# ///
         ("for one in ({'name': 'a'}, {}):\n    one.setdefault('name', 'b')\n    Agent(**one)", []),
         ("for one in ({'name': 'a'}, {}):\n    Agent(**one)\n    break", []),
         ("for one in ({'name': 'a'}, {}):\n    if not one:\n        continue\n    Agent(**one)", []),
+        (READ % "p.md" + "Agent('a', instructions=text)", ["4:25 error common/missing-text-file"]),
+        (READ % "main.py" + "Agent('a', instructions=text)", []),
+        (READ % "../p.md" + "Agent('a', instructions=text)", []),
+        (READ % "p.md" + "Path('p.md').write_text('Sell.')\nAgent('a', instructions=text)", []),
         ("import contextlib\nwith contextlib.suppress(ImportError):\n    from .local import KEY", []),
         (SCRIPT % "0.0.6" + "Agent('a', mcp_servers=[])", ["7:12 error openai-agents/unknown-key"]),
         (SCRIPT % "0.0.7" + "Agent('a', mcp_servers=[])", []),

@@ -19,6 +19,8 @@ class PythonCode(Part):
     """What it imports from the framework, by dotted name."""
     undefined: Callable[[], Iterable[Problem]] = tuple
     """Finds the names that nothing binds in its calls of the framework."""
+    unreadable: Callable[[], Iterable[Problem]] = tuple
+    """Finds the files that those calls read, and that do not exist."""
     unoffered: Callable[[], Iterable[Problem]] = tuple
     """Finds what it asks of the framework that the project's release lacks."""
 

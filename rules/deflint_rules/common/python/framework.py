@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import ClassVar
@@ -24,7 +24,7 @@ from deflint_rules.common.python.releases import Table
 from deflint_rules.common.python.resolve import path_of
 from deflint_rules.common.python.running import Runs
 from deflint_rules.common.python.scopes import module_of
-from deflint_rules.common.python.undefined import argument_problems
+from deflint_rules.common.python.undefined import argument_problems, file_problems
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,12 +155,17 @@ class PythonFile(PythonDefinition):
             imported = imported_from(self.file, self.framework.modules)
             lacking = partial(unoffered, self.file, self.framework)
             yield PythonCode(
-                self.node, module=self.file, imported=imported, undefined=self._undefined_names, unoffered=lacking
+                self.node,
+                module=self.file,
+                imported=imported,
+                undefined=partial(self._in_calls, argument_problems),
+                unreadable=partial(self._in_calls, file_problems),
+                unoffered=lacking,
             )
 
-    def _undefined_names(self) -> Iterator[Problem]:
+    def _in_calls(self, find: Callable[[Call], Iterable[Problem]]) -> Iterator[Problem]:
         for call in self.calls:
-            yield from filter(None, (self.framework.judged(problem, call) for problem in argument_problems(call)))
+            yield from filter(None, (self.framework.judged(problem, call) for problem in find(call)))
 
 
 class Made(PythonDefinition):

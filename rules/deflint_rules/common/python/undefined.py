@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import os
+import re
 from collections.abc import Iterator
 
 from deflint.api import Problem, near_miss, quote
@@ -14,6 +16,9 @@ from deflint_rules.common.python.imports import likely_roots
 from deflint_rules.common.python.meanings import Value
 from deflint_rules.common.python.resolve import LIKELY, Resolver
 from deflint_rules.common.python.scopes import dotted
+from deflint_rules.common.references import similar_path
+
+_MINDS_FILES = re.compile(r"\.(?:exists|is_?file|write\w*)\(|FileNotFoundError|OSError")
 
 
 def argument_problems(call: Call) -> Iterator[Problem]:
@@ -29,6 +34,20 @@ def argument_problems(call: Call) -> Iterator[Problem]:
             problem = _absent(call, each) if isinstance(each, ast.Attribute) else _unfit(call_at(each, call.frame))
         if problem:
             yield problem
+
+
+def file_problems(call: Call) -> Iterator[Problem]:
+    """For each argument that is the text of a file which the project lacks, unless the code looks first or writes."""
+    for entry in call.node.entries():
+        path, module = entry.read_from, entry.meaning.frame.module
+        if not (path and os.path.isabs(path)) or _MINDS_FILES.search(module.file.text):
+            continue
+        file = call.file.join(path)
+        if file.is_absent and not (file.is_outside or file.is_ignored):
+            meant = similar_path(call.file.join(call.file.project.root), file.project_path)
+            help = f"did you mean {quote(meant)}?" if meant else "add it, or correct the path"
+            message = f"the file {quote(file.project_path)} does not exist"
+            yield Problem(entry.written, message, help, error_type="file_not_found", because=[module.file, file])
 
 
 def _runs_with(node: ast.AST, call: Call) -> bool:

@@ -16,6 +16,13 @@ from google.adk.agents import Agent
 BRIEF = "Book piano tunings."
 root_agent = Agent(name="tuner", model={}, instruction={})
 """
+_READING = """\
+from pathlib import Path
+
+from google.adk.agents import Agent
+
+root_agent = Agent(name="tuner", instruction=(Path(__file__).parent / "brief.md").read_text())
+"""
 
 
 def _with_tool(code: str) -> Example:
@@ -88,6 +95,22 @@ def undefined_name(code: PythonCode) -> Iterable[Problem]:
     Faults elsewhere are left to ruff and type checkers. A module with a star import is left alone.
     """
     return code.undefined()
+
+
+@rule(
+    "common/missing-text-file",
+    ERROR,
+    on=PythonCode,
+    bad={"tuner/agent.py": _READING, "tuner/breif.md": "Book piano tunings.\n"},
+    good={"tuner/agent.py": _READING, "tuner/brief.md": "Book piano tunings.\n"},
+)
+def missing_text_file(code: PythonCode) -> Iterable[Problem]:
+    """An argument, such as a prompt, is read from a file that does not exist.
+
+    Only a path that starts from `__file__` is judged, since any other depends on the working folder. Left alone are
+    files that git ignores, and a module that tests for files or writes some.
+    """
+    return code.unreadable()
 
 
 @rule(
