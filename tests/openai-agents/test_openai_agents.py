@@ -202,6 +202,11 @@ def test_sdk_is_seen(files, level, lint):
     assert found == [f"main.py:2:12 {level} openai-agents/unknown-key"]
 
 
+def test_own_repository_may_have_any_name(lint):
+    files = {"pyproject.toml": '[project]\nname = "openai-agents"\n', "main.py": "from agents import Runner, Agnet\n"}
+    assert lint(files) == []
+
+
 def test_own_module_hides_the_sdk(lint):
     found = lint({"agents.py": "from agents import Agent, Runner\n"})
     assert found == ["agents.py:1:1 error common/hidden-package"]

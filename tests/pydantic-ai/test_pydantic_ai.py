@@ -82,6 +82,7 @@ REPORTED = [
     ("warning model-name: another", 'import os\nAgent(os.getenv("MODEL", «"openai/x"))'),
     ("error model-name", 'def make(model): return Agent(model)\nmake(«"openai/x")'),
     ("error tool-context", "def equip(a):\n  @a.tool\n  " + BOOK % "«day: str" + 'equip(Agent("test"))'),
+    ("error common/not-in-release", "# >=1\n" + A % "" + "@a.«result_validator\n" + BOOK % "result"),
 ]
 QUIET = [
     "# <2\n" + A % "mcp_servers=[], instrument=True, history_processors=[], builtin_tools=[], output_retries=1",

@@ -80,6 +80,8 @@ class _Asking:
     def may_be_own(self) -> bool:
         """Whether the project may mean its own package, as many do by `agents`."""
         root, table, is_required = self._table.roots[0], self._table, bool(self._release.files)
+        if self._release.is_in_tree:
+            return True
         if own := LIKELY.module(root, self._file):
             return own.is_file or not is_required
         names = (name for name in self._imported if table.covers(name) and name != root)
@@ -147,6 +149,7 @@ class _Asking:
         """One of a module or a class; or a method of an object, which may be given other attributes."""
         parent = self._module.parents[attribute]
         is_called = isinstance(parent, ast.Call) and parent.func is attribute
+        is_called = is_called or attribute in getattr(parent, "decorator_list", ())
         first = dotted(attribute).partition(".")[0]
         if not (is_called or any(type(each) is ast.alias for each in self._module.top.bindings.get(first, ()))):
             return None
