@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
 
 from deflint.api import PYTHON, WARNING, Edit, File, Fix, Place, Problem, near_miss, quote, suggest
 from deflint_rules.common.doubt import as_warning
@@ -18,10 +18,23 @@ from deflint_rules.common.python.scopes import Try, dotted, is_type_checking, mo
 from deflint_rules.common.requirement_files import normalised
 from deflint_rules.common.requirements import Release
 
-if TYPE_CHECKING:
-    from deflint_rules.common.python.framework import Framework
-
 _LACKING = (Presence.ABSENT, Presence.UNSURE)
+
+
+class Framework(Protocol):
+    """What is needed here of `framework.Framework`, whose module imports this one."""
+
+    @property
+    def modules(self) -> Sequence[str]: ...
+    @property
+    def tables(self) -> Sequence[Table]: ...
+    @property
+    def decorators(self) -> Sequence[str]: ...
+    @property
+    def results(self) -> Mapping[str, str]: ...
+    @property
+    def replaced(self) -> Mapping[str, str]: ...
+    def canonical(self, name: str) -> str: ...
 
 
 def doubt_about(answer: Answer, release: Release) -> str | None:
