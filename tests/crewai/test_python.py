@@ -11,6 +11,7 @@ from support import REPOSITORY, places
 
 PINNED = {"requirements.txt": "crewai==1.15.44\n"}
 LANGCHAIN = "from langchain_openai import ChatOpenAI\nfrom langchain_core.tools import tool\n@tool\ndef oven(): ...\n"
+SOURCE = "from crewai.knowledge.source.text_file_knowledge_source import TextFileKnowledgeSource as Source\n"
 TEXTS = 'description="Bake.", expected_output="Bread."'
 ROLE = 'role="Head", goal="Lead", backstory="You lead."'
 
@@ -21,6 +22,11 @@ def crew(*changes, pin="1.15.44", **parts):
         assert old in files["main.py"]
         files = changed(files, old, new)
     return files
+
+
+def own_tool(old="", new="", made="Oven()"):
+    body = '    name: str = "oven"\n    description: str = "Hot"\n    def _run(self): ...\n'.replace(old, new)
+    return crew(top=f"from crewai.tools import BaseTool\nclass Oven(BaseTool):\n{body}", agent=f", tools=[{made}]")
 
 
 def with_task(arguments, order="plan, bake", **parts):
@@ -56,6 +62,14 @@ def with_task(arguments, order="plan, bake", **parts):
         ("error unknown-key", crew(inputs="»inupts={}")),
         ("error wrong-type", crew(inputs='»"rye"')),
         ("error wrong-type", with_task(", context=»plan")),
+        ("", own_tool()),
+        ("error missing-key", own_tool("def _run", "def run", "»Oven()")),
+        ("error missing-key", own_tool('description: str = "Hot"', "pass", "»Oven()")),
+        ("", own_tool('description: str = "Hot"', "pass", 'Oven(description="Hot")')),
+        ("", own_tool('description: str = "Hot"', 'def __init__(self): super().__init__(description="Hot")')),
+        ("error wrong-type", own_tool("name: str", "»name")),
+        ("error missing-file", crew(top=f'{SOURCE}Source(file_paths=[»"a.txt"])\n')),
+        ("", crew(top=f'{SOURCE}open("knowledge/a.txt", "w").write("Rye")\nSource(file_paths=["a.txt"])\n')),
         ("error wrong-type", crew(top="from pathlib import Path\n", task=', output_file=»Path("a.md")')),
         ("error output-path", crew(task=', output_file="»../a.md"')),
         ("", crew(top="import os\n", task=', output_file=os.path.join(os.path.dirname(__file__), "a.md")')),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from deflint.api import ERROR, PYTHON, WARNING, AgentFacts, Definition, File, Part, Problem, near_miss, quote
-from deflint_rules.common.python.calls import Call, call_of
+from deflint_rules.common.python.calls import Call, call_of, calls_in
 from deflint_rules.common.python.checks import TEXT, Takes, keyword_problems, kind_problems
 from deflint_rules.common.python.defined import Class, classes_in, decorated_by
 from deflint_rules.common.python.framework import Made, PythonDefinition, PythonFile, definitions_in
@@ -207,11 +207,19 @@ def _packages(definition: Made, models: Iterable[Part]) -> Iterable[Part]:
     return packages_for(models, definition.file, lambda problem: FRAMEWORK.judged(problem, definition.call))
 
 
+_WRITERS = ("write", "write_text", "write_bytes", "mkdir", "makedirs", "copyfile", "urlretrieve", "dump", "to_csv")
+
+
 class SourceCall(Made, CrewDefinition):
     """A call that reads files as knowledge."""
 
     kind = "knowledge"
     framework = FRAMEWORK
+
+    @property
+    def expects_its_files(self) -> bool:
+        """Not if they may be looked for first, or written by the same module."""
+        return self.call.runs_with_its_function and not any(call.word in _WRITERS for call in calls_in(self.file))
 
 
 class ToolCall(Made, CrewDefinition):

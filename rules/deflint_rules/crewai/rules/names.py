@@ -201,7 +201,9 @@ def duplicate_role(definition: CrewDefinition) -> Iterator[Problem]:
         is_one_file = len({agent["role"].file for agent in crew.agents}) == 1
         agents = sorted(crew.agents, key=lambda agent: agent["role"].place.start) if is_one_file else crew.agents
         roles = {agent["role"]: agent for agent in agents}
-        for role, first in (pair for pair in repeats(roles) if pair[0].place[:2] != pair[1].place[:2]):
+        for role, first in repeats(roles):
+            if (role.file, role.place.start) == (first.file, first.place.start):
+                continue
             message = f"the agent {quote(roles[role].name)} has the same role as {quote(roles[first].name)}"
             related = [(first, "first used here")]
             problem = Problem(role, message, "give each agent a role of its own", related=related, level=WARNING)

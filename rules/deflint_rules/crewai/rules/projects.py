@@ -110,9 +110,7 @@ def absent_file(definition: CrewDefinition) -> Iterator[Problem]:
         yield from (
             definition.blame(use, problem) for source in sources for problem in _no_knowledge(source["file_paths"])
         )
-    is_read = (
-        isinstance(definition, SourceCall) and definition.call.runs_with_its_function
-    )  # Else it may be looked for first.
+    is_read = isinstance(definition, SourceCall) and definition.expects_its_files
     for key in ("file_paths", "file_path") if is_read else ():
         yield from (problem for problem in _no_knowledge(definition.node[key]) if problem.level != WARNING)
 

@@ -15,6 +15,7 @@ from deflint_rules.common.requirements import allow_for_newer
 from deflint_rules.common.shapes import Shape
 from deflint_rules.crewai.analysis.code.crews import PythonPiece
 from deflint_rules.crewai.analysis.code.kickoffs import KICKOFFS
+from deflint_rules.crewai.analysis.code.tool_classes import tool_class_problems
 from deflint_rules.crewai.analysis.framework import CLASSES, FRAMEWORK, TABLE, result_of
 from deflint_rules.crewai.analysis.releases import (
     by_release,
@@ -140,6 +141,7 @@ def argument_problems(piece: PythonPiece) -> Iterator[Problem]:
     keywords = list(_keyword_problems(piece))
     yield from _as_wrong_calls(piece, keywords) if piece.owner else keywords
     yield from _assigned_problems(piece)
+    yield from (problem for tool in given["tools"].items() for problem in tool_class_problems(tool))
     unjudged = {problem.subject for problem in keywords} | unjudged_keys(given, piece.kind)
     for holder in (given, config):
         values = [value for value in holder.entries() if value.key not in unjudged and value.is_certain]
