@@ -28,6 +28,8 @@ SCRIPT = '# /// script\n# dependencies = [\n#   "openai-agents==%s",\n# ]\n# ///
         (READ % "main.py" + "Agent('a', instructions=text)", []),
         (READ % "../p.md" + "Agent('a', instructions=text)", []),
         (READ % "p.md" + "Path('p.md').write_text('Sell.')\nAgent('a', instructions=text)", []),
+        ("Agent('a', instructions=1 if input() else 2)", ["2:25 error openai-agents/wrong-type"]),
+        ("Agent('a', instructions=1 if input() else 'Sell.')", []),
         ("import contextlib\nwith contextlib.suppress(ImportError):\n    from .local import KEY", []),
         (SCRIPT % "0.0.6" + "Agent('a', mcp_servers=[])", ["7:12 error openai-agents/unknown-key"]),
         (SCRIPT % "0.0.7" + "Agent('a', mcp_servers=[])", []),

@@ -11,7 +11,7 @@ from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.python.calls import Call, Use
 from deflint_rules.common.python.defined import Class, class_called, class_of, function_of
 from deflint_rules.common.python.framework import Framework
-from deflint_rules.common.python.nodes import PythonNode
+from deflint_rules.common.python.nodes import PythonNode, possible_nodes
 from deflint_rules.common.python.offered import doubt_about, history_of
 from deflint_rules.common.python.releases import Presence, Signature, Table
 from deflint_rules.common.requirements import Release, unless_newer
@@ -208,11 +208,23 @@ def kind_problems(
 ) -> Iterator[Problem]:
     """For the arguments, and the items of their lists, that are of the wrong kind."""
     for key, takes in wanted.items():
-        if key in node and not fits(value := node[key], takes, framework):
-            yield _misfit(value, takes, framework)._replace(tag=tag)
+        found = _kind_problem(node[key], takes, framework) if key in node else None
+        if found:
+            yield found._replace(tag=tag)
         elif key in node and takes.items:
-            items = (each for each in value.items() if not fits(each, takes.items, framework))
-            yield from (_misfit(each, takes.items, framework)._replace(tag=tag) for each in items)
+            problems = (_kind_problem(each, takes.items, framework) for each in node[key].items())
+            yield from (each._replace(tag=tag) for each in problems if each)
+
+
+def _kind_problem(value: PythonNode, takes: Takes, framework: Framework) -> Problem | None:
+    """Also for one of several values, if none of them will do. A parameter is judged with each caller instead."""
+    if not fits(value, takes, framework):
+        return _misfit(value, takes, framework)
+    options = possible_nodes(value) if value.kind == "unknown" and not value.is_parameter else []
+    if not options or any(each.kind == "none" or fits(each, takes, framework) for each in options):
+        return None
+    problem = _misfit(options[0], takes, framework)._replace(at=value.written, fix=None)
+    return problem if value.is_certain else as_warning(problem, "it may not be added")
 
 
 def _misfit(value: PythonNode, takes: Takes, framework: Framework) -> Problem:
@@ -231,9 +243,15 @@ def _misfit(value: PythonNode, takes: Takes, framework: Framework) -> Problem:
     ):
         name = function.name if function else value.word
         return problem._replace(help=f"call it: {name}()", fix=_around(value, "", "()", "Call it"))
+    if value.kind == "tuple" and "text" in takes.kinds and not takes.help and _holds_texts(value):
+        return problem._replace(help="join the pieces: leave out the commas between them")
     if value.kind == "path" and "text" in takes.kinds:
         return problem._replace(help="wrap it in str(...)", fix=_around(value, "str(", ")", "Wrap it in str()"))
     return problem._replace(help="await it, or make the function plain") if value.kind == "coroutine" else problem
+
+
+def _holds_texts(value: PythonNode) -> bool:
+    return {each.kind for each in value.items()} == {"text"}
 
 
 def signature_problem(value: PythonNode, given: Sequence[str], *, by_keyword: bool = False) -> Problem | None:

@@ -194,6 +194,11 @@ class PythonNode(Node):
         return known_text(self.meaning) if self.kind in ("text", "path") and is_whole(self.meaning) else None
 
     @property
+    def is_parameter(self) -> bool:
+        """Whether it is whatever a function is given."""
+        return isinstance(self.meaning.at, ast.arg)
+
+    @property
     def read_from(self) -> str | None:
         """For the text of a file, that file's path."""
         owner = self.meaning.owner if self.kind == "text" else None
