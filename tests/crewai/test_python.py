@@ -26,7 +26,9 @@ def crew(*changes, pin="1.15.44", **parts):
 
 def own_tool(old="", new="", made="Oven()"):
     body = '    name: str = "oven"\n    description: str = "Hot"\n    def _run(self): ...\n'.replace(old, new)
-    return crew(top=f"from crewai.tools import BaseTool\nclass Oven(BaseTool):\n{body}", agent=f", tools=[{made}]")
+    return crew(
+        top=f"from crewai.tools import BaseTool\nHeat = ...\nclass Oven(BaseTool):\n{body}", agent=f", tools=[{made}]"
+    )
 
 
 def with_task(arguments, order="plan, bake", **parts):
@@ -63,6 +65,7 @@ def with_task(arguments, order="plan, bake", **parts):
         ("error wrong-type", crew(inputs='»"rye"')),
         ("error wrong-type", with_task(", context=»plan")),
         ("", own_tool()),
+        ("error wrong-type", own_tool("def _run", "»args_schema = Heat\n    def _run")),
         ("error missing-key", own_tool("def _run", "def run", "»Oven()")),
         ("error missing-key", own_tool('description: str = "Hot"', "pass", "»Oven()")),
         ("", own_tool('description: str = "Hot"', "pass", 'Oven(description="Hot")')),

@@ -9,6 +9,8 @@ from deflint_rules.common.python.calls import call_of
 from deflint_rules.common.python.defined import Class, class_called
 from deflint_rules.crewai.analysis.framework import FRAMEWORK
 
+_FIELDS = {"name": "str", "description": "str", "args_schema": "type[BaseModel]"}
+
 
 def tool_class_problems(tool: Node) -> Iterator[Problem]:
     """Tagged. Only a class whose every member is seen is judged."""
@@ -22,12 +24,12 @@ def tool_class_problems(tool: Node) -> Iterator[Problem]:
         yield Problem(call.place, message, 'do its work in "_run"', related=related, tag="missing-key")
     methods = [method for each in own.lineage for method in each.methods.values()]
     may_fill = any(method.name in ("__init__", "__new__") or method.decorators for method in methods)
-    for key in ("name", "description"):
+    for key, annotation in _FIELDS.items():
         field = own.fields.get(key)
         if field and not field.annotation:
             message = f"pydantic refuses {quote(key)} of the tool {name}, which has no annotation"
-            yield Problem(field.place, message, f"write {key}: str = ...", tag="wrong-type")
-        elif not (own.defines(key) or may_fill or key in call.node) and call.node.is_complete:
+            yield Problem(field.place, message, f"write {key}: {annotation} = ...", tag="wrong-type")
+        elif key != "args_schema" and not (own.defines(key) or may_fill or key in call.node) and call.node.is_complete:
             message = f"the tool {name} has no {quote(key)}, so it cannot be made"
             yield Problem(call.place, message, f"give the class {key}: str = ...", related=related, tag="missing-key")
 
