@@ -21,6 +21,7 @@ CHAT = 'OpenAIChatCompletionsModel("x/y", AsyncOpenAI(base_url="https://a.invali
 SERVER = 's = MCPServerStdio({"command": "diary"})\n' + A % "mcp_servers=[s]"
 
 REPORTED = [
+    ("error unknown-key: params", 'MCPServerStdio(«command="diary")'),
     # Keywords
     ("error unknown-key: give it as model_settings", A % "«temperature=1"),
     ("error unknown-key: instructions", B + 'b.clone(name="C").clone(«system_prompt="x")'),

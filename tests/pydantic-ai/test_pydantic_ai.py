@@ -37,6 +37,7 @@ REPORTED = [
     ("warning unknown-key: temperature", A % 'model_settings={«"temprature": 1}'),
     ("warning unknown-key", A % "" + 'a.run("Hi", model_settings=ModelSettings(«max_output_tokens=1))'),
     # Models
+    ("error model-name: groq:x", 'for model in ("test", «"groq/x"):\n    Agent(model)'),
     ("error model-name: openai:gpt-6-luna", '# >=1\nAgent(«"gpt-6-luna")'),
     ("warning model-name: nothing says", 'Agent(«"gpt-6-luna")'),
     ("error model-name: provider:name", '# <2\nAgent(«"llama3")'),

@@ -69,7 +69,8 @@ def keyword_problems(
         if isinstance(entry.key, str) and entry.key not in (*signature.keywords, *signature.positional):
             problem = _unknown(entry.written, node, title, signature, (hints or {}).get(entry.key, ""), lacking)
             yield from _by_release(problem, table, name, release, signature)
-            lacking = [key for key in lacking if key != problem.meant or signature.extras == "taken"]
+            named = (key for key in lacking if key == problem.meant or f" {key}=" in problem.help)
+            lacking = lacking if signature.extras == "taken" else sorted(set(lacking).difference(named))
     for key in lacking:
         help, because = f"add {key}=...", [call.file, *release.files]
         yield Problem(node, f"{title} needs {quote(key)}", help, tag="missing-key", subject=key, because=because)

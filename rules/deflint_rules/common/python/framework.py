@@ -207,10 +207,10 @@ class Made(PythonDefinition):
         return self.facts() if self.is_live and self.call.site is self.call else ()
 
     def loads(self) -> Iterable[Definition]:
-        return self._variants
+        return self.variants
 
     @cached_property
-    def _variants(self) -> list[Made]:
+    def variants(self) -> list[Made]:
         if not (self.is_live and self.call.site is self.call):
             return []
         return [type(self)(call) for call in self.call.variants or self.call.sure_turns]

@@ -90,7 +90,7 @@ class Tabled(Made):
         return problem
 
     def if_chosen(self, problem: Problem, value: PythonNode) -> Problem | None:
-        """That of a value which may be one of several. Where callers choose it, it is reported for them."""
+        """That of a value which may be one of several. Where callers or turns choose it, it is reported for them."""
         if value.is_certain:
             return problem
-        return None if self.call.variants else problem if problem.level else as_warning(problem, "it may be another")
+        return None if self.variants else problem if problem.level else as_warning(problem, "it may be another")
