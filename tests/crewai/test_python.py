@@ -141,6 +141,9 @@ LED = ', process="hierarchical"'
     [
         ("error missing-agent", crew("= Task(", "= »Task(", ", agent=baker", "")),
         ("error missing-agent", crew("agent=baker", "»agnet=baker")),
+        ("error missing-agent", crew("tasks=[plan]", f"tasks=[»Task({TEXTS}) for _ in input()]")),
+        ("warning missing-agent", crew("tasks=[plan]", f"tasks=[plan, *(»Task({TEXTS}) for _ in input())]")),
+        ("", crew(", agent=baker", "", "Crew(", "for one, by in zip([plan], [baker]): one.agent = by\nCrew(")),
         ("", crew(", agent=baker", "", pin="0.32.0")),
         ("", crew(", agent=baker", "", "Crew(", "for each in [plan]: each.agent = baker\nCrew(")),
         ("", crew(", agent=baker", "", "Crew(", "for each in [plan]: setattr(each, 'agent', baker)\nCrew(")),

@@ -125,6 +125,11 @@ class Crew:
         return ()
 
     @property
+    def optional_tasks(self) -> Sequence[Piece | None]:
+        """Those that a loop or a condition may add, which have no known place. None for one that is not seen."""
+        return ()
+
+    @property
     def known_tasks(self) -> list[Piece]:
         return [task for task in self.tasks if task]
 

@@ -20,13 +20,15 @@ def tasks_without_agent(crews: Iterable[Crew], tasks: Iterable[Piece]) -> Iterat
     ):
         if not crew.process and not all(map(crew.settings.lacks, _MANAGERS)):
             continue
-        for task in (task for task in crew.known_tasks if task.lacks("agent") and not _has_worded_guardrail(task)):
-            for problem in (
-                () if task.may_get_a_manager else _no_agent(task, "a sequential crew needs one for every task")
-            ):
-                yield crew.blame(
-                    problem if crew.process else as_warning(problem, "the process is chosen at run time"), task
-                )
+        optional = crew.optional_tasks
+        tasks = dict.fromkeys((*crew.known_tasks, *filter(None, optional)))
+        idle = [task for task in tasks if task.lacks("agent") and not _has_worded_guardrail(task)]
+        may_work = bool(crew.known_tasks) or not all(task in idle for task in optional)
+        for task in (task for task in idle if not task.may_get_a_manager):
+            doubt = "the task may not be added" if may_work and task not in crew.known_tasks else ""
+            doubt = doubt if crew.process else "the process is chosen at run time"
+            for problem in _no_agent(task, "a sequential crew needs one for every task"):
+                yield crew.blame(as_warning(problem, doubt) if doubt else problem, task)
 
 
 def _has_worded_guardrail(task: Piece) -> bool:

@@ -102,7 +102,10 @@ class PythonPiece(Piece):
     def _may_be_set_later(self, key: str) -> bool:
         if key not in self.set_nearby:
             return False
-        escapes = any(use.how == "escapes" and use.name != "return" for use in self.call.uses)
+        escapes = any(
+            (use.how == "escapes" and use.name != "return") or (use.call and use.call.name in ("zip", "enumerate"))
+            for use in self.call.uses
+        )
         return bool(self.owner or escapes or key in REQUIRED[self.kind] or self._set_later(key))
 
     def options(self, key: str) -> Sequence[Node]:
@@ -278,6 +281,12 @@ class PythonCrew(Crew):
             self.computed.add(kind)
         of_tasks = [task and task.agent for task in pieces_from(owner, TASKS) if not (task and task.lacks("agent"))]
         return [*pieces_from(owner, kind), *(of_tasks if kind == AGENTS else ())]
+
+    @property
+    def optional_tasks(self) -> Sequence[Piece | None]:
+        given = self.settings[TASKS]
+        items = (each for each in given.items() if not each.is_certain) if isinstance(given, PythonNode) else ()
+        return [piece_in(one, TASKS, self.owner) for each in items for one in possible_nodes(each)]
 
     def has_every(self, kind: str) -> bool:
         """Whether it is given `self.agents` or `self.tasks`, just as CrewAI has filled it."""
