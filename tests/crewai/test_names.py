@@ -45,7 +45,7 @@ def test_the_other_tool_decorator_does_not_count(crew):
         IMPORTS,
         f"{IMPORTS}from crewai.tools import tool\n",
         CLASS,
-        f'{CLASS}    @tool("x")\n    def x(): pass\n',
+        f'{CLASS}    @tool("x")\n    def x(): "Bake."\n',
     )
     finding = crew.only(*changes, baker="tools: [x]")
     assert (finding.rule, finding.level) == ("crewai/unknown-name", "error")
