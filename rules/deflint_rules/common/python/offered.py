@@ -142,7 +142,9 @@ class _Asking:
         place, name = self._place_of(alias, alias.name), alias.name
         problem = Problem(place, f"{quote(path)} has no {quote(name)}", subject=name)
         names = self._table.names(path, self._release)
-        guess = suggest(name, (each for each in names if each[0].isupper() == name[0].isupper()))
+        guess = near_miss(name, names) or suggest(
+            name, (each for each in names if each[0].isupper() == name[0].isupper())
+        )
         if homes := self._homes([name], path):
             fix = self._moved(statement, alias, homes[0])
             problem = problem._replace(help=f"write: from {homes[0]} import {name}", fix=fix, meant=homes[0])
