@@ -18,6 +18,10 @@ NAMES = [name for dialect in built_in_dialects() for name in dialect.schemas()]
 CLEAN = REPOSITORY / "examples" / "clean"
 
 
+def has_data_files(example):
+    return not example.endswith("-python") and example not in ("openai-agents", "pydantic-ai")
+
+
 @pytest.fixture
 def validator(cli):
     def printed(name):
@@ -29,7 +33,7 @@ def validator(cli):
 
 def test_names_are_listed(cli):
     assert sorted(cli("schema").out.split()) == sorted([*NAMES, "settings"])
-    assert {dialect.name for dialect in built_in_dialects()} <= set(NAMES)
+    assert {dialect.name for dialect in built_in_dialects() if dialect.suffixes != (".py",)} <= set(NAMES)
     unknown = cli("schema", "x")
     assert (unknown.status, unknown.out, "settings" in unknown.err) == (2, "", True)
 
@@ -41,7 +45,7 @@ def test_schema_is_valid_and_rejects_something(validator, name):
     assert not printed.is_valid(7)
 
 
-@pytest.mark.parametrize("dialect", sorted(path.name for path in CLEAN.iterdir() if path.is_dir()))
+@pytest.mark.parametrize("dialect", sorted(filter(has_data_files, (path.name for path in CLEAN.glob("*/")))))
 def test_clean_examples_fit_one_of_their_dialects_schemas(validator, dialect):
     validators = [validator(name) for name in Catalog().dialect(dialect.partition("-")[0]).schemas()]
     examples = str(CLEAN / dialect)

@@ -13,6 +13,7 @@ from deflint.engine.fixing import fix
 from support import CASES, REPOSITORY
 
 EXAMPLES = REPOSITORY / "examples" / "clean"
+WITH_RULES = {rule.id.partition("/")[0] for rule in Catalog().rules()} & {*Catalog().dialects}
 TRIED = int(os.environ.get("DEFLINT_MISTAKES", 40))
 """How many of each example's mistakes. A number past 10,000 tries them all."""
 
@@ -56,7 +57,7 @@ def fixed(folder, files):
 
 
 @pytest.mark.untraced
-@pytest.mark.parametrize("example", sorted({*Catalog().dialects, *(path.name for path in EXAMPLES.glob("*/"))}))
+@pytest.mark.parametrize("example", sorted({*WITH_RULES, *(path.name for path in EXAMPLES.glob("*/"))}))
 def test_fix_gives_the_original_or_changes_nothing(example, folder):
     clean = texts(EXAMPLES / example)
     candidates = list(mistakes(clean))

@@ -184,7 +184,7 @@ def crew(keywords="", *, top="", members="", crew_keywords="", entry=""):
         (crew("llm=self.big", members="@property\ndef big(self): return 'o3'"), ["11:27 openai/o3"]),
         (crew(members="@llm\ndef big(self): return LLM('o3')", entry="  llm: big\n"), ["11:31 openai/o3"]),
         (crew(top="os.environ['MODEL'] = 'o3'", entry="\n"), ["2:23 openai/o3"]),
-        (crew(top="os.environ['MODEL'] = 'o3'; os.environ['API_BASE'] = 'http://b.invalid'"), ["2:54 ********"]),
+        (crew(top="os.environ['MODEL'] = 'o3'; os.environ['API_BASE'] = 'http://b.invalid'"), ["2:54 b.invalid"]),
         (crew(crew_keywords="manager_llm='o3', planning_llm='o1'"), ["8:13 openai/o3", "8:32 openai/o1"]),
         (crew(crew_keywords="manager_agent=BOSS", top="BOSS = Agent(llm='o3')"), ["2:18 openai/o3"]),
         (crew(crew_keywords="agents=[self.baker()]"), []),
