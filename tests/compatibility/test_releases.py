@@ -8,9 +8,18 @@ import pytest
 
 from compatibility.interface import names
 from deflint.engine.locating import Locator
+from deflint_rules.common.model_table import table
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/baselines.jsonl"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+
+
+@pytest.fixture(autouse=True)
+def on_the_day_of_release(before_any_model_ended, request, monkeypatch):
+    """From 0.3 on, what is stored has findings about models that end."""
+    release = getattr(request.node, "callspec", None) and request.node.callspec.params.get("release")
+    if not release or release.name >= "0.3":
+        monkeypatch.setattr(table(), "date", "2026-12-31")
 
 
 def test_the_first_release_is_frozen():

@@ -1,4 +1,4 @@
 """Plumbing that knows nothing of definitions: text, paths, limits, guesses."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 """The release of deflint."""
