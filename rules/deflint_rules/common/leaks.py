@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from deflint.api import ERROR, Credential, Place, Problem, Span, quote, secret_name, vendor_secrets
 
@@ -39,6 +40,7 @@ def _is_literal(value: str) -> bool:
     return not re.search(_REFERENCE, value) and not re.search(_DUMMY, value)
 
 
+@lru_cache(maxsize=4096)  # It is asked of every key.
 def is_credential_name(name: object) -> bool:
     """Whether a name ends as a credential's does. `password_hint` only mentions one."""
     return isinstance(name, str) and bool(re.search(_ENDING, name[-40:]))
