@@ -83,6 +83,7 @@ def test_case_holds(case, folder, cli, request):
 
 
 @each_case
+@pytest.mark.untraced
 def test_naming_every_file_equals_naming_the_folder(case, folder):
     copy_case(case, folder)
     every_file = sorted(path for path in folder.rglob("*") if path.is_file())
@@ -90,6 +91,7 @@ def test_naming_every_file_equals_naming_the_folder(case, folder):
 
 
 @each_case
+@pytest.mark.untraced
 def test_rules_are_independent(case, folder):
     copy_case(case, folder)
     everything = places(deflint.check())
@@ -99,6 +101,7 @@ def test_rules_are_independent(case, folder):
 
 
 @each_case
+@pytest.mark.untraced
 def test_no_file_is_claimed_by_two_dialects(case, folder):
     copy_case(case, folder)
     project = open_file(str(next(path for path in folder.rglob("*") if path.is_file())), Options()).project

@@ -53,6 +53,7 @@ def test_a_rule_that_is_off_by_default_says_so(check, cli):
 
 @pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")], ids=["plain", "windows"])
 @pytest.mark.parametrize("rule", [rule for rule in Catalog().rules() if rule.fixable], ids=lambda rule: rule.id)
+@pytest.mark.untraced
 def test_fix_removes_the_finding_adds_no_error_and_settles(rule, saved, check, cli, folder):
     def contents():
         return {name: (folder / name).read_bytes() for name in rule.bad}

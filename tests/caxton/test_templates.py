@@ -109,6 +109,7 @@ def test_angle_variables_are_told_from_code(text, expected):
         ("{", 1),
     ],
 )
+@pytest.mark.untraced
 def test_a_long_prompt_is_scanned_to_its_end(unit, count):
     """At this length, quadratic time would be minutes."""
     assert len(template_faults(unit * 40_000 + "{{z}} <<z>>")) == count

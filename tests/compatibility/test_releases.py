@@ -17,8 +17,8 @@ each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: pat
 @pytest.fixture(autouse=True)
 def on_the_day_of_release(before_any_model_ended, request, monkeypatch):
     """From 0.3 on, what is stored has findings about models that end."""
-    release = getattr(request.node, "callspec", None) and request.node.callspec.params.get("release")
-    if not release or release.name >= "0.3":
+    given = request.node.callspec.params if hasattr(request.node, "callspec") else {}
+    if "stored" in given or ("release" in given and given["release"].name >= "0.3"):
         monkeypatch.setattr(table(), "date", "2026-12-31")
 
 
@@ -52,12 +52,14 @@ def shown(cli, stored, *arguments):
 
 
 @each_stored
+@pytest.mark.untraced
 def test_stored_baseline_of_each_rule_still_hides_its_finding(stored, cli):
     assert shown(cli, stored, "--no-baseline")
     assert shown(cli, stored) == []
 
 
 @each_stored
+@pytest.mark.untraced
 def test_stored_baseline_outlives_new_wording_and_list_entries(stored, cli, monkeypatch):
     def reworded(self, rule, problem, *arguments):
         return original(self, rule, problem._replace(message=f'now {problem.message} or "new" in 9.9'), *arguments)

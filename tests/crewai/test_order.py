@@ -72,6 +72,7 @@ def test_cycle_is_one_finding(crew):
     assert crew.lint(plan="context: [bake]", bake="context: [plan]") == ["tasks.yaml:5:13 error context-cycle"]
 
 
+@pytest.mark.untraced
 def test_long_chain_of_contexts(crew):
     count = 1500
     methods = "".join(

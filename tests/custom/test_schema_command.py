@@ -39,6 +39,7 @@ def test_names_are_listed(cli):
 
 
 @pytest.mark.parametrize("name", [*NAMES, "settings"])
+@pytest.mark.untraced
 def test_schema_is_valid_and_rejects_something(validator, name):
     printed = validator(name)
     printed.check_schema(printed.schema)
@@ -46,6 +47,7 @@ def test_schema_is_valid_and_rejects_something(validator, name):
 
 
 @pytest.mark.parametrize("dialect", sorted(filter(has_data_files, (path.name for path in CLEAN.glob("*/")))))
+@pytest.mark.untraced
 def test_clean_examples_fit_one_of_their_dialects_schemas(validator, dialect):
     validators = [validator(name) for name in Catalog().dialect(dialect.partition("-")[0]).schemas()]
     examples = str(CLEAN / dialect)
