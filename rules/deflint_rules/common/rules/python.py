@@ -29,8 +29,11 @@ def _with_tool(code: str) -> Example:
     return {**agent(rest=_TOOL), "shop/diary.py": code, "shop/__init__.py": "", "shop/hours.py": "OPENING = 9\n"}
 
 
-def _in_python(path: str = "tuner/agent.py", model: str = '"gemini-3.5-flash"', instruction: str = "BRIEF") -> Example:
-    return {path: _AGENT.format(model, instruction)}
+def _in_python(model: str = '"gemini-3.5-flash"', instruction: str = "BRIEF") -> Example:
+    return {"tuner/agent.py": _AGENT.format(model, instruction)}
+
+
+_SCRIPT = {"main.py": _in_python()["tuner/agent.py"] + 'if __name__ == "__main__":\n    print(root_agent.name)\n'}
 
 
 @rule("common/invalid-python", ERROR, on=PythonCode, bad=_with_tool(_BOOK.replace("):", ":")), good=_with_tool(_BOOK))
@@ -117,8 +120,8 @@ def missing_text_file(code: PythonCode) -> Iterable[Problem]:
     "common/hidden-package",
     ERROR,
     on=PythonCode,
-    bad={**_in_python("main.py"), "google.py": "SITE = 'pianos'\n"},
-    good={**_in_python("main.py"), "search.py": "SITE = 'pianos'\n"},
+    bad={**_SCRIPT, "google.py": "SITE = 'pianos'\n"},
+    good={**_SCRIPT, "search.py": "SITE = 'pianos'\n"},
 )
 def hidden_package(code: PythonCode) -> Iterable[Problem]:
     """A file beside a script has the name of the framework's package, such as `agents.py` or `crewai.py`.
