@@ -48,7 +48,8 @@ _PLACES: dict[str, Callable[[str], Files]] = {
 def _seconds(folder: Path, rounds: int, place: Callable[[str], Files], unit: str) -> list[float]:
     texts = ((size, unit * (size // len(unit.encode())) + "!a") for size in (_SMALL, _LARGE))
     jobs = (faulty_check(write_files(folder / str(size), place(text)), "Checked", status=0) for size, text in texts)
-    only_shared = (job._replace(command=[*job.command, "--select", "common,caxton/template-balance"]) for job in jobs)
+    options = ["--select", "common,caxton/template-balance", "--fail-on", "never"]
+    only_shared = (job._replace(command=[*job.command, *options]) for job in jobs)
     return [timing.processor_seconds for timing in compare(rounds, *only_shared)]
 
 
