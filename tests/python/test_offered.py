@@ -11,7 +11,7 @@ from support import write_files
 
 TABLES = [Table(source.path, name, roots=tuple(source.roots)) for name, source in sources().items()]
 REPLACED = {"langchain.chains": "install langchain-classic"}
-ALL = Framework("all", [table.roots[0] for table in TABLES], TABLES, replaced=REPLACED)
+ALL = Framework("all", tuple(table.roots[0] for table in TABLES), TABLES, replaced=REPLACED)
 GRAPH = "from langgraph.graph import StateGraph\n"
 CHAIN = "from langchain.chains import LLMChain"
 

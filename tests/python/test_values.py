@@ -241,3 +241,8 @@ def test_doubling_ends_as_unknown(step, made):
     lines = "\n".join(step.format(number, number + 1) for number in range(30))
     first, last = ("def a0(): return 'x'", "a30()") if "def" in step else ("a0 = 'x'", "a30")
     assert "Unknown" in repr(made(f"{first}\n{lines}\nAgent(x={last})").node["x"].value)
+
+
+def test_loop_variable_hides_a_star_import(made):
+    call = made("from texts import *\nAgent(tools=[name for name in ['own']])", texts="name = 'starred'")
+    assert [each.value for each in possible_values(call.node["tools"][0])] == ["own"]

@@ -18,6 +18,10 @@ class Lines:
         line = bisect_right(self._starts, offset)
         return line, offset - self._starts[line - 1] + 1
 
+    def start(self, line: int) -> int:
+        """Where a line starts. A line past the last one is the last."""
+        return self._starts[line - 1 if line < len(self._starts) else -1]
+
     def bounds(self, line: int) -> tuple[int, int]:
         """Where a line starts and ends, without its line end. A line past the last one is the last."""
         if line >= len(self._starts):
@@ -27,9 +31,9 @@ class Lines:
 
     def around(self, offset: int) -> tuple[int, int]:
         """The bounds of the line that holds an offset."""
-        return self.bounds(self.position(offset)[0])
+        return self.bounds(bisect_right(self._starts, offset))
 
     def next_start(self, offset: int) -> int:
         """Where the line after the one that holds an offset starts."""
-        line = self.position(offset)[0]
+        line = bisect_right(self._starts, offset)
         return self._starts[line] if line < len(self._starts) else len(self._text)

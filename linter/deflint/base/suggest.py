@@ -73,6 +73,7 @@ def _allowed(length: int, slack: int) -> int:
     return (0 if length < 4 else 1 if length < 9 else 2) + (slack if length > 5 or length == 3 else 0)
 
 
+@lru_cache(maxsize=256)
 def _closest(word: str, known: Words, slack: int) -> Suggestion | None:
     ranked = list(islice((entry for entry in _ranked(word, known, slack) if entry[1] != word), 2))
     if not ranked:

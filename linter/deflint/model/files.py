@@ -92,8 +92,7 @@ class File:
         """The folders above this file, nearest first, up to the project root."""
         found, folder, root = list[File](), self, self.project.root
         while folder.path != root and (found or self.project.contains(folder.path)):
-            folder = folder.parent
-            found.append(folder)
+            found.append(folder := folder._parent or folder.parent)
         return found
 
     def children(self) -> list[File]:
@@ -101,7 +100,8 @@ class File:
         if not self.is_folder:
             return []
         try:
-            return [self.join(name) for name in sorted(self.project.source.entries(self.real.path))]
+            names = self.project.listed.get(self.path) or self.project.source.entries(self.real.path)
+            return [self.join(name) for name in sorted(names)]
         except OSError as error:
             self.project.note_unreadable(self.real, f"the folder cannot be read: {error.strerror}")
             return []
@@ -201,12 +201,14 @@ class File:
 
     def read(self, syntax: Syntax) -> Document:
         """The file parsed in this syntax. Never raises: a failure is among the document's problems."""
-        real = self.real
+        real = self._real or self.real
         return real._keep(syntax.manner(real.text), syntax.read)
 
     def derive(self, compute: Callable[[File], T]) -> T:
         """`compute(self)`, worked out once for this file."""
-        return self._keep(compute, compute)
+        kept = self._kept
+        result: T = kept[compute] if kept and compute in kept else self._keep(compute, compute)
+        return result
 
     def _keep(self, key: Hashable, compute: Callable[[File], T]) -> T:
         if self._kept is None:

@@ -23,13 +23,13 @@ def is_agent(file: File) -> bool:
 
 def has_adk_behind(file: File) -> bool:
     """Whether a module takes its agent from others of the project that import ADK."""
-    return any(imported_from(module, ["google.adk"]) for module in modules_behind(file))
+    return any(imported_from(module, ("google.adk",)) for module in modules_behind(file))
 
 
 def fellows_of(scripts: list[File]) -> list[File]:
     """The modules with agents that are imported along with some scripts, and so share their state and models."""
     modules = dict.fromkeys(module for script in scripts for module in modules_behind(script))
-    return [module for module in modules if module is not scripts[0] and imported_from(module, ["google.adk"])]
+    return [module for module in modules if module is not scripts[0] and imported_from(module, ("google.adk",))]
 
 
 def agents_that_may_load(file: File) -> list[File]:

@@ -98,8 +98,7 @@ class OnlyPython(WithPython):
 
 
 def _as_run(rule: Rule, judged: Definition | Part) -> Iterable[Problem]:
-    if not isinstance(judged, Definition) or judged.file.suffix != ".py":
-        return rule.check(judged)
-    from deflint_rules.common.python.framework import as_run
-
-    return as_run(rule, judged)
+    """A definition in Python lowers or drops what may not run. Importing its class would slow a run on YAML."""
+    as_run = getattr(judged, "as_run", None)
+    problems: Iterable[Problem] = as_run(rule) if as_run else rule.check(judged)
+    return problems

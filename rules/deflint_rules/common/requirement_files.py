@@ -72,7 +72,8 @@ def files_in(folder: File) -> list[File]:
     """A folder's manifests, lists and locks, the most telling first."""
     children = folder.children()
     children += (file for child in children[:] if child.name == "requirements" for file in child.children())
-    found = (file for file in children if is_read(file) and not _is_ignored(file))
+    found = (file for file in children if file.suffix != ".py" or file.name in MANIFESTS)
+    found = (file for file in found if is_read(file) and not _is_ignored(file))
     return sorted(found, key=lambda file: (file.name not in MANIFESTS, not is_main(file), file.suffix != ".in"))
 
 

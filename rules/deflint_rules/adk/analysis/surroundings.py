@@ -201,7 +201,7 @@ def is_required(package: str, folder: File) -> bool:
 def is_dependency(package: str, folder: File) -> bool:
     """Whether the project lists a package among its requirements, or imports it."""
     scripts = (script for each in _with_ancestors(folder) for script in each.derive(_scripts_in))
-    return is_required(package, folder) or any(imported_from(script, [package]) for script in scripts)
+    return is_required(package, folder) or any(imported_from(script, (package,)) for script in scripts)
 
 
 def scripts_around(folder: File) -> list[File]:

@@ -15,7 +15,7 @@ from deflint_rules.common.python.meanings import LISTS, Entry, Frame, Value, key
 from deflint_rules.common.python.mentions import has_parameters, runs_of
 from deflint_rules.common.python.nodes import PythonNode, arguments_at, made_at, node_of, possible_nodes
 from deflint_rules.common.python.running import Runs, runs, runs_with_its_function
-from deflint_rules.common.python.scopes import Comprehension, Loop, Module, dotted, end_of, module_of, start_of
+from deflint_rules.common.python.scopes import Comprehension, Loop, Module, dotted, end_of, module_of, start_of, walk
 from deflint_rules.common.python.uses import Found, How, Step, uses_of
 
 _MAX_TURNS = 2000
@@ -29,6 +29,9 @@ class Call:
         self.at, self.frame = at, frame
         self._callee = at.func if isinstance(at, ast.Call) else at
         self.file = frame.module.file
+        written = self._callee.value if isinstance(self._callee, ast.Subscript) else self._callee
+        self.word: str = getattr(written, "attr", None) or getattr(written, "id", "")
+        """The last word of what is called, as it is written."""
 
     def __repr__(self) -> str:
         return f"Call({self.name}, {self.file.name}:{self.at.lineno})"
@@ -53,13 +56,6 @@ class Call:
         return callee.name.removesuffix(".__init__") if callee.kind == "external" else ""
 
     @property
-    def word(self) -> str:
-        """The last word of what is called, as it is written."""
-        return dotted(
-            getattr(self._callee, "value", self._callee) if isinstance(self._callee, ast.Subscript) else self._callee
-        ).rpartition(".")[2]
-
-    @property
     def result(self) -> PythonNode:
         return node_of(self.frame.value(self.at), self.at, self.frame.module)
 
@@ -73,7 +69,7 @@ class Call:
             else None
         )
 
-    @property
+    @cached_property
     def node(self) -> PythonNode:
         """The arguments, by keyword and by position. A finding on it goes to the name that is called."""
         return self.bind()
@@ -102,7 +98,7 @@ class Call:
                 return getattr(self.frame.scope.tree, "name", "")
         return ""
 
-    @property
+    @cached_property
     def site(self) -> Call:
         """The same written call, in any run of its function."""
         return call_at(self.at, frame_at(self.frame.module, self.at))
@@ -135,7 +131,7 @@ class Call:
         return turns[:1] if any(loops.intersection(module.ancestors(jump)) for jump in jumps) else turns
 
     def _reads_variables(self) -> bool:
-        names = (each.id for each in ast.walk(self.at) if isinstance(each, ast.Name))
+        names = (each.id for each in walk(self.at) if isinstance(each, ast.Name))
         return any(name in self.frame.scope.bindings and name != "self" for name in names)
 
     @property
@@ -202,7 +198,7 @@ class Call:
         given = [(each.value, self.frame) for each in getattr(self.at, "keywords", ()) if each.arg in keywords]
         found = set()
         for expression, frame in given:  # The list grows as it is walked.
-            for each in ast.walk(expression):
+            for each in walk(expression):
                 if isinstance(each, ast.Constant) and isinstance(each.value, str):
                     found.add(each.value)
                 elif isinstance(each, ast.Name) and len(given) < 50:

@@ -41,7 +41,8 @@ def keyword_problems(
         own and (own.is_open or own.defines("model_config") or own.defines("Config"))
     ):
         return
-    signature = signature._replace(extras=extras or signature.extras, required=signature.required.union(required))
+    if extras or required:
+        signature = signature._replace(extras=extras or signature.extras, required=signature.required.union(required))
     if own:
         fields = own.fields
         defaults = {key for key, field in fields.items() if field.default}
@@ -66,7 +67,7 @@ def keyword_problems(
             )
             yield Problem(entry.written, message, "give it by keyword", tag="unknown-key", because=[call.file])
             return
-        if isinstance(entry.key, str) and entry.key not in (*signature.keywords, *signature.positional):
+        if isinstance(entry.key, str) and entry.key not in signature.keywords and entry.key not in signature.positional:
             problem = _unknown(entry.written, node, title, signature, (hints or {}).get(entry.key, ""), lacking)
             yield from _by_release(problem, table, name, release, signature)
             named = (key for key in lacking if key == problem.meant or f" {key}=" in problem.help)
@@ -208,11 +209,10 @@ def kind_problems(
     node: PythonNode, wanted: Mapping[str, Takes], framework: Framework, tag: str = "wrong-type"
 ) -> Iterator[Problem]:
     """For the arguments, and the items of their lists, that are of the wrong kind."""
-    for key, takes in wanted.items():
-        found = _kind_problem(node[key], takes, framework) if key in node else None
-        if found:
+    for key, takes in ((key, wanted[key]) for key in filter(node.__contains__, wanted)):
+        if found := _kind_problem(node[key], takes, framework):
             yield found._replace(tag=tag)
-        elif key in node and takes.items:
+        elif takes.items:
             problems = (_kind_problem(each, takes.items, framework) for each in node[key].items())
             yield from (each._replace(tag=tag) for each in problems if each)
 

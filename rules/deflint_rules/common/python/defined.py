@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from deflint.api import File, Node, Place
@@ -15,7 +16,7 @@ from deflint_rules.common.python.meanings import Frame, Value, unknown
 from deflint_rules.common.python.mentions import mentions_of
 from deflint_rules.common.python.nodes import PythonNode, node_of, wrapped_by
 from deflint_rules.common.python.running import Runs, runs
-from deflint_rules.common.python.scopes import Callable, FunctionDef, Loop, Try, dotted, module_of, start_of
+from deflint_rules.common.python.scopes import Callable, FunctionDef, Loop, Module, Try, dotted, module_of, start_of
 from deflint_rules.common.python.uses import Step, reads_of, uses_of
 
 
@@ -24,7 +25,13 @@ class Parameter(NamedTuple):
     kind: Literal["positional", "either", "keyword", "*", "**"]
     has_default: bool
     annotation: PythonNode | None
-    place: Place
+    at: ast.arg
+    module: Module
+
+    @property
+    def place(self) -> Place:
+        place = self.module.place(self.at)
+        return place._replace(end=place.start + len(self.name))
 
 
 def _annotation(at: ast.expr | None, frame: Frame) -> PythonNode | None:
@@ -120,7 +127,7 @@ class Function(_Defined):
         scope = self._frame.scope
         return Class(frame_at(self._module, scope.tree).value(scope.tree)) if scope.is_class else None
 
-    @property
+    @cached_property
     def parameters(self) -> list[Parameter]:
         """Less the `self` of a bound method."""
         given = self._tree.args
@@ -131,14 +138,10 @@ class Function(_Defined):
             *((each, "keyword") for each in given.kwonlyargs),
             (given.kwarg, "**"),
         ]
-        defaults, place = defaults_of(given), self._module.place
+        defaults = defaults_of(given)
         found = [
             Parameter(
-                each.arg,
-                kind,
-                each.arg in defaults,
-                _annotation(each.annotation, self._frame),
-                place(each)._replace(end=place(each).start + len(each.arg)),
+                each.arg, kind, each.arg in defaults, _annotation(each.annotation, self._frame), each, self._module
             )
             for each, kind in kinds
             if each
@@ -154,7 +157,7 @@ class Function(_Defined):
     def return_annotation(self) -> PythonNode | None:
         return _annotation(getattr(self._tree, "returns", None), self._frame)
 
-    @property
+    @cached_property
     def returns(self) -> list[PythonNode]:
         """What each `return` gives, with its parameters unknown. See also `may_fall_through`."""
         return [node_of(value, at, self._module, "return") for value, at in results(self._run)]
@@ -177,10 +180,12 @@ class Function(_Defined):
 
     def uses_of(self, parameter: str) -> list[Use]:
         """What it does with a parameter, also in the helpers that it passes it to. To return it is to let it escape."""
-        binding = next(iter(self._scope.bindings.get(parameter, ())), None)
-        run = Frame(self._scope, self._frame.evaluate, self._frame)
-        starts = reads_of(binding, parameter, Step(binding, run)) if binding else ()
-        return [Use.of(each) for each in uses_of(*starts, boundary=run)]
+        if (key := (Use, self._value, parameter)) not in self._module.kept:
+            binding = next(iter(self._scope.bindings.get(parameter, ())), None)
+            run = Frame(self._scope, self._frame.evaluate, self._frame)
+            starts = reads_of(binding, parameter, Step(binding, run)) if binding else ()
+            self._module.kept[key] = [Use.of(each) for each in uses_of(*starts, boundary=run)]
+        return list(self._module.kept[key])
 
 
 def accepts(given: ast.arguments, count: int = 0, keywords: Collection[str] = ()) -> bool:
@@ -309,7 +314,11 @@ class Class(_Defined):
 
 def function_of(node: Node) -> Function | None:
     """The project's function that a value is. A decorated one is not: see `decorated_by`."""
-    return Function(node.meaning) if isinstance(node, PythonNode) and node.kind == "function" else None
+    if not (isinstance(node, PythonNode) and node.kind == "function"):
+        return None
+    kept = node.meaning.frame.module.kept
+    found: Function = kept.get(node.meaning) or kept.setdefault(node.meaning, Function(node.meaning))
+    return found
 
 
 def class_of(node: Node) -> Class | None:
@@ -321,7 +330,7 @@ def class_of(node: Node) -> Class | None:
 
 def class_called(call: Call) -> Class | None:
     """The project's class that a call makes an instance of, or whose `__init__` it hands on from."""
-    receiver = call.receiver if call.word == "__init__" else None
+    receiver = call.word == "__init__" and call.receiver
     return class_of(receiver) if receiver else class_of(call.callee) if call.callee.kind == "class" else None
 
 

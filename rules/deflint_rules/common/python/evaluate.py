@@ -78,19 +78,21 @@ def any_run(scope: Scope) -> Frame:
 
 
 def frame_at(module: Module, node: ast.AST) -> Frame:
-    return any_run(module.scope_of(node))
+    return run_in(module.scope_of(node), _evaluate)
 
 
 def _evaluate(node: ast.AST, frame: Frame) -> Value:  # noqa: C901 - one line for each kind of expression
     if type(getattr(node, "ctx", None)) is ast.Store:
         return _assigned(node, frame)
     match node:
-        case ast.Constant(value) if type(value) in _KINDS:
-            found = Value(_KINDS[type(value)], node, frame, value)
+        case ast.Name():
+            is_path = node.id == "__file__"
+            found = Value("text", node, frame, frame.module.file.path) if is_path else named(node.id, node, frame)
+            return _with_changes(found, node, frame)
+        case ast.Constant() if type(node.value) in _KINDS:
+            found = Value(_KINDS[type(node.value)], node, frame, node.value)
             found.literals = [found] if found.kind == "text" else ()
             return found
-        case ast.Name():
-            return _with_changes(_variable(node, frame), node, frame)
         case ast.Attribute(owner, name):
             return _with_changes(attribute(frame.value(owner), name, node, frame), node, frame)
         case ast.Call(function):
@@ -198,17 +200,12 @@ def _subscript(node: ast.Subscript, frame: Frame) -> Value:
     )
 
 
-def _variable(node: ast.Name, frame: Frame) -> Value:
-    if node.id == "__file__":
-        return Value("text", node, frame, frame.module.file.path)
-    return named(node.id, node, frame)
-
-
 def named(name: str, use: ast.AST, frame: Frame) -> Value:
     """The value of a variable where it is used."""
     symbols = LIKELY.meanings(frame.module, name, use)
-    if len(symbols) > 1:
-        symbols = [each for each in symbols if not (each.binding and is_off(each.binding, _frame_of(each, frame)))]
+    if len(symbols) == 1:
+        return value_of(symbols[0], use, frame)
+    symbols = [each for each in symbols if not (each.binding and is_off(each.binding, _frame_of(each, frame)))]
     return one_of((value_of(symbol, use, frame) for symbol in symbols), use, frame)
 
 

@@ -1,11 +1,13 @@
 """What a dialect tells the Python reader about its framework, and the definitions that it gets in return."""
 
+# ruff: noqa: B019 - a framework lasts as long as the process, so a cache keeps nothing alive.
+
 from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import ClassVar
 
 from deflint.api import ERROR, PYTHON, AgentFacts, Definition, File, Node, Part, Problem, Rule, Validation
@@ -30,7 +32,7 @@ from deflint_rules.common.python.undefined import argument_problems, file_proble
 @dataclass(frozen=True, eq=False)
 class Framework:
     title: str
-    modules: Sequence[str]
+    modules: tuple[str, ...]
     """Its import paths."""
     tables: Sequence[Table] = ()
     decorators: Sequence[str] = ()
@@ -40,13 +42,16 @@ class Framework:
     replaced: Mapping[str, str] = field(default_factory=dict)
     """For a module or a name that is gone, as it was imported, the dotted name to use or a help text."""
 
+    @cache
     def table_of(self, name: str) -> Table | None:
         return next((table for table in self.tables if table.covers(name)), None)
 
+    @cache
     def canonical(self, name: str) -> str:
         """One name for all the aliases of a class, a function or a method."""
         return table.canonical(name) if (table := self.table_of(name)) else name
 
+    @cache
     def called(self, name: str) -> str:
         """As `canonical`, and for the method at the end of a chain, by the class that `results` gives it."""
         owner, _, word = name.rpartition(".")
@@ -63,6 +68,7 @@ class Framework:
         name = self.called(value.name)
         return self._ancestors(self.results.get(name, name) if value.kind == "instance" else name)
 
+    @cache
     def _ancestors(self, name: str) -> frozenset[str] | None:
         # Not an enum, whose members may be text, nor what makes a type when it is called.
         if name in ("object", "abc.ABC", "typing.Generic", "typing.Protocol", "pydantic.BaseModel"):
@@ -98,6 +104,9 @@ class Framework:
 
     def calls_in(self, file: File) -> list[Call]:
         """Those of its classes, functions and methods, and of the project's subclasses."""
+        return file.derive(self._calls_in)
+
+    def _calls_in(self, file: File) -> list[Call]:
         return [call for call in calls_in(file) if is_below(call.name, self.modules)]
 
     def judged(self, problem: Problem, cause: Call | Use, *, is_error: bool = True) -> Problem | None:
@@ -129,6 +138,15 @@ class PythonDefinition(Definition):
         for problem in map(self.refine, self.validation.problems):
             grouped.setdefault(problem.tag, []).append(problem)
         return grouped
+
+    def as_run(self, rule: Rule) -> Iterator[Problem]:
+        """What a rule finds, dropped or lowered unless that code is certain to run."""
+        for found in () if is_test(self.file) else rule.check(self):
+            problem = found._replace(because=found.because or modules_behind(self.file))
+            yield from filter(None, [self._as_run(rule, problem)])
+
+    def _as_run(self, rule: Rule, problem: Problem) -> Problem | None:
+        return problem
 
 
 class PythonFile(PythonDefinition):
@@ -226,6 +244,13 @@ class Made(PythonDefinition):
         """Tagged problems, such as those of `checks`."""
         return ()
 
+    def _as_run(self, rule: Rule, problem: Problem) -> Problem | None:
+        call = self.call
+        if call.site is not call and _identity(problem) in map(_identity, rule.check(type(self)(call.site))):
+            return None
+        problem = problem._replace(because=(*problem.because, *call.callers))
+        return self.framework.judged(problem, call, is_error=(problem.level or rule.level) == ERROR)
+
 
 def definitions_in(
     file: File, whole: type[PythonFile], kinds: Mapping[str, type[Made]], otherwise: type[Made] | None = None
@@ -234,16 +259,16 @@ def definitions_in(
     framework, module = whole.framework, whole(file)
 
     def kind_of(name: str) -> type[Made] | None:
-        ancestors = table.ancestors(name) if (table := framework.table_of(name)) else ()
-        return kinds.get(name) or next((kind for each, kind in kinds.items() if each in ancestors), None)
+        ancestors = table.ancestors(name) if (table := framework.table_of(name)) else frozenset()
+        return kinds.get(name) or kinds.get(next(filter(ancestors.__contains__, kinds), ""))
 
     def made_in(each: File) -> Iterator[Made]:
         for call in framework.calls_in(each):
-            name, own = framework.called(call.name), class_called(call)
+            name = framework.called(call.name)
             table = framework.table_of(name) if otherwise else None
             kind = kind_of(name) or (otherwise if table and table.is_callable(name) else None)
             # A class with its own `__init__` makes the call there.
-            if kind and not (own and call.word != "__init__" and own.defines("__init__")):
+            if kind and not ((own := class_called(call)) and call.word != "__init__" and own.defines("__init__")):
                 yield kind(call)
 
     if is_test(file):
@@ -264,26 +289,6 @@ def _offered_by(file: File, framework: Framework) -> Iterator[tuple[str, str]]:
         name, path = alias.asname or alias.name, path_of(module, alias)
         if name not in module.reads and is_below(path, framework.modules):
             yield name, f"{path}.{alias.name}"
-
-
-def as_run(rule: Rule, definition: Definition) -> Iterable[Problem]:
-    """What a rule finds in Python, dropped or lowered unless that code is certain to run."""
-    if not isinstance(definition, PythonDefinition):
-        return rule.check(definition)
-    return () if is_test(definition.file) else _as_run(rule, definition)
-
-
-def _as_run(rule: Rule, definition: PythonDefinition) -> Iterator[Problem]:
-    call = definition.call if isinstance(definition, Made) else None
-    for found in rule.check(definition):
-        problem = found._replace(because=found.because or modules_behind(definition.file))
-        if call is None or not isinstance(definition, Made):
-            yield problem
-        elif call.site is call or _identity(problem) not in map(_identity, rule.check(type(definition)(call.site))):
-            problem = problem._replace(because=(*problem.because, *call.callers))
-            yield from filter(
-                None, [definition.framework.judged(problem, call, is_error=(problem.level or rule.level) == ERROR)]
-            )
 
 
 def _identity(problem: Problem) -> tuple[object, ...]:

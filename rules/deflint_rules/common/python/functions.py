@@ -45,7 +45,8 @@ def is_taken(branch: Branch, frame: Frame) -> bool | None:
 
 def is_off(node: ast.AST, frame: Frame) -> bool:
     """Whether a node lies in a branch that is certainly not taken."""
-    return any(is_taken(branch, frame) is False for branch in frame.module.branches(node))
+    branches = frame.module.branches(node)
+    return bool(branches) and any(is_taken(branch, frame) is False for branch in branches)
 
 
 def items_in(elements: Sequence[ast.expr], frame: Frame) -> Iterator[Entry]:

@@ -22,7 +22,11 @@ _NO_SOURCE = re.compile(r"(?m)\{%|\{\{ ?\w[\w.]*(?: ?\|.*)? ?\}\}|^\s*[!%]\w")
 
 def modules_behind(file: File) -> list[File]:
     """A module, and the project's modules that are certainly imported along with it."""
-    return list(reachable([file.real], lambda each: each.derive(_imported_at_top)))
+    return file.real.derive(_behind)
+
+
+def _behind(file: File) -> list[File]:
+    return list(reachable([file], lambda each: each.derive(_imported_at_top)))
 
 
 def modules_imported(file: File) -> list[File]:
@@ -53,10 +57,17 @@ def _imported_at_top(file: File) -> list[File]:
 
 def _own_root(path: str, importer: File) -> File | None:
     """The folder from which an absolute import certainly reads the project's code, if it is the only one that could."""
-    top = path.partition(".")[0]
+    top, kept = path.partition(".")[0], module_of(importer).kept
+    if (_own_root, top) not in kept:
+        kept[_own_root, top] = None if top in sys.stdlib_module_names else _only_root(top, importer)
+    root: File | None = kept[_own_root, top]
+    return root
+
+
+def _only_root(top: str, importer: File) -> File | None:
     found = {root: own for root in likely_roots(importer) if (own := module_below(root, top))}
     sources = {root: own for root, own in found.items() if own.is_file or own in importer.ancestors()}
-    if len(sources) != 1 or top in sys.stdlib_module_names or requires(importer, top.lower().replace("_", "-")):
+    if len(sources) != 1 or requires(importer, top.lower().replace("_", "-")):
         return None
     ((root, own),) = sources.items()
     # A folder that is itself a package, though without `__init__.py`, is not where imports start.
@@ -129,7 +140,8 @@ def _faulty_imports(file: File) -> list[tuple[str, str, Problem]]:
 
 
 def _no_name(module: Module, alias: ast.alias, source: File) -> Problem | None:
-    if alias.name == "*" or not path_of(module, alias) or source.is_ignored:
+    is_bound = source.is_file and module_of(source).top.reaching(alias.name, None)
+    if is_bound or alias.name == "*" or not path_of(module, alias) or source.is_ignored:
         return None
     resolver = Resolver(likely_roots(source))
     symbol = resolver.exported(source, alias.name)

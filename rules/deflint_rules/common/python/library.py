@@ -236,7 +236,7 @@ def method_result(owner: Value, name: str, site: Site) -> Value | None:
 def _container_result(owner: Value, entries: Mapping[Hashable, Entry], name: str, site: Site) -> Value | None:
     at, frame, _ = site
     if name == "copy":
-        return container(owner.kind, entries, at, frame)
+        return container(owner.kind, dict(entries), at, frame)
     if name not in ("keys", "values", "items"):
         return None
 

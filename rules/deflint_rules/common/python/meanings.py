@@ -47,16 +47,17 @@ class Frame:
 
     def value(self, node: ast.AST) -> Value:
         """That of an expression, or what a target is given. Each time it is the same object."""
-        if node not in self.values:
-            if (depth := _depth.get()) > _MAX_DEPTH:
-                return unknown(node, self)
-            self.values[node] = unknown(node, self)  # An expression may depend on itself.
-            _depth.set(depth + 1)
-            try:
-                self.values[node] = self.evaluate(node, self)
-            finally:
-                _depth.set(depth)
-        return self.values[node]
+        if found := self.values.get(node):
+            return found
+        if (depth := _depth.get()) > _MAX_DEPTH:
+            return unknown(node, self)
+        self.values[node] = Value("unknown", node, self)  # An expression may depend on itself.
+        _depth.set(depth + 1)
+        try:
+            found = self.values[node] = self.evaluate(node, self)
+        finally:
+            _depth.set(depth)
+        return found
 
     def at(self, module: Module, node: ast.AST) -> Frame:
         """Any run of the scope in which a node of some module lies."""
@@ -135,7 +136,8 @@ def unknown(at: ast.AST, frame: Frame) -> Value:
 
 def one_of(values: Iterable[Value], at: ast.AST, frame: Frame) -> Value:
     """The value, if there is only one."""
-    found = list({_identity(value): value for value in values}.values())
+    found = list(values)
+    found = list({_identity(value): value for value in found}.values()) if len(found) > 1 else found
     if len(found) == 1:
         return found[0]
     variables = "".join(value.data.text for value in found if value.kind == "unknown" and value.data.text[:2] == "${")
@@ -172,9 +174,9 @@ def derived(value: Value, make: Callable[[Value], Value], at: ast.AST, frame: Fr
     return Value("unknown", at, frame, options=options if value.options else None)
 
 
-def container(kind: Kind, entries: Mapping[Any, Entry] | Iterable[Entry], at: ast.AST, frame: Frame) -> Value:
-    keyed: Mapping[Any, Entry] = entries if isinstance(entries, Mapping) else dict(enumerate(entries))
-    size = 1 + sum(entry.value.size for entry in keyed.values())
+def container(kind: Kind, entries: dict[Any, Entry] | Iterable[Entry], at: ast.AST, frame: Frame) -> Value:
+    keyed: dict[Any, Entry] = entries if isinstance(entries, dict) else dict(enumerate(entries))
+    size = 1 + sum([entry.value.size for entry in keyed.values()])
     if size > _MAX_SIZE:  # A constant can be repeated at no cost.
         return unknown(at, frame)
     data = {key: entry.value.data for key, entry in keyed.items()}

@@ -6,17 +6,18 @@ import ast
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
-from deflint.api import PYTHON, Document, File, Node, Place, Span, Spot, describe, quote
+from deflint.api import MISSING, PYTHON, Document, File, Node, Place, Span, Spot, Unknown, describe, quote
 from deflint_rules.common.python.evaluate import any_run, value_of
 from deflint_rules.common.python.functions import arguments_of
 from deflint_rules.common.python.library import is_whole, known_text
-from deflint_rules.common.python.meanings import LISTS, Entry, Frame, Kind, Value, container, one_of, possible, unknown
+from deflint_rules.common.python.meanings import LISTS, Entry, Frame, Value, container, one_of, possible, unknown
 from deflint_rules.common.python.resolve import LIKELY
 from deflint_rules.common.python.scopes import FunctionDef, Module, dotted, module_of
 from deflint_rules.common.python.strings import trace
 
 _ONE_STRING = re.compile(r"""(?s)([rRuU]?)('''|\"\"\"|'|")(?:\\.|(?!\2).)*+\2""")
 _DATA = ("text", "number", "boolean", "none", "list", "tuple", "set", "mapping")
+_NO_LITERAL = (ast.arg, ast.stmt)
 
 
 class _Piece(Document):
@@ -30,39 +31,58 @@ class PythonNode(Node):
     call gives its arguments, so that a mapping and a settings object read alike.
     """
 
-    __slots__ = ("_asked", "container", "entry", "meaning")
+    __slots__ = ("_absent", "_asked", "_home", "_is_root", "_key", "_lies", "container", "entry", "kind", "meaning")
 
     def __init__(
         self, entry: Entry, key: Hashable = None, container: PythonNode | None = None, *, is_root: bool = False
     ) -> None:
-        self.entry, self.meaning, self.container = entry, entry.value, container
+        self.entry, self.meaning, self.container, self._home = entry, entry.value, container, container
+        self.kind, self.value, self._key, self._is_root = entry.value.kind, entry.value.data, key, is_root
+        self._foreign = None
         self._asked: dict[Hashable, PythonNode] = {}
-        module = _home(entry)[0]
-        data = entry.value.data
-        if container and container.file is module.file:
-            super().__init__(container.document, (*container.path, key), data)
-            return
-        document = _Piece(module.file, PYTHON, lambda: _spot(entry) if is_root else _holding(key, _spot(entry)))
-        document.data = data if is_root else {key: data}
-        super().__init__(document, () if is_root else (key,), data)
+        self._absent: Entry | None = None
+        self._lies: tuple[Document, tuple[Hashable, ...]] | None = None
+
+    def _located(self) -> tuple[Document, tuple[Hashable, ...]]:
+        """Few nodes are ever asked where they lie."""
+        entry, key, around, file = self.entry, self._key, self._home, _home(self.entry)[0].file
+        if around and around.file is file:
+            self._lies = around.document, (*around.path, key)
+        elif self._is_root:
+            self._lies = _Piece(file, PYTHON, lambda: _spot(entry)), ()
+            self._lies[0].data = entry.value.data
+        else:
+            self._lies = _Piece(file, PYTHON, lambda: _holding(key, _spot(entry))), (key,)
+            self._lies[0].data = {key: entry.value.data}
+        return self._lies
+
+    @property
+    def document(self) -> Document:  # type: ignore[override]
+        return (self._lies or self._located())[0]
+
+    @property
+    def path(self) -> tuple[Hashable, ...]:  # type: ignore[override]
+        return (self._lies or self._located())[1]
+
+    @property
+    def key(self) -> Hashable:
+        return self._key
 
     def __getitem__(self, key: Hashable) -> PythonNode:
-        if key not in self._asked:
-            self._asked[key] = self._child(key)
-        return self._asked[key]
-
-    def _child(self, key: Hashable) -> PythonNode:
+        if found := self._asked.get(key):
+            return found
         entries = self.meaning.entries if self.kind != "external" else None
         if entries is None and made_at(self.meaning):
-            return self.arguments[key]
-        entry = entries.get(key) if entries else None
-        if entry is None:
-            found = PythonNode(
-                Entry(unknown(self.meaning.at, self.meaning.frame), self.entry.at, _home(self.entry)[0]), key, self
-            )
-            found.value = Node.__getitem__(self, key).value
-            return found
-        return PythonNode(entry, key, self)
+            found = self.arguments[key]
+        elif entries and key in entries:
+            found = PythonNode(entries[key], key, self)
+        else:
+            at, frame = self.meaning.at, self.meaning.frame
+            self._absent = self._absent or Entry(unknown(at, frame), self.entry.at, _home(self.entry)[0])
+            found = PythonNode(self._absent, key, self)
+            found.value = self.value if isinstance(self.value, Unknown) else MISSING
+        self._asked[key] = found
+        return found
 
     def get(self, *keys: Hashable) -> PythonNode:
         return self[keys[0]].get(*keys[1:]) if keys else self
@@ -88,9 +108,8 @@ class PythonNode(Node):
 
     @property
     def is_complete(self) -> bool:
-        return isinstance(self.value, dict | list) and all(
-            each.is_certain for each in (self.meaning.entries or {}).values()
-        )
+        entries = self.meaning.entries or {}
+        return isinstance(self.value, (dict, list)) and all(each.is_certain for each in entries.values())
 
     @property
     def is_certain(self) -> bool:
@@ -138,10 +157,6 @@ class PythonNode(Node):
     def _spelt_within(self, start: int, end: int, text: str) -> str:
         traced = trace(self.meaning, start, end)
         return text.replace("{", "{{").replace("}", "}}") if traced and traced.doubles_braces else text
-
-    @property
-    def kind(self) -> Kind:
-        return self.meaning.kind
 
     @property
     def name(self) -> str:
@@ -217,9 +232,10 @@ def node_of(value: Value, at: ast.AST, module: Module, key: Hashable = "value") 
 
 def made_at(value: Value) -> ast.expr | None:
     """The call or the decorator whose result it is. A call of an own function is replaced by what that returns."""
+    if value.owner is None or value.kind not in ("instance", "unknown"):
+        return None
     is_call = isinstance(value.key, Value) or (isinstance(value.at, ast.Call) and value.key is None)
-    is_made = is_call and value.kind in ("instance", "unknown") and value.owner is not None
-    return value.at if is_made and isinstance(value.at, ast.expr) else None
+    return value.at if is_call and isinstance(value.at, ast.expr) else None
 
 
 def wrapped_by(decorator: ast.expr, frame: Frame) -> Value | None:
@@ -235,16 +251,22 @@ def wrapped_by(decorator: ast.expr, frame: Frame) -> Value | None:
 def arguments_at(at: ast.expr, frame: Frame, positional: tuple[str, ...] = ()) -> PythonNode:
     """Those of a call or a decorator, by keyword, by the given name of their position, or else by position."""
     kept = frame.module.kept
-    if (at, frame, positional) not in kept:
+    found: PythonNode | None = kept.get((at, frame, positional))
+    if found:
+        return found
+    if positional:
+        found = arguments_at(at, frame)
+        given = found.meaning.entries or {}
+    else:
         given = arguments_of(at, frame) if isinstance(at, ast.Call) else {}
         if wrapped := wrapped_by(at, frame):
             shifted = {key + 1 if isinstance(key, int) else key: entry for key, entry in given.items()}
             given = {0: Entry(wrapped, at, frame.module), **shifted}
+    if not found or 0 in given:
         names: dict[Hashable, Hashable] = {index: name for index, name in enumerate(positional) if name not in given}
         value = container("mapping", {names.get(key, key): entry for key, entry in given.items()}, at, frame)
-        callee = at.func if isinstance(at, ast.Call) else at
-        kept[at, frame, positional] = PythonNode(Entry(value, at, frame.module, callee), is_root=True)
-    found: PythonNode = kept[at, frame, positional]
+        found = PythonNode(Entry(value, at, frame.module, at.func if isinstance(at, ast.Call) else at), is_root=True)
+    kept[at, frame, positional] = found
     return found
 
 
@@ -288,9 +310,7 @@ def possible_items(node: PythonNode) -> Iterator[PythonNode]:
 
 def _home(entry: Entry) -> tuple[Module, ast.AST]:
     value = entry.value
-    is_literal = (
-        value.kind in _DATA and not isinstance(value.at, ast.arg | ast.stmt) and (value.is_known or value.literals)
-    )
+    is_literal = value.kind in _DATA and not isinstance(value.at, _NO_LITERAL) and (value.is_known or value.literals)
     return (value.frame.module, value.at) if is_literal else (entry.module, entry.at)
 
 

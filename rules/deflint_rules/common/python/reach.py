@@ -13,7 +13,7 @@ from deflint_rules.common.python.functions import undecorated
 from deflint_rules.common.python.meanings import Value, possible
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.resolve import LIKELY, Symbol
-from deflint_rules.common.python.scopes import FunctionDef, Module, dotted, module_of, start_of
+from deflint_rules.common.python.scopes import FunctionDef, Module, dotted, module_of, start_of, walk
 
 _Code = tuple[Module, ast.AST]
 _DEFINITIONS = (FunctionDef, ast.Lambda, ast.ClassDef)
@@ -36,7 +36,7 @@ def _contents(code: _Code) -> tuple[list[Call], list[_Code]]:
     """The calls in a piece of code, and the other pieces that it uses."""
     module, top = code
     if (_contents, top) not in module.kept:
-        nodes = list(ast.walk(top))
+        nodes = walk(top)
         inside = set(nodes)
         calls = sorted((each for each in nodes if isinstance(each, ast.Call)), key=start_of)
         names = (each for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load))
@@ -47,6 +47,10 @@ def _contents(code: _Code) -> tuple[list[Call], list[_Code]]:
 
 
 def _used(module: Module, name: ast.Name, inside: set[ast.AST]) -> Iterator[_Code]:
+    bindings = module.bindings_of(name.id, name)
+    is_local = len(bindings) == 1 and bindings[0] in inside and not isinstance(bindings[0], ast.alias)
+    if is_local and name.id not in ("self", "cls") and "*" not in module.top.bindings:
+        return
     for symbol in LIKELY.meanings(module, name.id, name):
         if symbol.kind == "module" or name.id in ("self", "cls"):
             at: ast.AST = name

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from deflint.api import File, python_module
 from deflint_rules.common.graphs import reachable
@@ -14,11 +15,12 @@ from deflint_rules.common.python.scopes import module_of
 _PROMPT_SUFFIXES = (".md", ".txt", ".prompt")
 
 
-def is_below(name: str, modules: Sequence[str]) -> bool:
+@lru_cache(maxsize=4096)
+def is_below(name: str, modules: tuple[str, ...]) -> bool:
     return any(name == module or name.startswith(f"{module}.") for module in modules)
 
 
-def imported_from(file: File, modules: Sequence[str]) -> list[str]:
+def imported_from(file: File, modules: tuple[str, ...]) -> list[str]:
     """The dotted names that a file imports from some installed modules, or seems to if it does not parse."""
     seeming = [name for name in file.derive(written_imports) if is_below(name, modules)]
     if not seeming or python_module(file) is None:

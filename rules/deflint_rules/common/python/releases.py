@@ -10,11 +10,12 @@ lines that are asked for are parsed.
     callable()  keyword    !required    0:positional    *  more positional    **refused, **dropped or **taken
 """
 
+# ruff: noqa: B019 - a table lasts as long as the process, so a cache keeps nothing alive.
+
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,32 +71,37 @@ class Table:
     def __init__(self, path: Path, *packages: str, roots: tuple[str, ...]) -> None:
         self.path, self.packages, self.roots = path, packages, roots
         self._prefixes = tuple(f"{root}." for root in roots)
-        self._lines: dict[str, dict[str, list[_Word]]] = {}
-        self._canonical: dict[tuple[str, int], str] = {}
         self._places: dict[tuple[str, ...], int] = {}
 
     @property
     def newest(self) -> str:
         return self._versions[-1]
 
+    @cache
     def covers(self, dotted: str) -> bool:
         return f"{dotted}.".startswith(self._prefixes)
 
     def release(self, file: File) -> Release:
+        return file.derive(self._release)
+
+    def _release(self, file: File) -> Release:
         found = [release_of(file, package, self.newest) for package in self.packages]
         best = max(found, key=lambda each: (bool(each.ranges), bool(each.files)))
         return best._replace(is_in_tree=is_part_of(file, self.packages))
 
+    @cache
     def canonical(self, dotted: str) -> str:
         """The one name of all its aliases, in any release."""
         return self._resolve(dotted, -1) if self.covers(dotted) else dotted
 
+    @cache
     def ancestors(self, dotted: str) -> frozenset[str]:
         """The canonical names of a class and of all that it derives from in any release."""
         name = self.canonical(dotted)
         words = self._line(f"{name}:") if self.covers(name) else ()
         return frozenset({name, *(word[1:] for word in words if word[0] == "<")})
 
+    @cache
     def is_class(self, dotted: str) -> bool:
         """A class without ancestors or members has only the line of its call."""
         name = self.canonical(dotted)
@@ -119,11 +125,13 @@ class Table:
         """Whether `import dotted` works. No `__getattr__` can help with that."""
         if not self.covers(dotted) or "._" in dotted:
             return Answer(Presence.UNLISTED)
-        parents = [dotted[: dot.start()] for dot in re.finditer(r"\.", dotted)]
-        unlisted = 0
-        for parent in parents:
-            unlisted = unlisted & ~self._samples(parent, "+") | self._samples(parent, "*modules")
-        return self._answer(self._samples(dotted, "+"), unlisted, release)
+        return self._answer(self._samples(dotted, "+"), self._unlisted_below(dotted.rpartition(".")[0]), release)
+
+    @cache
+    def _unlisted_below(self, module: str) -> int:
+        """The samples in which it may have modules that are not listed."""
+        above = self._unlisted_below(module.rpartition(".")[0]) if "." in module else 0
+        return above & ~self._samples(module, "+") | self._samples(module, "*modules") if module else 0
 
     def has_keyword(self, dotted: str, keyword: str, release: Release) -> Answer:
         """Whether it names this parameter, whatever it does with others."""
@@ -133,7 +141,10 @@ class Table:
 
     def signature(self, dotted: str, release: Release) -> Signature | None:
         """None unless it is recorded. Between two samples, it allows whatever either does."""
-        place = self._place(release)
+        return self._signature(dotted, self._place(release))
+
+    @cache
+    def _signature(self, dotted: str, place: int) -> Signature | None:
         line = self._line(f"{self._resolve(dotted, place)}()")
         words = [word for word, (first, *_) in line.items() if first.samples & place]
         if not words:
@@ -180,21 +191,19 @@ class Table:
     def _bits(self) -> dict[str, int]:
         return {version: 1 << index for index, version in enumerate([*self._versions, ""])}
 
+    @cache
     def _line(self, subject: str) -> dict[str, list[_Word]]:
-        if subject not in self._lines:
-            self._lines[subject] = {}
-            for name, word in self._parse(subject):
-                self._lines[subject].setdefault(name, []).append(word)
-        return self._lines[subject]
-
-    def _parse(self, subject: str) -> Iterator[tuple[str, _Word]]:
+        found: dict[str, list[_Word]] = {}
         start = self._text.find(f"\n{subject}\t") + 1
         for group in self._text[start : self._text.find("\n", start)].split("\t")[1:] if start else ():
             spans, *words = group.split(" ")
             ends = (span.split("-") for span in spans.split(","))
             samples = sum(self._bits[until] - self._bits[since] for since, until in ends)
-            yield from ((word.partition("=")[0], _Word(samples, word.partition("=")[2])) for word in words)
+            for name, _, target in (word.partition("=") for word in words):
+                found.setdefault(name, []).append(_Word(samples, target))
+        return found
 
+    @cache
     def _samples(self, subject: str, *words: str) -> int:
         """Those in which the subject has any of the words."""
         line, samples = self._line(subject), 0
@@ -202,18 +211,18 @@ class Table:
             samples |= found.samples
         return samples
 
+    @cache
     def _resolve(self, dotted: str, place: int) -> str:
         """The canonical name by the newest of these samples that has the name, else by the newest of all."""
-        if (dotted, place) not in self._canonical:
-            owner, _, name = dotted.rpartition(".")
-            if owner and not self._line(owner):
-                owner = self._resolve(owner, place)
-            line = self._line(owner)
-            words = [*line.get(name, ()), *line.get(f"~{name}", ())]
-            target = max(words, key=lambda word: (word.samples & place, word.samples)).target if words else ""
-            self._canonical[dotted, place] = target or f"{owner}.{name}".lstrip(".")
-        return self._canonical[dotted, place]
+        owner, _, name = dotted.rpartition(".")
+        if owner and not self._line(owner):
+            owner = self._resolve(owner, place)
+        line = self._line(owner)
+        words = [*line.get(name, ()), *line.get(f"~{name}", ())]
+        target = max(words, key=lambda word: (word.samples & place, word.samples)).target if words else ""
+        return target or f"{owner}.{name}".lstrip(".")
 
+    @cache
     def _held(self, dotted: str) -> tuple[int, int]:
         """The samples that have it, and those that may have it unlisted."""
         if dotted in self.roots:

@@ -152,9 +152,9 @@ class Resolver:
     def _used(self, files: tuple[File, ...], name: str, use: ast.AST, visits: _Visits) -> list[Symbol]:
         module = module_of(files[-1])
         bindings = module.bindings_of(name, use)
-        is_global = module.scope_of(use).owner(name) is module.top
-        stars = module.top.bindings.get("*", []) if is_global else []
-        found = self._bound(files, name, bindings, stars, visits)
+        stars = module.top.bindings.get("*", [])
+        stars = stars if stars and module.scope_of(use).owner(name) is module.top else []
+        found = self._bound(module, files, name, bindings, stars, visits)
         if found or name not in _BUILT_IN:
             is_implicit = module.is_dynamic or name.startswith("__")
             return found or [Symbol("unknown" if is_implicit else "absent", name, files)]
@@ -172,8 +172,8 @@ class Resolver:
             return otherwise
         module = module_of(file)
         top = module.top
-        stars = [star for star in top.bindings.get("*", ()) if top.reaching("*", None)]
-        found = self._bound(files, name, top.reaching(name, None), stars, visits)
+        stars = top.bindings["*"] if top.reaching("*", None) else []
+        found = self._bound(module, files, name, top.reaching(name, None), stars, visits)
         is_open = module.is_dynamic or name in top.set_from_inside
         if self._roots is None and found:
             found += (self._defined(files, name, each) for each in top.set_from_inside.get(name, ()))
@@ -185,12 +185,30 @@ class Resolver:
         return found or otherwise
 
     def _bound(
-        self, files: tuple[File, ...], name: str, bindings: list[ast.AST], stars: list[ast.AST], visits: _Visits
+        self,
+        module: Module,
+        files: tuple[File, ...],
+        name: str,
+        bindings: list[ast.AST],
+        stars: list[ast.AST],
+        visits: _Visits,
     ) -> list[Symbol]:
         """The meanings that some bindings give a name, unless a later star import has it."""
-        module = module_of(files[-1])
-        later = [star for star in stars if not bindings or module.bound_at(star) > module.bound_at(bindings[0])]
-        foreign = []
+        if stars and (found := self._starred(files, name, bindings, stars, visits)):
+            return found
+        if len(bindings) != 1:
+            return _less_fallbacks(module, bindings, [self._followed(files, name, each, visits) for each in bindings])
+        if visits or len(files) > 1:
+            return self._followed(files, name, bindings[0], visits)[:]
+        if (key := (self, name, bindings[0])) not in module.kept:  # A name is used far more often than it is bound.
+            module.kept[key] = self._followed(files, name, bindings[0], visits)
+        return list(module.kept[key])
+
+    def _starred(
+        self, files: tuple[File, ...], name: str, bindings: list[ast.AST], stars: list[ast.AST], visits: _Visits
+    ) -> list[Symbol]:
+        module, foreign = module_of(files[-1]), []
+        later = [star for star in stars if not bindings or module.bound_at[star] > module.bound_at[bindings[0]]]
         for star in reversed(later):
             source = self._source(files[-1], star)
             if source is None or source.is_folder:
@@ -209,12 +227,7 @@ class Resolver:
             return [
                 Symbol("external", f"{path}.{name}", files) if len(foreign) == 1 else Symbol("unknown", name, files)
             ]
-        if len(bindings) == 1 and not visits and len(files) == 1:  # A name is used far more often than it is bound.
-            if (key := (self, name, bindings[0])) not in module.kept:
-                module.kept[key] = _less_fallbacks(module, bindings, [self._followed(files, name, bindings[0], visits)])
-            return list(module.kept[key])
-        each_found = [self._followed(files, name, binding, visits) for binding in bindings]
-        return _less_fallbacks(module, bindings, each_found)
+        return []
 
     def _followed(self, files: tuple[File, ...], name: str, binding: ast.AST, visits: _Visits) -> list[Symbol]:
         if not isinstance(binding, ast.alias):

@@ -7,7 +7,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple, get_args
 
 from deflint.api import PYTHON, File, Place, Span, python_module
@@ -22,9 +22,9 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _SCOPES = frozenset((*_DEFINITIONS, ast.Lambda))
 _BRANCHING = frozenset(get_args(Try | Loop | Comprehension | ast.If | ast.Match | ast.IfExp | ast.BoolOp))
 _CAPTURES = (ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
-_JUMPS = (ast.Break, ast.Continue)
-"""Statements without fields, which are indexed all the same."""
-_LEAVES = (ast.Name, ast.Constant, ast.alias)
+_LEAVES = frozenset((ast.Name, ast.Constant, ast.alias))
+_MIXED_LISTS = ("keys", "kw_defaults", "names", "kwd_attrs")
+_PLAIN_FIELDS = ("ctx", "op", "ops", "attr", "arg", "type_comment", "module", "level")
 _WHOLE_STATEMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.NamedExpr)
 
 
@@ -42,16 +42,14 @@ class Scope:
     def __init__(self, module: Module, tree: ast.AST) -> None:
         self.module = module
         self.tree = tree
+        self.parent = None if tree is module.tree else module.scope_of(tree)
+        self.is_class = isinstance(tree, ast.ClassDef)
         self.bindings: dict[str, list[ast.AST]] = {}
         """The names, aliases, parameters and definitions that bind each name, in the order in which they do."""
         self.outer_names: set[str] = set()
         """Those declared `global` or `nonlocal`."""
         self.set_from_inside: dict[str, list[ast.AST]] = {}
         """The bindings in inner scopes that reach this one through such a declaration."""
-
-    @cached_property
-    def parent(self) -> Scope | None:
-        return None if self.tree is self.module.tree else self.module.scope_of(self.tree)
 
     def owner(self, name: str) -> Scope:
         """The scope whose variable a name is, seen from this one."""
@@ -60,39 +58,33 @@ class Scope:
             scope = scope.parent
         return scope
 
-    @property
-    def is_class(self) -> bool:
-        return isinstance(self.tree, ast.ClassDef)
-
     def reaching(self, name: str, use: ast.AST | None) -> list[ast.AST]:
         """The bindings that may hold at a node of this scope, or at its end after an import, the last first."""
         module, bindings = self.module, self.bindings.get(name)
         if not bindings:
             return []
-        count = bisect_right(bindings, start_of(use), key=module.bound_at) if use else len(bindings)
         here, found = module.branches(use) if use else (), list[ast.AST]()
-        for binding in (bindings[index] for index in range(count - 1, -1, -1)):
-            there = module.branches(binding) if use else _on_import(module.branches(binding))
-            if there is None or _exclude_each_other(here, there):
+        count = bisect_right(bindings, start_of(use), key=module.bound_at.__getitem__) if use else len(bindings)
+        for index in range(count - 1, -1, -1):
+            there: tuple[Branch, ...] | None = module.branches(binding := bindings[index])
+            there = there if use or not there else _on_import(there)
+            if there is None or (there and _exclude_each_other(here, there)):
                 continue
-            if not isinstance(getattr(binding, "ctx", None), ast.Del):
+            if type(getattr(binding, "ctx", None)) is not ast.Del:
                 found.append(binding)
             if module.always_precedes(there, here):
                 here = here[len(there) :]  # Only a loop below this binding can bring a later one round.
                 break
-        loops = {branch for branch in here if isinstance(branch.construct, Loop)}
-        return (
-            found + [later for later in bindings[count:] if loops.intersection(module.branches(later))]
-            if loops
-            else found
-        )
+        if loops := here and {branch for branch in here if isinstance(branch.construct, Loop)}:
+            found += (later for later in bindings[count:] if loops.intersection(module.branches(later)))
+        return found
 
 
 class Module:
     """A Python file's tree, indexed. One that does not parse is empty and dynamic."""
 
     def __init__(self, file: File) -> None:
-        self.file = file
+        self.file, self.document = file, file.read(PYTHON)
         tree = python_module(file)
         self.tree = tree or ast.Module([], [])
         self.parents: dict[ast.AST, ast.AST] = {}
@@ -101,28 +93,36 @@ class Module:
         self.kept: dict[object, Any] = {}
         """For what other modules work out about this one."""
         self._scopes: dict[ast.AST, Scope] = {}
-        self._branches: dict[ast.AST, tuple[Branch, ...]] = {}
+        self.bound_at: dict[ast.AST, tuple[int, int]] = {}
+        """Where each binding takes effect."""
         self._bindings: dict[tuple[str, ast.AST], list[ast.AST]] = {}
         self._reads: dict[str, dict[ast.AST, list[tuple[ast.Name, bool]]]] = {}
         self._loop_names: dict[tuple[ast.AST, str], ast.Name] = {}
         self.reads: dict[str, list[ast.Name]] = defaultdict(list)
         self.top = self.scope(self.tree)
+        self._around: dict[ast.AST, tuple[Scope, tuple[Branch, ...]]] = defaultdict(lambda: (self.top, ()))
         self._index()
         self._bind()
         self.is_dynamic = tree is None or self._reaches_namespace()
         """Whether it may have names that cannot be seen, since code can write to its namespace."""
 
     def _index(self) -> None:
-        parents, nodes = self.parents, self.nodes
+        parents, nodes, around = self.parents, self.nodes, self._around
         pending: list[ast.AST] = [self.tree]
-        for node in pending:  # The list grows as it is walked. It is twice as quick as `ast.walk`.
-            nodes[type(node)].append(node)
-            for field in () if type(node) in _LEAVES else node._fields:
-                value = getattr(node, field)
-                for child in value if type(value) is list else (value,):
-                    if getattr(child, "_fields", None) or type(child) in _JUMPS:
-                        parents[child] = node
-                        pending.append(child)
+        for node in pending:  # The list grows as it is walked.
+            nodes[kind := type(node)].append(node)
+            if kind in _LEAVES:
+                continue
+            here, is_plain = around[node], kind not in _SCOPES and kind not in _BRANCHING
+            for child in _children(node):
+                parents[child], around[child] = node, here if is_plain else self._entered(node, child)
+                pending.append(child)
+
+    def _entered(self, parent: ast.AST, child: ast.AST) -> tuple[Scope, tuple[Branch, ...]]:
+        scope, branches = here = self._around[parent]
+        if type(parent) in _SCOPES:
+            return (self.scope(parent), ()) if _opens(parent, child) else here
+        return here if (side := _side(parent, child)) is None else (scope, (*branches, Branch(parent, side)))
 
     def _bind(self) -> None:
         for declaration in self.all(ast.Global, ast.Nonlocal):
@@ -137,10 +137,12 @@ class Module:
                 self.reads[name.id].append(name)
             elif isinstance(holder := self.holder(name), ast.comprehension):
                 self._loop_names[self.parents[holder], name.id] = name
+                self.bound_at[name] = end_of(self.end)  # It hides whatever a star import brings.
             elif not (isinstance(holder, ast.AnnAssign) and holder.value is None):
                 bound.append((name.id, name))
         shared = []
-        for name, node in sorted(bound, key=lambda pair: self.bound_at(pair[1])):
+        self.bound_at |= {node: self._takes_effect(node) for _, node in bound}
+        for name, node in sorted(bound, key=lambda pair: self.bound_at[pair[1]]):
             scope = self.scope(self.parents[self.parents[node]]) if type(node) is ast.arg else self.scope_of(node)
             if name in scope.outer_names and scope.parent:
                 shared.append((scope, name, node))
@@ -206,11 +208,7 @@ class Module:
 
     def scope_of(self, node: ast.AST) -> Scope:
         """The scope in which a node is evaluated."""
-        while parent := self.parents.get(node):
-            if type(parent) in _SCOPES and _opens(parent, node):
-                return self.scope(parent)
-            node = parent
-        return self.top
+        return self._around[node][0]
 
     def holder(self, target: ast.AST) -> ast.AST:
         """The assignment, loop or the like that binds a target, which may be among several."""
@@ -218,17 +216,16 @@ class Module:
             target = holder
         return holder
 
-    def bound_at(self, binding: ast.AST) -> tuple[int, int]:
-        """Where a binding takes effect."""
+    def _takes_effect(self, binding: ast.AST) -> tuple[int, int]:
         if type(binding) is ast.Name and isinstance(holder := self.holder(binding), _WHOLE_STATEMENTS):
             return end_of(holder)
         return start_of(binding) if isinstance(binding, _CAPTURES) else end_of(binding)
 
     def bindings_of(self, name: str, use: ast.AST) -> list[ast.AST]:
         """All that a name may be bound by where it is used. Empty for a built-in, or one from a star import."""
-        if (name, use) not in self._bindings:
-            self._bindings[name, use] = self._bindings_of(name, use)
-        return self._bindings[name, use]
+        if (found := self._bindings.get((name, use))) is None:
+            found = self._bindings[name, use] = self._bindings_of(name, use)
+        return found
 
     def reads_by_binding(self, name: str) -> Mapping[ast.AST, list[tuple[ast.Name, bool]]]:
         """For each binding of a name, the reads that it may reach, and whether it is the only one that does."""
@@ -254,14 +251,7 @@ class Module:
 
     def branches(self, node: ast.AST) -> tuple[Branch, ...]:
         """Those between a node and its scope, the outermost first."""
-        if node not in self._branches:
-            found, child = [], node
-            while (parent := self.parents.get(child)) and not (type(parent) in _SCOPES and _opens(parent, child)):
-                if type(parent) in _BRANCHING and (side := _side(parent, child)) is not None:
-                    found.append(Branch(parent, side))
-                child = parent
-            self._branches[node] = tuple(reversed(found))
-        return self._branches[node]
+        return self._around[node][1]
 
     @staticmethod
     def always_precedes(earlier: tuple[Branch, ...], later: tuple[Branch, ...]) -> bool:
@@ -276,15 +266,14 @@ class Module:
         return self._offset(*start_of(node)), self._offset(*end_of(node))
 
     def _offset(self, line: int, column: int) -> int:
-        document = self.file.read(PYTHON)
-        start = document.lines.bounds(line)[0]
-        text = document.text[start : start + column]
+        start = self.document.lines.start(line)
+        text = self.document.text[start : start + column]
         return start + (column if text.isascii() else len(text.encode()[:column].decode(errors="ignore")))
 
     def place(self, node: ast.AST) -> Place:
         """Where a node starts, up to the end of that line at most."""
-        document, (start, end) = self.file.read(PYTHON), self.span(node)
-        return document.place(start, min(end, document.lines.around(start)[1]))
+        start, end = self.span(node)
+        return self.document.place(start, min(end, self.document.lines.bounds(start_of(node)[0])[1]))
 
 
 def module_of(file: File) -> Module:
@@ -302,6 +291,29 @@ def paths_imported_at_top(file: File) -> list[tuple[str, Place]]:
     return found
 
 
+@cache
+def _fields_with_nodes(fields: tuple[str, ...]) -> list[str]:
+    return [each for each in fields if each not in _PLAIN_FIELDS]
+
+
+def _children(node: ast.AST) -> list[ast.AST]:
+    found: list[ast.AST] = []
+    for field in _fields_with_nodes(node._fields):
+        if type(value := getattr(node, field, None)) is list:
+            found += [child for child in value if isinstance(child, ast.AST)] if field in _MIXED_LISTS else value
+        elif isinstance(value, ast.AST):
+            found.append(value)
+    return found
+
+
+def walk(top: ast.AST) -> list[ast.AST]:
+    """As `ast.walk` without the operators and contexts, and three times as quick."""
+    found = [top]
+    for node in found:  # The list grows as it is walked.
+        found += () if type(node) in _LEAVES else _children(node)
+    return found
+
+
 def start_of(node: Any) -> tuple[int, int]:
     return node.lineno, node.col_offset
 
@@ -312,11 +324,10 @@ def end_of(node: Any) -> tuple[int, int]:
 
 def dotted(node: ast.AST) -> str:
     """`a.b.c` as text. It starts with a dot if the expression does not start with a name."""
-    words = []
+    rest = ""
     while isinstance(node, ast.Attribute):
-        words.append(node.attr)
-        node = node.value
-    return ".".join([node.id if isinstance(node, ast.Name) else "", *reversed(words)])
+        rest, node = f".{node.attr}{rest}", node.value
+    return node.id + rest if isinstance(node, ast.Name) else rest
 
 
 def is_main_guard(test: ast.AST) -> bool:

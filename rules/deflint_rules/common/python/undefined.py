@@ -15,7 +15,7 @@ from deflint_rules.common.python.defined import class_called, function_of
 from deflint_rules.common.python.imports import likely_roots
 from deflint_rules.common.python.meanings import Value
 from deflint_rules.common.python.resolve import LIKELY, Resolver
-from deflint_rules.common.python.scopes import dotted
+from deflint_rules.common.python.scopes import dotted, walk
 from deflint_rules.common.references import similar_path
 
 _MINDS_FILES = re.compile(r"\.(?:exists|is_?file|write\w*)\(|FileNotFoundError|OSError")
@@ -23,14 +23,15 @@ _MINDS_FILES = re.compile(r"\.(?:exists|is_?file|write\w*)\(|FileNotFoundError|O
 
 def argument_problems(call: Call) -> Iterator[Problem]:
     module = call.frame.module
-    for each in ast.walk(call.at):
+    for each in walk(call.at):
         problem = None
-        if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load) and LIKELY.is_unbound(module, each):
+        if isinstance(each, ast.Name):
             # `_` stands for the field of an f-string that only a newer Python parses.
-            problem = _unbound(call, each) if each.id != "_" else None
+            is_unbound = isinstance(each.ctx, ast.Load) and each.id != "_" and LIKELY.is_unbound(module, each)
+            problem = _unbound(call, each) if is_unbound else None
         elif isinstance(each, ast.Subscript) and _runs_with(each, call):
             problem = _no_key(call, each)
-        elif isinstance(each, ast.Attribute | ast.Call) and _runs_with(each, call):
+        elif isinstance(each, (ast.Attribute, ast.Call)) and _runs_with(each, call):
             problem = _absent(call, each) if isinstance(each, ast.Attribute) else _unfit(call_at(each, call.frame))
         if problem:
             yield problem

@@ -33,10 +33,11 @@ def parts_of(entry: Node, kind: str, inputs: Collection[object], is_model: Calla
         yield Endpoint(server["url"] if server.is_mapping else server)
         yield Command(server["command"], args=server["args"].items())
         yield from credentials_among(server["args"].items(), advice=ADVICE)
-    for peer in entry["a2a"].items() or [entry["a2a"]]:
+    for peer in entry["a2a"].items() or [entry["a2a"]] if "a2a" in entry else ():
         yield from (Endpoint(peer["endpoint"]), *_credentials(peer["auth"]))
-    yield Endpoint(entry.get("embedder", "config", "api_base"))
-    yield from _credentials(entry["mcps"], entry["embedder"]["config"])
+    if "embedder" in entry or "mcps" in entry:
+        yield Endpoint(entry.get("embedder", "config", "api_base"))
+        yield from _credentials(entry["mcps"], entry["embedder"]["config"])
 
 
 def model_parts(model: Node, exempt_from: Collection[str] = ()) -> Iterator[Part]:

@@ -15,6 +15,10 @@ from deflint_rules.crewai.shapes import MODEL_KEYS, MODEL_SETTINGS
 
 
 def release_at(file: File) -> Release:
+    return file.derive(_release)
+
+
+def _release(file: File) -> Release:
     return release_of(file, "crewai", history.NEWEST)
 
 

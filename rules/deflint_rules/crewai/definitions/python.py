@@ -86,7 +86,7 @@ class CallDefinition(Made, CrewDefinition):
     framework = FRAMEWORK
     makes: str
 
-    @property
+    @cached_property
     def piece(self) -> PythonPiece:
         return piece_of(self.call, self.makes, None)
 
@@ -144,7 +144,7 @@ def _has_entry(call: Call) -> bool:
 class TaskCall(CallDefinition):
     kind, makes = "task", TASKS
 
-    @property
+    @cached_property
     def tasks(self) -> Sequence[Piece]:
         """A class answers for its own."""
         return () if self.piece.owner else [self.piece]
@@ -153,7 +153,7 @@ class TaskCall(CallDefinition):
 class CrewCall(CallDefinition):
     kind = makes = CREW
 
-    @property
+    @cached_property
     def crews(self) -> list[PythonCrew]:
         return crews_of(self.call)
 

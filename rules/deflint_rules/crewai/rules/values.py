@@ -226,9 +226,9 @@ def _ineffective(use: EntryUse, is_yaml: bool) -> Iterator[tuple[str, Problem]]:
 
 def _unexpanded(use: EntryUse) -> Iterator[tuple[str, Problem]]:
     """A server's `args` are left alone, since the program that gets them may expand them."""
-    for key in (*MODEL_KEYS, *CREW_MODEL_KEYS, "embedder", "mcps"):
+    for key in filter(use.entry.__contains__, (*MODEL_KEYS, *CREW_MODEL_KEYS, "embedder", "mcps")):
         for node in use.value(key).walk():
-            if node.parent.key != "args" and (match := re.search(r"\$\{[\w.]++(?::?-[^{}]*+)?\}", node.text or "")):
+            if (match := re.search(r"\$\{[\w.]++(?::?-[^{}]*+)?\}", node.text or "")) and node.parent.key != "args":
                 help = "write the value, or leave the key out so that the provider's own variable counts, or use Python"
                 yield key, Problem(node.within(*match.span()), f"CrewAI does not expand {quote(match[0])} here", help)
 

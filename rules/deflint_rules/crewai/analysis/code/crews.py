@@ -53,19 +53,19 @@ class PythonPiece(Piece):
         super().__init__(kind, name, entry or call.node, None if entry else call.given_at)
 
     def __getitem__(self, key: str) -> Node:
-        if self._may_be_set_later(key):
+        if key in self.set_nearby and self._may_be_set_later(key):
             return self.unknown(key)
-        if given := self._given(key):
+        if given := self._given.get(key):
             return given
         if self.entry and self.is_straight:
             return self.unknown(key) if key in self._unjudged else self.entry[key]
         return self.unknown(key) if self._is_open else self.call.node[key]
 
-    def _given(self, key: str) -> PythonNode | None:
+    @cached_property
+    def _given(self) -> dict[object, PythonNode]:
         """A keyword wins over `config=`, unless it is None."""
-        arguments = self.call.node
-        holders = (holder for holder in (arguments, arguments["config"]) if key in holder)
-        return next((holder[key] for holder in holders if holder[key].value is not None), None)
+        given = (*self.call.node["config"].entries(), *self.call.node.entries())
+        return {each.key: each for each in given if each.value is not None}
 
     def is_redefined(self, key: str) -> bool:
         """Whether a subclass of the project's own may take other values for the key."""
@@ -100,8 +100,6 @@ class PythonPiece(Piece):
         return [use for use in self.call.uses if use.how == "set" and use.name == key] if key in self.set_nearby else []
 
     def _may_be_set_later(self, key: str) -> bool:
-        if key not in self.set_nearby:
-            return False
         escapes = any(
             (use.how == "escapes" and use.name != "return") or (use.call and use.call.name in ("zip", "enumerate"))
             for use in self.call.uses
@@ -109,7 +107,9 @@ class PythonPiece(Piece):
         return bool(self.owner or escapes or key in REQUIRED[self.kind] or self._set_later(key))
 
     def options(self, key: str) -> Sequence[Node]:
-        later, given = self._set_later(key), self._given(key)
+        if not (self.entry or key in self._given or key in self.set_nearby or key in _VARIABLES):
+            return ()
+        later, given = self._set_later(key), self._given.get(key)
         values = [use.node for use in later] + ([given] if given and not any(use.is_certain for use in later) else [])
         found: list[Node] = [*(one for each in values for one in possible_nodes(result_of(each)) if one.kind != "none")]
         written = entry_options(self.entry, key, self.owner) if self.entry else []
@@ -129,7 +129,7 @@ class PythonPiece(Piece):
         return added + [one for name, call in calls if name == "tools.extend" for one in possible_items(call.node[0])]
 
     def place_of(self, key: str) -> Node | Place:
-        return given.given_at if (given := self._given(key)) else super().place_of(key)
+        return given.given_at if (given := self._given.get(key)) else super().place_of(key)
 
     def stray_for(self, key: str) -> Node | None:
         return stray_for(self.call.node, key) or super().stray_for(key)

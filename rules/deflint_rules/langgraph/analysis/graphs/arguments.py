@@ -102,7 +102,8 @@ def call_problems(call: Call, method: str = "") -> Iterator[Problem]:
     )
     if name in (*_TAKES, STATE_GRAPH) and not class_called(call):
         found += (unless_newer(each, table.release(call.file)) for each in _value_problems(given, name))
-    if (saver := call_of(given["checkpointer"])) and saver.word.endswith("MemorySaver"):
+    saver = call_of(given["checkpointer"]) if "checkpointer" in given else None
+    if saver and saver.word.endswith("MemorySaver"):
         found += keyword_problems(saver, FRAMEWORK)
     if saver and _is_unopened(saver):
         message, help = "from_conn_string gives a context manager, not a checkpointer", 'open it in a "with" statement'
@@ -119,27 +120,25 @@ def _is_unopened(saver: Call) -> bool:
 
 def _value_problems(given: PythonNode, name: str) -> Iterator[Problem]:
     yield from kind_problems(given, _TAKES.get(name, {}), FRAMEWORK)
-    for key, takes in _SCHEMAS.items():  # LangGraph takes whatever it can hash for a schema, and then has no keys.
+    for key in filter(given.__contains__, _SCHEMAS):
+        # LangGraph takes whatever it can hash for a schema, and then has no keys.
         level = ERROR if given[key].kind in ("list", "mapping", "set") else WARNING
-        yield from (each._replace(level=level) for each in kind_problems(given, {key: takes}, FRAMEWORK))
-    yield from _undescribed(given["tools"])
+        yield from (each._replace(level=level) for each in kind_problems(given, {key: _SCHEMAS[key]}, FRAMEWORK))
+    yield from _undescribed(given["tools"]) if "tools" in given else ()
     if name == "add_node":
         yield from _node_problems(given)
     if name == "add_sequence":
         yield from _sequence_problems(given["nodes"])
-    for code in (each for key in ("action", "path") for each in (given[key], *given[key].entries())):
-        if constant(code.name):
-            yield Problem(
-                code, "this must be a function, not a node's name", "give the function itself", tag="wrong-type"
-            )
-    table = given["path_map"]
-    yield from _all_of(table, _NAME) if table.kind in ("mapping", "list") else ()
-    for runnables in (given[key] for key in ("action", "path") if given[key].is_mapping):
-        yield from _all_of(runnables, _CALLABLE)
-    for one in (
-        given[key] for key in ("interrupt_before", "interrupt_after") if given[key].text not in (None, "", "*")
-    ):
-        yield Problem(one, f"{one.label} must be a list of names", f"write [{one.shown}]", tag="wrong-type")
+    for code in (given[key] for key in ("action", "path") if key in given):
+        for each in (each for each in (code, *code.entries()) if constant(each.name)):
+            message, help = "this must be a function, not a node's name", "give the function itself"
+            yield Problem(each, message, help, tag="wrong-type")
+        yield from _all_of(code, _CALLABLE) if code.is_mapping else ()
+    if "path_map" in given and given["path_map"].kind in ("mapping", "list"):
+        yield from _all_of(given["path_map"], _NAME)
+    for one in (given[key] for key in ("interrupt_before", "interrupt_after") if key in given):
+        if one.text not in (None, "", "*"):
+            yield Problem(one, f"{one.label} must be a list of names", f"write [{one.shown}]", tag="wrong-type")
 
 
 def _all_of(holder: PythonNode, takes: Takes) -> Iterator[Problem]:
