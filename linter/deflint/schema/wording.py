@@ -135,6 +135,8 @@ def _type_repair(failure: Failure) -> tuple[str, Fix | None]:
     value, spot = node.value, node.spot
     if value is None:
         return ("give it a value, or remove it", None) if node.path else ("", None)
+    if "string" in types and isinstance(value, bool) and node.file.suffix == ".py":  # Only YAML takes words for these.
+        return "give the text that it stands for, or remove it", None
     if "string" in types and spot and spot.style == "plain":
         return "put it in quotes" + ("" if node.is_secret else f": {quote(node.place.text)}"), add_quotes(node)
     is_braced_word = isinstance(value, dict) and list(value.values()) == [None] and spot and spot.style == "flow"

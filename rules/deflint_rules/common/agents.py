@@ -36,10 +36,10 @@ def unknown_model(at: Node) -> Model:
 
 
 def default_model(
-    at: Node, name: str = "", of: str = "", *, variable: str = "", because: Sequence[File] = ()
+    at: Node, name: str = "", of: str = "", *, variables: Sequence[str] = (), because: Sequence[File] = ()
 ) -> DefaultModel:
     """For an agent that names no model, and so gets that of its framework. See `DefaultModel`."""
-    return DefaultModel(unknown_model(at).node, name=name, of=of, variable=variable, because=because)
+    return DefaultModel(unknown_model(at).node, name=name, of=of, variables=variables, because=because)
 
 
 def server_parts(server: Node) -> Iterator[Part]:

@@ -22,7 +22,9 @@ class PythonCode(Part):
     unreadable: Callable[[], Iterable[Problem]] = tuple
     """Finds the files that those calls read, and that do not exist."""
     unoffered: Callable[[], Iterable[Problem]] = tuple
-    """Finds what it asks of the framework that the project's release lacks."""
+    """Finds what it, and the modules that it imports, ask of the framework that the project's release lacks."""
+    judged: Callable[[Iterable[Problem]], Iterable[Problem]] = iter
+    """Lowers or drops its problems if no agent may need it."""
 
     def is_sound(self, validation: Validation) -> bool:
         return self.module.is_file and self.module.suffix == ".py"

@@ -16,7 +16,7 @@ _DUMMY = (
     r"|[-_ ]here$|^(?:insert|enter|paste|replace)[-_ ]|^redacted$|^(?:sk-)?no.key.required$"
     r"|^(?-i:[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++)$"
 )
-_WORDS = r"(?:(?:[a-z]{1,14}+\d{0,2}+|\d{1,4}+)(?:[-_]++|\Z))++"
+_WORDS = r"(?:(?:[a-z]{1,14}+\d{0,2}+|\d{1,4}+)(?:[-_.:/]++|\Z))++"
 _SCHEME = r"(?i)^\s*+(?:(?:Bearer|Basic|Token)(?: ++|\Z))?"
 _CONNECTION_SECRET = r"(?i)(?:^|[; ])(?:password|pwd|accountkey)=([^; ]+)"
 _ENDING = (

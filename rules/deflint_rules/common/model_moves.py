@@ -58,7 +58,7 @@ def _fix(new: str, safe: bool, *edits: Edit | None) -> Fix | None:
 
 def as_default(problem: Problem, model: DefaultModel) -> Problem:
     """The problem, reworded for a model that the agent gets only if its environment names no other."""
-    unless = f" (unless {model.variable} is set where it runs)" if model.variable else ""
+    unless = f" (unless {model.variables[0]} is set where it runs)" if model.variables else ""
     return problem._replace(
         message=f"no model is named, so the agent gets the default{model.of and f' of {model.of}'}; {problem.message}",
         help=problem.help + unless,

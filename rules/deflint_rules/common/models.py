@@ -61,8 +61,8 @@ class DefaultModel(Model):
     """As `provider/name`. Empty if it is not known."""
     of: str = ""
     """Whose default it is, such as `CrewAI 1.15.30`."""
-    variable: str = ""
-    """The environment variable that overrides it."""
+    variables: Sequence[str] = ()
+    """The environment variables that override it, the one to advise first."""
     because: Sequence[File] = ()
     """The files that settle the release."""
 

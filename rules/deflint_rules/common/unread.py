@@ -23,7 +23,7 @@ _FOR_DJANGO = r"haystack\.(indexes|query|forms|views|generic_views|signals|backe
 def frameworks_in(file: File, dialects: Collection[Dialect]) -> list[str]:
     """The titles of the frameworks that a Python file or a notebook imports, and that are not checked there."""
     titles = _FRAMEWORKS
-    if file.suffix == ".ipynb":
+    if file.suffix == ".ipynb" or ("importlib" in words_in_imports(file) and not file.project.dialect_of(file)):
         read = (dialect for dialect in dialects if isinstance(dialect, WithPython))
         titles = titles | {module: dialect.title for dialect in read for module in dialect.modules}
     elif words_in_imports(file).isdisjoint(titles):
@@ -37,6 +37,7 @@ def _installed_imports(file: File, modules: Collection[str]) -> Iterator[str]:
     from deflint_rules.common.python.imports import imports_written_in, likely_roots, modules_named
 
     names = imports_written_in(_code_of(file.text) if file.suffix == ".ipynb" else file.text)
+    names += re.findall(r"""\bimport_module\(\s*["']([\w.]+)""", file.text) if "importlib" in names else ()
     if not any(re.match(_FOR_DJANGO, name) for name in names):
         for module in modules:
             if any(f"{name}.".startswith(f"{module}.") for name in names):

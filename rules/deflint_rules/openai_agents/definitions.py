@@ -216,8 +216,8 @@ class Agent(SdkCall, PythonAgent):
         release = self.release
         name = next(name for since, name in data.DEFAULT_MODELS.items() if not release.is_before(since))
         of = str(release) if release.ranges else f"openai-agents {release.newest_known}"
-        variable = "" if release.is_before("0.2.9") else "OPENAI_DEFAULT_MODEL"
-        model = self.default(f"openai/{name}", of, variable=variable, because=release.files)
+        variables = [] if release.is_before("0.2.9") else ["OPENAI_DEFAULT_MODEL"]
+        model = self.default(f"openai/{name}", of, variables=variables, because=release.files)
         if not self.reach.is_whole and any(_configures(call, "model") for call in calls_around(self.file, "RunConfig")):
             model = unknown_model(self.node)
         found, *addresses = model_parts(model.node, clients=clients, settings=settings)

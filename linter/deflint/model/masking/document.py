@@ -63,10 +63,11 @@ class Secrets:
         return values
 
     def _is_prose(self, start: int, end: int) -> bool:
-        """Whether a span is an ordinary word in a program's comment, as after "you can pass"."""
+        """Whether a span describes a field, or is an ordinary word in a program's comment, as after "you can pass"."""
         around = self._literals[bisect_left(self._literals, (start + 1,)) - 1] if self._literals else None
         is_comment = around and self._text[around[0]] == "#" and self._text[around[0] - 1] not in "\"'"
-        return bool(is_comment) and self._text[start:end].isalpha()
+        is_description = around and self._text.endswith("description=", 0, start - 1)
+        return bool(is_description or (is_comment and self._text[start:end].isalpha()))
 
     @cached_property
     def distinctive(self) -> list[str]:

@@ -16,7 +16,6 @@ from deflint_rules.common.python.calls import Call, call_of
 from deflint_rules.common.python.defined import class_called
 from deflint_rules.common.python.nodes import PythonNode, possible_items, possible_nodes
 from deflint_rules.common.python.parts import model_parts, tool_part
-from deflint_rules.common.python.program import trail_of
 
 _LITE_LLM_PREFIXES = {"openai": "openai/", "anthropic": "anthropic/", "google": "gemini/", "groq": "groq/"}
 
@@ -35,7 +34,7 @@ def _handed_on(call: Call) -> Call:
     inner = next((each for each in constructor.calls if each.word == "__init__"), None) if constructor else None
     if inner is None or inner.site is call.site:
         return call
-    return _handed_on(next((each for each in inner.site.variants if call.at in trail_of(each)), inner.site))
+    return _handed_on(inner.during(call))
 
 
 def listed(value: PythonNode) -> Iterator[tuple[PythonNode, PythonNode, bool]]:

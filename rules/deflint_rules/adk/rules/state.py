@@ -111,7 +111,7 @@ def state_in_prose(definition: AdkDefinition) -> Iterator[Problem]:
             }
             for key, (program, writer) in keys.items():
                 # What an agent's own helpers answer reaches it anyway, and is not there for a placeholder at first.
-                span = _in_prose(key, prompt.text) if not state.is_below(program, writer, member) else None
+                span = _in_prose(key, prompt.text) if not state.is_below(program, writer, member.site) else None
                 has_code = member.tools or any(member.callbacks())
                 if span and not (has_code and state.is_in_code(program, key, as_output_key=False)):
                     yield Problem(

@@ -12,7 +12,7 @@ from deflint_rules.common.python.classes import external_base
 from deflint_rules.common.python.evaluate import frame_at
 from deflint_rules.common.python.functions import is_off
 from deflint_rules.common.python.meanings import LISTS, Entry, Frame, Value, key_of
-from deflint_rules.common.python.mentions import has_parameters, runs_of
+from deflint_rules.common.python.mentions import has_parameters, run_of, runs_of
 from deflint_rules.common.python.nodes import PythonNode, arguments_at, made_at, node_of, possible_nodes
 from deflint_rules.common.python.running import Runs, runs, runs_with_its_function
 from deflint_rules.common.python.scopes import Comprehension, Loop, Module, dotted, end_of, module_of, start_of, walk
@@ -109,6 +109,12 @@ class Call:
         frame = self.frame
         is_open = not frame.caller and has_parameters(frame.scope) and self._reads_variables()
         return [call_at(self.at, run) for run in runs_of(frame)] if is_open else []
+
+    def during(self, caller: Call) -> Call:
+        """The same written call in the run of its function that another call starts."""
+        at, frame = caller.at, caller.frame
+        run = isinstance(at, ast.Call) and run_of(frame.value(at.func), at, frame, self.frame.scope)
+        return call_at(self.at, run) if run and run.scope is self.frame.scope else self.site
 
     @property
     def turns(self) -> list[Call]:
@@ -263,6 +269,13 @@ class Use(NamedTuple):
             return node_of(Value("unknown", at, frame, Unknown()), at, frame.module, self.name)
         given = getattr(frame.module.parents[at], "value", None) or at
         return PythonNode(Entry(frame.value(at), given, frame.module, at), self.name)
+
+    @property
+    def is_in_place(self) -> bool:
+        """Whether it is a `+=` of a list, which changes the object that is there."""
+        frame = self.found.step.frame
+        statement = frame.module.parents[self.found.node]
+        return isinstance(statement, ast.AugAssign) and frame.value(statement.value).kind == "list"
 
     @property
     def selectors(self) -> list[Selector]:

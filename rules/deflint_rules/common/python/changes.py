@@ -91,11 +91,14 @@ def changed(value: Value, mentions: Sequence[ast.expr], use: ast.AST | None, fra
         return value  # The variable is only being changed here.
     here = module.branches(use) if use else ()
     loops = {branch for branch in here if isinstance(branch.construct, Loop)}
+    is_spread = use and isinstance(holder := module.parents.get(use), ast.keyword) and not holder.arg
     for mention in (each for each in mentions if each is not use):
         run, there = frame.of(module.scope_of(mention)), module.branches(mention)
         if run is value.frame and start_of(mention) < start_of(value.at) and not loops:
             continue  # That was an earlier value of the variable.
         is_before = run is frame and (use is None or start_of(mention) < start_of(use))
+        if is_spread and run is frame and not (is_before or loops):
+            continue
         is_certain = is_before and module.always_precedes(there, here) and not loops.intersection(there)
         call = next((each for each in module.ancestors(mention) if isinstance(each, ast.Call | ast.stmt)), None)
         is_passed = not is_changed_at(module, mention)

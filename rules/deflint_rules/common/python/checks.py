@@ -150,6 +150,8 @@ def _by_release(problem: Problem, table: Table, name: str, release: Release, sig
     if answer.since:
         problem = problem._replace(help=f"{history}: upgrade, or remove it", fix=None, meant=None)
     elif answer.last:
+        if problem.meant and str(problem.subject).endswith(f"_{problem.meant}"):  # `memory_config` was no `config`.
+            problem = problem._replace(help="remove it", fix=None, meant=None)
         problem = problem._replace(help=f"{problem.help} ({history})")
     if not release.is_newer and problem.level is None and (doubt := doubt_about(answer, release)):
         problem = as_warning(problem, doubt)

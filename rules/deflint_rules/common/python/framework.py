@@ -10,13 +10,14 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from typing import ClassVar
 
-from deflint.api import ERROR, PYTHON, AgentFacts, Definition, File, Node, Part, Problem, Rule, Validation
+from deflint.api import ERROR, PYTHON, WARNING, AgentFacts, Definition, File, Node, Part, Problem, Rule, Validation
 from deflint_rules.common.code import PythonCode
 from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.python.calls import Call, Use, call_of, calls_in
 from deflint_rules.common.python.defined import class_called, class_of, classes_in
 from deflint_rules.common.python.importing import modules_behind
 from deflint_rules.common.python.imports import is_test
+from deflint_rules.common.python.leftovers import why_unused
 from deflint_rules.common.python.mentions import modules_using
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.offered import unoffered
@@ -116,9 +117,14 @@ class Framework:
         # In a module of factories, a caller may lie outside the project. Beside code that runs, it is left over.
         if state is Runs.NEVER or (state is Runs.UNUSED and self._has_running_code(file)):
             return None
-        if state is Runs.ALWAYS or not is_error or (problem.level or ERROR) != ERROR:
+        if not is_error or (problem.level or ERROR) != ERROR:
             return problem
+        if state is Runs.ALWAYS:
+            return _unless_unused(problem, [file, *cause.callers][-1] if isinstance(cause, Call) else file)
         return as_warning(problem, "nothing is seen to call this" if state is Runs.UNUSED else "this code may not run")
+
+    def unoffered(self, file: File) -> list[Problem]:
+        return list(unoffered(file, self))
 
     def _has_running_code(self, file: File) -> bool:
         kept = module_of(file).kept
@@ -126,6 +132,10 @@ class Framework:
             calls = (call for call in self.calls_in(file) if isinstance(call.at, ast.Call))
             kept[self] = any(call.runs(self.decorators) >= Runs.MAYBE for call in calls)
         return bool(kept[self])
+
+
+def _unless_unused(error: Problem, file: File) -> Problem:
+    return as_warning(error, reason) if (reason := why_unused(file)) else error
 
 
 class PythonDefinition(Definition):
@@ -146,7 +156,7 @@ class PythonDefinition(Definition):
             yield from filter(None, [self._as_run(rule, problem)])
 
     def _as_run(self, rule: Rule, problem: Problem) -> Problem | None:
-        return problem
+        return _unless_unused(problem, self.file) if (problem.level or rule.level) == ERROR else problem
 
 
 class PythonFile(PythonDefinition):
@@ -170,16 +180,24 @@ class PythonFile(PythonDefinition):
         """A test has none: its keys are made up, and a vendor's token is found in the text of any file."""
         if not is_test(self.file):
             yield from credentials_of(self.file)
-            imported = imported_from(self.file, self.framework.modules)
-            lacking = partial(unoffered, self.file, self.framework)
             yield PythonCode(
                 self.node,
                 module=self.file,
-                imported=imported,
+                imported=imported_from(self.file, self.framework.modules),
                 undefined=partial(self._in_calls, argument_problems),
                 unreadable=partial(self._in_calls, file_problems),
-                unoffered=lacking,
+                unoffered=self._unoffered,
+                judged=self._if_needed,
             )
+
+    def _unoffered(self) -> Iterator[Problem]:
+        return (problem for each in modules_behind(self.file) for problem in each.derive(self.framework.unoffered))
+
+    def _if_needed(self, problems: Iterable[Problem]) -> Iterator[Problem]:
+        """An unused module does not answer for one that a program needs."""
+        for problem in problems:
+            if not why_unused(self.file) or why_unused(problem.at.document.file):
+                yield problem if problem.level == WARNING else _unless_unused(problem, self.file)
 
     def _in_calls(self, find: Callable[[Call], Iterable[Problem]]) -> Iterator[Problem]:
         for call in self.calls:

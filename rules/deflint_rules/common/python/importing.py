@@ -13,9 +13,14 @@ from deflint_rules.common.graphs import reachable
 from deflint_rules.common.python.imports import likely_roots, module_below, modules_named, package_of
 from deflint_rules.common.python.resolve import LIKELY, Resolver, path_of
 from deflint_rules.common.python.scopes import Module, is_main_guard, module_of, start_of
+from deflint_rules.common.requirement_files import files_in
 from deflint_rules.common.requirements import requires
 
 _NEWEST_PYTHON = 14
+_USUALLY_OWN = (
+    *("prompt", "prompts", "instructions", "tools", "utils", "helpers", "constants", "config", "settings", "schemas"),
+    *("models", "state", "nodes", "graph", "tasks", "crew", "callbacks", "sub_agents", "src", "app"),
+)
 _NO_SOURCE = re.compile(r"(?m)\{%|\{\{ ?\w[\w.]*(?: ?\|.*)? ?\}\}|^\s*[!%]\w")
 """A template's marks, and a notebook's commands."""
 
@@ -131,12 +136,30 @@ def _faulty_imports(file: File) -> list[tuple[str, str, Problem]]:
         path = path_of(module, alias)
         is_relative = path.startswith(".")
         roots = [] if is_relative else [*filter(None, [_own_root(path or alias.name, file)])]
+        top = (path or alias.name).partition(".")[0]
         if is_relative or roots:
             source = next(iter(modules_named(path or alias.name, file, roots)), None)
             problem = _no_name(module, alias, source) if source else _no_module(module, alias, path, roots)
             problem = problem or (_circular(module, alias, source) if source else None)
-            found += [(alias.asname or alias.name, (path or alias.name).partition(".")[0], problem)] if problem else []
+        else:
+            problem = _nowhere(module, alias, top) if top in _USUALLY_OWN else None
+        found += [(alias.asname or alias.name, top, problem)] if problem else []
     return found
+
+
+def _nowhere(module: Module, alias: ast.alias, top: str) -> Problem | None:
+    """For a module that neither the project nor its requirements have, under a name that few packages take."""
+    file, roots = module.file, likely_roots(module.file)
+    if any(_may_appear(root, top) for root in roots) or requires(file, top) or not any(map(files_in, roots)):
+        return None
+    paths = (f"/{each.project_path}" for each in file.project.files_with_suffix(".py"))
+    if any(f"/{top}/" in path or path.endswith(f"/{top}.py") for path in paths):
+        return None
+    statement, sought = module.place(module.parents[alias]), roots[0].join(f"{top}.py")
+    start = statement.start + max(statement.text.find(f" {top}") + 1, 0)
+    message, help = f"the project has no module {quote(top)}", f"add {sought.project_path}, or correct the import"
+    problem = Problem(module.document.place(start, start + len(top)), message, help, because=[sought])
+    return as_warning(problem, "a required package may bring it")
 
 
 def _no_name(module: Module, alias: ast.alias, source: File) -> Problem | None:

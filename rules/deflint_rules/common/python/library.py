@@ -114,6 +114,8 @@ def item(whole: Value, key: Value, at: ast.AST, frame: Frame, default: Value | N
     """`whole[key]`, or `whole.get(key, default)`."""
     if whole.name == "os.environ":
         return _variable(key, default, at, frame)
+    if whole.kind == "none" or whole.name.endswith("ConfigParser"):  # Its `get` takes a section and a key.
+        default = None
     entries = whole.entries if whole.kind != "external" else None
     if entries is not None and key.is_known and key.entries is None:
         index = key.data + len(entries) if whole.kind in LISTS and key.kind == "number" and key.data < 0 else key.data

@@ -31,12 +31,13 @@ class Mention(NamedTuple):
 
 
 def modules_using(module: Module, name: str) -> Iterator[Module]:
-    """A module, and those that import it or its package and have a word in their text."""
+    """A module, and those with a word in their text that import it, its package or a module that passes the word on."""
     files = [module.file]
     for file in files:  # The list grows as it is walked.
-        if file is module.file or name in file.text:
-            yield module if file is module.file else module_of(file)
-        if file is module.file or file.name == "__init__.py":
+        user = module if file is module.file else module_of(file) if name in file.text else None
+        yield from filter(None, [user])
+        is_passed_on = user and name in user.top.bindings and name not in user.reads
+        if user is module or is_passed_on or file.name == "__init__.py":
             files += (each for each in importers_of(file) if each.real not in files and each not in files)
 
 

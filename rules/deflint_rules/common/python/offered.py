@@ -232,7 +232,9 @@ class _Asking:
         release, replaced = self._release, self._framework.replaced
         paths = (name[: word.end()] for name in names for word in reversed([*re.finditer(r"\w+", name)]))
         advice = None if answer.since else next((replaced[path] for path in paths if path in replaced), None)
-        if advice and not problem.meant:
+        if advice and (
+            not problem.meant or " " in replaced.get(names[0], "")
+        ):  # Elsewhere the name means another thing.
             problem = problem._replace(help=advice if " " in advice else f"use {quote(advice)}", fix=None)
         history = history_of(answer, release)
         earlier = f'replace it, or require "{release.package}<={answer.last}"' if answer.last else "check the name"

@@ -136,8 +136,12 @@ def _unfit(call: Call) -> Problem | None:
     if not function or function.decorators or (own and (own.decorators or own.keywords)) or not call.node.is_complete:
         return None
     keys = [each.key for each in call.node.entries()]
-    if function.accepts(sum(isinstance(key, int) for key in keys), [key for key in keys if isinstance(key, str)]):
+    count = sum(isinstance(key, int) for key in keys)
+    if function.accepts(count, [key for key in keys if isinstance(key, str)]):
         return None
     names = ", ".join(each.kind + each.name if "*" in each.kind else each.name for each in function.parameters)
-    message, related = f"{quote(call.word)} cannot take these arguments", [(function.place, "it is defined here")]
+    unfilled = (each for each in function.parameters[count:] if not (each.has_default or "*" in each.kind))
+    lacking = next((each.name for each in unfilled if each.name not in keys), None)
+    fault = f"is given no {quote(lacking)}" if lacking else "cannot take these arguments"
+    message, related = f"{quote(call.word)} {fault}", [(function.place, "it is defined here")]
     return Problem(call.place, message, f"it takes ({names})", related=related, because=[function.file])

@@ -58,13 +58,21 @@ def credential(definition: Definition) -> Iterator[Problem]:
             yield from plain_credential(part)
     is_in_repository = not document.failed and not document.file.project_path.startswith("../")
     if is_in_repository and (spans := document.file.derive(_leaks)):
-        yield from _in_source(document, spans, [part.node for part in parts if any(plain_credential(part))])
+        found = _in_source(document, spans, [part.node for part in parts if any(plain_credential(part))])
+        yield from (problem for problem in found if problem.level or not _is_test(document.file))
     for prompt in definition.parts_of(Prompt):
         if prompt.named_by:
             yield from (leak_at(prompt.node.within(*span)) for span in prompt.node.file.derive(_leaks))
         elif document.file.suffix == ".py":  # A prompt may be a constant of a module that no dialect checks.
             places = (prompt.node.within(*span) for span in leaked_forms(prompt.text))
             yield from (leak_at(place) for place in places if place.document.file is not document.file)
+
+
+def _is_test(file: File) -> bool:
+    """A test's passwords are made up."""
+    from deflint_rules.common.python.imports import is_test
+
+    return file.suffix == ".py" and is_test(file)
 
 
 def _leaks(file: File) -> list[Span]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from deflint.api import WARNING, Definition, Example, Model, Node, Problem, quote, remove, replace_value, rule
+from deflint.api import WARNING, Definition, Example, File, Model, Node, Problem, quote, remove, replace_value, rule
 from deflint_rules.common.model_moves import as_default, move, replacement
 from deflint_rules.common.model_table import PROVIDERS, Row, table
 from deflint_rules.common.models import DefaultModel, assumed, listed, model_name, settings_of, successor_of
@@ -30,9 +31,22 @@ def _is_redirected(definition: Definition, row: Row) -> bool:
     return is_redirected(definition.file, row.provider)
 
 
+def _is_overridden(file: File, default: DefaultModel) -> bool:
+    """Whether the project sets one of its variables: in Python, or in a file such as `.env.example` above the agent."""
+    names = "|".join(default.variables)
+    near = (each for folder in file.ancestors() for each in folder.children() if re.match(r"\.?env\b", each.name))
+    if any(re.search(rf"(?m)^(?:export )?(?:{names}) *=", each.text) and not each.is_ignored for each in near):
+        return True
+    setting = rf"""environ(?:\[["'](?:{names})["']\] *=(?!=)|\.setdefault\(["'](?:{names})["'])"""
+    holders = file.project.files_with_suffix(".py", holding=default.variables)
+    return any(re.search(setting, each.text) and each.parent in file.ancestors() for each in holders)
+
+
 def _ending(definition: Definition, rule_id: str, *, has_ended: bool) -> Iterator[Problem]:
     for model, row in _listed(definition, rule_id):
         if table().is_live(row) or (row.ends <= table().date) != has_ended or _is_redirected(definition, row):
+            continue
+        if isinstance(model, DefaultModel) and model.variables and _is_overridden(definition.file, model):
             continue
         message = f"{PROVIDERS[row.provider]} set {row.ends} as the end of {quote(row.name)}"
         if row.is_rerouted and has_ended:
@@ -52,7 +66,8 @@ def retired_model(definition: Definition) -> Iterator[Problem]:
 
     Calls fail, or are answered by another model. The dates are those of OpenAI, Anthropic, Google and Groq for their
     own services, so a model on Azure, Bedrock or Ollama, or behind an endpoint, passes. An agent that names no model
-    is judged by its release's default. "Passed" means by the date of deflint's table, which `deflint --version` gives.
+    is judged by its release's default, unless the project's Python or a file such as `.env.example` sets the variable
+    that overrides it. "Passed" means by the date of deflint's table, which `deflint --version` gives.
 
     The fix writes a live successor. It is unsafe, since price and behaviour change.
     """

@@ -46,7 +46,7 @@ def invalid_python(code: PythonCode) -> Iterable[Problem]:
     """
     from deflint_rules.common.python.importing import syntax_problems
 
-    return syntax_problems(code.module)
+    return code.judged(syntax_problems(code.module))
 
 
 @rule(
@@ -63,11 +63,11 @@ def missing_import(code: PythonCode) -> Iterable[Problem]:
     The module is absent, or it lacks the name. Left alone are imports under `try` or `if`, modules with a
     `__getattr__` or a star import from outside, generated and ignored files, code that changes `sys.path`, and a name
     that is also that of a required package. Two modules that each import a name before the other has defined it are
-    reported too.
+    reported too. A module such as `prompts` that is neither in the project nor among its requirements is a warning.
     """
     from deflint_rules.common.python.importing import import_problems
 
-    return import_problems(code.module, code.name, code.imported)
+    return code.judged(import_problems(code.module, code.name, code.imported))
 
 
 @rule(
@@ -86,7 +86,7 @@ def not_in_release(code: PythonCode) -> Iterable[Problem]:
     be using an earlier one that has it. Left alone are imports under `try` or `TYPE_CHECKING`, private names, modules
     whose names cannot be listed, and a project that has its own module of that name.
     """
-    return code.unoffered()
+    return code.judged(code.unoffered())
 
 
 @rule("common/undefined-name", ERROR, on=PythonCode, bad=_in_python(instruction="BREIF"), good=_in_python())
@@ -97,7 +97,7 @@ def undefined_name(code: PythonCode) -> Iterable[Problem]:
     member of its class or key of its dict, and a call of its function or class with arguments that it cannot take.
     Faults elsewhere are left to ruff and type checkers. A module with a star import is left alone.
     """
-    return code.undefined()
+    return code.judged(code.undefined())
 
 
 @rule(
@@ -113,7 +113,7 @@ def missing_text_file(code: PythonCode) -> Iterable[Problem]:
     Only a path that starts from `__file__` is judged, since any other depends on the working folder. Left alone are
     files that git ignores, and a module that tests for files or writes some.
     """
-    return code.unreadable()
+    return code.judged(code.unreadable())
 
 
 @rule(

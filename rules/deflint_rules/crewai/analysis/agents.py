@@ -54,7 +54,8 @@ def _main_models(agent: Piece) -> list[Part]:
         release = release_at(agent.node.file)
         name = next(name for since, name in history.DEFAULT_MODELS.items() if not is_before(agent.node.file, since))
         of = str(release) if release.ranges else f"crewai {history.NEWEST}"
-        given.append(default := default_model(agent.node, name, of, variable="MODEL", because=release.files))
+        variables = history.MODEL_VARIABLES[-1 if is_before(agent.node.file, history.READS_MODEL) else 0 :]
+        given.append(default := default_model(agent.node, name, of, variables=variables, because=release.files))
         default.is_rerouted = bool(addresses)
     return [*given, *map(Endpoint, addresses)]
 

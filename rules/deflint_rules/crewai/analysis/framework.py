@@ -13,6 +13,7 @@ from deflint_rules.crewai.data import AGENTS, CREW, TASKS
 from deflint_rules.crewai.data.tools import TOOLS_TABLE
 
 CLASSES = {AGENTS: "crewai.Agent", TASKS: "crewai.Task", CREW: "crewai.Crew"}
+_TOO_LONG = "crewai.utilities.exceptions.context_window_exceeding_exception.LLMContextLengthExceeded"
 TABLE = Table(Path(__file__).parents[1] / "data" / "crewai.txt", "crewai", roots=("crewai",))
 FRAMEWORK = Framework(
     "CrewAI",
@@ -27,6 +28,7 @@ FRAMEWORK = Framework(
         **dict.fromkeys(("crewai.Pipeline", "crewai.pipeline", "crewai.routers"), "chain crews with a Flow"),
         **dict.fromkeys(("crewai.memory", "crewai.memory.storage"), "crewai.Memory"),
         "crewai.Process": "",  # crewai/crew-argument reports its unknown members.
+        f"{_TOO_LONG}Exception": 'use "LLMContextLengthExceededError"',
         "crewai.Task.execute": "execute_sync",
         "crewai_tools.BaseTool": "crewai.tools.BaseTool",
         "crewai_tools.tool": "crewai.tools.tool",

@@ -31,6 +31,9 @@ CHECKS_OBJECTS = {
     **dict.fromkeys(("function_calling_llm", "planning_llm", "chat_llm"), "1.13"),
 }
 """An earlier release takes other objects under these keywords, such as LangChain's."""
+MODEL_VARIABLES = ("MODEL", "MODEL_NAME", "OPENAI_MODEL_NAME")
+READS_MODEL = "0.79.4"
+"""Earlier releases read only the last of them."""
 DEFAULT_MODELS = {
     "1.15.31": "openai/gpt-6-luna",
     "1.2": "openai/gpt-4.1-mini",

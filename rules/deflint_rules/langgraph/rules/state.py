@@ -107,6 +107,11 @@ def state_key(definition: PythonGraph) -> Iterator[Problem]:
             if is_foreign and schema and state.keys and key not in state.keys and key not in told:
                 told.add(key)
                 message, help = f"the state has no key {quote(key)}, so this is dropped", f"add it to {schema.name}"
+                help += (
+                    f" in {schema.own.file.project_path}"
+                    if schema.own and schema.own.file is not at.document.file
+                    else ""
+                )
                 problem = Problem(at, message, help, level=WARNING, because=state.files, subject=key)
                 yield from in_a_run(graph, reader, did_you_mean(problem, suggest(key, state.keys)))
 
@@ -216,7 +221,7 @@ def lost_change(definition: PythonGraph) -> Iterator[Problem]:
 def _lost_writes(reader: Reader) -> Iterator[Problem]:
     uses = [use for use in _uses(reader) if not use.is_inside or use.how == "escapes"]
     sets = [use for use in uses if use.how == "set" and len(use.selectors) == 1 and use.is_certain]
-    sets = [use for use in sets if _is_own(use, reader)]
+    sets = [use for use in sets if _is_own(use, reader) and not use.is_in_place]
     if not sets:
         return
     updates = [] if reader.is_router else [one for each in fn.results_of(reader.function) for one in updates_in(each)]

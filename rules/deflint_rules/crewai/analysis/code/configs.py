@@ -9,6 +9,7 @@ from typing import NamedTuple
 from deflint.api import WARNING, File, Level, Node, Place
 from deflint_rules.common.graphs import reachable
 from deflint_rules.common.python.calls import Call, Use
+from deflint_rules.common.python.leftovers import why_unused
 from deflint_rules.common.python.running import Runs
 from deflint_rules.crewai.analysis.code.classes import CrewClass, Member, crew_classes_in
 from deflint_rules.crewai.analysis.code.usage import Build, Usage
@@ -72,7 +73,8 @@ class ClassWithConfigs:
         code = self.code
         # A class that builds no crew can serve for its static methods alone, and then it loads nothing.
         is_toolbox = not code.decorated("crew") and any(member.is_static for member in code.members.values())
-        return code.loads_as_usual and not code.is_subclassed and (not is_toolbox or bool(code.instantiators))
+        is_used = bool(code.instantiators) or not (is_toolbox or why_unused(self.file))
+        return code.loads_as_usual and not code.is_subclassed and is_used
 
     @cached_property
     def is_taken_apart(self) -> bool:

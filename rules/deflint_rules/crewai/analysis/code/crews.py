@@ -14,6 +14,7 @@ from deflint_rules.common.python.calls import Call, Use, call_of, calls_in
 from deflint_rules.common.python.defined import Function, class_called, function_around
 from deflint_rules.common.python.importing import modules_behind
 from deflint_rules.common.python.imports import importers_of, is_test
+from deflint_rules.common.python.leftovers import why_unused
 from deflint_rules.common.python.nodes import PythonNode, possible_items, possible_nodes
 from deflint_rules.common.python.parts import environment_of
 from deflint_rules.crewai.analysis.code.classes import Member, crew_classes_in
@@ -24,11 +25,13 @@ from deflint_rules.crewai.analysis.crews import Crew, Kickoff, Link, Piece
 from deflint_rules.crewai.analysis.framework import CLASSES, TABLE, crewai_name, kind_made_by, method_of, result_of
 from deflint_rules.crewai.analysis.releases import unjudged_keys
 from deflint_rules.crewai.analysis.structure import stray_for
-from deflint_rules.crewai.data import AGENTS, CREW, REQUIRED, TASKS
+from deflint_rules.crewai.data import AGENTS, CREW, REQUIRED, TASKS, history
 from deflint_rules.crewai.shapes import MODEL_KEYS
 
+_ANY_AGENT = r"_?(?:(?:create|build|make|get)_)?agent"
+"""A name that tells less than the role."""
 _VARIABLES = {
-    "llm": ("MODEL", "MODEL_NAME", "OPENAI_MODEL_NAME"),
+    "llm": history.MODEL_VARIABLES,
     "base_url": ("BASE_URL", "API_BASE", "OPENAI_BASE_URL", "OPENAI_API_BASE"),
 }
 """Those from which CrewAI takes what an agent lacks."""
@@ -48,6 +51,8 @@ class PythonPiece(Piece):
         """Whether the constructor gets the entry as it is written."""
         member = self.build.member if self.build else None
         key = member.name if member and kind == TASKS else entry.key if entry else call.variable
+        if kind == AGENTS and not (entry or member) and call.node["role"].text and re.fullmatch(_ANY_AGENT, str(key)):
+            key = ""
         key = (call.node["name"].text or owner.code.name) if owner and kind == CREW else key
         name = str(key or " ".join((call.node["role" if kind == AGENTS else "name"].text or "").split()))
         super().__init__(kind, name, entry or call.node, None if entry else call.given_at)
@@ -148,7 +153,7 @@ class PythonPiece(Piece):
     @cached_property
     def doubt(self) -> str | None:  # type: ignore[override]
         if self.owner and not self.owner.is_certain:
-            return "the class may be changed by code that cannot be seen"
+            return why_unused(self.owner.file) or "the class may be changed by code that cannot be seen"
         if self.owner and self.kind == CREW and self.owner.is_taken_apart:
             return "the project only takes single tasks from the class"
         is_unsure = self.owner and self.build and not self.owner.is_straight(self.kind, self.build)

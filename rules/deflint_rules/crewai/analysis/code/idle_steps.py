@@ -62,7 +62,8 @@ def idle_steps(flow: PythonFlow) -> Iterator[Problem]:
         return
     for method, call in flow.triggers:
         for event, name in (pair for pair in events_of(call) if pair[1] not in flow.events):
-            message = f"no step is called {quote(name)} or emits it, so {quote(method.name)} waits in vain"
+            outcome = "is never started by it" if crewai_name(call) == "start" else "waits in vain"
+            message = f"no step is called {quote(name)} or emits it, so {quote(method.name)} {outcome}"
             problem = Problem(event.given_at, message, _how_to_emit(flow, name))
             yield unknown_name(problem, [each for each in flow.events if each != method.name], name=name)
 

@@ -43,6 +43,7 @@ FRAMEWORK = Framework(
         **{f"langchain.{name}": f"langchain_core.{name}" for name in ("prompts", "output_parsers", "callbacks")},
         **{f"langchain.{name}": f"langchain_classic.{name}" for name in ("chains", "memory", "retrievers", "hub")},
         "langchain.schema": 'import it from "langchain_core", which has messages, documents and output_parsers',
+        **{f"langchain.tools.{name}": f"langchain_core.tools.{name}" for name in ("Tool", "StructuredTool")},
         "langchain.schema.runnable": "langchain_core.runnables",
         "langchain.text_splitter": "langchain_text_splitters",
     },

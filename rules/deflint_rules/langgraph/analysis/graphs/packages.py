@@ -8,9 +8,10 @@ from functools import partial
 
 from deflint.api import Node, Place, Problem
 from deflint_rules.common.code import Package
-from deflint_rules.common.python.calls import Call
+from deflint_rules.common.python.calls import Call, calls_in
 from deflint_rules.common.python.scopes import paths_imported_at_top
 from deflint_rules.common.requirements import requires
+from deflint_rules.langgraph.analysis.graphs.framework import LANGGRAPH
 from deflint_rules.langgraph.analysis.graphs.models import is_client, named_models, provider_of
 from deflint_rules.langgraph.data import vendor
 from deflint_rules.langgraph.recognition import configs_near
@@ -53,7 +54,8 @@ def packages_for(calls: Iterable[Call], judge: _Judge) -> Iterator[Package]:
 def checkpointer_packages(module: Node) -> Iterator[Package]:
     """Those of the checkpointers that a module imports, which are not part of `langgraph`."""
     for path, place in paths_imported_at_top(module.file):
-        if found := re.match(r"langgraph\.(?:checkpoint|store)\.(sqlite|postgres|redis)\b", path):
+        found = re.match(r"langgraph\.(?:checkpoint|store)\.(sqlite|postgres|redis)\b", path)
+        if found and not (found[1] == "sqlite" and LANGGRAPH.release(module.file).is_before("0.2")):
             package = f"langgraph-checkpoint-{found[1]}"
             judged = partial(_unless_in_config, package, place)
             node = Node(module.document, module.path, path)
@@ -74,4 +76,8 @@ def _judged(node: Node, package: str, call: Call, judge: _Judge, problem: Proble
             help=f'a bare name means Vertex AI: write "google_genai:{node.text}", or {problem.help}'
         )
     found = _unless_in_config(package, node, problem) if call.runs_with_its_function else None
-    return found and judge(found, call)
+    found = found and judge(found, call)
+    if found and is_client(call) and node.text == call.word:  # One requirement serves all its calls in a module.
+        same = (each for each in calls_in(call.file) if each.name == call.name)
+        return found._replace(at=next(same, call).place)
+    return found

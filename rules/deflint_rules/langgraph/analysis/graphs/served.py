@@ -53,7 +53,7 @@ def _entries_for(call: Call) -> Iterator[tuple[Node, PythonNode]]:
 
 def served_name(call: Call) -> str | None:
     """The name under which a config serves a graph."""
-    return next((str(entry.key) for entry, _ in _entries_for(call)), None)
+    return next((str(entry.key) for entry, _ in _entries_for(call) if not entry.file.is_ignored), None)
 
 
 def is_served(builder: Call) -> bool:
