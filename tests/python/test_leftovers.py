@@ -87,3 +87,9 @@ def test_naming_an_agent_checks_what_its_modules_import(lint):
 def test_deleted_module_with_a_usual_name(files, is_reported, lint):
     found = lint({"main.py": "from prompts import BRIEF\n" + MAIN, "requirements.txt": "crewai\n", **files})
     assert found == (["main.py:1:6 warning common/missing-import"] if is_reported else [])
+
+
+def test_deleted_module_of_a_bare_folder(lint):
+    files = {"main.py": "from nodes.text import clean\n" + MAIN, "nodes/other.py": "", "requirements.txt": "crewai\n"}
+    assert lint(files) == ["main.py:1:6 warning common/missing-import"]
+    assert lint({"nodes/text.py": "clean = 1\n"}) == []

@@ -41,6 +41,46 @@ OPS = "class Ops(LlmAgent):\n    def __init__(self, **data):\n        super().__
 CLIENTS = "from langchain.agents import create_agent\nfrom langchain_openai import ChatOpenAI\n" + (
     "create_agent(ChatOpenAI())\n" * 3
 )
+BY_NAME = """\
+import os
+from langchain.agents import create_agent
+from langchain_anthropic import ChatAnthropic
+name = os.getenv("M", "gpt-6-luna")
+{}
+    create_agent(ChatAnthropic(model=name))
+"""
+TASKS = CREW.replace("Crew", "Crew, Task")
+KICKOFF = TASKS + 'task = Task(description="{}", expected_output="b", agent=poet)\nCrew(tasks=[task]).kickoff({})\n'
+LOOPED = TASKS + (
+    'tasks = [Task(description="{topik}", expected_output=each, agent=poet) for each in input()]\n'
+    'Crew(tasks=tasks).kickoff(inputs={"topic": "a"})\n'
+)
+OWN_TOOL = """\
+from crewai import Agent
+from crewai.tools import BaseTool
+class Finder(BaseTool):
+    name: str = "find"; description: str = "Find."{}
+    def _run(self): ...
+    def __init__(self):
+        super().__init__()
+        self.calls = 0
+Agent(role="a", goal="b", backstory="c", tools=[Finder()])
+"""
+NO_BASE = f"""{CREW}\
+from crewai.project import crew
+class Poems:
+    @crew
+    def crew(self):
+        return Crew(tasks=self.tasks)
+"""
+LATE_MODEL = """\
+class Lazy(LlmAgent):
+    def __init__(self):
+        super().__init__(name="a", model="later")
+        self.model = input()
+Lazy()
+"""
+NAMED_TOOL = 'from agents import function_tool\n@function_tool("tides")\ndef find(port: str):\n    "Find."\n'
 SQLITE = "from langgraph.checkpoint.sqlite import SqliteSaver\n"
 
 
@@ -56,6 +96,21 @@ SQLITE = "from langgraph.checkpoint.sqlite import SqliteSaver\n"
         (GRAPH.format('state["messages"] += ["a"]'), "", []),
         (GRAPH.format('state["messages"] = ["a"]'), "", ["3:11 warning langgraph/lost-change"]),
         (CLIENTS, "langchain", ["3:14 warning common/missing-package"]),
+        (BY_NAME.format("if name.startswith('claude'):"), "", []),
+        (BY_NAME.format("if True:"), "", ["4:23 warning common/model-provider"]),
+        (CREW + "URL = 'postgresql://postgres:postgres@localhost/notes'\n", "", []),
+        (CREW + "URL = 'postgresql://admin:admin@db.shop.net/notes'\n", "", ["3:27 warning common/credential"]),
+        (KICKOFF.format("Write GET /books/{id}", ""), "", []),
+        (KICKOFF.format("Write of {topic}", ""), "", ["4:1 warning crewai/missing-input"]),
+        (KICKOFF.format("Copy `else { return }`", ""), "", []),
+        (LOOPED, "", ["3:28 warning crewai/missing-input"]),
+        (OWN_TOOL.format(""), "", ["8:9 error crewai/unknown-key"]),
+        (OWN_TOOL.format("; calls: int = 0"), "", []),
+        (NO_BASE + "Poems().crew()\n", "", ["4:7 error crewai/wrong-call"]),
+        (NO_BASE, "", []),
+        (NO_BASE + "Poems().crew()\n", "crewai==0.70.1", []),
+        (ADK + LATE_MODEL, "", []),
+        (NAMED_TOOL, "", ["2:16 warning openai-agents/unknown-key"]),
         (SQLITE, "langgraph==0.1.8", []),
         (SQLITE, "langgraph", ["1:1 warning common/missing-package"]),
     ],
@@ -102,6 +157,32 @@ def test_description_of_a_secret_field_is_no_secret(check):
         ADK + "api_key: str = Field(description='Google key for tools')\nLlmAgent(name='a', model='gemini-2.0-flash')"
     )
     assert check({"main.py": code}).findings[0].message.startswith("Google set")
+
+
+def test_advice_names_no_test_of_the_framework(check):
+    files = {"main.py": CREW + "from crewai_tools import tool\n", "requirements.txt": "crewai-tools==0.45.0\n"}
+    assert check(files).findings[0].help.startswith("write: from crewai.tools import tool")
+
+
+@pytest.mark.parametrize(("pin", "helps"), [("", ['rename the folder to "hello_01"']), ("==2.0.0", [])])
+def test_folder_that_starts_with_a_digit(pin, helps, check):
+    files = {"README.md": "Run `adk web`.\n", "requirements.txt": f"google-adk{pin}\n"}
+    result = check({"01_hello/agent.py": ADK + "root_agent = LlmAgent(name='a')\n", **files})
+    assert [each.help for each in result.findings] == helps
+
+
+def test_package_that_puts_its_folder_on_the_path(lint):
+    agent = "name: dice\nmodel: gemini-flash-latest\ninstruction: Roll.\ntools:\n  - name: tools.roll\n"
+    files = {"dice/root_agent.yaml": agent, "dice/tools.py": "def roll(): ...\n"}
+    assert lint(files) == ["dice/root_agent.yaml:5:11 error adk/missing-module"]
+    assert lint({"dice/__init__.py": "import sys\nsys.path.append(__path__[0])\n"}) == []
+
+
+def test_private_key_in_a_test(lint):
+    body = "".join(chr(65 + number * 7 % 26) + str(number % 7) for number in range(32))
+    code = CREW + f'PEM = """-----BEGIN PRIVATE KEY-----\n{body}\n-----END PRIVATE KEY-----"""\n'
+    found = lint({"main.py": code, "test_main.py": code})
+    assert found == ["main.py:4:1 error common/credential", "test_main.py:4:1 warning common/credential"]
 
 
 def test_made_up_password_in_a_test(lint):

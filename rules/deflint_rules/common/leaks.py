@@ -98,8 +98,9 @@ def _vendors_own(text: str) -> list[Span]:
 
 
 def _in_urls(text: str) -> Iterator[Span]:
-    passwords = re.finditer(r"://[^\s/:@\"']{0,200}+:([^\s/\"']{1,200})@", text)
-    yield from (found.span(1) for found in passwords if _is_literal(found[1]) and not found[1].startswith("{"))
+    is_default = r"(?P=user)@(?:127\.0\.0\.1|[\w-]+)[:/]"  # As in `postgres:postgres@localhost/`.
+    passwords = re.finditer(rf"://(?P<user>[^\s/:@\"']{{0,200}}+):(?!{is_default})([^\s/\"']{{1,200}})@", text)
+    yield from (found.span(2) for found in passwords if _is_literal(found[2]) and not found[2].startswith("{"))
     for found in re.finditer(r"[?&]([\w-]{1,58}+)=([^\s&\"'{][^\s&\"']{7,})", text):
         name, value = found[1], re.split(r"[\\`)\]>,;#]", found[2], maxsplit=1)[0]
         is_named = name in ("key", "sig", "code") or is_credential_name(name)

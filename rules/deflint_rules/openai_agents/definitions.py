@@ -40,6 +40,14 @@ class Module(_Sdk, PythonFile):
 class SdkCall(_Sdk, Tabled):
     takes, hints = TAKES, data.HINTS
 
+    def keyword_problems(self) -> Iterator[Problem]:
+        given = self.call.node
+        if self.called == data.FUNCTION_TOOL and given[1].kind == "text" and 2 not in given:
+            message, help = "function_tool ignores a name without a keyword", "write name_override= before it"
+            yield Problem(given[1].written, message, help, level=WARNING, tag="unknown-key")
+        else:
+            yield from super().keyword_problems()
+
 
 class Reach(NamedTuple):
     """The runs in which an agent takes part, itself or through the agents that lead to it."""

@@ -15,6 +15,8 @@ SEARCH_WITH_SUB_AGENTS = ("2", "2.8")
 ROUTES_FROM_START = ("2", "2.5")
 NULLS = ("2", "2.9")
 FOLDER_NAMES = ("1.28", "2")
+FOLDER_AS_APP_NAME = ("2.17.1", "2.17.1")
+"""`adk web` names an `App` after the folder, which must then start with a letter. Earlier ones were not examined."""
 CALLBACKS_BY_POSITION, THINKING_IN_CONFIG = "2.9", "1.23"
 DEFAULT_MODELS = (
     ("2.3", "google/gemini-3.5-flash"),

@@ -135,7 +135,8 @@ def _missing_module(agent: Agent, code: Code, dotted: str) -> Problem | None:
             Problem(node, message, "write the full path", level=level), package and f"{package}{node.text}"
         )
     if first != root.name and (inside := imports.inside(path)):
-        return _missing_prefix(agent, code, *inside)
+        is_on_path = "sys.path" in root.join("__init__.py").text  # The `adk` command imports that first.
+        return None if is_on_path else _missing_prefix(agent, code, *inside)
     own = next((each for each in imports.root_folders if each.name == first), None)
     if own:
         return _missing_in_package(code, own, path.split(".")[1:], name)

@@ -29,13 +29,15 @@ def _applies(since: releases.Since, agent: Agent) -> bool:
 def folder_name(definition: AdkDefinition) -> Iterator[Problem]:
     """The `adk` command refuses the name of the agent's folder.
 
-    It takes ASCII letters, digits and underscores, and no leading `__`. A folder that is the project root is not
-    judged, since a clone can have any name. An agent in Python is judged if a README or a script gives the command.
+    It takes ASCII letters, digits and underscores, and no leading `__` or digit. A folder that is the project root is
+    not judged, since a clone can have any name. An agent in Python is judged if a README or a script gives the command.
     """
     folder, node = definition.file.parent, definition.node
     if isinstance(definition, Agent):
         folder = definition.source.parent
-    if folder.parent.is_outside or re.fullmatch(r"(?!__)[A-Za-z0-9_]+", folder.name):
+    is_app_name = not (folder.name[:1].isdigit() and "App(" not in definition.file.text)
+    is_app_name = is_app_name or predates(releases.FOLDER_AS_APP_NAME, definition.file)
+    if folder.parent.is_outside or (re.fullmatch(r"(?!__)[A-Za-z0-9_]+", folder.name) and is_app_name):
         return
     if isinstance(definition, Agent):
         is_refused = _is_root(definition) and not (definition.doubt or surroundings.scripts_loading(definition.source))
@@ -48,6 +50,7 @@ def folder_name(definition: AdkDefinition) -> Iterator[Problem]:
         )
     if is_refused and not predates(releases.FOLDER_NAMES, definition.file):
         meant = re.sub(r"[^A-Za-z0-9]+", "_", folder.name).strip("_") or "my_agent"
+        meant = re.sub(r"^([\d_]*\d)_?(.*)", lambda found: f"{found[2] or 'agent'}_{found[1]}", meant)
         message = f"the adk command refuses an agent in a folder called {quote(folder.name)}"
         at = node.key_place if isinstance(definition, Agent) and node.key_place.line == 1 else node.document.place(0, 0)
         yield Problem(at, message, f"rename the folder to {quote(meant)}")

@@ -218,9 +218,10 @@ def model_name(definition: AdkDefinition) -> Iterator[Problem]:
     its own or of a parent.
     """
     yield from _without_model(definition)
-    for entry in (
-        each for member in definition.members_of("LlmAgent") for each in possible_values(member.node["model"])
-    ):
+    members = (
+        each for each in definition.members_of("LlmAgent") if each.is_built_in or "self.model =" not in each.file.text
+    )
+    for entry in (each for member in members for each in possible_values(member.node["model"])):
         if (meant := adk.gemini_meant(entry.text or "")) and meant != entry.text:
             yield did_you_mean(Problem(entry, f"ADK knows no model {entry.shown}"), meant)
         elif is_unregistered(entry.text or "") and not _may_register_models(definition):

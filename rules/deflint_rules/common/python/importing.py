@@ -142,23 +142,26 @@ def _faulty_imports(file: File) -> list[tuple[str, str, Problem]]:
             problem = _no_name(module, alias, source) if source else _no_module(module, alias, path, roots)
             problem = problem or (_circular(module, alias, source) if source else None)
         else:
-            problem = _nowhere(module, alias, top) if top in _USUALLY_OWN else None
+            problem = _nowhere(module, alias, path or alias.name) if top in _USUALLY_OWN else None
         found += [(alias.asname or alias.name, top, problem)] if problem else []
     return found
 
 
-def _nowhere(module: Module, alias: ast.alias, top: str) -> Problem | None:
+def _nowhere(module: Module, alias: ast.alias, path: str) -> Problem | None:
     """For a module that neither the project nor its requirements have, under a name that few packages take."""
-    file, roots = module.file, likely_roots(module.file)
-    if any(_may_appear(root, top) for root in roots) or requires(file, top) or not any(map(files_in, roots)):
+    file, roots, words = module.file, likely_roots(module.file), path.split(".")
+    folders = (root.join("/".join([".", *words[:-1]])) for root in roots)
+    if any(_may_appear(each, words[-1]) for each in folders) or requires(file, words[0]):
         return None
+    stem = "/".join(words)
     paths = (f"/{each.project_path}" for each in file.project.files_with_suffix(".py"))
-    if any(f"/{top}/" in path or path.endswith(f"/{top}.py") for path in paths):
+    if not any(map(files_in, roots)) or any(f"/{stem}/" in each or each.endswith(f"/{stem}.py") for each in paths):
         return None
-    statement, sought = module.place(module.parents[alias]), roots[0].join(f"{top}.py")
-    start = statement.start + max(statement.text.find(f" {top}") + 1, 0)
-    message, help = f"the project has no module {quote(top)}", f"add {sought.project_path}, or correct the import"
-    problem = Problem(module.document.place(start, start + len(top)), message, help, because=[sought])
+    sought = next((root for root in roots if root.join(words[0]).is_folder), roots[0]).join(f"{stem}.py")
+    statement = module.place(module.parents[alias])
+    start = statement.start + statement.text.find(f" {path}") + 1
+    message, help = f"the project has no module {quote(path)}", f"add {sought.project_path}, or correct the import"
+    problem = Problem(module.document.place(start, start + len(path)), message, help, because=[sought])
     return as_warning(problem, "a required package may bring it")
 
 

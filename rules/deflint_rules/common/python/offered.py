@@ -61,7 +61,8 @@ def history_of(answer: Answer, release: Release) -> str:
     if release.ranges and not (release.is_before(release.newest_known) or release.is_newer or "=" not in in_use):
         in_use += f", which installs {release.newest_known}"
     if answer.since:
-        return f"it came with {release.package} {answer.since}, and {in_use}"
+        when = "by" if answer.presence is Presence.UNSURE else "with"
+        return f"it came {when} {release.package} {answer.since}, and {in_use}"
     return f"{release.package} {answer.last} had it, and {in_use}" if answer.last else ""
 
 

@@ -119,7 +119,10 @@ def model_parts(
         for one in possible_values(name if is_readable else missing):
             is_implied = implied and not (takes_prefix and "/" in (one.text or ""))
             named = Node(given.document, given.path, implied) if is_implied else _written_provider(given)
-            yield Model(one, **{**fields, **own, "provider": named})
+            model = Model(one, **{**fields, **own, "provider": named})
+            if call and one is not name and not call.runs_with_its_function:  # The name may choose the client.
+                model.exempt_from = [*model.exempt_from, "common/model-provider"]
+            yield model
         yield from map(Endpoint, addresses)
     yield from map(Endpoint, beyond)
 

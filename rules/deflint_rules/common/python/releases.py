@@ -22,6 +22,7 @@ from typing import NamedTuple
 from deflint.api import File
 from deflint_rules.common.requirements import Release, is_part_of, release_of
 
+_TESTS = re.compile(r"[._]tests?\d*(?:\b|_)")
 _EXTRAS = ("taken", "dropped", "refused")
 """The laxest first."""
 
@@ -171,7 +172,7 @@ class Table:
         place, text = self._place(release), self._text
         starts = {text.rfind("\n", 0, found.start()) + 1 for found in re.finditer(rf" {re.escape(name)}\b", text)}
         subjects = (text[start : text.find("\t", start)] for start in starts)
-        modules = (each for each in subjects if each.replace(".", "").isidentifier())
+        modules = (each for each in subjects if each.replace(".", "").isidentifier() and not _TESTS.search(each))
         found = [module for module in modules if self._samples(module, name) & place]
         return sorted(found, key=lambda module: (module.count("."), len(module), module))
 

@@ -36,6 +36,9 @@ class Branch(NamedTuple):
     """True for the body and False for the `else`. In a `match` or an `except`, the clause."""
 
 
+_Around = tuple["Scope", tuple[Branch, ...]]
+
+
 class Scope:
     """A module, a class body, a function or a lambda."""
 
@@ -100,7 +103,9 @@ class Module:
         self._loop_names: dict[tuple[ast.AST, str], ast.Name] = {}
         self.reads: dict[str, list[ast.Name]] = defaultdict(list)
         self.top = self.scope(self.tree)
-        self._around: dict[ast.AST, tuple[Scope, tuple[Branch, ...]]] = defaultdict(lambda: (self.top, ()))
+        self._outermost: _Around = self.top, ()
+        self._around: dict[ast.AST, _Around] = {}
+        """Only for the nodes in a definition or a branch, since a table of data at the top can be huge."""
         self._index()
         self._bind()
         self.is_dynamic = tree is None or self._reaches_namespace()
@@ -113,13 +118,15 @@ class Module:
             nodes[kind := type(node)].append(node)
             if kind in _LEAVES:
                 continue
-            here, is_plain = around[node], kind not in _SCOPES and kind not in _BRANCHING
-            for child in _children(node):
-                parents[child], around[child] = node, here if is_plain else self._entered(node, child)
-                pending.append(child)
+            here, is_plain = around.get(node), kind not in _SCOPES and kind not in _BRANCHING
+            pending += (children := _children(node))
+            for child in children:
+                parents[child] = node
+                if here or not is_plain:
+                    around[child] = here if here and is_plain else self._entered(node, child)
 
-    def _entered(self, parent: ast.AST, child: ast.AST) -> tuple[Scope, tuple[Branch, ...]]:
-        scope, branches = here = self._around[parent]
+    def _entered(self, parent: ast.AST, child: ast.AST) -> _Around:
+        scope, branches = here = self._around.get(parent, self._outermost)
         if type(parent) in _SCOPES:
             return (self.scope(parent), ()) if _opens(parent, child) else here
         return here if (side := _side(parent, child)) is None else (scope, (*branches, Branch(parent, side)))
@@ -208,7 +215,7 @@ class Module:
 
     def scope_of(self, node: ast.AST) -> Scope:
         """The scope in which a node is evaluated."""
-        return self._around[node][0]
+        return self._around.get(node, self._outermost)[0]
 
     def holder(self, target: ast.AST) -> ast.AST:
         """The assignment, loop or the like that binds a target, which may be among several."""
@@ -251,7 +258,7 @@ class Module:
 
     def branches(self, node: ast.AST) -> tuple[Branch, ...]:
         """Those between a node and its scope, the outermost first."""
-        return self._around[node][1]
+        return self._around.get(node, self._outermost)[1]
 
     @staticmethod
     def always_precedes(earlier: tuple[Branch, ...], later: tuple[Branch, ...]) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from deflint.api import (
@@ -15,6 +15,7 @@ from deflint.api import (
     Endpoint,
     File,
     Node,
+    Place,
     Problem,
     Prompt,
     Span,
@@ -22,6 +23,7 @@ from deflint.api import (
     quote,
     rule,
 )
+from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.leaks import is_credential, leak_at, leaked_forms, plain_credential
 from deflint_rules.common.rules.examples import templated
 
@@ -50,7 +52,7 @@ def credential(definition: Definition) -> Iterator[Problem]:
     digit. Placeholders, variables' names, paths and plain addresses are not reported. No report shows the value.
 
     A vendor's token or a private key is an error. The rest may be harmless, and are warnings. So are a JWT and a token
-    that looks typed, with `1234567` or `test` in it.
+    that looks typed, with `1234567` or `test` in it. In a Python test, only a vendor's token is an error.
     """
     document, parts = definition.node.document, definition.parts_of(Credential)
     for part in parts:
@@ -59,7 +61,7 @@ def credential(definition: Definition) -> Iterator[Problem]:
     is_in_repository = not document.failed and not document.file.project_path.startswith("../")
     if is_in_repository and (spans := document.file.derive(_leaks)):
         found = _in_source(document, spans, [part.node for part in parts if any(plain_credential(part))])
-        yield from (problem for problem in found if problem.level or not _is_test(document.file))
+        yield from _beyond_fixtures(found) if _is_test(document.file) else found
     for prompt in definition.parts_of(Prompt):
         if prompt.named_by:
             yield from (leak_at(prompt.node.within(*span)) for span in prompt.node.file.derive(_leaks))
@@ -68,8 +70,14 @@ def credential(definition: Definition) -> Iterator[Problem]:
             yield from (leak_at(place) for place in places if place.document.file is not document.file)
 
 
+def _beyond_fixtures(leaks: Iterable[Problem]) -> Iterator[Problem]:
+    """A test's passwords are made up, and its private keys are mostly made for it."""
+    for leak in (each for each in leaks if each.level):
+        is_key = isinstance(leak.at, Place) and "PRIVATE KEY" in leak.at.document.text[: leak.at.start][-80:]
+        yield as_warning(leak, "a test may have a key of its own") if is_key else leak
+
+
 def _is_test(file: File) -> bool:
-    """A test's passwords are made up."""
     from deflint_rules.common.python.imports import is_test
 
     return file.suffix == ".py" and is_test(file)

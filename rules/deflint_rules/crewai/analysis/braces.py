@@ -61,7 +61,7 @@ class Brace(NamedTuple):
 
 def filled_in(crew: Crew) -> list[Piece]:
     """An agent outside the crew's `agents` is not filled."""
-    return [*dict.fromkeys((*crew.agents, *crew.known_tasks))]
+    return [*dict.fromkeys((*crew.agents, *crew.known_tasks, *filter(None, crew.optional_tasks)))]
 
 
 def texts_of(piece: Piece) -> Iterator[tuple[str, Node]]:
@@ -93,7 +93,9 @@ def _in_text(node: Node, key: str, text: str) -> Iterator[tuple[re.Match[str], s
         form = match.lastgroup or ""
         if form == "dollar" and re.search(_MONEY, match[form]):
             yield match, "plain"
-        elif form != "jinja" or text.count("`", 0, match.start()) % 2 == 0:  # Else it is quoted as code.
+        elif (
+            form not in ("jinja", "spaced") or text.count("`", 0, match.start()) % 2 == 0
+        ):  # Else it is quoted as code.
             yield match, form
 
 

@@ -11,13 +11,14 @@ REFUSES_MANAGER_TOOLS = "0.60"
 CHECKS_OUTPUT_FILE = "0.95"
 """Also the first that fills the placeholders in it."""
 LEAVES_STR_FORMAT = dict.fromkeys(("role", "goal", "backstory", "description"), "0.114") | {"expected_output": "0.95"}
+NEEDS_CREW_BASE = "0.80"
 NEEDS_EVERY_INPUT = "0.114"
 TAKES_WORDED_GUARDRAIL = "0.118"
 # The releases just before these were not examined, and get the benefit of the doubt.
 MAY_TAKE_MODEL_MAPPING, TAKES_MODEL_MAPPING = "1.15.31", "1.15.44"
 MAY_TAKE_DOTS_IN_NAMES = MAY_RENDER_PDF = "1.15.45"
 UNEXAMINED_BEFORE = {"1.15.44": "1.15.31", "1.15.52": "1.15.45", "1.15.55": "1.15.54"}
-MAY_TAKE_SEVERAL_MODELS, TAKES_SEVERAL_MODELS = "1.15.54", "1.15.55"
+MAY_TAKE_SEVERAL_MODELS = "1.15.54"
 
 REFUSES_MANAGER_AMONG_AGENTS, NEEDS_AGENTS = "0.30", "0.36"
 CHECKS_ORDER = HAS_RAW_OUTPUT = "0.41"

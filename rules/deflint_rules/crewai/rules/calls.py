@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 
 from deflint.api import ERROR, WARNING, Edit, Fix, Place, Problem, near_miss, quote, rule
-from deflint_rules.common.python.calls import Call, Use
-from deflint_rules.common.python.defined import class_of
+from deflint_rules.common.python.calls import Call, Use, calls_in
+from deflint_rules.common.python.defined import class_called, class_of, function_around
+from deflint_rules.common.python.imports import with_importers
 from deflint_rules.common.python.running import Runs
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.braces import braces_in, filled_in
@@ -16,9 +17,10 @@ from deflint_rules.crewai.analysis.code.configs import ClassWithConfigs
 from deflint_rules.crewai.analysis.code.crews import crews_of_class
 from deflint_rules.crewai.analysis.code.kickoffs import KICKOFFS
 from deflint_rules.crewai.analysis.framework import FRAMEWORK, crewai_name, kind_made_by, method_of
-from deflint_rules.crewai.data import CREW, KINDS, TASKS
+from deflint_rules.crewai.analysis.releases import is_before
+from deflint_rules.crewai.data import CREW, KINDS, TASKS, history
 from deflint_rules.crewai.definitions.base import CrewDefinition
-from deflint_rules.crewai.definitions.python import ClassDefinition
+from deflint_rules.crewai.definitions.python import ClassDefinition, CrewCall
 from deflint_rules.crewai.rules.examples import bakery
 
 _LIST_KEYWORDS = ("context", "agents", "tasks")
@@ -43,9 +45,11 @@ def wrong_call(definition: CrewDefinition) -> Iterator[Problem]:
     `agent=`, `context=`, `agents=`, `tasks=` and `manager_agent=` need what a method returns: `self.baker()`.
     `self.agents` and `self.tasks` are lists. A crew starts with `Class().crew().kickoff()`, in any file.
     `Agent` and `Task` take keywords alone, and without `config=` they need every required one. `self.name` must exist.
+    A class with a `@crew` method needs `@CrewBase`.
     Properties and callbacks are left alone, and in a method that may not run it is a warning.
     """
     yield from definition.tagged_problems.get("wrong-call", ())
+    yield from _without_base(definition.call) if isinstance(definition, CrewCall) else ()
     if not isinstance(definition, ClassDefinition):
         return
     owner, code = definition.owner, definition.code
@@ -66,6 +70,19 @@ def wrong_call(definition: CrewDefinition) -> Iterator[Problem]:
             yield problem._replace(level=None if use.runs(FRAMEWORK.decorators) is Runs.ALWAYS else WARNING)
     calls = code.calls_of_users(r"kickoff|\.\w*crew\(") if code.shows_all_members else ()
     yield from filter(None, (_wrong_start(code, call) for call in calls))
+
+
+def _without_base(call: Call) -> Iterator[Problem]:
+    """For the crew of a `@crew` method in a class that the project makes, and that nothing makes a crew class."""
+    method = function_around(call)
+    own = method.owner if method and any(crewai_name(each) == "crew" for each in method.decorators) else None
+    if not own or own.decorators or own.keywords or own.is_open or own.external_bases or len(own.lineage) > 1:
+        return
+    users = [file for file in with_importers(own.file) if own.name in file.text]
+    if is_before(own.file, history.NEEDS_CREW_BASE) or any("CrewBase(" in file.text for file in users):
+        return
+    if any(class_called(each) == own and each.runs() for file in users for each in calls_in(file)):
+        yield Problem(own.place, f"{quote(own.name)} has a @crew method, but no @CrewBase", "put @CrewBase above it")
 
 
 def _given_as_object(use: Use) -> Iterator[tuple[Call, Use]]:

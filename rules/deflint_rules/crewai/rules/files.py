@@ -20,6 +20,7 @@ from deflint.api import (
     suggest,
 )
 from deflint_rules.common.guesses import did_you_mean
+from deflint_rules.common.python.leftovers import why_unused
 from deflint_rules.common.references import similar_path
 from deflint_rules.common.standard import changed
 from deflint_rules.crewai.analysis.code.configs import ClassWithConfigs
@@ -57,7 +58,7 @@ def config_path(definition: ClassDefinition) -> Iterator[Problem]:
     for kind, path in crew.code.paths.items():
         usage = crew.usage[kind]
         needed = [found for found in usage.lookups if found.entry not in usage.tested]
-        if usage.is_replaced or not needed or not crew.is_certain:
+        if usage.is_replaced or not needed or not (crew.is_certain or why_unused(crew.file)):
             continue
         is_sure = any(crew.always_evaluates(found.member, found.use) for found in needed)
         if slip := crew.code.annotated_path(kind):

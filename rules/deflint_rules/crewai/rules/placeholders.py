@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from deflint.api import (
@@ -67,6 +68,7 @@ def missing_input(definition: CrewDefinition) -> Iterator[Problem]:
 
 def _missing(crew: Crew, kickoffs: Sequence[Kickoff] | None) -> Iterator[Problem]:
     named: dict[str, list[Brace]] = {}
+    optional = set(crew.optional_tasks).difference(crew.tasks)
     for brace in (brace for brace in braces_in(filled_in(crew)) if brace.is_placeholder):
         alike = named.setdefault(brace.name, [])
         alike += [] if alike and alike[-1].node is brace.node else [brace]  # One for each text.
@@ -76,11 +78,8 @@ def _missing(crew: Crew, kickoffs: Sequence[Kickoff] | None) -> Iterator[Problem
     inputs = {name: node for kickoff in reversed(kickoffs) for name, node in (kickoff.inputs or {}).items()}
     first = next((kickoff for kickoff in kickoffs if kickoff.inputs), kickoffs[0])
     because = [*(kickoff.at.document.file for kickoff in kickoffs), *(node.file for node in inputs.values())]
-    doubt = next((kickoff.doubt for kickoff in kickoffs if kickoff.doubt), None)
     if first.asks or not inputs:  # Nothing fails, and the other forms are reported as syntax.
-        named = {
-            name: plain for name, braces in named.items() if (plain := [one for one in braces if one.form == "plain"])
-        }
+        named = {name: plain for name, braces in named.items() if (plain := [*filter(_is_meant, braces)])}
     if named and not inputs and first.at.document.file.suffix == ".py":
         message = f"the crew is started without inputs, so {quote_all([*named][:_MAX_LISTED], 'and')} cannot be filled"
         related = [(next(iter(named.values()))[0].place, "a placeholder")]
@@ -91,7 +90,8 @@ def _missing(crew: Crew, kickoffs: Sequence[Kickoff] | None) -> Iterator[Problem
     for name, braces in named.items():
         if name in inputs or near_miss(name, first.judged) or (first.asks and not near_miss(name, inputs)):
             continue
-        guess = suggest(name, sorted(inputs))
+        guess, is_sure = suggest(name, sorted(inputs)), any(brace.piece not in optional for brace in braces)
+        doubt = next(filter(None, (one.doubt for one in kickoffs)), None if is_sure else "its task may not be added")
         if guess and len(braces) > 1 and guess.word not in named:
             problem = _misspelt_input(inputs[guess.word], braces, first)._replace(because=because)
             yield crew.blame(as_warning(problem, doubt) if doubt else problem, *(brace.piece for brace in braces))
@@ -103,6 +103,11 @@ def _missing(crew: Crew, kickoffs: Sequence[Kickoff] | None) -> Iterator[Problem
             problem = _not_an_input(brace, first, sorted(inputs), is_fatal)._replace(because=because)
             problem = fixed_within(did_you_mean(problem, guess), brace.node, *brace.name_span)
             yield crew.blame(as_warning(problem, doubt) if doubt and is_fatal else problem, brace.piece)
+
+
+def _is_meant(brace: Brace) -> bool:
+    """Whether a text wants it filled, as a route such as `/books/{id}` does not."""
+    return brace.form == "plain" and not re.search(r"\s/[\w/{}-]*\Z", brace.match.string[: brace.match.start()][-80:])
 
 
 def _misspelt_input(given: Node, braces: list[Brace], kickoff: Kickoff) -> Problem:

@@ -153,7 +153,3 @@ class Graph:
 
         start: set[str | None] = {START}
         return start if self.interrupts else set(reachable(start, after))
-
-    def always_runs(self, step: Step) -> bool:
-        name = step.name
-        return name.is_certain and name.text in self.always_run and len(self.by_name[name.text]) == 1
