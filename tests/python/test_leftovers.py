@@ -93,3 +93,18 @@ def test_deleted_module_of_a_bare_folder(lint):
     files = {"main.py": "from nodes.text import clean\n" + MAIN, "nodes/other.py": "", "requirements.txt": "crewai\n"}
     assert lint(files) == ["main.py:1:6 warning common/missing-import"]
     assert lint({"nodes/text.py": "clean = 1\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "expected"),
+    [
+        ("run.py", "from main import Poems\nPoems()\n", ["run.py:1:18 error common/missing-import"]),
+        ("run.py", "from main import Poems\n", ["run.py:1:18 warning common/missing-import"]),
+        ("run.py", "from main import Agent\nfrom .gone import it\nAgent()\n", []),
+        ("run.py", "try:\n    from main import Poems\nexcept ImportError:\n    pass\n", []),
+        ("test_run.py", "from main import Poems\nPoems()\n", []),
+    ],
+)
+def test_script_that_imports_from_an_agents_module(name, code, expected, lint):
+    other = MAIN.replace("Hello", "Again")
+    assert lint({"main.py": MAIN, "other.py": other, name: code}, select=["common/missing-import"]) == expected

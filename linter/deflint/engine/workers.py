@@ -95,6 +95,7 @@ def _serve(pipe: Connection, work: Callable[[T], R] | None, folder: str, thresho
         threading.Thread(target=_end_with_parent, daemon=True).start()
         os.chdir(folder)
         gc.set_threshold(*thresholds)
+        gc.freeze()  # To look through what a fork inherits would copy all its pages.
         do = work or pipe.recv()
         while True:
             pipe.send(do(pipe.recv()))

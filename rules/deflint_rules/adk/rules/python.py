@@ -27,13 +27,11 @@ _README = {"README.md": "Start it with `adk web`.\n"}
 def _roots(file: File) -> list[PythonNode] | None:
     """The `root_agent` of an `agent.py` and of its package. None if the `adk` command may look elsewhere."""
     folder = file.parent
+    if file.name != "agent.py" or folder.join(ROOT_NAME).is_file:
+        return None
     modules = [each for each in (file, folder.join("__init__.py")) if each.is_file]
     apps = list(filter(None, (exported_value(module, "app") for module in modules)))
-    if (
-        file.name != "agent.py"
-        or folder.join(ROOT_NAME).is_file
-        or any(FRAMEWORK.is_a(app, APP) is not False for app in apps)
-    ):
+    if any(FRAMEWORK.is_a(app, APP) is not False for app in apps):
         return None
     roots = filter(None, (exported_value(module, "root_agent") for module in modules))
     return [*roots, *(app for app in apps if app.kind == "tuple" and FRAMEWORK.is_a(app[0], APP))]
@@ -46,7 +44,7 @@ def wrong_root(module: Module) -> Iterator[Problem]:
     The `adk` command tries the package, then `agent.py`, then `root_agent.yaml`, and fails if none gives an agent or an
     `app`. A coroutine worked before google-adk 1.0. It is a warning if the project's own code imports the name.
     """
-    roots = _roots(module.file)
+    roots = module.file.derive(_roots)
     if not roots or any(fits(root, ROOT, FRAMEWORK) for root in roots):
         return
     root, release = roots[0], release_for(module.file)
@@ -80,7 +78,7 @@ def missing_root(module: Module) -> Iterator[Problem]:
     sub-agent's, and about one that has a runner of its own.
     """
     file, folder = module.file, module.file.parent
-    if _roots(file) != [] or not surroundings.is_started_with_adk(folder):
+    if file.derive(_roots) != [] or not surroundings.is_started_with_adk(folder):
         return
     is_hidden = any(call.variable == "root_agent" for call in module.calls)
     if surroundings.is_imported_or_run(file, is_guard_enough=not is_hidden):

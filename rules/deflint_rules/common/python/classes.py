@@ -7,18 +7,8 @@ from collections.abc import Iterator
 
 from deflint_rules.common.python.changes import is_blank, left_open
 from deflint_rules.common.python.functions import arguments_of, called, returned
-from deflint_rules.common.python.meanings import (
-    Frame,
-    Value,
-    one_of,
-    run_in,
-    unknown,
-)
-from deflint_rules.common.python.scopes import (
-    FunctionDef,
-    Module,
-    dotted,
-)
+from deflint_rules.common.python.meanings import Frame, Value, one_of, run_in, unknown
+from deflint_rules.common.python.scopes import FunctionDef, Module, dotted
 
 _REWRITING = ("setattr", "__setattr__", "__dict__", "validator", "field_validator", "model_validator", "root_validator")
 

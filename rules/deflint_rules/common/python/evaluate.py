@@ -37,14 +37,7 @@ from deflint_rules.common.python.meanings import (
 )
 from deflint_rules.common.python.mentions import mentions_in, modules_using, runs_of
 from deflint_rules.common.python.resolve import LIKELY, Symbol
-from deflint_rules.common.python.scopes import (
-    Callable,
-    FunctionDef,
-    Module,
-    Scope,
-    dotted,
-    module_of,
-)
+from deflint_rules.common.python.scopes import Callable, FunctionDef, Module, Scope, dotted, module_of
 
 _KINDS: dict[type, Kind] = {str: "text", int: "number", float: "number", bool: "boolean", type(None): "none"}
 _DISPLAYS: dict[type, Kind] = {

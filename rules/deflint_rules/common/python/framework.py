@@ -15,9 +15,9 @@ from deflint_rules.common.code import PythonCode
 from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.python.calls import Call, Use, call_of, calls_in
 from deflint_rules.common.python.defined import class_called, class_of, classes_in
-from deflint_rules.common.python.importing import modules_behind
+from deflint_rules.common.python.importing import modules_behind, scripts_at_odds
 from deflint_rules.common.python.imports import is_test
-from deflint_rules.common.python.leftovers import why_unused
+from deflint_rules.common.python.leftovers import is_named, why_unused
 from deflint_rules.common.python.mentions import modules_using
 from deflint_rules.common.python.nodes import PythonNode
 from deflint_rules.common.python.offered import unoffered
@@ -189,6 +189,13 @@ class PythonFile(PythonDefinition):
                 unoffered=self._unoffered,
                 judged=self._if_needed,
             )
+            for script in (each for each in scripts_at_odds(self.file) if not each.project.dialect_of(each)):
+                yield PythonCode(self.node, module=script, judged=partial(self._asked_by, script))
+
+    def _asked_by(self, script: File, problems: Iterable[Problem]) -> Iterator[Problem]:
+        """Of a script that starts its agents, only what that imports from this module. A definition reports its own."""
+        own = (each for each in problems if each.at.document.file is script.real and self.file.real in each.because)
+        return (_unless_unused(problem, script) for problem in own if not is_named(script))
 
     def _unoffered(self) -> Iterator[Problem]:
         return (problem for each in modules_behind(self.file) for problem in each.derive(self.framework.unoffered))

@@ -18,12 +18,7 @@ from deflint_rules.common.python.meanings import (
     perhaps,
     unknown,
 )
-from deflint_rules.common.python.scopes import (
-    Branch,
-    FunctionDef,
-    dotted,
-    is_type_checking,
-)
+from deflint_rules.common.python.scopes import Branch, FunctionDef, dotted, is_type_checking
 
 _MAX_CALLS = 200
 """The runs of own functions that are followed below one call."""

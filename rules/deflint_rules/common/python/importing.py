@@ -10,7 +10,15 @@ from collections.abc import Iterator, Sequence
 from deflint.api import PYTHON, WARNING, Edit, File, Fix, Place, Problem, quote, suggest
 from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.graphs import reachable
-from deflint_rules.common.python.imports import likely_roots, module_below, modules_named, package_of
+from deflint_rules.common.python.imports import (
+    importers_of,
+    is_test,
+    likely_roots,
+    module_below,
+    modules_named,
+    package_of,
+    written_imports,
+)
 from deflint_rules.common.python.resolve import LIKELY, Resolver, path_of
 from deflint_rules.common.python.scopes import Module, is_main_guard, module_of, start_of
 from deflint_rules.common.requirement_files import files_in
@@ -127,6 +135,16 @@ def import_problems(file: File, known: str = "", installed: Sequence[str] = ()) 
         for name, top, problem in module.derive(_faulty_imports):
             if name != known and not (top and (is_path_changed or top in tops)):
                 yield problem
+
+
+def scripts_at_odds(file: File) -> Iterator[File]:
+    """The modules whose text seems to import a name from a file that does not bind it."""
+    prefix, bound = f".{file.name.removesuffix('.py')}.", module_of(file).top.bindings
+    for importer in importers_of(file):
+        asked = (f".{path}".rpartition(prefix) for path in importer.derive(written_imports))
+        is_script = importer.name != "__init__.py" and not is_test(importer)
+        if is_script and any(found and name not in bound for _, found, name in asked):
+            yield importer
 
 
 def _faulty_imports(file: File) -> list[tuple[str, str, Problem]]:

@@ -9,6 +9,7 @@ from deflint.api import File, quote
 from deflint_rules.common.python.calls import Call, calls_in
 from deflint_rules.common.python.importing import modules_behind
 from deflint_rules.common.python.imports import is_test, with_importers
+from deflint_rules.common.python.resolve import LIKELY
 from deflint_rules.common.python.scopes import Loop, dotted, module_of
 from deflint_rules.common.requirement_files import MANIFESTS, files_in
 from deflint_rules.common.targets import PACKAGES_OF
@@ -36,7 +37,7 @@ def _why_unused(file: File) -> str | None:
         reason = "no program imports this module"
     else:
         return None
-    return None if any(map(_is_named, users)) else reason
+    return None if any(map(is_named, users)) else reason
 
 
 def _is_set_aside(folder: File) -> bool:
@@ -70,12 +71,13 @@ def _only_defines(file: File) -> bool:
 
 def _is_set_up(call: Call) -> bool:
     """Whether a call only prepares a module, as `load_dotenv()` and `get_logger()` do."""
-    if call.callee.kind != "external":
+    top, _, rest = call.name.partition(".")
+    if call.callee.kind != "external" or not top or LIKELY.module(top, call.file):
         return bool(re.search("(?i)logg|settings|config", call.word))
-    return not (call.name.partition(".")[0] in PACKAGES_OF and re.search(_RUNNABLE, call.name.partition(".")[2]))
+    return not (top in PACKAGES_OF and re.search(_RUNNABLE, rest))
 
 
-def _is_named(file: File) -> bool:
+def is_named(file: File) -> bool:
     """Whether a definition or a manifest may name it, as `tools.py`, `tools.find`, `tools:find` or `custom:tools`."""
     stem = re.escape(word := file.name.removesuffix(".py"))
     pattern = re.compile(rf"(?m)^[^#\n]*?(?:(?<![\w-]){stem}[.:]\w|:{stem}\b)")

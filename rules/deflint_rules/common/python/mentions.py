@@ -8,17 +8,8 @@ from typing import NamedTuple
 
 from deflint_rules.common.python.functions import called, is_off, undecorated
 from deflint_rules.common.python.imports import importers_of, is_test
-from deflint_rules.common.python.meanings import (
-    Frame,
-    Value,
-    run_in,
-)
-from deflint_rules.common.python.scopes import (
-    FunctionDef,
-    Module,
-    Scope,
-    module_of,
-)
+from deflint_rules.common.python.meanings import Frame, Value, run_in
+from deflint_rules.common.python.scopes import FunctionDef, Module, Scope, module_of
 
 _MAX_RUNS = 50
 

@@ -79,12 +79,7 @@ def text_file(value: PythonNode) -> File | None:
 
 
 def model_parts(
-    value: Node,
-    provider: str | None = None,
-    *,
-    takes_prefix: bool = False,
-    clients: Iterable[Node] = (),
-    **fields: Any,
+    value: Node, provider: str | None = None, *, takes_prefix: bool = False, clients: Iterable[Node] = (), **fields: Any
 ) -> Iterator[Part]:
     """For each name, mapping or client that a value may be, its model and then its addresses.
 

@@ -77,7 +77,7 @@ def braces_in(pieces: Iterable[Piece]) -> Iterator[Brace]:
             text = node.text or ""
             if isinstance(node.value, Unknown):  # Python puts a text together, and leaves these gaps.
                 text = re.sub(r"\$\{\w*\}", lambda gap: "\0" * len(gap[0]), node.value.text)
-            if re.search("[{}]", text):
+            if "{" in text or "}" in text:
                 forms = _in_text(node, key, text) if key in REQUIRED[piece.kind] else _in_path(node, text)
                 yield from (Brace(piece, node, match, form) for match, form in forms)
 

@@ -22,6 +22,7 @@ _BROUGHT_BY = {
     "langchain-google-genai": ("deepagents",),
     "langchain-openai": ("langchain-deepseek", "langchain-xai", "langchain-together", "langchain-azure-ai", "langmem"),
 }
+_STORES = r"langgraph\.(?:checkpoint|store)\.(sqlite|postgres|redis)\b"
 _Judge = Callable[[Problem, Call], Problem | None]
 
 
@@ -53,8 +54,8 @@ def packages_for(calls: Iterable[Call], judge: _Judge) -> Iterator[Package]:
 
 def checkpointer_packages(module: Node) -> Iterator[Package]:
     """Those of the checkpointers that a module imports, which are not part of `langgraph`."""
-    for path, place in paths_imported_at_top(module.file):
-        found = re.match(r"langgraph\.(?:checkpoint|store)\.(sqlite|postgres|redis)\b", path)
+    for path, place in paths_imported_at_top(module.file) if re.search(_STORES, module.file.text) else ():
+        found = re.match(_STORES, path)
         if found and not (found[1] == "sqlite" and LANGGRAPH.release(module.file).is_before("0.2")):
             package = f"langgraph-checkpoint-{found[1]}"
             judged = partial(_unless_in_config, package, place)
