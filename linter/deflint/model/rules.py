@@ -46,8 +46,12 @@ class Rule(NamedTuple):
         if isinstance(definition, self.on):
             return self.check(definition)
         parts: Sequence[Any] = definition.parts_of(self.on)
-        id, check = self.id, self.check
-        return parts and (problem for part in parts if id not in part.exempt_from for problem in check(part))
+        return parts and self._in_parts(parts)
+
+    def _in_parts(self, parts: Sequence[Part]) -> Iterable[Problem]:
+        for part in parts:
+            if self.id not in part.exempt_from:
+                yield from self.check(part)
 
     @property
     def summary(self) -> str:

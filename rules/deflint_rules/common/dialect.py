@@ -6,11 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache, partial
 from importlib import import_module
+from itertools import repeat
 from typing import ClassVar
 
 from deflint.api import Definition, Dialect, File, Part, Problem, Reference, Rule, rules_below
 from deflint_rules.common.targets import PACKAGES_OF
 
+_IMPORTED = re.compile(r"\n[ \t]*+(?:from[ \t]++|import\b)((?<=import)[^\n#]*+|\w++)")
+_WORD = re.compile(r"\w+")
 _AFFECTING_PYTHON = (".py", ".md", ".txt", ".prompt", ".toml", ".lock", ".in")
 
 
@@ -19,8 +22,7 @@ def words_in_imports(file: File) -> frozenset[str]:
     """The top-level modules that a Python file seems to import, with some other words of those lines."""
     text = file.text
     end = text.find("\n", max(text.rfind("import"), 0)) + 1 or len(text)
-    found = re.findall(r"\n[ \t]*+(?:from[ \t]++(\w++)|import\b([^\n#]*+))", "\n" + text[:end])
-    return frozenset([word for top, listed in found for word in ([top] if top else re.findall(r"\w+", listed))])
+    return frozenset(_WORD.findall(" ".join(_IMPORTED.findall("\n" + text[:end]))))
 
 
 class BuiltIn(Dialect):
@@ -99,6 +101,6 @@ class OnlyPython(WithPython):
 
 def _as_run(rule: Rule, judged: Definition | Part) -> Iterable[Problem]:
     """A definition in Python lowers or drops what may not run. Importing its class would slow a run on YAML."""
-    as_run = getattr(judged, "as_run", None)
-    problems: Iterable[Problem] = as_run(rule) if as_run else rule.check(judged)
-    return problems
+    if (as_run := getattr(judged, "as_run", None)) is None:
+        return rule.check(judged)
+    return () if getattr(judged, "is_test", False) else filter(None, map(as_run, rule.check(judged), repeat(rule)))

@@ -22,11 +22,11 @@ _FOR_DJANGO = r"haystack\.(indexes|query|forms|views|generic_views|signals|backe
 
 def frameworks_in(file: File, dialects: Collection[Dialect]) -> list[str]:
     """The titles of the frameworks that a Python file or a notebook imports, and that are not checked there."""
-    titles = _FRAMEWORKS
-    if file.suffix == ".ipynb" or ("importlib" in words_in_imports(file) and not file.project.dialect_of(file)):
+    titles, words = _FRAMEWORKS, words_in_imports(file) if file.suffix == ".py" else None
+    if words is None or ("importlib" in words and not file.project.dialect_of(file)):
         read = (dialect for dialect in dialects if isinstance(dialect, WithPython))
         titles = titles | {module: dialect.title for dialect in read for module in dialect.modules}
-    elif words_in_imports(file).isdisjoint(titles):
+    elif words.isdisjoint(titles):
         return []
     if not all(isinstance(dialect, BuiltIn) for dialect in file.project.dialects_of(file)):  # A plug-in reads it.
         return []

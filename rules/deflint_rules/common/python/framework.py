@@ -149,11 +149,13 @@ class PythonDefinition(Definition):
             grouped.setdefault(problem.tag, []).append(problem)
         return grouped
 
-    def as_run(self, rule: Rule) -> Iterator[Problem]:
+    @cached_property
+    def is_test(self) -> bool:
+        return is_test(self.file)
+
+    def as_run(self, problem: Problem, rule: Rule) -> Problem | None:
         """What a rule finds, dropped or lowered unless that code is certain to run."""
-        for found in () if is_test(self.file) else rule.check(self):
-            problem = found._replace(because=found.because or modules_behind(self.file))
-            yield from filter(None, [self._as_run(rule, problem)])
+        return self._as_run(rule, problem._replace(because=problem.because or modules_behind(self.file)))
 
     def _as_run(self, rule: Rule, problem: Problem) -> Problem | None:
         return _unless_unused(problem, self.file) if (problem.level or rule.level) == ERROR else problem
@@ -178,7 +180,7 @@ class PythonFile(PythonDefinition):
 
     def parts(self) -> Iterable[Part]:
         """A test has none: its keys are made up, and a vendor's token is found in the text of any file."""
-        if not is_test(self.file):
+        if not self.is_test:
             yield from credentials_of(self.file)
             yield PythonCode(
                 self.node,
@@ -234,7 +236,7 @@ class Made(PythonDefinition):
 
     @cached_property
     def is_live(self) -> bool:
-        return not (is_test(self.file) or self.call.is_off)
+        return not (self.is_test or self.call.is_off)
 
     @cached_property
     def held_parts(self) -> list[Part]:

@@ -17,6 +17,15 @@ _MAX_SEARCHES = 3
 
 def module_below(root: File, dotted: str) -> File | None:
     """A module's source, or its folder if it is a package without `__init__.py`."""
+    known = root.derive(_looked_for)
+    return known[dotted] if dotted in known else known.setdefault(dotted, _module_below(root, dotted))
+
+
+def _looked_for(root: File) -> dict[str, File | None]:
+    return {}
+
+
+def _module_below(root: File, dotted: str) -> File | None:
     if not dotted:
         return source if (source := root.join("__init__.py")).is_file else root
     first, dot, _ = dotted.partition(".")
@@ -48,7 +57,8 @@ def modules_named(dotted: str, importer: File, roots: Iterable[File]) -> list[Fi
     path = dotted.lstrip(".")
     if level := len(dotted) - len(path):
         roots = importer.ancestors()[level - 1 : level]
-    return sorted(filter(None, (module_below(root, path) for root in roots)), key=lambda module: module.is_folder)
+    found = [module for root in roots if (module := module_below(root, path))]
+    return sorted(found, key=lambda module: module.is_folder)
 
 
 def is_test(file: File) -> bool:

@@ -31,13 +31,15 @@ class PythonNode(Node):
     call gives its arguments, so that a mapping and a settings object read alike.
     """
 
-    __slots__ = ("_absent", "_asked", "_home", "_is_root", "_key", "_lies", "container", "entry", "kind", "meaning")
+    __slots__ = ("_absent", "_asked", "_home", "_is_root", "_lies", "container", "entry", "key", "kind", "meaning")
+
+    key: Hashable
 
     def __init__(
         self, entry: Entry, key: Hashable = None, container: PythonNode | None = None, *, is_root: bool = False
     ) -> None:
         self.entry, self.meaning, self.container, self._home = entry, entry.value, container, container
-        self.kind, self.value, self._key, self._is_root = entry.value.kind, entry.value.data, key, is_root
+        self.kind, self.value, self.key, self._is_root = entry.value.kind, entry.value.data, key, is_root
         self._foreign = None
         self._asked: dict[Hashable, PythonNode] = {}
         self._absent: Entry | None = None
@@ -45,7 +47,7 @@ class PythonNode(Node):
 
     def _located(self) -> tuple[Document, tuple[Hashable, ...]]:
         """Few nodes are ever asked where they lie."""
-        entry, key, around, file = self.entry, self._key, self._home, _home(self.entry)[0].file
+        entry, key, around, file = self.entry, self.key, self._home, _home(self.entry)[0].file
         if around and around.file is file:
             self._lies = around.document, (*around.path, key)
         elif self._is_root:
@@ -63,10 +65,6 @@ class PythonNode(Node):
     @property
     def path(self) -> tuple[Hashable, ...]:  # type: ignore[override]
         return (self._lies or self._located())[1]
-
-    @property
-    def key(self) -> Hashable:
-        return self._key
 
     def __getitem__(self, key: Hashable) -> PythonNode:
         if found := self._asked.get(key):

@@ -65,9 +65,10 @@ def filled_in(crew: Crew) -> list[Piece]:
 
 
 def texts_of(piece: Piece) -> Iterator[tuple[str, Node]]:
-    dropped = dropped_keys(piece.node, piece.kind)
     for key in _FILLED[piece.kind]:
-        if (node := piece[key]).exists and key not in dropped:
+        if (node := piece[key]).exists and (
+            key in REQUIRED[piece.kind] or key not in dropped_keys(piece.node, piece.kind)
+        ):
             yield key, node["file_path"] if key == "artifact" else node
 
 
