@@ -1,10 +1,14 @@
+import pkgutil
 import sys
+from contextlib import contextmanager
+from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import deflint
+import deflint_rules
 from deflint.cli import invoke
 from deflint_rules.common.model_table import table
 from support import places, write_files
@@ -19,16 +23,42 @@ def pytest_addoption(parser):
     parser.addoption("--update-snapshots", action="store_true", help="Rewrite each case's report.json.")
 
 
+COVERAGE = pytest.StashKey()
+
+
+@contextmanager
+def tracing(tracer):
+    before = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Coverage makes pytest's own work five times as slow, so it sees only our imports and the tests themselves."""
+    for package in (deflint, deflint_rules) if sys.gettrace() else ():
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
+    with tracing(None):
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    item.stash[COVERAGE] = sys.gettrace()
+    with tracing(None):
+        return (yield)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
     """Coverage doubles the time of generated inputs, and what they happen to reach should not count as tested."""
-    tracer = sys.gettrace()
-    if item.get_closest_marker("hypothesis") or item.get_closest_marker("untraced"):
-        sys.settrace(None)
-    try:
+    is_generated = item.get_closest_marker("hypothesis") or item.get_closest_marker("untraced")
+    with tracing(None if is_generated else item.stash[COVERAGE]):
         return (yield)
-    finally:
-        sys.settrace(tracer)
 
 
 @pytest.fixture(autouse=True)
