@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from support import places
+
 ADK = "from google.adk.agents import BaseAgent, LlmAgent, SequentialAgent\n"
 CREW = 'from crewai import Agent, Crew\npoet = Agent(role="Poet", goal="b", backstory="c")\n'
 GRAPH = """\
@@ -219,3 +221,33 @@ def test_inventory(files, names, cli):
 def test_framework_that_is_imported_by_name_is_named_as_unchecked(check):
     result = check({"compat.py": "from importlib import import_module\nadk = import_module('google.adk.agents')\n"})
     assert [each.framework for each in result.unchecked] == ["Google ADK"]
+
+
+def test_a_long_path_keeps_its_file_name(check):
+    package = "returns_desk.infrastructure.repositories.in_memory.order_repository"
+    files = {"main.py": f"from {package} import Order\n{CREW}", f"{package.replace('.', '/')}.py": "Orders = 1\n"}
+    result = check(files | {"returns_desk/__init__.py": ""})
+    assert places(result) == ["main.py:1:81 error common/missing-import"]
+    assert result.findings[0].message == '"...infrastructure/repositories/in_memory/order_repository.py" has no "Order"'
+
+
+@pytest.mark.parametrize(
+    ("code", "place", "ending"),
+    [
+        (
+            CREW + 'HEADERS = {"X-API-KEY": "f3b9c07d51ae48e2b6d0917c"}\n',
+            "3:25 warning common/credential",
+            'as in os.environ["NAME"]; replace the credential if it was committed',
+        ),
+        (
+            "from langchain.agents import create_agent\nfrom langchain.chat_models import init_chat_model\n\n\n"
+            'create_agent(init_chat_model("max", model_provider="qwen"))\n',
+            "5:52 error langgraph/model",
+            'write "openai" and give base_url',
+        ),
+    ],
+)
+def test_advice_fits_what_is_written(code, place, ending, check):
+    result = check({"main.py": code})
+    assert places(result) == [f"main.py:{place}"]
+    assert result.findings[0].help.endswith(ending)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import json
+import re
 from collections.abc import Iterable
 from enum import Enum
 from typing import Final
@@ -53,7 +54,9 @@ def quote(value: object) -> str:
     if isinstance(value, str):
         # Masked first, since a credential that is cut short can no longer be recognised.
         short = value if value.isidentifier() and len(value) < 20 else mask(value[:1000])
-        short = short if len(short) <= _LONGEST_QUOTE else short[: _LONGEST_QUOTE - 3] + "..."
+        if len(short) > _LONGEST_QUOTE:
+            is_path = len(value) <= 1000 and re.fullmatch(r"[\w./-]*/[\w.-]*\.[a-z]{1,6}", short)  # Its end matters.
+            short = "..." + short[3 - _LONGEST_QUOTE :] if is_path else short[: _LONGEST_QUOTE - 3] + "..."
         return json.dumps(short, ensure_ascii=False)
     if value is None or isinstance(value, bool):
         return json.dumps(value)

@@ -71,7 +71,7 @@ class Python(Syntax):
             return parse_python(document.text)
         except SyntaxError as error:
             offset = document.lines.bounds(error.lineno or 1)[0] + max((error.offset or 1) - 1, 0)
-            raise ReadError(f"invalid Python: {error.msg}", (offset, offset + 1)) from None
+            raise ReadError(f"invalid Python: {error.msg.rstrip('?.')}", (offset, offset + 1)) from None
 
     def layout(self, document: Document) -> Spot:
         return Spot(0, len(document.text), "indirect")

@@ -55,7 +55,7 @@ CLIENTS = {name: provider for provider, names in _PROVIDER_OF.items() for name i
 _NAME_KEYS = ("model", "model_name", "model_id", "id", "deployment_name", "azure_deployment", 0)
 _ADDRESS_KEYS = ("base_url", "api_base", "endpoint", "azure_endpoint", "openai_api_base", "endpoint_url", "host")
 _SERVER_KEYS = ("url", "urls", "server_url", "params", "server_params", "client", "commands", "script_path", 0)
-_ADVICE = 'read it from the environment, as in os.environ["NAME"], and replace the one that was committed'
+_ADVICE = 'read it from the environment, as in os.environ["NAME"]'
 
 
 def prompt_parts(value: Node, **fields: Any) -> Iterator[Prompt]:

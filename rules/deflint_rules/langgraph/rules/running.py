@@ -23,6 +23,8 @@ from deflint_rules.langgraph.definitions.python import Module, PythonGraph, Runn
 from deflint_rules.langgraph.rules.examples import DESK, desk
 
 _OTHER_NAMES = {"google": "google_genai", "gemini": "google_genai", "azure": "azure_openai", "mistral": "mistralai"}
+_WITH_PREFIX = 'write it as "provider:name", such as "ollama:llama3.1"'
+_AS_OPENAI = 'name one that it has; for a service that works like OpenAI, write "openai" and give base_url'
 _AGENT = 'from langchain.agents import create_agent\n\nagent = create_agent("{}")\n'
 
 
@@ -150,5 +152,5 @@ def _no_provider(at: PythonNode, text: str, *, is_apart: bool) -> Problem | None
     meant = prefix.lower() if prefix.lower() in vendor.CHAT_PACKAGES else _OTHER_NAMES.get(prefix.lower())
     meant = meant or (guess and guess.word)
     message = f"LangChain {'has no provider' if is_apart else 'cannot tell the provider of'} {quote(text)}"
-    problem = Problem(at, message, 'write it as "provider:name", such as "ollama:llama3.1"', level=ERROR)
+    problem = Problem(at, message, _AS_OPENAI if is_apart else _WITH_PREFIX, level=ERROR)
     return did_you_mean(problem, ":".join([meant, *rest]) if meant and (is_apart or rest) else None)
