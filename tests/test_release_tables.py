@@ -5,6 +5,7 @@ import pytest
 from conformance import drift
 from conformance.framework import Framework, digest
 from conformance.releases import package, wheels
+from conformance.releases.outline import outline
 from conformance.releases.package import Package
 from conformance.releases.tables import Source, sources, table
 from deflint_rules.common.python.releases import Answer, Presence, Signature, Table
@@ -212,3 +213,16 @@ def test_drift_prints_changed_types_and_nothing_for_the_newest(keep, monkeypatch
         "  ~ Agent.role: str, required  ->  str | list, required",
         "  - Agent.verbose",
     ]
+
+
+@pytest.mark.parametrize(
+    ("filling", "is_open"),
+    [
+        ('globals()["client"] = 1', False),
+        ("for name in NAMES:\n        globals()[name] = 1", False),
+        ('globals()["other"] = 1', True),
+        ("for name in dir(sdk):\n        globals()[name] = 1", True),
+    ],
+)
+def test_a_module_that_only_fills_in_its_own_names_is_closed(filling, is_open):
+    assert outline(f'client = None\nNAMES = ("client",)\ndef load():\n    {filling}\n').is_open == is_open

@@ -11,6 +11,7 @@ Extras = Literal["refused", "dropped", "taken", "inherited"]
 _BINDS_UNSEEN = re.compile(
     r"sys\.modules\[(f?[\"']|__).*\] =|sys\.modules\.setdefault|sys\.meta_path|globals\(\)(\[|\.update)"
 )
+_FILLS_IN = re.compile(r'for (\w+) in (\w+):\s+globals\(\)\[\1\]|globals\(\)\["(\w+)"\]')
 
 
 class Parameter(NamedTuple):
@@ -90,8 +91,17 @@ def outline(source: str) -> Outline:
     if "__getattr__" in found.names and (found.is_open or not (getters or made)):
         found.is_open = True
         found.lazy |= found.exports
-    found.is_open |= bool(_BINDS_UNSEEN.search(source))
+    if _BINDS_UNSEEN.search(source):
+        found.is_open |= not _only_fills_in(source, values)
     return found
+
+
+def _only_fills_in(source: str, values: dict[str, ast.expr]) -> bool:
+    """Whether `globals()` is given only names that the module has already, as a put-off import does."""
+    for loop in _FILLS_IN.finditer(source):
+        names = _keys(ast.Name(loop[2]), values) if loop[2] else {loop[3]}
+        source = source.replace(loop[0], "") if names and names <= values.keys() else source
+    return not _BINDS_UNSEEN.search(source)
 
 
 def _flattened(body: list[ast.stmt], is_hint: bool = False) -> Iterator[tuple[ast.stmt, bool]]:

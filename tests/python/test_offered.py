@@ -14,6 +14,7 @@ REPLACED = {"langchain.chains": "install langchain-classic"}
 ALL = Framework("all", tuple(table.roots[0] for table in TABLES), TABLES, replaced=REPLACED)
 GRAPH = "from langgraph.graph import StateGraph\n"
 CHAIN = "from langchain.chains import LLMChain"
+TRIED = "try:\n    {}\nexcept ImportError:\n    {}"
 
 
 def problems(folder, code, requirements, **others):
@@ -44,6 +45,10 @@ def problems(folder, code, requirements, **others):
         (CHAIN, "langchain>=1\nlangchain-core==1.0.1", ERROR, "langchain.chains", "langchain-classic"),
         ("def later():\n    from crewai import BaseTool", "", WARNING, "BaseTool", "may not run"),
         ("from agents import Agent, Runer", "", ERROR, "Runer", '"Runner"'),
+        ("from google.adk.models.lite_llm import LiteLLM", "", ERROR, "LiteLLM", 'did you mean "LiteLlm"'),
+        ("from langgraph.constants import Start", "", WARNING, "Start", 'did you mean "START"'),
+        (TRIED.format("from crewai import BaseTool", "pass"), "", WARNING, "BaseTool", "may go on without it"),
+        (TRIED.format("from google.adk.tools import zzqx", "pass"), "", WARNING, "zzqx", "may be new"),
     ],
 )
 def test_what_the_release_lacks(folder, code, requirements, level, at, help):
@@ -56,7 +61,11 @@ def test_what_the_release_lacks(folder, code, requirements, level, at, help):
     ("code", "requirements", "others"),
     [
         (CHAIN, "langchain<1", {}),
-        ("try:\n    from crewai import BaseTool\nexcept ImportError:\n    pass", "", {}),
+        (TRIED.format("from crewai import BaseTool", "from crewai.tools import BaseTool"), "", {}),
+        (TRIED.format(CHAIN, "pass"), "langchain>=1", {}),
+        ("from google.adk.models.lite_llm import acompletion", "", {}),
+        ("from langgraph.constants import INTERRUPT, Send", "", {}),
+        ("from langchain.llms import OpenAI", "langchain==0.2.1", {}),
         ("from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from crewai import BaseTool", "", {}),
         ("from langgraph.checkpoint.sqlite import SqliteSaver", "langgraph", {}),
         ("from crewai.tools import *\nfrom crewai._own import Thing", "", {}),

@@ -72,7 +72,7 @@ def unoffered(file: File, framework: Framework) -> Iterator[Problem]:
         if not any(map(table.covers, imported)):
             continue
         asking = _Asking(file, framework, table, imported)
-        for node, problem in asking.problems() if not asking.may_be_own() else ():
+        for node, problem, is_futile in asking.problems() if not asking.may_be_own() else ():
             guards = [branch.construct for branch in module.branches(node)]
             if any(is_type_checking(getattr(each, "test", each)) for each in guards):
                 continue
@@ -82,6 +82,8 @@ def unoffered(file: File, framework: Framework) -> Iterator[Problem]:
                 yield problem
             elif state and not is_tried:
                 yield as_warning(problem, "this code may not run")
+            elif state and is_futile:
+                yield problem if problem.level == WARNING else as_warning(problem, "the code may go on without it")
 
 
 class _Asking:
@@ -102,14 +104,18 @@ class _Asking:
         is_distinct = normalised(root) in table.packages
         return not (is_distinct or is_required or any(table.has(name, self._release).is_known for name in names))
 
-    def problems(self) -> Iterator[tuple[ast.AST, Problem]]:
+    def problems(self) -> Iterator[tuple[ast.AST, Problem, bool]]:
+        """Each with whether it is an import that no release allows, and for which no other import stands in."""
         for statement in self._module.all(ast.Import, ast.ImportFrom):
-            yield from ((statement, problem) for problem in self._of_import(statement))
+            for alias, answer, problem in self._of_import(statement):
+                alike = self._module.scope_of(statement).bindings.get(alias.asname or alias.name, ())
+                has_spare = any(type(each) is ast.alias and each is not alias for each in alike)
+                yield statement, problem, not (answer.is_known or has_spare)
         for attribute in self._module.nodes[ast.Attribute]:
-            if isinstance(attribute.ctx, ast.Load) and (problem := self._of_attribute(attribute)):
-                yield attribute, problem
+            if isinstance(attribute.ctx, ast.Load) and (found := self._of_attribute(attribute)):
+                yield attribute, found, False
 
-    def _of_import(self, statement: ast.Import | ast.ImportFrom) -> Iterator[Problem]:
+    def _of_import(self, statement: ast.Import | ast.ImportFrom) -> Iterator[tuple[ast.alias, Answer, Problem]]:
         for alias in statement.names:
             path = path_of(self._module, alias)
             whole = f"{path}.{alias.name}".removesuffix(".*").lstrip(".")
@@ -117,10 +123,18 @@ class _Asking:
                 continue
             source = path if self._table.covers(path) else whole
             if (answer := self._table.has_module(source, self._release)).presence in _LACKING:
-                yield self._no_module(statement, source, answer)
+                yield alias, answer, self._no_module(statement, source, answer)
                 return
-            if (answer := self._table.has(whole, self._release)).presence in _LACKING:
-                yield self._no_name(statement, alias, path, answer)
+            answer = self._table.has(whole, self._release)
+            if answer.presence in _LACKING or (answer.presence is Presence.UNLISTED and self._is_slip(whole)):
+                yield alias, answer, self._no_name(statement, alias, path, answer)
+
+    def _is_slip(self, whole: str) -> bool:
+        """Whether a name seems to misspell one that its module lists, though that may make others on demand."""
+        path, _, name = whole.rpartition(".")
+        names = self._table.names(path, self._release) if self._table.never_lists(whole, self._release) else ()
+        alike = (each for each in names if each[0].isupper() == name[0].isupper() and each.isupper() >= name.isupper())
+        return bool((guess := near_miss(name, alike)) and guess.certain)
 
     def _no_module(self, statement: ast.Import | ast.ImportFrom, path: str, answer: Answer) -> Problem:
         place = self._place_of(statement, path)
@@ -242,7 +256,7 @@ class _Asking:
         usual = f'require "{release.package}>={answer.since}"' if answer.since else earlier
         help = (problem.help or usual) + f" ({history})" * bool(history)
         problem = problem._replace(help=help, because=[self._file, *release.files])
-        if not (answer.is_known or problem.meant or advice or is_listed):
+        if answer.presence is Presence.UNLISTED or not (answer.is_known or problem.meant or advice or is_listed):
             return as_warning(problem, "it may be new, or made as the package is imported")
         is_slip = not answer.is_known and problem.meant and problem.help.startswith("did you mean")
         doubt = None if is_slip else doubt_about(answer, release)

@@ -122,6 +122,10 @@ class Table:
             return Answer(Presence.UNLISTED)
         return self._answer(*self._held(dotted), release)
 
+    def never_lists(self, dotted: str, release: Release) -> bool:
+        """Whether no sample has a public name, for a release that is not older than the table."""
+        return "._" not in dotted and not self._held(dotted)[0] and bool(self._place(release))
+
     def has_module(self, dotted: str, release: Release) -> Answer:
         """Whether `import dotted` works. No `__getattr__` can help with that."""
         if not self.covers(dotted) or "._" in dotted:

@@ -83,8 +83,9 @@ def not_in_release(code: PythonCode) -> Iterable[Problem]:
 
     It is an error if another release or another module has it, or if it is a near miss. It is a warning if deflint has
     never seen it, if the release is newer than deflint knows or lies between two that differ, and if the project may
-    be using an earlier one that has it. Left alone are imports under `try` or `TYPE_CHECKING`, private names, modules
-    whose names cannot be listed, and a project that has its own module of that name.
+    be using an earlier one that has it. Under `try`, only an import that no release allows gets a warning, unless
+    another stands in for it. In a module that makes names on demand, only a slip of the fingers gets one. Left alone
+    are imports under `TYPE_CHECKING`, private names, and a project that has its own module of that name.
     """
     return code.judged(code.unoffered())
 
