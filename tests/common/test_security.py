@@ -69,6 +69,7 @@ def test_a_credential_is_reported_and_never_shown(holds, check, files):
         ("sk-" + "qwmzkrtbvnhd" * 4, "error"),
         (f"https://a.invalid/?key=AIza{RANDOM}", "error"),
         *((token, "warning") for token in (TOKENS[-1], "sk-1234567890abcdef1234567890", f"sk-test-{RANDOM}")),
+        ("sk-shop-7c1e-KEEP-IT-QUIET", "warning"),
         ("hf_myOwnTokenGoesInThisPlace", "warning"),
         (f"db://ann:{RANDOM}@db.invalid", "warning"),
     ],

@@ -30,6 +30,7 @@ _VENDOR_HINT = re.compile(r"[-_AJ](?:[\w-]{19}|(?<=eyJ)|TE KEY)")
 _STAND_IN = (
     r"^eyJ|(.)\1{7}|(?i:1234567|abcdefg|(?<![a-z\d])(?:test|fake|dummy|sample|mock)(?![a-z\d]))"
     r"|^\w+?[-_](?:[A-Z]?[a-z]{1,14}+(?![a-z])[-_]?)++\d{0,3}\Z"
+    r"|^(?:[^\W_]{1,7}+[-_]++)++[^\W_]{1,7}\Z"
 )
 """A token that somebody typed. A JWT counts too, since no vendor's mark is in it, and many are meant to be public."""
 _SHORTEST_UNDER_A_WEAK_NAME = 16
