@@ -2,6 +2,8 @@
 
 import pytest
 
+from support import places
+
 MAIN = 'from crewai import Agent\nAgent(role="a", goal="b", backstory="c").kickoff("Hello")\n'
 TOOL = "from crewai import BaseTool\nclass Spare(BaseTool): ...\n"
 CREW = """\
@@ -15,6 +17,12 @@ class Poems:
         return Agent(config=self.agents_config["critic"])
 """
 AGENTS = "poet:\n  role: a\n  goal: b\n  backstory: c\n"
+BESIDE = {
+    "own/main.py": MAIN,
+    "own/spare.py": TOOL,
+    "own/requirements.txt": "crewai\n",
+    "other/pyproject.toml": '[project.scripts]\ngo = "spare:Spare"\n',
+}
 NAMED = 'from google.adk.agents import Agent\nAgent(name="a b")\n'
 
 
@@ -25,6 +33,7 @@ NAMED = 'from google.adk.agents import Agent\nAgent(name="a b")\n'
         ({"main.py": MAIN, "spare.py": TOOL + "import logging\nlog = logging.getLogger()\n"}, "warning"),
         ({"main.py": MAIN, "unused.py": "import spare\n"}, "warning"),
         ({"main.py": MAIN, "pyproject.toml": "# See spare.py\n"}, "warning"),
+        ({"main.py": MAIN, "spare.py": "", **BESIDE}, "warning"),
         ({}, "error"),
         ({"main.py": "import spare\n" + MAIN}, "error"),
         ({"main.py": MAIN, "serve.py": "import spare\nspare.Spare()\n"}, "error"),
@@ -52,6 +61,7 @@ def test_crew_class(main, level, lint):
     ("path", "others", "level"),
     [
         ("legacy/desk.py", {}, "warning"),
+        (".Archive/desk.py", {}, "warning"),
         ("legacy/desk.py", {"main.py": "import legacy.desk\n"}, "error"),
         ("voice/templates/desk.py", {"voice/SKILL.md": "Adapt the template.\n"}, "warning"),
         ("voice/templates/desk.py", {}, "error"),
@@ -60,6 +70,31 @@ def test_crew_class(main, level, lint):
 )
 def test_agent_in_a_folder_that_is_set_aside(path, others, level, lint):
     assert lint({path: NAMED, **others}) == [f"{path}:2:12 {level} adk/agent-name"]
+
+
+@pytest.mark.parametrize(
+    ("files", "level"),
+    [
+        ({}, "warning"),
+        ({"main.py": "import extra.other\n" + MAIN, "extra/other.py": ""}, "error"),
+        ({"extra/__main__.py": "print()\n"}, "error"),
+        (
+            {"extra/other.py": "def go(): ...\n", "pyproject.toml": '[project.scripts]\ngo = "extra.other:go"\n'},
+            "error",
+        ),
+        ({"extra/__init__.py": "from .spare import Spare as root_agent\n"}, "error"),
+    ],
+)
+def test_package_that_only_passes_a_module_on(files, level, lint):
+    package = {"main.py": MAIN, "extra/__init__.py": "from .spare import Spare\n", "extra/spare.py": TOOL}
+    assert lint(package | files) == [f"extra/spare.py:1:20 {level} common/not-in-release"]
+
+
+@pytest.mark.parametrize(("top", "level"), [("old", "warning"), ("agents", "error")])
+def test_package_of_an_adk_agent(top, level, check):
+    agent = 'from google.adk.agents import Agent\nroot_agent = Agent(name="desk")\n'
+    result = check({f"{top}/desk/agent.py": agent, f"{top}/desk/__init__.py": "from .agent import clerk\n"})
+    assert places(result) == [f"{top}/desk/__init__.py:1:20 {level} common/missing-import"]
 
 
 def test_unused_module_does_not_lower_what_an_agent_needs(lint):

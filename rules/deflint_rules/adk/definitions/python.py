@@ -22,6 +22,7 @@ from deflint_rules.adk.definitions import AdkDefinition
 from deflint_rules.adk.shapes import python as shapes
 from deflint_rules.common.agents import agent_facts, name_of
 from deflint_rules.common.code import Package, PythonCode
+from deflint_rules.common.graphs import reachable
 from deflint_rules.common.python.calls import Call, call_of
 from deflint_rules.common.python.checks import keyword_problems, kind_problems
 from deflint_rules.common.python.defined import class_called, class_of
@@ -50,7 +51,8 @@ class Module(PythonFile, AdkDefinition):
     def parts(self) -> Iterator[Part]:
         yield from super().parts()
         if self.file.name == "agent.py" and not is_test(self.file):  # The `adk` command imports the package first.
-            yield PythonCode(self.node, module=self.file.parent.join("__init__.py"), imported=FRAMEWORK.modules)
+            package = self.file.parent.join("__init__.py")
+            yield PythonCode(self.node, module=package, imported=FRAMEWORK.modules, judged=self._if_needed)
 
 
 class Instance(Made, AdkDefinition):
@@ -65,7 +67,7 @@ class Instance(Made, AdkDefinition):
 
     def shape_problems(self) -> Iterator[Problem]:
         if not TABLE.covers(self.call.name):
-            return  # Those of google-genai are checked where an agent is given them.
+            return  # Those of google-genai are checked where ADK is given them.
         own = self.own_class
         methods = (method for each in (own.lineage if own else ()) for method in each.methods.values())
         if any("validator" in mark.word for method in methods for mark in method.decorators):
@@ -78,6 +80,7 @@ class Instance(Made, AdkDefinition):
         if signature and len(lacking) > 1:  # The call is written for another interface, which is one mistake.
             problems = [problems[0]._replace(help=f"give {quote_all(sorted(signature.required), 'and')}")]
         yield from problems
+        yield from _genai_problems(self.call)
         taken = next((taken for name, taken in shapes.TAKEN.items() if name in self.classes), {})
         keys = signature.keywords.difference(own.fields if own else ()) if signature else frozenset()
         yield from kind_problems(self.node, {key: taken[key] for key in taken if key in keys}, FRAMEWORK)
@@ -176,6 +179,20 @@ def _agent_problems(node: PythonNode, keys: frozenset[str]) -> Iterator[Problem]
         elif tool.kind == "external" and _is_module(tool):
             help = f"import the tool from {quote(tool.name)}"
             yield Problem(tool.written, f"{quote(tool.word)} is a module, not a tool", help, tag="wrong-type")
+
+
+def _genai_problems(call: Call) -> Iterator[Problem]:
+    """Those of the keywords of google-genai's classes among its arguments, however deep."""
+    for inner in reachable(_genai_calls(call), _genai_calls):
+        for problem in keyword_problems(inner, FRAMEWORK):
+            yield advice.for_genai(problem, inner.file) if problem.subject else problem
+
+
+def _genai_calls(call: Call) -> Iterator[Call]:
+    """An agent's config is left to its schema."""
+    values = (each for each in call.node.entries() if each.key != "generate_content_config")
+    given = (item for each in values for item in each.items() or [each])
+    return filter(None, (call_of(each) for each in given if each.name.startswith("google.genai.")))
 
 
 def _is_module(value: PythonNode) -> bool:

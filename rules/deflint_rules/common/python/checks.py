@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from deflint.api import WARNING, Edit, File, Fix, Problem, join_words, quote, rename_key, suggest
+from deflint.api import ERROR, WARNING, Edit, File, Fix, Problem, join_words, quote, rename_key, suggest
 from deflint_rules.common.doubt import as_warning
 from deflint_rules.common.guesses import unknown_name
 from deflint_rules.common.python.calls import Call, Use
-from deflint_rules.common.python.defined import Class, class_called, class_of, function_of
-from deflint_rules.common.python.framework import Framework
+from deflint_rules.common.python.defined import Class, class_called, class_of, decorated_by, function_of
+from deflint_rules.common.python.framework import Framework, Made
 from deflint_rules.common.python.nodes import PythonNode, possible_nodes
 from deflint_rules.common.python.offered import doubt_about, history_of
 from deflint_rules.common.python.releases import Presence, Signature, Table
@@ -40,6 +40,8 @@ def keyword_problems(
     if not (table and release and signature) or (
         own and (own.is_open or own.defines("model_config") or own.defines("Config"))
     ):
+        return
+    if own and call.word != "__init__" and own.defines("__init__"):  # That makes the call, with what it chooses.
         return
     if extras or required:
         signature = signature._replace(extras=extras or signature.extras, required=signature.required.union(required))
@@ -75,6 +77,21 @@ def keyword_problems(
     for key in lacking:
         help, because = f"add {key}=...", [call.file, *release.files]
         yield Problem(node, f"{title} needs {quote(key)}", help, tag="missing-key", subject=key, because=because)
+
+
+class Helper(Made):
+    """A call that makes something for an agent, such as its middleware. Only its keywords are judged."""
+
+    kind = "instance"
+
+    def shape_problems(self) -> Iterator[Problem]:
+        # The table cannot tell that a named tuple refuses other keywords.
+        name = self.framework.canonical(self.call.name)
+        table = self.framework.table_of(name)
+        extras = "refused" if table and table.derives(name, "typing.NamedTuple") else ""
+        for problem in () if class_called(self.call) else keyword_problems(self.call, self.framework, extras=extras):
+            if problem.subject or not decorated_by(self.call):  # A decorator's function counts as an argument.
+                yield problem._replace(level=problem.level or ERROR)
 
 
 def key_problems(
@@ -125,6 +142,7 @@ def _unknown(
     entry: PythonNode, node: PythonNode, title: str, signature: Signature, hint: str, lacking: Sequence[str]
 ) -> Problem:
     key, free = str(entry.key), [each for each in sorted(signature.keywords) if each not in node]
+    free.sort(key=lambda each: each.islower() != key.islower())  # Some have a twin in camelCase.
     guess = None if hint else suggest(key, lacking) or suggest(key, free)
     meant = guess.word if guess else hint if hint in free else None
     is_refused = signature.extras == "refused" or meant in lacking

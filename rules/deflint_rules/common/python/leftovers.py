@@ -14,10 +14,10 @@ from deflint_rules.common.python.scopes import Loop, dotted, module_of
 from deflint_rules.common.requirement_files import MANIFESTS, files_in
 from deflint_rules.common.targets import PACKAGES_OF
 
-_FOUND_BY_NAME = ("__init__.py", "__main__.py", "main.py", "app.py", "agent.py")
+_FOUND_BY_NAME = ("__main__.py", "main.py", "app.py", "agent.py")
 _RUNNABLE = r"(?:Agent|_agent|Crew|Task|Flow|Workflow|Graph|Team|App|Runner)\b"
 _STARTS_AGENTS = r"\.(?:kickoff\w*|a?invoke|a?stream|run_(?:async|sync|live))\(|\bRunner\.run|(?m:^)root_agent\b"
-_SET_ASIDE = ("legacy", "old", "archive", "deprecated", "backup", "snippets")
+_SET_ASIDE = ("legacy", "old", "archive", "archived", "deprecated", "backup", "snippets")
 _SAMPLES = ("examples", "templates", "references", "assets")
 _NAMING = (".yaml", ".yml", ".json", ".jsonc", ".toml", ".cfg")
 
@@ -43,16 +43,20 @@ def _why_unused(file: File) -> str | None:
 def _is_set_aside(folder: File) -> bool:
     """Whether it holds old code, or pieces for a reader to copy."""
     is_in_skill = folder.name in _SAMPLES and folder.parent.join("SKILL.md").is_file
-    return folder.path != folder.project.root and (folder.name in _SET_ASIDE or is_in_skill)
+    return folder.path != folder.project.root and (folder.name.strip("._").lower() in _SET_ASIDE or is_in_skill)
 
 
 def _has_other_program(files: list[File]) -> bool:
     """In a library, or a project without its script, the callers lie elsewhere."""
-    folders = files[0].ancestors()
-    top = next((folder for folder in folders if folder.derive(files_in)), folders[-1] if folders else None)
     own = {each for file in files for each in modules_behind(file)}
-    others = (each for each in files[0].project.files_with_suffix(".py", below=top) if each not in own)
+    others = (each for each in files[0].project.files_with_suffix(".py", below=_top_of(files[0])) if each not in own)
     return any(re.search(_STARTS_AGENTS, each.text) and not is_test(each) for each in others)
+
+
+def _top_of(file: File) -> File | None:
+    """The folder of its own project, in a repository that may hold several."""
+    folders = file.ancestors()
+    return next((folder for folder in folders if folder.derive(files_in)), folders[-1] if folders else None)
 
 
 def _only_defines(file: File) -> bool:
@@ -61,12 +65,21 @@ def _only_defines(file: File) -> bool:
     has_steps = any(isinstance(each, ast.If | ast.With | Loop) for each in module.tree.body)
     if has_steps or file.name in _FOUND_BY_NAME or is_test(file) or module.document.failed:
         return False
+    if file.name == "__init__.py" and _is_loaded_unasked(file):
+        return False
     decorators = {each for function in module.tree.body for each in getattr(function, "decorator_list", ())}
     return all(
         "." not in dotted(getattr(call.at, "func", call.at)) if call.at in decorators else _is_set_up(call)
         for call in calls_in(file)
         if call.frame.scope is module.top
     )
+
+
+def _is_loaded_unasked(init: File) -> bool:
+    """Whether a framework looks for an agent in a package, or a module in it is run, which imports it first."""
+    inside = (each for each in init.project.files_with_suffix(".py", below=init.parent) if each.name != init.name)
+    is_wanted = re.search(r"\b(?:root_agent|app)\b", init.text) or init.parent.join("root_agent.yaml").is_file
+    return bool(is_wanted) or any(not _only_defines(each) or is_named(each) for each in inside)
 
 
 def _is_set_up(call: Call) -> bool:
@@ -79,7 +92,8 @@ def _is_set_up(call: Call) -> bool:
 
 def is_named(file: File) -> bool:
     """Whether a definition or a manifest may name it, as `tools.py`, `tools.find`, `tools:find` or `custom:tools`."""
-    stem = re.escape(word := file.name.removesuffix(".py"))
+    stem = re.escape(word := file.parent.name if file.name == "__init__.py" else file.name.removesuffix(".py"))
     pattern = re.compile(rf"(?m)^[^#\n]*?(?:(?<![\w-]){stem}[.:]\w|:{stem}\b)")
     holders = (each for each in file.project.files_with_suffix(*_NAMING, holding=[word]) if pattern.search(each.text))
-    return any(each.name in MANIFESTS or file.project.dialect_of(each) for each in holders)
+    near = (each for each in holders if each.parent in file.ancestors() or _top_of(file) in each.ancestors())
+    return any(each.name in MANIFESTS or file.project.dialect_of(each) for each in near)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from deflint.api import ERROR, PYTHON, WARNING, AgentFacts, Definition, File, Part, Problem, near_miss, quote
 from deflint_rules.common.python.calls import Call, call_of, calls_in
-from deflint_rules.common.python.checks import TEXT, Takes, keyword_problems, kind_problems
+from deflint_rules.common.python.checks import TEXT, Helper, Takes, keyword_problems, kind_problems
 from deflint_rules.common.python.defined import Class, classes_in, decorated_by
 from deflint_rules.common.python.framework import Made, PythonDefinition, PythonFile, definitions_in
 from deflint_rules.common.templates.declared import OnDemand
@@ -210,11 +210,14 @@ def _packages(definition: Made, models: Iterable[Part]) -> Iterable[Part]:
 _WRITERS = ("write", "write_text", "write_bytes", "mkdir", "makedirs", "copyfile", "urlretrieve", "dump", "to_csv")
 
 
-class SourceCall(Made, CrewDefinition):
+class HelperCall(Helper, CrewDefinition):
+    framework = FRAMEWORK
+
+
+class SourceCall(HelperCall):
     """A call that reads files as knowledge."""
 
     kind = "knowledge"
-    framework = FRAMEWORK
 
     @property
     def expects_its_files(self) -> bool:
@@ -260,6 +263,9 @@ _CALLS: dict[str, type[Made]] = {
     "crewai.tools.tool": ToolCall,
     "crewai.knowledge.source.base_file_knowledge_source.BaseFileKnowledgeSource": SourceCall,
     "crewai.knowledge.source.excel_knowledge_source.ExcelKnowledgeSource": SourceCall,
+    "crewai.knowledge.source.string_knowledge_source.StringKnowledgeSource": HelperCall,
+    **{f"crewai.{name}": HelperCall for name in ("Knowledge", "LLMGuardrail", "Memory", "PlanningConfig")},
+    **{f"crewai.mcp.MCPServer{name}": HelperCall for name in ("HTTP", "SSE", "Stdio")},
     f"crewai_tools.{ADAPTER}": AdapterCall,
 }
 

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from deflint.api import AgentFacts, Definition, File, Part, Problem
 from deflint_rules.common.code import PythonCode
 from deflint_rules.common.python.calls import Call
+from deflint_rules.common.python.checks import Helper
 from deflint_rules.common.python.framework import Made, PythonFile, definitions_in
 from deflint_rules.common.python.imports import is_test
 from deflint_rules.common.python.reach import calls_behind
@@ -16,7 +17,7 @@ from deflint_rules.langgraph.analysis.application import application_in
 from deflint_rules.langgraph.analysis.graphs import inventory
 from deflint_rules.langgraph.analysis.graphs.arguments import CHECKED, builder_problems, call_problems
 from deflint_rules.langgraph.analysis.graphs.builder import Builder, builder_of
-from deflint_rules.langgraph.analysis.graphs.framework import AGENTS, BUILDERS, FRAMEWORK, RUNNING, is_call_of
+from deflint_rules.langgraph.analysis.graphs.framework import AGENTS, BUILDERS, FRAMEWORK, HELPERS, RUNNING, is_call_of
 from deflint_rules.langgraph.analysis.graphs.models import parts_in
 from deflint_rules.langgraph.analysis.graphs.packages import checkpointer_packages, packages_for
 from deflint_rules.langgraph.analysis.graphs.served import served_name
@@ -120,9 +121,14 @@ class PythonGraph(Runnable, Wired):
         return super().judged(problem, call)
 
 
+class HelperCall(LangGraphDefinition, Helper):
+    framework = FRAMEWORK
+
+
 _KINDS: dict[str, type[Made]] = {
     **dict.fromkeys(BUILDERS, PythonGraph),
     **dict.fromkeys(AGENTS, PrebuiltAgent),
+    **dict.fromkeys(HELPERS, HelperCall),
 }
 
 

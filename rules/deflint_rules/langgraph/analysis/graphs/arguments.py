@@ -103,8 +103,6 @@ def call_problems(call: Call, method: str = "") -> Iterator[Problem]:
     if name in (*_TAKES, STATE_GRAPH) and not class_called(call):
         found += (unless_newer(each, table.release(call.file)) for each in _value_problems(given, name))
     saver = call_of(given["checkpointer"]) if "checkpointer" in given else None
-    if saver and saver.word.endswith("MemorySaver"):
-        found += keyword_problems(saver, FRAMEWORK)
     if saver and _is_unopened(saver):
         message, help = "from_conn_string gives a context manager, not a checkpointer", 'open it in a "with" statement'
         found.append(Problem(given["checkpointer"], message, help, tag="wrong-type"))

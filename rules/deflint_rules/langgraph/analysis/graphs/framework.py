@@ -16,6 +16,13 @@ AGENTS = (CREATE_AGENT, CREATE_REACT_AGENT, "deepagents.create_deep_agent", "dee
 INIT_CHAT_MODEL = "langchain.chat_models.init_chat_model"
 TOOL_NODE, TOOLS_CONDITION = "langgraph.prebuilt.ToolNode", "langgraph.prebuilt.tools_condition"
 COMMAND, SEND = "langgraph.types.Command", "langgraph.types.Send"
+HELPERS = (
+    "langchain.agents.middleware.AgentMiddleware",
+    *(f"langchain.agents.structured_output.{name}Strategy" for name in ("Auto", "Provider", "Tool")),
+    *(f"langgraph.types.{name}Policy" for name in ("Cache", "Retry", "Timeout", "Trace")),
+    *("langgraph.checkpoint.memory.InMemorySaver", "langgraph.func.entrypoint", "langgraph.func.task"),
+    "langgraph.types.interrupt",
+)
 CHAINING = (
     *("add_node", "add_edge", "add_conditional_edges", "add_sequence", "validate"),
     *("set_entry_point", "set_conditional_entry_point", "set_finish_point", "set_node_defaults"),
